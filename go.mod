@@ -1,0 +1,3 @@
+module reprove
+
+go 1.26

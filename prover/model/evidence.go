@@ -1,0 +1,19 @@
+package model
+
+import "reprove/rewrite/term"
+
+// A Trace is a run, from its first state on.
+type Trace []Step
+
+// A Step is a state and the rule that led to it, which is nil for the first.
+type Step struct {
+	Rule  *term.Statement
+	State *term.Term
+}
+
+// A CTI is a counterexample to induction: a real step from a state that meets every
+// hypothesis, but need not be reachable, to one that breaks the claim.
+type CTI struct {
+	Rule          *term.Statement
+	Before, After *term.Term
+}

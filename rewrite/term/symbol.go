@@ -1,0 +1,108 @@
+package term
+
+import "reprove/diag"
+
+// A Symbol is an operator: all declarations of one name on the same kinds.
+type Symbol struct {
+	Name   string // in Maude's prefix form, without backquotes: "_+_", "[_,_]", "two words"
+	Domain []*Kind
+	Range  *Kind
+	Decls  []Decl
+	Index  int // place in Signature.Symbols
+	Attributes
+
+	Signature *Signature
+}
+
+// A Decl is one declaration of a Symbol.
+type Decl struct {
+	Args   []*Sort
+	Result *Sort
+	Ctor   bool
+	Pos    diag.Pos
+	Origin string // the module that declares it, without arguments: "NAT", "SET", "CLOUD"
+}
+
+// Attributes are what all declarations of a Symbol share.
+type Attributes struct {
+	Assoc, Comm, Idem, Iter bool
+	LeftID, RightID         bool  // `id:` sets both
+	Identity                *Term // set where LeftID or RightID is
+
+	Strat  []int  // nil for the default
+	Frozen []bool // by argument; nil where none is frozen
+	Memo   bool
+
+	Prec   int    // the default is filled in
+	Gather string // one of e, E and & for each argument; the default is filled in
+	Format []string
+
+	Config, Object, Message bool
+
+	Poly      bool // an instance of a polymorphic operator
+	Parameter bool // declared by a theory, so uninterpreted
+
+	Special Special
+	Tested  *Sort // the sort that a SortTest asks about
+}
+
+// A Special names the built-in meaning of a Symbol. Beside those below, a predefined operator is
+// named by its family and its own name, such as "number _+_", "float sqrt" or "string length".
+// The family "number" serves NAT, INT and RAT alike. Renaming an operator keeps its Special.
+type Special string
+
+// The Specials that shape terms or need more than their arguments' values.
+const (
+	True      Special = "true"
+	False     Special = "false"
+	Branch    Special = "if"
+	Equality  Special = "=="
+	Unequal   Special = "=/="
+	SortTest  Special = "::"
+	Not       Special = "not"
+	And       Special = "and"
+	Or        Special = "or"
+	Xor       Special = "xor"
+	Implies   Special = "implies"
+	Zero      Special = "zero"     // 0, which is the literal
+	Successor Special = "s"        // s_, whose powers on 0 are the positive literals
+	Minus     Special = "minus"    // -_, which on a positive literal is the negative one
+	Division  Special = "division" // _/_, which in lowest terms is a rational literal
+	Floats    Special = "floats"   // the constant that heads every Float
+	Strings   Special = "strings"  // the constant that heads every String; it is declared for Char too
+	Qids      Special = "qids"     // the constant that heads every Qid
+
+	// Proof blocks add these. Count and Sum take a template and a multiset or list.
+	Count    Special = "count"    // how many elements fit the template
+	Sum      Special = "sum"      // the total of the Summand over those elements
+	Wildcard Special = "wildcard" // `_` in a template: anything
+	Summand  Special = "summand"  // `_#` in a template: any natural number
+)
+
+// Arity returns the declared number of arguments.
+func (f *Symbol) Arity() int { return len(f.Domain) }
+
+// IsFrozen reports whether rules stay out of argument i of a flattened term.
+func (f *Symbol) IsFrozen(i int) bool { return f.Frozen != nil && f.Frozen[min(i, len(f.Frozen)-1)] }
+
+func (f *Symbol) String() string { return f.Name }
+
+// ResultSort returns the least sort that the declarations give to f on arguments of these sorts.
+func (f *Symbol) ResultSort(args ...*Sort) *Sort {
+	least := f.Range.Top()
+	for _, d := range f.Decls {
+		if d.Result.Leq(least) && (d.accepts(args) || f.Comm && d.accepts([]*Sort{args[1], args[0]})) {
+			least = d.Result
+		}
+	}
+	return least
+}
+
+func (d *Decl) accepts(args []*Sort) bool {
+	for i, s := range args {
+		if !s.Leq(d.Args[i]) {
+			return false
+		}
+	}
+	return true
+}
