@@ -1,0 +1,134 @@
+package token
+
+import (
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"reprove/diag"
+)
+
+// The limits on one file.
+const (
+	MaxBytes  = 32 << 20
+	MaxTokens = 2_000_000
+)
+
+// Decode returns src in UTF-8. It drops a byte order mark, and converts the UTF-16 that one announces.
+func Decode(src []byte) string {
+	// The decoders replace what they cannot read, so they do not fail.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), src)
+	return string(text)
+}
+
+// Scan returns the tokens of a file, without its comments. With an error, it returns those before the fault.
+func Scan(file string, src []byte) ([]Token, error) {
+	if len(src) > MaxBytes {
+		return nil, diag.Errorf(diag.Pos{File: file, Line: 1, Column: 1}, "the file is larger than the limit of %d MB", MaxBytes>>20)
+	}
+	return ScanText(diag.Pos{File: file, Line: 1, Column: 1}, Decode(src))
+}
+
+// ScanText is Scan for decoded text that starts at pos.
+func ScanText(pos diag.Pos, text string) ([]Token, error) {
+	tokens := make([]Token, 0, min(len(text)/4, MaxTokens))
+	for offset := 0; offset < len(text); {
+		rest, size := text[offset:], 1
+		switch c := rest[0]; {
+		case c == ' ' || c == '\t' || c == '\r' || c == '\f' || c == '\v':
+			pos.Column, offset = pos.Column+1, offset+1
+			continue
+		case c == '\n':
+		case isControl(c):
+			return tokens, diag.Errorf(pos, "unexpected control character %q", c).WithHint("is this a text file?")
+		case strings.HasPrefix(rest, "***") || strings.HasPrefix(rest, "---"):
+			if size = commentLength(rest); size < 0 {
+				return tokens, diag.Errorf(pos, "this comment is never closed").
+					WithHint("a comment that starts with ( runs to the matching )")
+			}
+		case len(tokens) == MaxTokens:
+			return tokens, diag.Errorf(pos, "the file has more tokens than the limit of %d", MaxTokens)
+		default:
+			size = max(1, wordLength(rest))
+			tokens = append(tokens, Token{rest[:size], pos, offset})
+		}
+		pos, offset = advance(pos, rest[:size]), offset+size
+	}
+	return tokens, nil
+}
+
+func advance(pos diag.Pos, over string) diag.Pos {
+	if last := strings.LastIndexByte(over, '\n'); last >= 0 {
+		pos.Line, pos.Column = pos.Line+strings.Count(over, "\n"), 1
+		over = over[last+1:]
+	}
+	pos.Column += utf8.RuneCountInString(over)
+	return pos
+}
+
+func isControl(c byte) bool { return c < ' ' || c == 0x7f }
+
+// wordLength measures the word that text starts with. A quote that is not closed on its line
+// is an ordinary character, so the parser reports it in context.
+func wordLength(text string) int {
+	size, unclosed := 0, false
+	for size < len(text) {
+		switch c := text[size]; c {
+		case ' ', '(', ')', '[', ']', '{', '}', ',':
+			if c == ' ' || size == 0 || text[size-1] != '`' {
+				return size
+			}
+		case '"':
+			if !unclosed {
+				length := stringLength(text[size:])
+				size, unclosed = size+max(length-1, 0), length == 0
+			}
+		default:
+			if isControl(c) {
+				return size
+			}
+		}
+		size++
+	}
+	return size
+}
+
+// stringLength measures the string that text starts with, or returns 0.
+func stringLength(text string) int {
+	if text[0] != '"' {
+		return 0
+	}
+	for i := 1; i < len(text) && text[i] != '\n'; i++ {
+		switch text[i] {
+		case '"':
+			return i + 1
+		case '\\':
+			i++
+		}
+	}
+	return 0
+}
+
+// commentLength measures a comment: to the end of the line, or where its first character is an
+// opening parenthesis, to the matching one. It returns -1 if there is none.
+func commentLength(text string) int {
+	if !strings.HasPrefix(strings.TrimLeft(text[len("***"):], " \t\r"), "(") {
+		line, _, _ := strings.Cut(text, "\n")
+		return len(line)
+	}
+	depth := 0
+	for i := len("***"); i < len(text); i++ {
+		switch {
+		case text[i-1] == '`':
+		case text[i] == '(':
+			depth++
+		case text[i] == ')':
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return -1
+}
