@@ -1,0 +1,91 @@
+// Command reprove proves invariants of Maude specifications, for every number of processes.
+//
+// This package holds flags and exit status, one file for each subcommand. Package prover does
+// the work, and package report prints it.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"slices"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"reprove/diag"
+	"reprove/prover"
+	"reprove/prover/report"
+)
+
+// An exitStatus is what a subcommand returns when it has already said what went wrong.
+// Any other error is printed for it, and gives exitError.
+type exitStatus int
+
+const (
+	exitUnproved exitStatus = 1 // a claim is refuted, open or assumed
+	exitError    exitStatus = 2 // the input, the call or the machine is at fault
+)
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+func main() { os.Exit(int(execute(newRootCommand(), os.Args[1:]))) }
+
+func execute(root *cobra.Command, args []string) exitStatus {
+	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is a failed write
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+
+	root.SetArgs(args)
+	root.SetOut(output{os.Stdout, cancel})
+	err := diag.Recover(func() error { return root.ExecuteContext(ctx) })
+	var status exitStatus
+	reported := errors.As(err, &status)
+	if ctx.Err() != nil && status != exitError {
+		err = context.Cause(ctx)
+	} else if err == nil || reported {
+		return status
+	}
+
+	faults := diag.From(err)
+	if slices.Contains(args, "--json") && !reported {
+		if report.JSON(root.OutOrStdout(), &prover.Report{Diagnostics: faults}) == nil {
+			return exitError
+		}
+	}
+	report.NewPrinter(root.ErrOrStderr()).Diagnostics(faults)
+	return exitError
+}
+
+// output is standard output. A write that fails, on a closed pipe or a full disk, stops the command.
+type output struct {
+	file *os.File
+	fail context.CancelCauseFunc
+}
+
+func (o output) Write(p []byte) (int, error) {
+	n, err := o.file.Write(p)
+	if err != nil {
+		o.fail(err)
+	}
+	return n, err
+}
+
+// Fd lets a printer see whether this is a terminal.
+func (o output) Fd() uintptr { return o.file.Fd() }
+
+// release is set by the linker in packaged builds.
+var release string
+
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && release == "" {
+		return info.Main.Version
+	}
+	return release
+}

@@ -1,0 +1,113 @@
+package report
+
+import (
+	"encoding/json"
+	"io"
+
+	"reprove/diag"
+	"reprove/prover"
+	"reprove/prover/model"
+	"reprove/rewrite/term"
+)
+
+// jsonVersion changes when a field changes its meaning or goes. New fields leave it as it is.
+const jsonVersion = 1
+
+type jsonReport struct {
+	Version     int              `json:"version"`
+	Claims      []jsonClaim      `json:"claims"`
+	Assumptions []string         `json:"assumptions"`
+	Diagnostics []jsonDiagnostic `json:"diagnostics"`
+}
+
+type jsonPlace struct {
+	File   string `json:"file,omitempty"`
+	Line   int    `json:"line,omitempty"`
+	Column int    `json:"column,omitempty"`
+}
+
+type jsonClaim struct {
+	Proof  string        `json:"proof"`
+	Name   string        `json:"name"`
+	Status prover.Status `json:"status"`
+	jsonPlace
+	Uses    []string          `json:"uses"`
+	Vacuous bool              `json:"vacuous,omitempty"`
+	Reason  string            `json:"reason,omitempty"`
+	Trace   []jsonStep        `json:"trace,omitempty"`
+	Witness map[string]string `json:"witness,omitzero"`
+	CTI     *jsonCTI          `json:"cti,omitempty"`
+}
+
+type jsonStep struct {
+	Rule  *string `json:"rule"`
+	State string  `json:"state"`
+}
+
+type jsonCTI struct {
+	Rule   *string `json:"rule"`
+	Before string  `json:"before"`
+	After  string  `json:"after"`
+}
+
+type jsonDiagnostic struct {
+	Severity string `json:"severity"`
+	jsonPlace
+	Message string `json:"message"`
+	Hint    string `json:"hint,omitempty"`
+}
+
+// JSON writes r as one object, in the form that docs/json.md describes.
+func JSON(w io.Writer, r *prover.Report) error {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(jsonReport{
+		Version:     jsonVersion,
+		Claims:      convert(r.Verdicts, claimToJSON),
+		Assumptions: append([]string{}, r.Assumptions...),
+		Diagnostics: convert(r.Diagnostics, diagnosticToJSON),
+	})
+}
+
+func claimToJSON(v *prover.Verdict) jsonClaim {
+	claim := jsonClaim{
+		Proof: v.Block.Name, Name: v.Claim.Name, Status: v.Status, jsonPlace: jsonPlace(v.Claim.Pos),
+		Uses: append([]string{}, v.Uses...), Vacuous: v.Vacuous, Reason: v.Reason,
+		Trace: convert(v.Trace, func(s model.Step) jsonStep { return jsonStep{label(s.Rule), s.State.String()} }),
+	}
+	if v.Witness != nil {
+		claim.Witness = map[string]string{}
+		for _, b := range v.Witness {
+			claim.Witness[b.Var.Name()] = b.Value.String()
+		}
+	}
+	if v.CTI != nil {
+		claim.CTI = &jsonCTI{label(v.CTI.Rule), v.CTI.Before.String(), v.CTI.After.String()}
+	}
+	return claim
+}
+
+func diagnosticToJSON(d *diag.Error) jsonDiagnostic {
+	severity := "error"
+	if d.Warning {
+		severity = "warning"
+	}
+	return jsonDiagnostic{severity, jsonPlace(d.Pos), d.Msg, d.Hint}
+}
+
+func label(rule *term.Statement) *string {
+	if rule == nil || rule.Label == "" {
+		return nil
+	}
+	return &rule.Label
+}
+
+// convert never returns nil, so that an empty list prints as [].
+func convert[From, To any](items []From, f func(From) To) []To {
+	converted := make([]To, len(items))
+	for i, item := range items {
+		converted[i] = f(item)
+	}
+	return converted
+}
