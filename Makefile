@@ -1,0 +1,61 @@
+VERSION ?= 0.1.0
+PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
+PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+
+BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.release=$(VERSION)'
+MD2MAN = go run github.com/cpuguy83/go-md2man/v2@v2.0.7
+ARCH = $(shell go env GOARCH)
+SHARE = $(DESTDIR)$(PREFIX)/share
+
+.PHONY: build prove test lint install dist deb clean
+
+build:
+	$(BUILD) -o bin/reprove ./cmd/reprove
+
+prove: build
+	@scripts/need z3
+	bin/reprove check proofs
+
+test:
+	@scripts/need z3 maude $(if $(filter Linux,$(shell uname)),cvc5)
+	go test ./...
+
+lint:
+	scripts/lint
+
+bin/reprove.1: packaging/man-header.md docs/commands.md
+	@mkdir -p bin
+	tail -n +2 docs/commands.md | cat packaging/man-header.md - | $(MD2MAN) -out $@
+
+install: build bin/reprove.1
+	mkdir -p '$(DESTDIR)$(PREFIX)/bin' '$(SHARE)/man/man1' '$(SHARE)/bash-completion/completions' \
+		'$(SHARE)/zsh/vendor-completions' '$(SHARE)/fish/vendor_completions.d'
+	install -m 755 bin/reprove '$(DESTDIR)$(PREFIX)/bin/reprove'
+	gzip -9n < bin/reprove.1 > '$(SHARE)/man/man1/reprove.1.gz'
+	bin/reprove completion bash > '$(SHARE)/bash-completion/completions/reprove'
+	bin/reprove completion zsh > '$(SHARE)/zsh/vendor-completions/_reprove'
+	bin/reprove completion fish > '$(SHARE)/fish/vendor_completions.d/reprove.fish'
+
+# An archive for each platform, and their checksums.
+dist: $(PLATFORMS:%=archive-%)
+	cd dist && shasum -a 256 reprove-$(VERSION)-*.* > SHA256SUMS
+
+archive-%: NAME = reprove-$(VERSION)-$*
+archive-%:
+	GOOS=$(firstword $(subst -, ,$*)) GOARCH=$(lastword $(subst -, ,$*)) $(BUILD) -o dist/$(NAME)/ ./cmd/reprove
+	cp -R README.md CHANGELOG.md docs proofs examples dist/$(NAME)
+	$(if $(filter windows-%,$*),scripts/need zip && cd dist && zip -qr $(NAME).zip,cd dist && tar -czf $(NAME).tar.gz) $(NAME)
+	rm -r dist/$(NAME)
+
+deb:
+	rm -rf dist/deb
+	$(MAKE) install DESTDIR=dist/deb PREFIX=/usr
+	mkdir -p dist/deb/DEBIAN dist/deb/usr/share/doc/reprove
+	cp -R README.md CHANGELOG.md docs proofs examples dist/deb/usr/share/doc/reprove
+	sed 's/@VERSION@/$(VERSION)/; s/@ARCH@/$(ARCH)/' packaging/control > dist/deb/DEBIAN/control
+	chmod -R u=rwX,go=rX dist/deb
+	dpkg-deb --root-owner-group --build dist/deb dist/reprove_$(VERSION)_$(ARCH).deb
+	rm -r dist/deb
+
+clean:
+	rm -rf bin dist
