@@ -1,0 +1,71 @@
+// Package prelude holds the source of the predefined modules, theories and views.
+//
+// Names, sorts and results are those of Maude's prelude. Each file is a small family, so that
+// a specification pays only for what it imports. No module here imports BOOL without saying so.
+package prelude
+
+import "embed"
+
+//go:embed *.maude
+var files embed.FS
+
+// Source returns the file that defines the module, theory or view of that name.
+func Source(name string) (file string, src []byte, ok bool) {
+	file = family(name) + ".maude"
+	src, err := files.ReadFile(file)
+	return "prelude/" + file, src, err == nil
+}
+
+func family(name string) string {
+	switch name {
+	case "ARRAY", "Array":
+		return "array"
+	case "TRUTH-VALUE", "TRUTH", "BOOL-OPS", "BOOL":
+		return "bool"
+	case "CONFIGURATION":
+		return "configuration"
+	case "CONVERSION":
+		return "conversion"
+	case "DEFAULT", "Nat0", "Int0", "Rat0", "Float0", "String0", "Qid0":
+		return "default"
+	case "EXT-BOOL":
+		return "ext-bool"
+	case "FLOAT":
+		return "float"
+	case "NAT-LIST", "QID-LIST", "QID-SET":
+		return "instances"
+	case "INT":
+		return "int"
+	case "LIST-AND-SET":
+		return "list-and-set"
+	case "LIST", "List":
+		return "list"
+	case "MAP", "Map":
+		return "map"
+	case "BOUND", "RANDOM":
+		return "nat-extras"
+	case "NAT":
+		return "nat"
+	case "LIST*", "List*":
+		return "nested-list"
+	case "SET*", "Set*":
+		return "nested-set"
+	case "RAT":
+		return "rat"
+	case "SET", "Set":
+		return "set"
+	case "WEAKLY-SORTABLE-LIST", "SORTABLE-LIST", "SORTABLE-LIST-AND-SET", "WeaklySortableList", "SortableList":
+		return "sortable-strict"
+	case "WEAKLY-SORTABLE-LIST'", "SORTABLE-LIST'", "SORTABLE-LIST-AND-SET'", "WeaklySortableList'", "SortableList'":
+		return "sortable-total"
+	case "STRICT-WEAK-ORDER", "STRICT-TOTAL-ORDER", "Nat<", "Int<", "Rat<", "Float<", "String<":
+		return "strict-order"
+	case "STRING", "QID":
+		return "string"
+	case "TOTAL-PREORDER", "TOTAL-ORDER", "Nat<=", "Int<=", "Rat<=", "Float<=", "String<=":
+		return "total-order"
+	case "TRIV", "Bool", "Nat", "Int", "Rat", "Float", "String", "Qid":
+		return "triv"
+	}
+	return ""
+}
