@@ -52,8 +52,9 @@ func NewSignature(names []string, subsorts [][2]string) (*Signature, error) {
 func (sig *Signature) addKind(component []string, supers map[string][]string) error {
 	kind := &Kind{Index: len(sig.Kinds)}
 	sig.Kinds = append(sig.Kinds, kind)
+	size := len(component) + 1
 	add := func(name string) *Sort {
-		s := &Sort{Name: name, Kind: kind, Index: len(kind.Sorts), below: make([]bool, len(component)+1)}
+		s := &Sort{Name: name, Kind: kind, Index: len(kind.Sorts), below: make([]bool, size)}
 		kind.Sorts = append(kind.Sorts, s)
 		s.below[s.Index], kind.Top().below[s.Index] = true, true
 		return s
