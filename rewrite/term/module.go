@@ -13,6 +13,8 @@ type Module struct {
 	Memberships []*Statement
 	Equations   []*Statement
 	Rules       []*Statement
+
+	constructors constructors
 }
 
 // A Statement is a membership, an equation or a rule.

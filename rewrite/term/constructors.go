@@ -1,0 +1,90 @@
+package term
+
+import (
+	"slices"
+	"sync"
+)
+
+// constructors is worked out on first use.
+type constructors struct {
+	once    sync.Once
+	is      []bool // by Symbol.Index
+	heading [][]*Statement
+}
+
+// IsConstructor reports whether f builds values. That is so where f is marked ctor. An unmarked
+// operator counts too if its sort has no marked constructor and no built-in values, unless its
+// equations define it. Equations such as `E ; E = E`, which only tidy its terms, do not.
+func (m *Module) IsConstructor(f *Symbol) bool {
+	m.constructors.once.Do(m.findConstructors)
+	return f.Index < len(m.constructors.is) && m.constructors.is[f.Index]
+}
+
+// Constructors returns the constructors that can head a term of sort s. Literals are headed by
+// the Specials Zero, Successor, Minus, Division, Floats, Strings and Qids.
+func (m *Module) Constructors(s *Sort) []*Symbol {
+	var found []*Symbol
+	for _, f := range m.Symbols {
+		if f.Range == s.Kind && m.IsConstructor(f) && slices.ContainsFunc(f.Decls, func(d Decl) bool { return d.Result.Leq(s) }) {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// EquationsOf returns the executable equations whose left side has f on top.
+func (m *Module) EquationsOf(f *Symbol) []*Statement {
+	m.constructors.once.Do(m.findConstructors)
+	if f.Index >= len(m.constructors.heading) {
+		return nil
+	}
+	return m.constructors.heading[f.Index]
+}
+
+func (m *Module) findConstructors() {
+	c := &m.constructors
+	c.is, c.heading = make([]bool, len(m.Symbols)), make([][]*Statement, len(m.Symbols))
+	for _, eq := range m.Equations {
+		if f := eq.Left.Symbol(); f != nil && !eq.Nonexec {
+			c.heading[f.Index] = append(c.heading[f.Index], eq)
+		}
+	}
+	settled := map[*Sort]bool{}
+	for _, f := range m.Symbols {
+		for _, d := range f.Decls {
+			if d.Ctor || f.Special != "" && !f.Poly && f.Special != Wildcard && f.Special != Summand {
+				settled[d.Result] = true
+			}
+		}
+	}
+	for _, f := range m.Symbols {
+		switch f.Special {
+		case True, False, Zero, Successor, Minus, Division, Floats, Strings, Qids:
+			c.is[f.Index] = true
+		case "":
+			marked := slices.ContainsFunc(f.Decls, func(d Decl) bool { return d.Ctor })
+			unmarkedSort := slices.ContainsFunc(f.Decls, func(d Decl) bool {
+				return !settled[d.Result] && !d.Result.IsKind() && !d.Result.Parameter
+			})
+			c.is[f.Index] = !f.Parameter && (marked || unmarkedSort && onlyTidied(c.heading[f.Index]))
+		}
+	}
+}
+
+// onlyTidied reports whether the equations plainly leave terms of their operator in normal form:
+// each needs two equal parts, or the operator within itself, and none is owise.
+func onlyTidied(equations []*Statement) bool {
+	return !slices.ContainsFunc(equations, func(eq *Statement) bool {
+		f, args := eq.Left.Symbol(), eq.Left.Args()
+		nested := slices.ContainsFunc(args, func(arg *Term) bool { return arg.Symbol() == f }) || f.Assoc && len(args) > 2
+		occurrences := 0
+		eq.Left.Any(func(t *Term) bool {
+			if t.IsVar() {
+				occurrences++
+			}
+			return false
+		})
+		repeats := f.Assoc && (occurrences > len(eq.Left.AppendVars(nil)) || Equal(args[0], args[1]))
+		return eq.Owise || !nested && !repeats
+	})
+}
