@@ -1,21 +1,304 @@
 package term
 
 import (
-	"fmt"
+	"slices"
+	"strconv"
 	"strings"
+
+	"reprove/rewrite/token"
 )
 
+// A Printer writes terms as Maude does: in the user's syntax, with the brackets that precedence
+// calls for, and with (t).Sort where an overloaded name leaves the kind in doubt.
+// The zero Printer writes one line, and each variable with its sort.
+type Printer struct {
+	Vars   map[string]*Term // declared variables, which are written without their sort
+	Bare   bool             // write every variable without its sort
+	Format bool             // obey format attributes, which may break lines
+	Prefix bool             // write _+_(a, b) for a + b
+	Parens bool             // bracket every mixfix term
+	Limit  int              // if positive, end with "..." after about this many bytes
+}
+
+// A Span says where a subterm is in a printed term. The inner terms of f^n(t), but for t, have none.
+type Span struct {
+	Term       *Term
+	Start, End int // in bytes
+	Parent     int // the index of the enclosing Span, or -1
+}
+
 // String returns t in the user's syntax.
-func (t *Term) String() string {
-	if t.value != nil {
-		return fmt.Sprint(t.value)
+func (t *Term) String() string { return Printer{}.Term(t) }
+
+// Term returns the text of t.
+func (p Printer) Term(t *Term) string { return p.print(t, false) }
+
+// Spans returns the text of t and the place of each subterm, parents first and from left to right.
+func (p Printer) Spans(t *Term) (string, []Span) {
+	w := writer{Printer: p, withSpans: true}
+	return w.write(t, false), w.spans
+}
+
+func (p Printer) print(t *Term, kindKnown bool) string {
+	w := writer{Printer: p}
+	return w.write(t, kindKnown)
+}
+
+// A writer works through a stack of tasks, so that the depth of a term costs no Go stack.
+type writer struct {
+	Printer
+	out       strings.Builder
+	tasks     []task
+	notations map[*Symbol]*notation
+	indent    int
+
+	withSpans bool
+	spans     []Span
+	open      int // the innermost Span that has not ended
+}
+
+// A task is to write a term, to end a Span, or to write text after a gap.
+type task struct {
+	term *Term
+	place
+
+	endsSpan bool
+
+	format string // a word of a format attribute, which may fill the gap
+	space  bool   // whether the gap is a space otherwise
+	text   string
+}
+
+// A place is what surrounds a term.
+type place struct {
+	bound       int     // the highest precedence that needs no brackets
+	left, right capture // by the operators beside it
+	kindKnown   bool
+}
+
+// A capture is a neighbouring operator, which could take an exposed argument of that kind for its own.
+type capture struct {
+	prec int
+	kind *Kind
+}
+
+func (w *writer) write(t *Term, kindKnown bool) string {
+	w.open = -1
+	w.addTerm(t, place{bound: MaxPrec, kindKnown: kindKnown})
+	for len(w.tasks) > 0 {
+		if w.Limit > 0 && w.out.Len() > w.Limit {
+			return w.out.String() + "..."
+		}
+		rest := len(w.tasks) - 1
+		next := w.tasks[rest]
+		w.tasks = w.tasks[:rest]
+		switch {
+		case next.term != nil:
+			w.expand(next.term, next.place)
+			if w.withSpans {
+				w.spans = append(w.spans, Span{Term: next.term, Start: w.out.Len(), Parent: w.open})
+				w.tasks, w.open = append(w.tasks, task{endsSpan: true}), len(w.spans)-1
+			}
+			slices.Reverse(w.tasks[rest:])
+		case next.endsSpan:
+			w.spans[w.open].End, w.open = w.out.Len(), w.spans[w.open].Parent
+		default:
+			if !w.obey(next.format) && next.space {
+				w.out.WriteByte(' ')
+			}
+			w.out.WriteString(next.text)
+		}
 	}
-	if len(t.args) == 0 {
-		return t.symbol.Name
+	return w.out.String()
+}
+
+// obey follows a word of a format attribute, but for its colours, and reports whether that left a gap.
+func (w *writer) obey(format string) bool {
+	before := w.out.Len()
+	for _, c := range format {
+		switch c {
+		case '+':
+			w.indent++
+		case '-':
+			w.indent = max(w.indent-1, 0)
+		case 'n':
+			w.out.WriteByte('\n')
+		case 't':
+			w.out.WriteByte('\t')
+		case 's':
+			w.out.WriteByte(' ')
+		case 'i':
+			w.out.WriteString(strings.Repeat(" ", w.indent))
+		}
 	}
-	args := make([]string, len(t.args))
-	for i, arg := range t.args {
-		args[i] = arg.String()
+	return w.out.Len() > before
+}
+
+func (w *writer) add(text string)           { w.tasks = append(w.tasks, task{text: text}) }
+func (w *writer) addTerm(t *Term, at place) { w.tasks = append(w.tasks, task{term: t, place: at}) }
+
+func (w *writer) addIf(wanted bool, text string) {
+	if wanted {
+		w.add(text)
 	}
-	return t.symbol.Name + "(" + strings.Join(args, ", ") + ")"
+}
+
+// expand adds the tasks that write t, in the order of writing.
+func (w *writer) expand(t *Term, at place) {
+	if t.IsVar() {
+		declared := w.Vars[t.Name()]
+		w.add(t.Name())
+		w.addIf(!w.Bare && (declared == nil || declared.Sort() != t.Sort()), ":"+t.Sort().Name)
+		return
+	}
+	f := t.Symbol()
+	if t.IsLiteral() {
+		text := literalText(t)
+		if !at.kindKnown && slices.ContainsFunc(f.Signature.Named(text), func(g *Symbol) bool { return g != f && g.Arity() == 0 }) {
+			text = "(" + text + ")." + qualifier(t)
+		}
+		w.add(text)
+		return
+	}
+	n := w.notation(f)
+	qualified := !at.kindKnown && n.sameDomain
+	if qualified {
+		w.add("(")
+		at = place{bound: MaxPrec, kindKnown: true}
+	}
+	argsKnown := !n.overloaded || !n.sameRange && at.kindKnown
+	switch power, base := powerOf(t); {
+	case power > 1:
+		w.expandPrefix(f, "^"+strconv.Itoa(power), []*Term{base}, argsKnown)
+	case n.pieces == nil || w.Prefix && f.Special != SortTest:
+		w.expandPrefix(f, "", t.Args(), argsKnown)
+	default:
+		w.expandMixfix(t, n.pieces, at, argsKnown)
+	}
+	if qualified {
+		w.add(")." + qualifier(t))
+	}
+}
+
+func (w *writer) notation(f *Symbol) *notation {
+	if w.notations == nil {
+		w.notations = map[*Symbol]*notation{}
+	}
+	if w.notations[f] == nil {
+		w.notations[f] = notationOf(f)
+	}
+	return w.notations[f]
+}
+
+func literalText(t *Term) string {
+	if n, ok := t.Int(); ok {
+		return n.String()
+	}
+	if q, ok := t.Rat(); ok {
+		return q.String()
+	}
+	if x, ok := t.Float(); ok {
+		return FormatFloat(x)
+	}
+	s, _ := t.Text()
+	if t.Is(Qids) {
+		return "'" + s
+	}
+	return Quote(s)
+}
+
+// qualifier names a sort of t's kind: its own, or else the greatest that its operator can have.
+func qualifier(t *Term) string {
+	if !t.Sort().IsKind() {
+		return t.Sort().Name
+	}
+	for _, s := range t.Kind().Sorts[1:] {
+		if slices.ContainsFunc(t.Symbol().Decls, func(d Decl) bool { return d.Result == s }) {
+			return s.Name
+		}
+	}
+	return t.Kind().Sorts[1].Name
+}
+
+// powerOf counts the applications of an iter operator at the top of t.
+func powerOf(t *Term) (power int, base *Term) {
+	f := t.Symbol()
+	for base = t; f.Iter && base.Symbol() == f && !base.IsLiteral(); base = base.Args()[0] {
+		power++
+	}
+	return power, base
+}
+
+// formatAt returns the word of f's format attribute for the gap before piece i.
+func (w *writer) formatAt(f *Symbol, i int) string {
+	if w.Format && i < len(f.Format) {
+		return f.Format[i]
+	}
+	return ""
+}
+
+func (w *writer) expandPrefix(f *Symbol, power string, args []*Term, argsKnown bool) {
+	name := token.Backquoted(f.Name) + power
+	if len(f.Format) == 2 {
+		w.tasks = append(w.tasks, task{format: w.formatAt(f, 0), text: name}, task{format: w.formatAt(f, 1)})
+	} else {
+		w.add(name)
+	}
+	separator := "("
+	for _, arg := range args {
+		w.add(separator)
+		w.addTerm(arg, place{bound: PrefixPrec, kindKnown: argsKnown})
+		separator = ", "
+	}
+	w.addIf(len(args) > 0, ")")
+}
+
+// expandMixfix writes the arguments of an assoc operator as if they were nested to the right.
+func (w *writer) expandMixfix(t *Term, pieces []string, at place, argsKnown bool) {
+	f, args, last := t.Symbol(), t.Args(), t.Symbol().Arity()-1
+	prec, gathers := f.Prec, f.Gathers
+	if f.Special == SortTest {
+		prec, gathers = 0, func(int) int { return MaxPrec }
+	}
+	leftBare, rightBare := pieces[0] == "_", pieces[len(pieces)-1] == "_"
+	bracketed := w.Parens && len(args) > 0 || at.bound < prec ||
+		leftBare && at.left.kind == f.Domain[0] && at.left.prec <= gathers(0) ||
+		rightBare && at.right.kind == f.Domain[last] && at.right.prec <= gathers(last)
+	tailsBracketed := w.Parens || gathers(1) < prec || leftBare && rightBare && prec <= gathers(0)
+	if w.addIf(bracketed, "("); bracketed {
+		at = place{}
+	}
+	next := 0 // piece
+	for i, arg := range args {
+		hole := min(i, last)
+		if next = w.addWords(f, pieces, next); hole == last && i < len(args)-1 {
+			w.addIf(tailsBracketed, "(")
+			hole, next = 0, w.addWords(f, pieces, 0)
+		}
+		inner := place{bound: gathers(hole), kindKnown: argsKnown}
+		if hole == 0 && leftBare {
+			inner.left, inner.right = at.left, capture{prec, f.Domain[0]}
+		} else if hole == last && rightBare {
+			inner.left, inner.right = capture{prec, f.Domain[last]}, at.right
+		}
+		w.addTerm(arg, inner)
+	}
+	for range len(args) - f.Arity() {
+		w.addWords(f, pieces, next)
+		w.addIf(tailsBracketed, ")")
+	}
+	w.addWords(f, pieces, next)
+	w.addIf(bracketed, ")")
+}
+
+// addWords adds the pieces from i up to the next argument or the end, and returns the index after that.
+func (w *writer) addWords(f *Symbol, pieces []string, i int) int {
+	tight := i == 0
+	for ; i < len(pieces) && pieces[i] != "_"; i++ {
+		special := token.IsSpecial(pieces[i])
+		w.tasks = append(w.tasks, task{format: w.formatAt(f, i), space: !tight && !special, text: pieces[i]})
+		tight = special
+	}
+	w.tasks = append(w.tasks, task{format: w.formatAt(f, i), space: !tight && i < len(pieces)})
+	return i + 1
 }

@@ -1,0 +1,154 @@
+package mixfix
+
+import (
+	"slices"
+	"strings"
+
+	"reprove/diag"
+	"reprove/rewrite/term"
+	"reprove/rewrite/token"
+)
+
+// A Form is the shape of a statement: keywords, and holes between them. Maude reserves no word,
+// so a keyword splits the text only where the holes on both sides parse.
+type Form []Element
+
+// An Element is a keyword or a hole.
+type Element struct {
+	word string
+
+	class    class
+	kind     *term.Kind // nil for any
+	same     bool       // the kind is that of the last hole that took any
+	bound    int        // the highest precedence admitted
+	rewrites bool
+}
+
+// Word is a keyword.
+func Word(text string) Element { return Element{word: text} }
+
+// Of is a hole for a term of that kind, or if kind is nil, of any.
+func Of(kind *term.Kind) Element { return Element{kind: kind, bound: term.MaxPrec} }
+
+// The other holes.
+var (
+	Same     = Element{same: true, bound: term.MaxPrec}                 // a term of the kind of the last Of(nil)
+	Sort     = Element{class: sortClass, same: true}                    // a sort of that kind
+	Cond     = Element{class: conditionClass, bound: 1}                 // a condition
+	RuleCond = Element{class: conditionClass, bound: 1, rewrites: true} // a condition that may hold T => T'
+)
+
+// A Parse holds what fills the holes of a Form, from left to right.
+type Parse struct {
+	Form  int // which of the forms it is
+	Terms []*term.Term
+	Sorts []*term.Sort
+	Conds []term.Condition
+}
+
+// Cond returns the first condition, or nil if the form has none.
+func (p Parse) Cond() term.Condition {
+	if len(p.Conds) == 0 {
+		return nil
+	}
+	return p.Conds[0]
+}
+
+func (p Parse) equal(q Parse) bool {
+	sameFragment := func(a, b term.Fragment) bool {
+		return a.Form == b.Form && a.Sort == b.Sort && term.Equal(a.Left, b.Left) && (a.Right == nil || term.Equal(a.Right, b.Right))
+	}
+	return p.Form == q.Form && slices.EqualFunc(p.Terms, q.Terms, term.Equal) && slices.Equal(p.Sorts, q.Sorts) &&
+		slices.EqualFunc(p.Conds, q.Conds, func(c, d term.Condition) bool { return slices.EqualFunc(c, d, sameFragment) })
+}
+
+// text writes p, which is a parse of form.
+func (p Parse) text(form Form, printer term.Printer) string {
+	parts := make([]string, len(form))
+	for i, e := range form {
+		switch {
+		case e.word != "":
+			parts[i] = e.word
+		case e.class == sortClass:
+			parts[i], p.Sorts = p.Sorts[0].Name, p.Sorts[1:]
+		case e.class == conditionClass:
+			parts[i], p.Conds = printer.Condition(p.Conds[0]), p.Conds[1:]
+		default:
+			parts[i], p.Terms = printer.Term(p.Terms[0]), p.Terms[1:]
+		}
+	}
+	return strings.Join(parts, " ")
+}
+
+// An Ambiguity is the error for text with two meanings. The first comes with it as the result.
+type Ambiguity struct{ Fault *diag.Error }
+
+func (a *Ambiguity) Error() string { return a.Fault.Error() }
+func (a *Ambiguity) Unwrap() error { return a.Fault }
+
+// Parse reads the tokens as one of the forms, with vars as the declared variables.
+// An error for no tokens at all has no place.
+func (g *Grammar) Parse(tokens []token.Token, vars map[string]*term.Term, forms ...Form) (Parse, error) {
+	switch {
+	case len(tokens) == 0:
+		return Parse{}, diag.Errorf(diag.Pos{}, "a term is missing")
+	case len(tokens) > MaxTokens:
+		return Parse{}, diag.Errorf(tokens[0].Pos, "this statement has more tokens than the limit of %d", MaxTokens)
+	}
+	g.lock.Lock()
+	defer g.lock.Unlock()
+	if g.words == nil {
+		g.prepare()
+	}
+	in := g.newInput(tokens, vars, forms)
+	c := in.recognize(strict)
+	switch {
+	case c.exhausted():
+		return Parse{}, diag.Errorf(tokens[0].Pos, "this text can be read in too many ways").
+			WithHint("add parentheses, or give its operators prec and gather attributes")
+	case len(c.roots) == 0:
+		return Parse{}, c.explain()
+	}
+	return c.build()
+}
+
+// Term reads a term of that kind, or if kind is nil, of any.
+func (g *Grammar) Term(tokens []token.Token, vars map[string]*term.Term, kind *term.Kind) (*term.Term, error) {
+	p, err := g.Parse(tokens, vars, Form{Of(kind)})
+	if p.Terms == nil {
+		return nil, err
+	}
+	return p.Terms[0], err
+}
+
+// Condition reads a condition without rewrite fragments.
+func (g *Grammar) Condition(tokens []token.Token, vars map[string]*term.Term) (term.Condition, error) {
+	p, err := g.Parse(tokens, vars, Form{Cond})
+	return p.Cond(), err
+}
+
+// Statement reads L = R, L => R or T : S, as the separator says, and then `if C` where it is conditional.
+// The tokens hold no label and no attributes.
+func (g *Grammar) Statement(tokens []token.Token, vars map[string]*term.Term, separator string, conditional bool) (*term.Statement, error) {
+	form := Form{Of(nil), Word(separator), Same, Word("if"), Cond}
+	switch separator {
+	case ":":
+		form[2] = Sort
+	case "=>":
+		form[4] = RuleCond
+	}
+	if !conditional {
+		form = form[:3]
+	}
+	p, err := g.Parse(tokens, vars, form)
+	if p.Terms == nil {
+		return nil, err
+	}
+	s := &term.Statement{Left: p.Terms[0], Cond: p.Cond()}
+	if separator == ":" {
+		s.Sort = p.Sorts[0]
+	} else {
+		s.Right = p.Terms[1]
+	}
+	return s, err
+}

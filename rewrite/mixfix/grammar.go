@@ -1,0 +1,266 @@
+// Package mixfix parses terms, conditions and statements in the syntax that a signature declares.
+//
+// It accepts what Maude's grammar accepts. Text has one meaning or is refused: parses that are
+// equal modulo axioms count as one, and any others are an Ambiguity.
+package mixfix
+
+import (
+	"slices"
+	"sync"
+
+	"reprove/rewrite/term"
+	"reprove/rewrite/token"
+)
+
+// A Grammar is the syntax of one signature. Goroutines may share it.
+type Grammar struct {
+	sig *term.Signature
+
+	lock sync.Mutex // guards the rest, which is filled in on first need
+
+	words       map[string]*word
+	juxtaposed  []*production   // those that start with a hole that no word follows
+	leftOpen    [][]*production // by result kind, the operators that start with a hole
+	corners     map[corner][]int8
+	boolean     *term.Kind // nil without truth values
+	longestSort int
+}
+
+// A word holds the productions that a token sets off.
+type word struct {
+	starts  []*production // those that begin with it
+	follows []*production // those that begin with a hole and then it
+	inUse   bool          // some production has it, in any place
+
+	resolved bool // the fields below, and the prefix forms among starts, are filled in
+	atoms    []*term.Term
+}
+
+// A class says what a production yields, or a hole takes.
+type class uint8
+
+const (
+	termClass class = iota
+	sortClass
+	qualifierClass // the .Sort after a closing parenthesis
+	conditionClass
+	formClass
+)
+
+// A production is one way to write a term, a condition or a whole Form.
+type production struct {
+	elements []Element
+	class    class
+	kind     *term.Kind // of a term; nil where it is that of the first hole
+	prec     int
+	action   action
+
+	symbol   *term.Symbol
+	variadic bool      // the prefix form of an assoc operator, which takes further arguments
+	power    string    // the n of f^n(t)
+	fragment term.Form // of a condition
+	form     int       // place among the caller's forms
+}
+
+// An action says what a production's holes are made into.
+type action uint8
+
+const (
+	apply action = iota
+	group
+	iterate
+	testSort
+	relate // two terms, or a term and a sort, into a fragment
+	assert // a Bool term into a fragment
+	conjoin
+)
+
+// New returns the grammar of sig. Declarations that sig gains later may be missed.
+func New(sig *term.Signature) *Grammar { return &Grammar{sig: sig} }
+
+// prepare indexes the mixfix forms. Prefix forms and constants wait until a token names them.
+func (g *Grammar) prepare() {
+	g.words, g.corners = make(map[string]*word, len(g.sig.Symbols)), map[corner][]int8{}
+	g.leftOpen = make([][]*production, len(g.sig.Kinds))
+	for _, f := range g.sig.Symbols {
+		if f.Special == term.SortTest {
+			continue
+		}
+		if pieces := f.Mixfix(); pieces != nil {
+			g.add(mixfixForm(f, pieces))
+		}
+	}
+	for _, kind := range g.sig.Kinds {
+		for _, s := range kind.Sorts[1:] {
+			g.longestSort = max(g.longestSort, len(s.Name))
+		}
+	}
+	g.addBuiltIn()
+}
+
+func (g *Grammar) addBuiltIn() {
+	anyTerm, qualifier := Of(nil), Element{class: qualifierClass, same: true}
+	g.add(&production{action: group, elements: []Element{Word("("), anyTerm, Word(")")}})
+	g.add(&production{action: group, elements: []Element{Word("("), anyTerm, Word(")"), qualifier}})
+	for _, form := range []term.Form{term.Equals, term.Matches, term.Rewrites, term.HasSort} {
+		right := Same
+		if form == term.HasSort {
+			right = Sort
+		}
+		g.add(&production{class: conditionClass, action: relate, fragment: form,
+			elements: []Element{anyTerm, Word(form.String()), right}})
+	}
+	g.add(&production{class: conditionClass, action: conjoin, prec: 1,
+		elements: []Element{Cond, Word(`/\`), {class: conditionClass}}})
+	if truth := g.sig.Special(term.True); truth != nil {
+		g.boolean = truth.Range
+		g.add(&production{class: conditionClass, action: assert, elements: []Element{Of(g.boolean)}})
+		g.add(&production{kind: g.boolean, action: testSort, elements: []Element{anyTerm, Word("::"), Sort}})
+	}
+}
+
+func (g *Grammar) add(p *production) {
+	for _, e := range p.elements {
+		if e.word != "" {
+			g.entry(e.word).inUse = true
+		}
+	}
+	switch first := p.elements[0]; {
+	case first.word != "":
+		w := g.entry(first.word)
+		w.starts = append(w.starts, p)
+		return
+	case len(p.elements) > 1 && p.elements[1].word != "":
+		w := g.entry(p.elements[1].word)
+		w.follows = append(w.follows, p)
+	default:
+		g.juxtaposed = append(g.juxtaposed, p)
+	}
+	if p.symbol != nil {
+		g.leftOpen[p.kind.Index] = append(g.leftOpen[p.kind.Index], p)
+	}
+}
+
+func (g *Grammar) entry(text string) *word {
+	w := g.words[text]
+	if w == nil {
+		w = &word{}
+		g.words[text] = w
+	}
+	return w
+}
+
+func mixfixForm(f *term.Symbol, pieces []string) *production {
+	p := &production{symbol: f, kind: f.Range, prec: f.Prec, elements: make([]Element, len(pieces))}
+	arg := 0
+	for i, piece := range pieces {
+		if p.elements[i] = Word(piece); piece == "_" {
+			p.elements[i] = Element{kind: f.Domain[arg], bound: f.Gathers(arg)}
+			arg++
+		}
+	}
+	return p
+}
+
+func prefixForm(f *term.Symbol, name string) *production {
+	elements := append(make([]Element, 0, 2+2*f.Arity()), Word(name), Word("("))
+	for _, kind := range f.Domain {
+		elements = append(elements, Element{kind: kind, bound: term.PrefixPrec}, Word(","))
+	}
+	elements[len(elements)-1] = Word(")")
+	return &production{symbol: f, kind: f.Range, variadic: f.Assoc, elements: elements}
+}
+
+// regroups reports whether p is an assoc operator whose every nesting to the left may as well
+// be read to the right. Reading it only so keeps a long chain from having many parses.
+func (p *production) regroups() bool {
+	if p.symbol == nil || !p.symbol.Assoc {
+		return false
+	}
+	first, last := p.elements[0], p.elements[len(p.elements)-1]
+	return first.word == "" && last.word == "" && first.bound >= last.bound && last.bound >= p.prec
+}
+
+// A corner is a hole for a term: its kind, and the highest precedence that it admits.
+type corner struct {
+	kind  *term.Kind
+	bound int
+}
+
+// leftCorners returns, for each kind, the highest precedence of a term that the hole's text can begin with, or -1.
+func (g *Grammar) leftCorners(hole corner) []int8 {
+	if bounds := g.corners[hole]; bounds != nil {
+		return bounds
+	}
+	bounds := slices.Repeat([]int8{-1}, len(g.sig.Kinds))
+	for pending := []corner{hole}; len(pending) > 0; pending = pending[1:] {
+		next := pending[0]
+		if int(bounds[next.kind.Index]) >= next.bound {
+			continue
+		}
+		bounds[next.kind.Index] = int8(min(next.bound, term.MaxPrec))
+		for _, p := range g.leftOpen[next.kind.Index] {
+			if first := p.elements[0]; p.prec <= next.bound {
+				pending = append(pending, corner{first.kind, min(first.bound, term.MaxPrec)})
+			}
+		}
+	}
+	g.corners[hole] = bounds
+	return bounds
+}
+
+// Defaults returns Maude's precedence and gathering for an operator with these declarations.
+// A prec that the user gave is kept; -1 stands for none.
+func Defaults(name string, decls []term.Decl, assoc bool, prec int) (int, string) {
+	arity := len(decls[0].Args)
+	pieces := (&term.Symbol{Name: name, Domain: make([]*term.Kind, arity)}).Mixfix()
+	if pieces == nil {
+		return 0, ""
+	}
+	last := len(pieces) - 1
+	leftBare, rightBare := pieces[0] == "_", pieces[last] == "_"
+	switch {
+	case prec >= 0:
+	case !leftBare && !rightBare:
+		prec = 0
+	case arity == 1:
+		prec = 15
+	default:
+		prec = 41
+	}
+	var gather []byte
+	for i, piece := range pieces {
+		switch {
+		case piece != "_":
+		case i == 0 || i == last || pieces[i-1] == "_" || pieces[i+1] == "_":
+			gather = append(gather, 'E')
+		default:
+			gather = append(gather, '&')
+		}
+	}
+	kind := decls[0].Result.Kind
+	if leftBare && rightBare && prec > 0 && decls[0].Args[0].Kind == kind && decls[0].Args[arity-1].Kind == kind {
+		switch left, right := nests(decls, 0), nests(decls, arity-1); {
+		case assoc || right && !left:
+			gather[0] = 'e'
+		case left && !right:
+			gather[arity-1] = 'e'
+		}
+	}
+	return prec, string(gather)
+}
+
+// nests reports whether an operator's result can be its own argument i and keep a sort.
+func nests(decls []term.Decl, i int) bool {
+	return slices.ContainsFunc(decls, func(outer term.Decl) bool {
+		return slices.ContainsFunc(decls, func(inner term.Decl) bool { return inner.Result.Leq(outer.Args[i]) })
+	})
+}
+
+// nameOf returns the operator or sort name that one token spells.
+func nameOf(text string) string {
+	if !slices.Contains([]byte(text), '`') {
+		return text
+	}
+	return token.Name(token.Token{Text: text})
+}

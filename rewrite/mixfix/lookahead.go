@@ -1,0 +1,68 @@
+package mixfix
+
+import (
+	"slices"
+
+	"reprove/rewrite/term"
+)
+
+// A lookahead is the question whether a phrase can be followed by a token.
+type lookahead struct {
+	production *production
+	kind       *term.Kind
+	start      int32
+	faulty     bool
+
+	// The token. The atoms and variables of one kind are all alike, and go by that kind.
+	text     string
+	atomKind *term.Kind
+}
+
+// leadsOn reports whether a whole item that ends at this column can be followed by the next token.
+//
+// In a : b : c : ..., each element completes a term for every element before it, which is quadratic.
+// The answer does not depend on where the item ends, so it is remembered, and the chain is walked once.
+func (c *chart) leadsOn(it item) bool {
+	if c.at == len(c.tokens) {
+		return true
+	}
+	next := lookahead{text: c.text(c.at)}
+	if c.leaves = c.appendTermLeaves(c.leaves[:0], c.at); len(c.leaves) == 1 && !c.isKeyword(c.at) &&
+		len(c.appendLeaves(nil, sortClass, c.at)) == 0 && next.text[0] != '.' {
+		next = lookahead{atomKind: c.leaves[0].kind()}
+	}
+	if c.leads == nil {
+		c.leads = map[lookahead]bool{}
+	}
+	return c.precedes(&it, next, 0)
+}
+
+func (c *chart) precedes(it *item, key lookahead, depth int) bool {
+	if it.class == formClass || depth > MaxDepth {
+		return it.class != formClass
+	}
+	key.production, key.kind, key.start, key.faulty = it.production, it.kind, it.start, it.faulty
+	answer, known := c.leads[key]
+	if !known {
+		c.steps -= stepsPerItem
+		answer = c.exhausted() || c.eachTaker(it, func(_ *item, moved item) bool {
+			if moved.whole() {
+				return c.precedes(&moved, key, depth+1)
+			}
+			return c.fitsNext(&moved)
+		})
+		c.leads[key] = answer
+	}
+	return answer
+}
+
+// fitsNext reports whether the next token may go on with an item. c.leaves holds the token's own.
+func (c *chart) fitsNext(it *item) bool {
+	next := it.hole()
+	if text := c.text(c.at); next.word != "" {
+		return next.word == text || it.production.continues(int(it.dot), text)
+	}
+	return next.class == sortClass || next.class == qualifierClass ||
+		slices.ContainsFunc(c.leaves, func(l leaf) bool { return c.opens(next, termClass, l.kind(), 0) }) ||
+		slices.ContainsFunc(c.entries[c.at].starts, func(p *production) bool { return c.opens(next, p.class, p.kind, p.prec) })
+}
