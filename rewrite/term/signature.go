@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // A Signature is the sorts and operators of one flattened module.
@@ -15,6 +16,8 @@ type Signature struct {
 	sorts    map[string]*Sort
 	byName   map[string][]*Symbol
 	specials map[Special]*Symbol
+	known    atomic.Pointer[literals]
+	stamps   atomic.Uint32
 }
 
 // NewSignature orders the named sorts by pairs of a subsort and its supersort, and finds their kinds.
@@ -102,6 +105,10 @@ func (sig *Signature) Declare(name string, decl Decl, attributes Attributes) *Sy
 		}
 	}
 	f.Decls = append(f.Decls, decl)
+	f.known.Store(nil)
+	if f.Special != "" {
+		sig.known.Store(nil)
+	}
 	return f
 }
 

@@ -32,25 +32,36 @@ func (s Subst) Apply(t *Term) *Term {
 		}
 		return t
 	}
-	return t.Map(s.Apply)
+	return t.MapOperands(s.Apply)
 }
 
 // Map returns t with f applied to each argument, or t itself if f changes none.
 func (t *Term) Map(f func(*Term) *Term) *Term {
-	var changed []*Term
-	args := t.Args()
-	for i, arg := range args {
-		if image := f(arg); image != arg {
-			if changed == nil {
-				changed = slices.Clone(args)
-			}
-			changed[i] = image
+	var buffer [8]*Term
+	if images, changed := appendImages(buffer[:0], t.Args(), f); changed {
+		return App(t.symbol, images...)
+	}
+	return t
+}
+
+// MapOperands is Map on Operands.
+func (t *Term) MapOperands(f func(*Term) *Term) *Term {
+	var buffer [8]*Term
+	if images, changed := appendImages(buffer[:0], t.Operands(), f); changed {
+		return t.WithOperands(images...)
+	}
+	return t
+}
+
+func appendImages(images, terms []*Term, f func(*Term) *Term) (_ []*Term, changed bool) {
+	for i, t := range terms {
+		if image := f(t); changed {
+			images = append(images, image)
+		} else if image != t {
+			images, changed = append(append(images, terms[:i]...), image), true
 		}
 	}
-	if changed == nil {
-		return t
-	}
-	return App(t.Symbol(), changed...)
+	return images, changed
 }
 
 // Any reports whether t or one of its subterms passes the test.
@@ -78,7 +89,7 @@ func (t *Term) AppendVars(vars []*Term) []*Term {
 			vars = append(vars, t)
 		}
 	default:
-		for _, arg := range t.Args() {
+		for _, arg := range t.Operands() {
 			vars = arg.AppendVars(vars)
 		}
 	}

@@ -1,6 +1,10 @@
 package term
 
-import "reprove/diag"
+import (
+	"sync/atomic"
+
+	"reprove/diag"
+)
 
 // A Symbol is an operator: all declarations of one name on the same kinds.
 type Symbol struct {
@@ -12,6 +16,8 @@ type Symbol struct {
 	Attributes
 
 	Signature *Signature
+
+	known atomic.Pointer[facts]
 }
 
 // A Decl is one declaration of a Symbol.

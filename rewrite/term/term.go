@@ -6,87 +6,127 @@
 // Applying equations is the job of package reduce.
 package term
 
-import "slices"
+import (
+	"math/bits"
+	"unsafe"
+)
 
 // A Term is a variable, a literal, or an operator applied to terms.
 type Term struct {
-	symbol *Symbol // nil for a variable
-	sort   *Sort
-	hash   uint64
-	args   []*Term
-	value  any // a variable's name, or a literal's value
-	open   bool
+	symbol *Symbol        // nil for a variable
+	data   unsafe.Pointer // the first of the operands, or a variable's or literal's payload
+	digest uint64         // of the operands or the payload; a small integer's own value
+	size   uint32         // how many operands
+	rank   uint32         // the symbol's place in the order of terms
+	stamp  uint32         // see Stamp; the only field that changes
+	sort   uint16         // place in Kind.Sorts
+	flags  flags
+}
+
+type flags uint16
+
+const (
+	open     flags = 1 << iota // holds a variable
+	literal                    // a number, float, string or quoted identifier
+	small                      // an integer literal whose digest is its value
+	iterated                   // heads a tower
+	uniform                    // a collection whose parts of two or more elements all have its sort
+	repeats                    // a multiset that may hold an element twice
+	roomy                      // a collection with readable cells on both sides of its operands
+)
+
+type variable struct {
+	name string
+	sort *Sort
 }
 
 // Var returns a variable. Two variables are equal when name and sort are.
 func Var(name string, sort *Sort) *Term {
-	return &Term{sort: sort, value: name, open: true, hash: mix(hashText(name), uint64(sort.Kind.Index)<<20|uint64(sort.Index))}
-}
-
-// App returns f applied to args, in canonical form. An assoc f takes any number of arguments,
-// and none where it has an identity. App keeps args, which the caller must not change afterwards.
-func App(f *Symbol, args ...*Term) *Term {
-	if f.Special != "" {
-		if literal := numeral(f, args); literal != nil {
-			return literal
-		}
-	}
-	if f.Assoc || f.Comm || f.Idem || f.Identity != nil {
-		switch args = canonical(f, args); len(args) {
-		case 0:
-			return f.Identity
-		case 1:
-			return args[0]
-		}
-	}
-	t := &Term{symbol: f, args: args, hash: mix(1, uint64(f.Index))}
-	sorts := make([]*Sort, 0, 8)
-	for _, arg := range args {
-		t.hash, t.open = mix(t.hash, arg.hash), t.open || arg.open
-		if sorts = append(sorts, arg.sort); f.Assoc && len(sorts) == 3 {
-			sorts = append(sorts[:0], f.ResultSort(sorts[:2]...), arg.sort)
-		}
-	}
-	t.sort = f.ResultSort(sorts...)
+	t := carrying(variable{name, sort})
+	t.rank, t.sort, t.flags = variableRank, uint16(sort.Index), open
+	t.digest = hashText(name) + uint64(sort.Kind.Index)<<20 + uint64(sort.Index)
 	return t
 }
 
-func canonical(f *Symbol, args []*Term) []*Term {
-	flat := make([]*Term, 0, len(args))
-	for _, arg := range args {
-		if f.Assoc && arg.symbol == f {
-			flat = append(flat, arg.args...)
-		} else {
-			flat = append(flat, arg)
+// App returns f applied to args, in canonical form. An assoc f takes any number of arguments,
+// and none where it has an identity. As in Maude, idem has no effect beside assoc.
+func App(f *Symbol, args ...*Term) *Term {
+	facts := f.facts()
+	switch {
+	case facts.constant != nil:
+		return facts.constant
+	case facts.free:
+	case f.Assoc:
+		return facts.join(args)
+	case len(args) == 1:
+		return facts.unary(args[0])
+	default:
+		return facts.binary(args[0], args[1])
+	}
+	return facts.node(args)
+}
+
+// node applies the symbol to arguments that are already in canonical order.
+func (f *facts) node(args []*Term) *Term {
+	t := allocate(len(args))
+	operands := t.Operands()
+	digest, all, fitting := uint64(0), flags(0), ^uint64(0)
+	for i, arg := range args {
+		operands[i] = arg
+		digest = digest*radix + arg.Hash()
+		all |= arg.flags
+		fitting &= f.accepts[i][arg.sort]
+	}
+	t.symbol, t.rank, t.digest, t.flags = f.symbol, f.rank, digest, all&open
+	if t.sort = f.result(fitting); f.overloaded {
+		t.sort = f.slowResult(args)
+	}
+	return t
+}
+
+func (f *facts) unary(arg *Term) *Term {
+	if n := f.numeral(arg); n != nil {
+		return n
+	}
+	if f.iter {
+		return f.iterate(one, arg)
+	}
+	return f.node([]*Term{arg})
+}
+
+func (f *facts) binary(x, y *Term) *Term {
+	g := f.symbol
+	if g.Special == Division {
+		if q := fraction(g.Signature, x, y); q != nil {
+			return q
 		}
 	}
-	if f.Identity != nil {
-		kept := flat[:0]
-		for i, arg := range flat {
-			dropped := f.LeftID && (f.RightID || f.Comm || i < len(flat)-1) || f.RightID && (f.Comm || i > 0)
-			if !dropped || !Equal(arg, f.Identity) {
-				kept = append(kept, arg)
-			}
-		}
-		flat = kept
+	switch {
+	case g.HasLeftID() && Equal(x, g.Identity):
+		return y
+	case g.HasRightID() && Equal(y, g.Identity), g.Idem && Equal(x, y):
+		return x
+	case g.Comm && Compare(x, y) > 0:
+		x, y = y, x
 	}
-	if f.Comm {
-		slices.SortFunc(flat, Compare)
-	}
-	if f.Idem {
-		flat = slices.CompactFunc(flat, Equal)
-	}
-	return flat
+	return f.node([]*Term{x, y})
 }
 
 // IsVar reports whether t is a variable.
 func (t *Term) IsVar() bool { return t.symbol == nil }
 
 // IsGround reports whether t has no variables.
-func (t *Term) IsGround() bool { return !t.open }
+func (t *Term) IsGround() bool { return t.flags&open == 0 }
 
 // Name returns the name of a variable.
-func (t *Term) Name() string { return t.value.(string) }
+func (t *Term) Name() string { return t.variable().name }
+
+func (t *Term) variable() *variable {
+	if !t.IsVar() {
+		panic("term: not a variable")
+	}
+	return (*variable)(t.data)
+}
 
 // Symbol returns the top operator, or nil for a variable. A literal has the Special symbol of its kind.
 func (t *Term) Symbol() *Symbol { return t.symbol }
@@ -95,44 +135,63 @@ func (t *Term) Symbol() *Symbol { return t.symbol }
 func (t *Term) Is(s Special) bool { return t.symbol != nil && t.symbol.Special == s }
 
 // Args returns the arguments, flattened and with repeats. A literal has none. Callers must not change them.
-func (t *Term) Args() []*Term { return t.args }
+func (t *Term) Args() []*Term {
+	if t.flags&iterated != 0 {
+		return t.tower().args()
+	}
+	return t.Operands()
+}
+
+// Operands is Args, except that it leaps a tower: the operand of f^n(x) is x.
+// A walk through Operands takes time by the size of a term in memory, whatever its exponents.
+func (t *Term) Operands() []*Term { return unsafe.Slice((**Term)(t.data), t.size) }
+
+// WithOperands returns t with other Operands, or another Spelling.
+func (t *Term) WithOperands(operands ...*Term) *Term {
+	if t.symbol.IsIter() {
+		n, _ := t.Power()
+		return Iterate(t.symbol, n, operands[0])
+	}
+	return App(t.symbol, operands...)
+}
 
 // Sort returns the least sort, or the top of the kind where t has no sort.
-func (t *Term) Sort() *Sort { return t.sort }
+func (t *Term) Sort() *Sort {
+	if t.IsVar() {
+		return t.variable().sort
+	}
+	return t.symbol.Range.Sorts[t.sort]
+}
+
+// HasSort is t.Sort().Leq(s), for an s that is known to be of t's kind.
+func (t *Term) HasSort(s *Sort) bool { return s.below[t.sort] }
 
 // Kind returns the kind of t.
-func (t *Term) Kind() *Kind { return t.sort.Kind }
-
-// Hash is the same for equal terms, and from run to run.
-func (t *Term) Hash() uint64 { return t.hash }
+func (t *Term) Kind() *Kind { return t.Sort().Kind }
 
 // WithSort returns t with the lower sort that a membership gives it. The result equals t.
 func (t *Term) WithSort(s *Sort) *Term {
-	lowered := *t
-	lowered.sort = s
-	return &lowered
-}
-
-// Elements returns t as a sequence of arguments of the assoc operator f.
-func (t *Term) Elements(f *Symbol) []*Term {
-	switch {
-	case t.symbol == f:
-		return t.Args()
-	case f.Identity != nil && Equal(t, f.Identity):
-		return nil
+	if t.IsVar() || int(t.sort) == s.Index {
+		return t
 	}
-	return []*Term{t}
+	return &Term{symbol: t.symbol, data: t.data, digest: t.digest, size: t.size, rank: t.rank,
+		sort: uint16(s.Index), flags: t.flags &^ uniform}
 }
 
-func mix(h, x uint64) uint64 {
-	h = (h ^ x) * 0x9e3779b97f4a7c15
-	return h ^ h>>29
+// Hash is the same for equal terms, and from run to run.
+func (t *Term) Hash() uint64 {
+	hi, lo := bits.Mul64(t.digest^0xa0761d6478bd642f, uint64(t.rank)<<32^0xe7037ed1a0b428db)
+	return hi ^ lo
 }
+
+// The digest of operands is the number whose digits, in this radix, are their hashes.
+// The radix is odd, so it has an inverse modulo 2^64, and digits can be taken off as well as put on.
+const radix, inverseRadix = 0x9e3779b97f4a7c15, 0xf1de83e19937733d
 
 func hashText(s string) uint64 {
 	h := uint64(len(s))
 	for i := range len(s) {
-		h = mix(h, uint64(s[i]))
+		h = (h ^ h>>29 ^ uint64(s[i])) * radix
 	}
 	return h
 }

@@ -1,0 +1,143 @@
+package term
+
+import (
+	"sync/atomic"
+	"unsafe"
+)
+
+// carrying allocates a term and its payload as one object.
+func carrying[P any](payload P) *Term {
+	t := &struct {
+		Term
+		payload P
+	}{payload: payload}
+	t.data = unsafe.Pointer(&t.payload)
+	return &t.Term
+}
+
+// inline allocates a term and the array A of its operands as one object.
+func inline[A any](size int) *Term {
+	t := new(struct {
+		Term
+		operands A
+	})
+	t.data, t.size = unsafe.Pointer(&t.operands), uint32(size)
+	return &t.Term
+}
+
+// allocate returns a blank term with room for size operands. The cases fill Go's size classes.
+func allocate(size int) *Term {
+	switch {
+	case size <= 1:
+		return inline[[1]*Term](size)
+	case size <= 3:
+		return inline[[3]*Term](size)
+	case size <= 5:
+		return inline[[5]*Term](size)
+	case size <= 7:
+		return inline[[7]*Term](size)
+	case size <= 11:
+		return inline[[11]*Term](size)
+	case size <= 15:
+		return inline[[15]*Term](size)
+	case size <= 19:
+		return inline[[19]*Term](size)
+	case size <= 27:
+		return inline[[27]*Term](size)
+	}
+	return over(make([]*Term, size), 0)
+}
+
+// over returns a blank term that shares the given operands.
+func over(operands []*Term, f flags) *Term {
+	return &Term{data: unsafe.Pointer(&operands[0]), size: uint32(len(operands)), flags: f}
+}
+
+// longCollection is the size from which a collection grows in place instead of by copying.
+const longCollection = 12
+
+// extended returns a blank term whose operands are before, those of t, and after.
+//
+// Long collections lie in buffers with free cells at both ends. Whoever first writes a free cell
+// owns it, and no written cell changes, so every term that shares the buffer stays as it was.
+// That makes adding at either end take constant time, amortised.
+func (t *Term) extended(before, after []*Term) *Term {
+	size := len(before) + int(t.size) + len(after)
+	if t.flags&roomy != 0 && t.claim(before, after) {
+		return over(unsafe.Slice(t.cell(-len(before)), size), roomy)
+	}
+	var grown *Term
+	if size < longCollection {
+		grown = allocate(size)
+	} else {
+		grown = withRoom(size, len(before) > 0, len(after) > 0)
+	}
+	operands := grown.Operands()
+	copy(operands, before)
+	copy(operands[len(before):], t.Operands())
+	copy(operands[size-len(after):], after)
+	return grown
+}
+
+func withRoom(size int, left, right bool) *Term {
+	start, end := 1+size/16, 1+size/16
+	if left {
+		start += size / 2
+	}
+	if right {
+		end += size / 2
+	}
+	buffer := make([]*Term, start+size+end)
+	grown := over(buffer[start:start+size], roomy)
+	fence := new(Term) // equal to no element, so that no claim goes past the buffer
+	buffer[0], buffer[len(buffer)-1] = fence, fence
+	return grown
+}
+
+// claim tries to make the cells around t's operands hold before and after.
+func (t *Term) claim(before, after []*Term) bool {
+	for i := range before {
+		if !claimCell(t.cell(-1-i), before[len(before)-1-i]) {
+			return false
+		}
+	}
+	for i, element := range after {
+		if !claimCell(t.cell(int(t.size)+i), element) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t *Term) cell(i int) **Term { return (**Term)(unsafe.Add(t.data, i*int(unsafe.Sizeof(t)))) }
+
+func claimCell(cell **Term, element *Term) bool {
+	address, want := (*unsafe.Pointer)(unsafe.Pointer(cell)), unsafe.Pointer(element)
+	held := atomic.LoadPointer(address)
+	return held == want || held == nil && atomic.CompareAndSwapPointer(address, nil, want)
+}
+
+// A Stamp lets its holder remember one fact about terms, such as that they are in normal form.
+// A term keeps only its latest stamp, so a missing stamp says nothing.
+type Stamp uint32
+
+// NewStamp returns a stamp that no term bears.
+func (sig *Signature) NewStamp() Stamp { return Stamp(sig.stamps.Add(1)) }
+
+// Put stamps t.
+func (s Stamp) Put(t *Term) {
+	if !s.IsOn(t) {
+		atomic.StoreUint32(&t.stamp, uint32(s))
+	}
+}
+
+// IsOn reports whether t bears the stamp.
+func (s Stamp) IsOn(t *Term) bool { return atomic.LoadUint32(&t.stamp) == uint32(s) }
+
+// clone copies an application, so that its operands may be replaced by equal ones.
+func (t *Term) clone() *Term {
+	twin := allocate(int(t.size))
+	copy(twin.Operands(), t.Operands())
+	twin.symbol, twin.digest, twin.rank, twin.sort, twin.flags = t.symbol, t.digest, t.rank, t.sort, t.flags&^roomy
+	return twin
+}
