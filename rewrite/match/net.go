@@ -1,0 +1,160 @@
+package match
+
+import (
+	"slices"
+
+	"reprove/rewrite/term"
+)
+
+// A Net matches many patterns against subjects with one top operator. It is a discrimination net:
+// each node looks at the operator in one position, and a leaf lists the patterns that can still
+// match, in their order. Nodes are built on first use, so a Net is for one goroutine.
+type Net struct {
+	root node
+	size Size
+}
+
+// A Scope says how the subject of a Net lies in the frame, and how much of it must match.
+type Scope int
+
+// The scopes of a Net.
+const (
+	Whole     Scope = iota // slot 0 holds the subject
+	Portions               // so too, and patterns match with extension
+	Arguments              // the first slots hold the arguments; the free operator heads every pattern
+)
+
+// A Candidate is a pattern, with the steps that a Net has not yet made for it.
+type Candidate struct {
+	Index  int // among the patterns
+	probes []probe
+	rest   Step // nil if there are no more
+}
+
+type node struct {
+	candidates []Candidate
+	expanded   bool
+
+	test      probe // of an inner node: which slot to load
+	cases     []branch
+	otherwise *node // nil at a leaf
+}
+
+type branch struct {
+	symbol *term.Symbol
+	node   *node
+}
+
+// NewNet compiles patterns for subjects that f heads. For each it calls complete, which must call
+// Solve, may add steps, and returns the last step, or nil to stop at the first solution.
+// The extension is nil where only the whole subject can match.
+func NewNet(f *term.Symbol, scope Scope, patterns []*term.Term, lowerable func(*term.Symbol) bool,
+	complete func(index int, c *Compiler, extension *Extension) Step,
+) *Net {
+	net, positions := &Net{size: Size{slots: 1}}, map[place]int{}
+	if scope == Arguments {
+		net.size.slots = f.Arity()
+	}
+	compilers, extensions := make([]*Compiler, len(patterns)), make([]*Extension, len(patterns))
+	for i, p := range patterns {
+		c := NewCompiler(lowerable)
+		c.size.slots, c.positions = net.size.slots, positions
+		switch {
+		case scope == Arguments:
+			for slot, arg := range p.Args() {
+				c.expect(arg, slot, loaded())
+			}
+		case scope == Portions && Extends(f):
+			extensions[i] = c.expectPortion(p, f, 0)
+		default:
+			c.expect(p, 0, loaded())
+		}
+		net.root.candidates = append(net.root.candidates, Candidate{Index: i, probes: c.probes})
+		compilers[i], net.size.slots, c.probes, c.positions = c, c.size.slots, nil, nil
+	}
+	shared := net.size.slots
+	for i, c := range compilers {
+		c.size.slots = shared
+		last := complete(i, c, extensions[i])
+		if c.flush(); last == nil && len(c.links) > 0 {
+			last = succeed
+		}
+		net.root.candidates[i].rest = c.Finish(last)
+		net.size = Size{max(net.size.slots, c.size.slots), max(net.size.marks, c.size.marks)}
+	}
+	return net
+}
+
+// Candidates makes room in the frame, and returns the patterns that may match its subject.
+func (net *Net) Candidates(fr *Frame) []Candidate {
+	fr.Fit(net.size)
+	n := &net.root
+descent:
+	for {
+		if n.otherwise == nil {
+			if n.expanded {
+				return n.candidates
+			}
+			n.expand()
+			continue
+		}
+		f := n.test.load(fr.Terms).Symbol()
+		for i := range n.cases {
+			if n.cases[i].symbol == f {
+				n = n.cases[i].node
+				continue descent
+			}
+		}
+		n = n.otherwise
+	}
+}
+
+// Match runs the candidate's remaining steps.
+func (c *Candidate) Match(fr *Frame) bool {
+	return pass(c.probes, fr.Terms) && (c.rest == nil || c.rest(fr))
+}
+
+// First returns the index of the first pattern whose steps succeed, or -1.
+func (net *Net) First(fr *Frame) int {
+	candidates := net.Candidates(fr)
+	for i := range candidates {
+		if c := &candidates[i]; c.Match(fr) {
+			return c.Index
+		}
+	}
+	return -1
+}
+
+// expand makes n an inner node on the first operator that a candidate still asks for, if any does.
+func (n *node) expand() {
+	n.expanded = true
+	for _, c := range n.candidates {
+		if i := slices.IndexFunc(c.probes, func(p probe) bool { return p.symbol != nil }); i >= 0 && len(n.candidates) > 1 {
+			n.branchOn(c.probes[i])
+			return
+		}
+	}
+}
+
+func (n *node) branchOn(test probe) {
+	n.test, n.otherwise = test, &node{}
+	asks := func(p probe) bool { return p.slot == test.slot && p.symbol != nil }
+	for _, c := range n.candidates {
+		at := slices.IndexFunc(c.probes, asks)
+		if at < 0 {
+			n.otherwise.candidates = append(n.otherwise.candidates, c)
+			for _, b := range n.cases {
+				b.node.candidates = append(b.node.candidates, c)
+			}
+			continue
+		}
+		f := c.probes[at].symbol
+		i := slices.IndexFunc(n.cases, func(b branch) bool { return b.symbol == f })
+		if i < 0 {
+			i, n.cases = len(n.cases), append(n.cases, branch{f, &node{candidates: slices.Clone(n.otherwise.candidates)}})
+		}
+		c.probes = slices.Concat(c.probes[:at], c.probes[at+1:])
+		n.cases[i].node.candidates = append(n.cases[i].node.candidates, c)
+	}
+	n.candidates = nil
+}
