@@ -25,6 +25,8 @@ func Lookup(s term.Special) Func {
 		return number("-_")
 	case term.Division:
 		return number("_/_")
+	case term.Count, term.Sum:
+		return tally
 	}
 	switch family, name, _ := strings.Cut(string(s), " "); family {
 	case "number":

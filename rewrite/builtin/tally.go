@@ -1,0 +1,108 @@
+package builtin
+
+import (
+	"math/big"
+	"strconv"
+
+	"reprove/rewrite/match"
+	"reprove/rewrite/term"
+)
+
+// tally computes count and sum, on a ground template and a ground multiset or list.
+func tally(f *term.Symbol, args []*term.Term) *term.Term {
+	template, collection := args[0], args[1]
+	if !template.IsGround() || !collection.IsGround() {
+		return nil
+	}
+	count, sum := int64(0), new(big.Int)
+	for _, element := range Elements(collection) {
+		if summand, ok := Fit(template, element); ok {
+			count++
+			if summand != nil {
+				sum.Add(sum, summand)
+			}
+		}
+	}
+	if f.Special == term.Sum {
+		return f.Signature.BigInt(sum)
+	}
+	return f.Signature.Int(count)
+}
+
+// Elements returns what count and sum range over in the ground term t: the arguments of an
+// assoc operator on top, none for such an operator's identity, or else t itself.
+func Elements(t *term.Term) []*term.Term {
+	if t.Symbol().Assoc {
+		return t.Args()
+	}
+	for _, f := range t.Symbol().Signature.Symbols {
+		if f.Assoc && f.Identity != nil && term.Equal(t, f.Identity) {
+			return nil
+		}
+	}
+	return []*term.Term{t}
+}
+
+// Fit reports whether the ground term t fits a ground template. It also returns the total of
+// the numbers at the template's Summands, or nil if there is none. Where axioms allow several
+// ways to fit, the first counts.
+func Fit(template, t *term.Term) (summand *big.Int, ok bool) {
+	switch f := template.Symbol(); {
+	case f.Special == term.Wildcard:
+		return nil, true
+	case f.Special == term.Summand:
+		summand = natural(t)
+		return summand, summand != nil
+	case len(template.Args()) == 0:
+		return nil, term.Equal(template, t)
+	case f.Assoc || f.Comm || f.Idem || f.Identity != nil || f.Special != "":
+		return fitModuloAxioms(template, t)
+	case f != t.Symbol():
+		return nil, false
+	}
+	for i, arg := range template.Args() {
+		part, ok := Fit(arg, t.Args()[i])
+		if !ok {
+			return nil, false
+		}
+		summand = plus(summand, part)
+	}
+	return summand, true
+}
+
+func fitModuloAxioms(template, t *term.Term) (summand *big.Int, ok bool) {
+	var holes term.Subst // from each variable of the pattern to the constant that it replaces
+	var pattern func(*term.Term) *term.Term
+	pattern = func(u *term.Term) *term.Term {
+		if !u.Is(term.Wildcard) && !u.Is(term.Summand) {
+			return u.Map(pattern)
+		}
+		v := term.Var(strconv.Itoa(len(holes)), u.Kind().Top())
+		holes = append(holes, term.Binding{Var: v, Value: u})
+		return v
+	}
+	compiled := match.Compile(pattern(template))
+	exhausted := compiled.Each(t, nil, func(s term.Subst) bool {
+		summand = nil
+		for _, hole := range holes {
+			part, fits := Fit(hole.Value, s.Lookup(hole.Var))
+			if !fits {
+				return true
+			}
+			summand = plus(summand, part)
+		}
+		return false
+	})
+	return summand, !exhausted
+}
+
+// plus adds two numbers, of which either may be missing.
+func plus(x, y *big.Int) *big.Int {
+	switch {
+	case x == nil:
+		return y
+	case y == nil:
+		return x
+	}
+	return new(big.Int).Add(x, y)
+}
