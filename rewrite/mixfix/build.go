@@ -13,7 +13,6 @@ type builder struct {
 	*chart
 	first   Parse
 	choices []choice
-	powers  int64
 	err     *diag.Error
 }
 
@@ -217,15 +216,5 @@ func (b *builder) iterate(it *item, t *term.Term) *term.Term {
 		return b.fail(it, "this power has more digits than the limit of %d", term.MaxDigits)
 	}
 	power, _ := new(big.Int).SetString(digits, 10)
-	if n, ok := t.Int(); ok && n.Sign() >= 0 && f.Special == term.Successor {
-		return b.sig.BigInt(power.Add(power, n))
-	}
-	if power.Cmp(big.NewInt(MaxPower-b.powers)) > 0 {
-		return b.fail(it, "the powers in this term exceed the limit of %d", MaxPower)
-	}
-	b.powers += power.Int64()
-	for range power.Int64() {
-		t = term.App(f, t)
-	}
-	return t
+	return term.Iterate(f, power, t)
 }

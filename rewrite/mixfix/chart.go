@@ -9,8 +9,7 @@ import (
 // The limits on one statement.
 const (
 	MaxTokens = 1_000_000
-	MaxDepth  = 100_000   // of nesting; the arguments of an assoc operator are on one level
-	MaxPower  = 2_000_000 // the sum of the n in each f^n(t) that is not a number
+	MaxDepth  = 100_000 // of nesting; the arguments of an assoc operator are on one level
 
 	// The parser's effort is counted in items. Text with one parse takes a few for each token.
 	baseEffort, effortPerToken, maxEffort = 500_000, 20, 4_000_000

@@ -2,8 +2,8 @@ package term
 
 import (
 	"slices"
-	"strconv"
 	"strings"
+	"unsafe"
 
 	"reprove/rewrite/token"
 )
@@ -29,6 +29,21 @@ type Span struct {
 
 // String returns t in the user's syntax.
 func (t *Term) String() string { return Printer{}.Term(t) }
+
+// AsWritten is App with no axiom applied, for showing how text was parsed.
+// The result is not canonical, so it is good only for printing and for its sort.
+func AsWritten(f *Symbol, args ...*Term) *Term {
+	switch {
+	case len(args) > f.Arity():
+		nested := AsWritten(f, args[0], AsWritten(f, args[1:]...))
+		flat := *nested
+		flat.data, flat.size = unsafe.Pointer(&args[0]), uint32(len(args))
+		return &flat
+	case f.Arity() == 2 && f.Special != Division, f.IsIter() && !args[0].Is(Zero):
+		return f.facts().node(args)
+	}
+	return App(f, args...)
+}
 
 // Term returns the text of t.
 func (p Printer) Term(t *Term) string { return p.print(t, false) }
@@ -167,9 +182,9 @@ func (w *writer) expand(t *Term, at place) {
 		at = place{bound: MaxPrec, kindKnown: true}
 	}
 	argsKnown := !n.overloaded || !n.sameRange && at.kindKnown
-	switch power, base := powerOf(t); {
-	case power > 1:
-		w.expandPrefix(f, "^"+strconv.Itoa(power), []*Term{base}, argsKnown)
+	switch power, base := t.Power(); {
+	case power.Cmp(one) > 0:
+		w.expandPrefix(f, "^"+power.String(), []*Term{base}, argsKnown)
 	case n.pieces == nil || w.Prefix && f.Special != SortTest:
 		w.expandPrefix(f, "", t.Args(), argsKnown)
 	default:
@@ -218,15 +233,6 @@ func qualifier(t *Term) string {
 		}
 	}
 	return t.Kind().Sorts[1].Name
-}
-
-// powerOf counts the applications of an iter operator at the top of t.
-func powerOf(t *Term) (power int, base *Term) {
-	f := t.Symbol()
-	for base = t; f.Iter && base.Symbol() == f && !base.IsLiteral(); base = base.Args()[0] {
-		power++
-	}
-	return power, base
 }
 
 // formatAt returns the word of f's format attribute for the gap before piece i.
