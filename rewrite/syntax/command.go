@@ -1,0 +1,95 @@
+package syntax
+
+import (
+	"slices"
+	"strconv"
+
+	"reprove/diag"
+	"reprove/rewrite/token"
+)
+
+// A Command is a command of Maude's top level, such as `search [1, 10] in M : BODY .`
+type Command struct {
+	Pos    diag.Pos
+	Name   string        // in full: "reduce" for red
+	Bounds [2]int        // the numbers in brackets, or Unbounded
+	Module Name          // the zero Name where there is no `in M :`
+	Body   []token.Token // the rest, without the period
+}
+
+// Unbounded stands for a bound that a Command leaves out.
+const Unbounded = -1
+
+// commandName returns the full name of the command that a word starts, or "".
+func commandName(word string) string {
+	switch word {
+	case "red":
+		return "reduce"
+	case "rew", "frew", "erew", "srew", "dsrew":
+		return word + "rite"
+	case "cont":
+		return "continue"
+	case "q":
+		return "quit"
+	case "reduce", "rewrite", "frewrite", "erewrite", "srewrite", "dsrewrite", "search", "match", "xmatch", "parse",
+		"continue", "select", "show", "set", "do", "trace", "break", "print", "debug", "loop", "check", "norm", "normalize",
+		"unify", "irredundant", "irred", "variant", "filtered", "get", "narrow", "vu-narrow", "fvu-narrow", "smt-search",
+		"quit", "pwd", "cd", "ls", "ll", "pushd", "popd":
+		return word
+	}
+	return ""
+}
+
+func (r *reader) command() {
+	c := &Command{Pos: r.rest[0].Pos, Name: commandName(r.rest[0].Text), Bounds: [2]int{Unbounded, Unbounded}}
+	switch c.Name {
+	case "quit", "pwd", "cd", "ls", "ll", "pushd", "popd":
+		c.Body = r.takeLine()[1:]
+		r.add(c)
+		return
+	}
+	// The period after a term must end its line, since a term may hold periods.
+	wordsOnly := c.Name == "set" || c.Name == "select" || c.Name == "show"
+	end := 1
+	for ; end < len(r.rest); end++ {
+		if closer(r.rest[end].Text) != "" && r.rest[end].Pos.Column == 1 {
+			break
+		}
+		if endsInPeriod(r.rest[end]) && (wordsOnly || end+1 == len(r.rest) || startsLine(r.rest, end+1)) {
+			c.Body = dropPeriod(r.take(end + 1))[1:]
+			c.cutBounds()
+			c.cutModule()
+			r.add(c)
+			return
+		}
+	}
+	r.unfinished(missingPeriod(r.take(end)))
+}
+
+// cutBounds takes [N], [N, M] or [, M] off the body, unless that is all of the term.
+func (c *Command) cutBounds() {
+	end := token.Index(c.Body, "]")
+	if c.Name == "reduce" || c.Name == "parse" || end < 2 || c.Body[0].Text != "[" || end == len(c.Body)-1 ||
+		slices.Contains([]string{"=>1", "=>+", "=>*", "=>!", "<=?"}, c.Body[end+1].Text) {
+		return
+	}
+	bounds, slot := c.Bounds, 0
+	for _, t := range c.Body[1:end] {
+		n, err := strconv.ParseUint(t.Text, 10, 63)
+		switch {
+		case t.Text == "," && slot == 0:
+			slot++
+		case err == nil && bounds[slot] == Unbounded:
+			bounds[slot] = int(n)
+		default:
+			return
+		}
+	}
+	c.Bounds, c.Body = bounds, c.Body[end+1:]
+}
+
+func (c *Command) cutModule() {
+	if len(c.Body) >= 3 && c.Body[0].Text == "in" && c.Body[2].Text == ":" {
+		c.Module, c.Body = Name{c.Body[1].Text, c.Body[1].Pos}, c.Body[3:]
+	}
+}

@@ -1,0 +1,213 @@
+// Package syntax reads the statement structure of a Core Maude file.
+//
+// A file is cut into items, and a module into statements, by Maude's rules for keywords and periods.
+// A participle grammar then reads one statement at a time, so a fault costs only its own statement.
+// Terms stay bubbles of tokens, since only a module's signature can parse them.
+package syntax
+
+import (
+	"slices"
+	"strings"
+
+	"reprove/diag"
+	"reprove/rewrite/token"
+)
+
+// An Item is a *Module, *View, *Command, *Load, *Proof or *Fault.
+type Item interface{ item() }
+
+// A Load is a load, sload or in line.
+type Load struct {
+	Pos  diag.Pos // of the path
+	Path string
+	Once bool // sload
+}
+
+// A Proof is a proof block, which this package only delimits.
+type Proof struct {
+	Tokens []token.Token // from proof to endp, with both
+	Source string        // the text that the tokens' offsets refer to
+}
+
+// A Fault is a stretch of a file that gave no other item. It is a warning where the stretch is
+// Maude that is out of scope, and on which nothing else depends.
+type Fault struct{ Err *diag.Error }
+
+func (*Module) item()  {}
+func (*View) item()    {}
+func (*Command) item() {}
+func (*Load) item()    {}
+func (*Proof) item()   {}
+func (*Fault) item()   {}
+
+// Parse returns the items of a file up to its end or eof. The limits of package token apply.
+func Parse(file string, src []byte) []Item {
+	tokens, err := token.Scan(file, src)
+	r := &reader{rest: tokens}
+	if len(tokens) > 0 {
+		r.source = token.Decode(src)
+	}
+	for len(r.rest) > 0 {
+		if r.rest[0].Text == "eof" {
+			return r.items
+		}
+		r.item()
+	}
+	if err != nil {
+		// An item that the scanner's error cut short is no fault of its own.
+		if r.cutShort {
+			r.items = r.items[:len(r.items)-1]
+		}
+		r.fault(diag.From(err)[0])
+	}
+	return r.items
+}
+
+type reader struct {
+	source   string
+	rest     []token.Token
+	items    []Item
+	cutShort bool // the last item is a Fault for want of more tokens
+}
+
+func (r *reader) item() {
+	switch word := r.rest[0].Text; {
+	case closer(word) != "":
+		r.block()
+	case word == "load" || word == "sload" || word == "in":
+		r.load()
+	case word == "(":
+		r.fullMaude()
+	case commandName(word) != "":
+		r.command()
+	default:
+		r.stray()
+	}
+}
+
+func (r *reader) take(n int) []token.Token {
+	taken := r.rest[:n:n]
+	r.rest = r.rest[n:]
+	return taken
+}
+
+func (r *reader) takeLine() []token.Token {
+	n := 1
+	for n < len(r.rest) && !startsLine(r.rest, n) {
+		n++
+	}
+	return r.take(n)
+}
+
+func (r *reader) add(item Item)         { r.items = append(r.items, item) }
+func (r *reader) fault(err *diag.Error) { r.add(&Fault{err}) }
+
+// unfinished reports an item that lacks its end.
+func (r *reader) unfinished(err *diag.Error) {
+	r.fault(err)
+	r.cutShort = len(r.rest) == 0
+}
+
+// closer returns the word that ends the block that a word opens, or "".
+func closer(word string) string {
+	switch word {
+	case "fmod", "mod", "smod", "omod":
+		return "end" + strings.TrimSuffix(word, "od")
+	case "fth", "th", "sth", "oth":
+		return "end" + word
+	case "obj":
+		return "endo"
+	case "view":
+		return "endv"
+	case "proof":
+		return "endp"
+	}
+	return ""
+}
+
+func isCloser(word string) bool {
+	switch word {
+	case "endfm", "endm", "endsm", "endom", "endfth", "endth", "endsth", "endoth", "endo", "jbo", "endv", "endp":
+		return true
+	}
+	return false
+}
+
+// block reads a module, a theory, a view or a proof block.
+func (r *reader) block() {
+	opener, want := r.rest[0], closer(r.rest[0].Text)
+	end := 1
+	for ; end < len(r.rest) && r.rest[end].Text != want; end++ {
+		word := r.rest[end].Text
+		if endsInPeriod(r.rest[end-1]) && (isCloser(word) || closer(word) != "" && startsLine(r.rest, end)) {
+			break
+		}
+	}
+	if end == len(r.rest) || !isCloser(r.rest[end].Text) {
+		r.take(end)
+		r.unfinished(diag.Errorf(opener.Pos, "this %s has no %s", opener.Text, want))
+		return
+	}
+	tokens := r.take(end + 1)
+	if last := tokens[end]; last.Text != want && last.Text != "jbo" {
+		r.fault(diag.Errorf(last.Pos, "%s ends with %s, not %s", opener.Text, want, last.Text))
+	}
+	switch opener.Text {
+	case "proof":
+		r.add(&Proof{tokens, r.source})
+	case "view":
+		r.add(parseView(tokens[:end]))
+	default:
+		r.add(parseModule(tokens[:end]))
+	}
+}
+
+// load reads the path from the source, since a path is not made of tokens.
+func (r *reader) load() {
+	line := r.takeLine()
+	if len(line) == 1 {
+		r.fault(diag.Errorf(line[0].End(), "%s needs a file name on the same line", line[0].Text))
+		return
+	}
+	text, _, _ := strings.Cut(r.source[line[1].Offset:], "\n")
+	var path string
+	if quoted, ok := strings.CutPrefix(text, `"`); ok {
+		path, _, _ = strings.Cut(quoted, `"`)
+	} else {
+		const escapedSpace = "\x00" // which the scanner admits in no token
+		path = strings.ReplaceAll(text, `\ `, escapedSpace) + " "
+		path = strings.ReplaceAll(path[:strings.IndexAny(path, " \t\r")], escapedSpace, " ")
+	}
+	r.add(&Load{Pos: line[1].Pos, Path: path, Once: line[0].Text == "sload"})
+}
+
+func (r *reader) fullMaude() {
+	opener := r.rest[0]
+	end := closingParenthesis(r.rest)
+	if end < 0 {
+		r.take(len(r.rest))
+		r.unfinished(diag.Errorf(opener.Pos, "this parenthesis is never closed"))
+		return
+	}
+	r.take(end + 1)
+	r.fault(diag.Warningf(opener.Pos, "Full Maude input in parentheses is not supported, and is skipped").
+		WithHint("a Core Maude module or command needs no parentheses"))
+}
+
+// stray skips to the next line that starts an item.
+func (r *reader) stray() {
+	first := r.takeLine()[0]
+	for len(r.rest) > 0 {
+		word := r.rest[0].Text
+		if closer(word) != "" || commandName(word) != "" || slices.Contains([]string{"load", "sload", "eof"}, word) {
+			break
+		}
+		r.takeLine()
+	}
+	err := diag.Errorf(first.Pos, "unexpected %s: expected a module, a view, a proof block or a command", first.Text)
+	if StartsDecl(first.Text) {
+		r.fault(err.WithHint("a declaration belongs inside a module"))
+		return
+	}
+	r.fault(err.Suggest(first.Text, []string{"fmod", "mod", "view", "proof", "load", "reduce", "rewrite", "search"}))
+}

@@ -1,0 +1,51 @@
+package syntax
+
+import (
+	"errors"
+	"sync"
+
+	"github.com/alecthomas/participle/v2"
+
+	"reprove/diag"
+	"reprove/rewrite/token"
+)
+
+// MaxNesting limits the depth of brackets in a declaration. Terms have their own limit.
+const MaxNesting = 200
+
+// A grammar reads all of a statement's tokens as a G. Its parser is built on first use.
+type grammar[G any] func() *participle.Parser[G]
+
+func newGrammar[G any]() grammar[G] {
+	return sync.OnceValue(func() *participle.Parser[G] {
+		return participle.MustBuild[G](participle.Lexer(token.Definition{}))
+	})
+}
+
+// parse reads tokens, which are not empty. An error shows form, the shape that they should have.
+func (g grammar[G]) parse(tokens []token.Token, form string) (*G, *diag.Error) {
+	depth := 0
+	for _, t := range tokens {
+		switch t.Text {
+		case "(", "{":
+			if depth++; depth > MaxNesting {
+				return nil, diag.Errorf(t.Pos, "brackets nest deeper than the limit of %d", MaxNesting)
+			}
+		case ")", "}":
+			depth--
+		}
+	}
+	result, err := g().ParseFromLexer(token.Lexer(tokens))
+	if err == nil {
+		return result, nil
+	}
+	fault := diag.Errorf(tokens[len(tokens)-1].End(), "this %s ends too early", tokens[0].Text)
+	if at, ok := errors.AsType[participle.Error](err); ok {
+		for _, t := range tokens {
+			if t.Offset == at.Position().Offset {
+				fault = diag.Errorf(t.Pos, "unexpected %s", t.Text)
+			}
+		}
+	}
+	return nil, fault.WithHint("the form is: %s", form)
+}
