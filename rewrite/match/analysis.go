@@ -7,26 +7,35 @@ import (
 	"reprove/rewrite/term"
 )
 
+// Memberships returns the sorts that memberships may give to terms with the top operator f.
+// A nil function stands for no memberships.
+type Memberships func(f *term.Symbol) []*term.Sort
+
 // An analysis says what the instances of a pattern may look like. In doubt, it says that they may.
-type analysis struct{ lowerable func(*term.Symbol) bool }
+type analysis struct{ memberships Memberships }
 
 // MayHead reports whether some instance of p may have the top operator f. It need not be p's own:
-// X Y collapses to anything where Y is the identity. lowerable is as for NewCompiler.
-func MayHead(p *term.Term, f *term.Symbol, lowerable func(*term.Symbol) bool) bool {
-	return analysis{lowerable}.mayHead(p, f)
+// X Y collapses to anything where Y is the identity.
+func MayHead(p *term.Term, f *term.Symbol, memberships Memberships) bool {
+	return analysis{memberships}.mayHead(p, f)
 }
 
-func (a analysis) isLowerable(f *term.Symbol) bool { return a.lowerable != nil && a.lowerable(f) }
+func (a analysis) isLowerable(f *term.Symbol) bool { return a.mayLower(f, f.Range.Top()) }
+
+// mayLower reports whether a membership may give the sort s to a term that f heads.
+func (a analysis) mayLower(f *term.Symbol, s *term.Sort) bool {
+	return a.memberships != nil && slices.ContainsFunc(a.memberships(f), func(lower *term.Sort) bool { return lower.Leq(s) })
+}
 
 // mayBuildLowerable reports whether memberships bear on what matching under f builds.
 func (a analysis) mayBuildLowerable(f *term.Symbol) bool {
 	switch {
-	case a.lowerable == nil:
+	case a.memberships == nil:
 		return false
 	case f.Special == term.Successor || f.Special == term.Minus || f.Special == term.Division:
-		return slices.ContainsFunc(f.Signature.Symbols, func(g *term.Symbol) bool { return g.Range == f.Range && a.lowerable(g) })
+		return slices.ContainsFunc(f.Signature.Symbols, func(g *term.Symbol) bool { return g.Range == f.Range && a.isLowerable(g) })
 	}
-	return a.lowerable(f) || f.Identity != nil && a.lowerable(f.Identity.Symbol())
+	return a.isLowerable(f) || f.Identity != nil && a.isLowerable(f.Identity.Symbol())
 }
 
 func (a analysis) mayHead(p *term.Term, f *term.Symbol) bool {
@@ -34,7 +43,7 @@ func (a analysis) mayHead(p *term.Term, f *term.Symbol) bool {
 	case p.Kind() != f.Range:
 		return false
 	case p.IsVar():
-		return p.Sort().IsKind() || a.isLowerable(f) ||
+		return p.Sort().IsKind() || a.mayLower(f, p.Sort()) ||
 			slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return d.Result.Leq(p.Sort()) })
 	}
 	return p.Symbol() == f || a.mayCollapse(p, func(arg *term.Term) bool { return a.mayHead(arg, f) })
@@ -115,7 +124,7 @@ func (a analysis) admitted(p *term.Term, f *term.Symbol) []bool {
 			}
 		}
 	}
-	if p.IsVar() && !a.isLowerable(f) {
+	if p.IsVar() && !a.mayLower(f, p.Sort()) {
 		admit(p.Sort())
 	} else {
 		admit(f.Range.Top())

@@ -50,10 +50,9 @@ const (
 	exponential             // a way for each subset
 )
 
-// NewCompiler returns an empty chain. lowerable tells the operators whose terms a membership may
-// give a lower sort, and may be nil.
-func NewCompiler(lowerable func(*term.Symbol) bool) *Compiler {
-	return &Compiler{analysis: analysis{lowerable}}
+// NewCompiler returns an empty chain.
+func NewCompiler(memberships Memberships) *Compiler {
+	return &Compiler{analysis: analysis{memberships}}
 }
 
 // NewSlot reserves a slot. The first is 0.

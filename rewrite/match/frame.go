@@ -5,7 +5,7 @@ import "reprove/rewrite/term"
 // A Frame holds the state of one match: the subject, its parts, and the choices made so far.
 type Frame struct {
 	Terms []*term.Term // by slot
-	Host  Host         // may be nil where no symbol is Lowerable
+	Host  Host         // may be nil where there are no memberships
 
 	// Accept is called by the step Yield, and returns true to end the search.
 	Accept Step

@@ -48,7 +48,7 @@ type branch struct {
 // NewNet compiles patterns for subjects that f heads. For each it calls complete, which must call
 // Solve, may add steps, and returns the last step, or nil to stop at the first solution.
 // The extension is nil where only the whole subject can match.
-func NewNet(f *term.Symbol, scope Scope, patterns []*term.Term, lowerable func(*term.Symbol) bool,
+func NewNet(f *term.Symbol, scope Scope, patterns []*term.Term, memberships Memberships,
 	complete func(index int, c *Compiler, extension *Extension) Step,
 ) *Net {
 	net, positions := &Net{size: Size{slots: 1}}, map[place]int{}
@@ -57,7 +57,7 @@ func NewNet(f *term.Symbol, scope Scope, patterns []*term.Term, lowerable func(*
 	}
 	compilers, extensions := make([]*Compiler, len(patterns)), make([]*Extension, len(patterns))
 	for i, p := range patterns {
-		c := NewCompiler(lowerable)
+		c := NewCompiler(memberships)
 		c.size.slots, c.positions = net.size.slots, positions
 		switch {
 		case scope == Arguments:

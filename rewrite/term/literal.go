@@ -249,3 +249,16 @@ func (t *Term) Text() (string, bool) {
 	s, ok := t.value().(string)
 	return s, ok
 }
+
+// Weight returns about how many words t takes, without what its operands take.
+func (t *Term) Weight() int {
+	switch value := t.value().(type) {
+	case string:
+		return len(value) / 8
+	case *big.Int:
+		return len(value.Bits())
+	case *big.Rat:
+		return len(value.Num().Bits()) + len(value.Denom().Bits())
+	}
+	return int(t.size)
+}

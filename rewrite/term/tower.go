@@ -31,6 +31,9 @@ func Iterate(f *Symbol, n *big.Int, t *Term) *Term {
 	if n.Sign() == 0 {
 		return t
 	}
+	if m, ok := t.Int64(); ok && f.Special == Successor && m >= 0 && n.IsInt64() && m+n.Int64() > 0 {
+		return f.Signature.Int(m + n.Int64())
+	}
 	if m, ok := t.Int(); ok && f.Special == Successor && m.Sign() >= 0 {
 		return f.Signature.BigInt(new(big.Int).Add(m, n))
 	}

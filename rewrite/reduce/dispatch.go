@@ -1,0 +1,132 @@
+package reduce
+
+import (
+	"slices"
+
+	"reprove/rewrite/term"
+)
+
+// The functions here decide what becomes of a call whose eager arguments are normal. They return
+// its normal form, or else the code of the equation that has matched in the frame. Leaving that code
+// for the caller to run is what turns tail calls into loops.
+
+// dispatch takes a call whose n arguments are in the frame's first slots.
+func (r *Reducer) dispatch(op *operator, fr *frame, n int) ([]instruction, *term.Term) {
+	if !op.unbuilt {
+		args := fr.Terms[:n]
+		t := term.App(op.symbol, args...)
+		if op.eager == nil && slices.Contains(args, t) {
+			return nil, t
+		}
+		return r.dispatchTerm(op, t, fr)
+	}
+	if op.builtin != nil {
+		if value := r.compute(op, fr.Terms[:n]); value != nil {
+			return nil, value
+		}
+	}
+	if e := r.firstEquation(op, fr); e != nil {
+		r.count(e.Statement)
+		return e.code, nil
+	}
+	return nil, r.lower(op, term.App(op.symbol, fr.Terms[:n]...))
+}
+
+// dispatchTerm takes a call that has been built, and so may have collapsed.
+func (r *Reducer) dispatchTerm(op *operator, t *term.Term, fr *frame) ([]instruction, *term.Term) {
+	r.weigh(len(t.Operands()))
+	switch {
+	case t.Symbol() != op.symbol:
+		if op.eager == nil && len(t.Operands()) > 0 {
+			return nil, t // it is one of the arguments
+		}
+		return nil, r.normalize(t)
+	case op.unbuilt:
+		fr.FitSlots(len(t.Operands()))
+		if op.builtin == nil && len(op.equations) == 0 {
+			return nil, r.lower(op, t)
+		}
+		return r.dispatch(op, fr, copy(fr.Terms, t.Operands()))
+	case op.memo != nil:
+		return nil, r.remember(op, t, fr)
+	}
+	return r.followStrategy(op, t, fr)
+}
+
+func (r *Reducer) remember(op *operator, t *term.Term, fr *frame) *term.Term {
+	call := op.memo.calls.Add(t)
+	if op.memo.results[call] == nil {
+		code, normal := r.followStrategy(op, t, fr)
+		if normal == nil {
+			normal = r.run(code, fr)
+		}
+		op.memo.results[call] = normal
+	}
+	return op.memo.results[call]
+}
+
+func (r *Reducer) followStrategy(op *operator, t *term.Term, fr *frame) ([]instruction, *term.Term) {
+	if t.IsLiteral() && op.isSignOrDivision() {
+		return nil, r.lower(op, t)
+	}
+	for i, step := range op.strategy {
+		if step > 0 {
+			if t = r.evaluateOperands(op, t, op.strategy[i:i+1]); t.Symbol() != op.symbol {
+				return nil, r.normalize(t)
+			}
+			continue
+		}
+		if op.builtin != nil && !t.IsLiteral() {
+			if value := r.compute(op, t.Args()); value != nil {
+				return nil, value
+			}
+		}
+		if op.eager != nil && op.symbol.Special != term.Branch {
+			t = t.MapOperands(r.refineAll)
+		}
+		if !op.symbol.IsFree() || slices.ContainsFunc(op.equations, func(e equation) bool { return e.Left.Symbol() != op.symbol }) {
+			t = r.lower(op, t) // a variable may match all of t
+		}
+		fr.FitSlots(1)
+		fr.Terms[0] = t
+		if e := r.firstEquation(op, fr); e != nil && (!e.Owise || i == len(op.strategy)-1) {
+			r.count(e.Statement)
+			return e.code, nil
+		}
+	}
+	return nil, r.lower(op, t)
+}
+
+func (r *Reducer) evaluateOperands(op *operator, t *term.Term, steps []int) *term.Term {
+	i := -1
+	return t.MapOperands(func(operand *term.Term) *term.Term {
+		if i++; op.names(steps, i) {
+			return r.normalize(operand)
+		}
+		return operand
+	})
+}
+
+// compute returns the normal form that op's built-in gives, or nil.
+func (r *Reducer) compute(op *operator, args []*term.Term) *term.Term {
+	value := op.builtin(op.symbol, args)
+	if value == nil {
+		return nil
+	}
+	r.rewrites++
+	r.weigh(value.Weight())
+	return r.normalize(value)
+}
+
+func (r *Reducer) firstEquation(op *operator, fr *frame) *equation {
+	if op.net == nil {
+		if len(op.equations) == 0 {
+			return nil
+		}
+		r.compileEquations(op)
+	}
+	if i := op.net.First(&fr.Frame); i >= 0 {
+		return &op.equations[i]
+	}
+	return nil
+}

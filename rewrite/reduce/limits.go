@@ -1,0 +1,174 @@
+package reduce
+
+import (
+	"context"
+	"fmt"
+	"runtime/metrics"
+	"slices"
+	"strings"
+
+	"reprove/diag"
+	"reprove/rewrite/term"
+)
+
+// Limits bound each call of a Reducer or of its Steppers.
+type Limits struct {
+	Rewrites int // applications of statements and built-ins
+	Depth    int // nested calls
+	Memory   int // bytes, for the whole process
+}
+
+// DefaultLimits returns limits that a terminating computation seldom meets.
+func DefaultLimits() Limits {
+	return Limits{Rewrites: 1_000_000_000, Depth: 3_000_000, Memory: 4 << 30}
+}
+
+// A LimitError says that a computation was stopped at a limit.
+type LimitError struct {
+	Unit   string // what was counted: "rewrites", "nested calls", "MB of memory" or "states"
+	Limit  int
+	AtWork []*term.Statement // the statements in use just before, most used first
+}
+
+func (e *LimitError) Error() string { return e.Unwrap().Error() }
+
+// Unwrap returns the error as a diagnostic, placed at the statement that was used most.
+func (e *LimitError) Unwrap() error {
+	err := &diag.Error{Msg: fmt.Sprintf("stopped at the limit of %d %s", e.Limit, e.Unit)}
+	var names []string
+	for _, s := range e.AtWork {
+		if err.Pos.Line == 0 && !s.Predefined {
+			err.Pos = s.Pos
+		}
+		names = append(names, describe(s))
+	}
+	if len(names) > 0 {
+		err.Msg += "; at work: " + strings.Join(names, ", ")
+	}
+	return err
+}
+
+func describe(s *term.Statement) string {
+	name := fmt.Sprintf("%.60s", s.Left.String())
+	if s.Label != "" {
+		name = "[" + s.Label + "]"
+	}
+	if s.Predefined {
+		return name + " in " + s.Origin
+	}
+	return fmt.Sprintf("%s at line %d", name, s.Pos.Line)
+}
+
+// MostUsed returns the few statements that occur most often in a sample, for LimitError.AtWork.
+func MostUsed(sample []*term.Statement) []*term.Statement {
+	uses := map[*term.Statement]int{}
+	var distinct []*term.Statement
+	for _, s := range sample {
+		if uses[s]++; s != nil && uses[s] == 1 {
+			distinct = append(distinct, s)
+		}
+	}
+	slices.SortStableFunc(distinct, func(s, t *term.Statement) int { return uses[t] - uses[s] })
+	return distinct[:min(len(distinct), 5)]
+}
+
+// A meter counts the work of a Reducer.
+type meter struct {
+	ctx      context.Context //nolint:containedctx // of the call in progress
+	rewrites int
+	budget   int // the value of rewrites that the call must not pass
+	ticks    uint
+	bulk     int // words in large values since memory was last checked
+	recent   [64]*term.Statement
+}
+
+const ticksPerPoll, ticksPerWeighing = 1 << 10, 1 << 15
+
+// Rewrites returns how many statements and built-ins r has applied so far.
+func (r *Reducer) Rewrites() int { return r.rewrites }
+
+// An abort is the panic that unwinds a computation to its guard.
+type abort struct{ err error }
+
+// guard runs work under ctx and the limits.
+func (r *Reducer) guard(ctx context.Context, work func()) (err error) {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	outer, budget, top := r.ctx, r.budget, r.top
+	defer func() {
+		if r.ctx, r.budget, r.top = outer, budget, top; top == &r.base && r.lastKept != nil {
+			r.lastKept.next = nil
+		}
+		if cause := recover(); cause != nil {
+			stopped, ok := cause.(abort)
+			if !ok {
+				panic(cause)
+			}
+			err = stopped.err
+		}
+	}()
+	if top == &r.base && r.Limits.Depth < keptFrames {
+		top.next = nil // depth is checked as frames are added
+	}
+	r.ctx, r.budget = ctx, r.rewrites+min(r.Limits.Rewrites, 1<<62)
+	work()
+	return nil
+}
+
+// note records that a statement is at work.
+func (r *Reducer) note(s *term.Statement) {
+	r.recent[r.ticks%uint(len(r.recent))] = s
+	r.tick()
+}
+
+// count records that a statement has been applied.
+func (r *Reducer) count(s *term.Statement) {
+	r.recent[r.ticks%uint(len(r.recent))] = s
+	r.ticks++
+	if r.rewrites++; r.ticks%ticksPerPoll == 0 || r.rewrites > r.budget {
+		r.poll()
+	}
+}
+
+func (r *Reducer) tick() {
+	if r.ticks++; r.ticks%ticksPerPoll == 0 {
+		r.poll()
+	}
+}
+
+func (r *Reducer) poll() {
+	if err := r.ctx.Err(); err != nil {
+		panic(abort{err})
+	}
+	if r.rewrites > r.budget {
+		r.exceed("rewrites", r.Limits.Rewrites)
+	}
+	if r.ticks%ticksPerWeighing == 0 {
+		r.checkMemory()
+	}
+}
+
+// weigh checks the limits at once after a step that has made a value of many words, since a few
+// doublings can use up all memory between two polls.
+func (r *Reducer) weigh(words int) {
+	if words > 1<<12 {
+		if r.bulk += words; r.bulk > 1<<22 {
+			r.bulk = 0
+			r.checkMemory()
+		}
+		r.poll()
+	}
+}
+
+func (r *Reducer) checkMemory() {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
+	metrics.Read(samples)
+	if samples[0].Value.Uint64()+samples[1].Value.Uint64() > uint64(r.Limits.Memory) {
+		r.exceed("MB of memory", r.Limits.Memory>>20)
+	}
+}
+
+func (r *Reducer) exceed(unit string, limit int) {
+	panic(abort{&LimitError{Unit: unit, Limit: limit, AtWork: MostUsed(r.recent[:])}})
+}

@@ -1,0 +1,172 @@
+package reduce
+
+import (
+	"reprove/rewrite/match"
+	"reprove/rewrite/term"
+)
+
+// An instruction reads the slots args of a frame, and most write the slot to.
+type instruction struct {
+	opcode    opcode
+	to        int
+	args      []int
+	callee    *operator
+	jump      int
+	term      *term.Term
+	value     *term.Term // the normal form of a ground term, once it has been needed
+	vars      []doubt    // whose values args holds
+	extension *match.Extension
+}
+
+type opcode uint8
+
+const (
+	opReturn    opcode = iota
+	opMove             // copy a slot
+	opConstant         // the normal form of term
+	opConstruct        // apply callee, which is inert
+	opJoin             // the same for an assoc callee
+	opCall             // apply callee and evaluate
+	opTailCall         // the same in this frame, and return the result
+	opIterate          // apply callee as often as term does, and evaluate
+	opSettle           // evaluate a portion of a call of callee
+	opNormalize        // evaluate anything
+	opDelay            // instantiate term, and evaluate nothing
+	opJump
+	opBranch  // go on if true, go to jump if false, and otherwise go to the place to
+	opIfWhole // jump if the match has left nothing out
+	opReplace // put a value in place of the matched portion, and return the normal form
+	firstWordOpcode
+)
+
+// run executes code in a frame, and returns its result.
+func (r *Reducer) run(code []instruction, fr *frame) *term.Term {
+	slots := fr.Terms
+	for next := 0; ; {
+		in := &code[next]
+		next++
+		var result *term.Term
+		switch in.opcode {
+		case opReturn:
+			return slots[in.args[0]]
+		case opMove:
+			result = slots[in.args[0]]
+		case opConstant:
+			if in.value == nil {
+				in.value = r.normalize(in.term)
+			}
+			result = in.value
+		case opConstruct:
+			result = construct(in, slots)
+		case opJoin:
+			result = construct(in, slots)
+			r.weigh(len(result.Operands()))
+		case opCall:
+			result = r.call(in, slots)
+		case opTailCall:
+			for i, slot := range in.args {
+				slots[i] = slots[slot]
+			}
+			if code, result = r.dispatch(in.callee, fr, len(in.args)); result != nil {
+				return result
+			}
+			slots, next = fr.Terms, 0
+			continue
+		case opReplace:
+			if code, result = r.dispatchTerm(in.callee, in.extension.Replace(&fr.Frame, slots[in.args[0]]), fr); result != nil {
+				return result
+			}
+			slots, next = fr.Terms, 0
+			continue
+		case opJump, opBranch, opIfWhole:
+			next = r.destination(in, fr, next)
+			continue
+		case opIterate:
+			result = r.settle(in.callee, in.term.WithOperands(slots[in.args[0]]))
+		case opSettle:
+			result = r.settle(in.callee, slots[in.args[0]])
+		case opNormalize:
+			result = r.normalize(slots[in.args[0]])
+		case opDelay:
+			result = r.delay(in, slots)
+		default:
+			if result = r.shortcut(in, slots); result == nil {
+				result = r.call(in, slots)
+			}
+		}
+		slots[in.to] = result
+	}
+}
+
+func (r *Reducer) destination(in *instruction, fr *frame, next int) int {
+	switch in.opcode {
+	case opBranch:
+		switch fr.Terms[in.args[0]].Symbol() {
+		case r.truth[1]:
+			return next
+		case r.truth[0]:
+			return in.jump
+		}
+		return in.to
+	case opIfWhole:
+		if !in.extension.Whole(&fr.Frame) {
+			return next
+		}
+	}
+	return in.jump
+}
+
+func construct(in *instruction, slots []*term.Term) *term.Term {
+	if len(in.args) == 1 {
+		return term.App(in.callee.symbol, slots[in.args[0]])
+	}
+	var buffer [8]*term.Term
+	args := buffer[:0]
+	for _, slot := range in.args {
+		args = append(args, slots[slot])
+	}
+	return term.App(in.callee.symbol, args...)
+}
+
+// call is nested, dispatch and run in one, since most time is spent here.
+func (r *Reducer) call(in *instruction, slots []*term.Term) *term.Term {
+	fr := r.push()
+	fr.FitSlots(len(in.args))
+	for i, slot := range in.args {
+		fr.Terms[i] = slots[slot]
+	}
+	var result *term.Term
+	if fr.depth%stackSegment == 0 {
+		result = r.evaluateOnNewStack(in, fr)
+	} else {
+		result = r.evaluate(in, fr)
+	}
+	r.top = fr.previous
+	return result
+}
+
+func (r *Reducer) evaluate(in *instruction, fr *frame) *term.Term {
+	code, normal := r.dispatch(in.callee, fr, len(in.args))
+	if normal != nil {
+		return normal
+	}
+	return r.run(code, fr)
+}
+
+func (r *Reducer) evaluateOnNewStack(in *instruction, fr *frame) (result *term.Term) {
+	onNewStack(func(fr *frame) { result = r.evaluate(in, fr) }, fr)
+	return result
+}
+
+// delay stamps the normal forms that it puts into the term, so that they are not evaluated again.
+func (r *Reducer) delay(in *instruction, slots []*term.Term) *term.Term {
+	var buffer [8]term.Binding
+	s := term.Subst(buffer[:0])
+	for i, v := range in.vars {
+		value := slots[in.args[i]]
+		if s = append(s, term.Binding{Var: v.pattern, Value: value}); v.progress == normal {
+			r.normal.Put(value)
+		}
+	}
+	return s.Apply(in.term)
+}

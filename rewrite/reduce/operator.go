@@ -1,0 +1,184 @@
+package reduce
+
+import (
+	"slices"
+
+	"reprove/rewrite/builtin"
+	"reprove/rewrite/match"
+	"reprove/rewrite/term"
+)
+
+// An operator is a symbol with all that bears on evaluating it.
+type operator struct {
+	symbol      *term.Symbol
+	builtin     builtin.Func
+	equations   []equation // owise ones last
+	net         *match.Net // of the equations, once compiled
+	memberships *memberships
+	memo        *memo
+
+	// The strategy is cut where it first tries equations. Callers evaluate the arguments before that.
+	eager    []bool // by argument; nil if all are
+	strategy []int  // the rest
+
+	inert   bool // its applications to normal forms are normal
+	unbuilt bool // its equations match the arguments, so that a call is built only if it stays stuck
+}
+
+type equation struct {
+	*term.Statement
+	code []instruction
+}
+
+// A memo holds the normal forms of calls.
+type memo struct {
+	calls   term.Table
+	results map[int]*term.Term
+}
+
+func (r *Reducer) operator(f *term.Symbol) *operator {
+	if f.Index < len(r.operators) {
+		if op := r.operators[f.Index]; op != nil && op.symbol == f {
+			return op
+		}
+	}
+	op := r.newOperator(f)
+	if f.Index < len(r.operators) {
+		r.operators[f.Index] = op
+	}
+	return op
+}
+
+func (r *Reducer) newOperator(f *term.Symbol) *operator {
+	op := &operator{symbol: f, builtin: r.builtin(f), memberships: r.membershipsOf(f)}
+	op.setStrategy()
+	if f.Memo {
+		op.memo = &memo{results: map[int]*term.Term{}}
+	}
+	op.unbuilt = f.IsFree() && len(op.strategy) == 1 && op.eager == nil && op.memo == nil && !headsLiterals(f)
+	for _, owise := range []bool{false, true} {
+		for _, s := range r.module.Equations {
+			if s.Owise == owise && !s.Nonexec && match.MayHead(s.Left, f, r.lowerSorts()) {
+				op.equations = append(op.equations, equation{Statement: s})
+				op.unbuilt = op.unbuilt && s.Left.Symbol() == f
+			}
+		}
+	}
+	op.inert = op.builtin == nil && !op.hasStatements() && len(op.strategy) == 1 &&
+		(op.eager == nil || len(r.module.Memberships) == 0)
+	return op
+}
+
+func headsLiterals(f *term.Symbol) bool {
+	return f.Special == term.Zero || f.Special == term.Floats || f.Special == term.Strings || f.Special == term.Qids
+}
+
+func (op *operator) hasStatements() bool { return len(op.equations) > 0 || op.memberships != nil }
+
+// actsOnLiterals reports whether a statement may apply to a literal or constant that op heads.
+// Maude tries no equation on a negative or rational numeral.
+func (op *operator) actsOnLiterals() bool {
+	return op.memberships != nil || len(op.equations) > 0 && !op.isSignOrDivision()
+}
+
+func (op *operator) isSignOrDivision() bool {
+	return op.symbol.Special == term.Minus || op.symbol.Special == term.Division
+}
+
+func (op *operator) setStrategy() {
+	f, steps := op.symbol, op.symbol.Strat
+	if f.Special == term.Branch {
+		steps = []int{1, 0, 2, 3, 0} // as in Maude, both branches of a stuck test are evaluated
+	}
+	if op.strategy = []int{0}; len(steps) == 0 {
+		return
+	}
+	if steps[len(steps)-1] != 0 {
+		steps = append(slices.Clip(steps), 0)
+	}
+	first := slices.Index(steps, 0)
+	op.strategy, op.eager = steps[first:], make([]bool, f.Arity())
+	for i := range op.eager {
+		op.eager[i] = op.names(steps[:first], i)
+	}
+	if !slices.Contains(op.eager, false) {
+		op.eager = nil
+	}
+}
+
+// names reports whether some steps of a strategy evaluate operand i. Axioms may put any operand anywhere.
+func (op *operator) names(steps []int, i int) bool {
+	return slices.ContainsFunc(steps, func(step int) bool { return step == i+1 || step > 0 && (op.symbol.Assoc || op.symbol.Comm) })
+}
+
+func (op *operator) isEager(i int) bool { return op.eager == nil || op.eager[min(i, len(op.eager)-1)] }
+
+// isLazy reports whether operand i stays unevaluated even in a normal form.
+func (op *operator) isLazy(i int) bool { return !op.isEager(i) && !op.names(op.strategy, i) }
+
+// builtin returns the function that computes f before any equation is tried, or nil.
+func (r *Reducer) builtin(f *term.Symbol) builtin.Func {
+	switch f.Special {
+	case term.Branch:
+		return func(_ *term.Symbol, args []*term.Term) *term.Term {
+			if args[0].Is(term.True) {
+				return args[1]
+			} else if args[0].Is(term.False) {
+				return args[2]
+			}
+			return nil
+		}
+	case term.Equality, term.Unequal:
+		return func(f *term.Symbol, args []*term.Term) *term.Term {
+			return f.Signature.Bool(term.Equal(args[0], args[1]) == (f.Special == term.Equality))
+		}
+	case term.SortTest:
+		return func(f *term.Symbol, args []*term.Term) *term.Term { return f.Signature.Bool(args[0].HasSort(f.Tested)) }
+	}
+	if f.Parameter && r.Interpret != nil {
+		return func(f *term.Symbol, args []*term.Term) *term.Term {
+			call := term.App(f, args...)
+			if value := r.Interpret(call); value != nil && !term.Equal(value, call) {
+				return value
+			}
+			return nil
+		}
+	}
+	return builtin.Lookup(f.Special)
+}
+
+func (r *Reducer) compileEquations(op *operator) {
+	scope, lefts := match.Portions, make([]*term.Term, len(op.equations))
+	if op.unbuilt {
+		scope = match.Arguments
+	}
+	for i, e := range op.equations {
+		lefts[i] = e.Left
+	}
+	op.net = match.NewNet(op.symbol, scope, lefts, r.lowerSorts(), func(i int, c *match.Compiler, extension *match.Extension) match.Step {
+		e := &op.equations[i]
+		b := r.newBuilder(c, e.Statement)
+		b.head = op
+		b.assess(e.Left, unsettled)
+		c.Indifferent = func(v *term.Term) bool { return isLocal(v, e.Left, e.Cond) }
+		c.Solve()
+		b.condition(e.Cond)
+		e.code = b.rightSide(e.Right, extension)
+		return nil
+	})
+}
+
+// isLocal reports whether v occurs once in a pattern and not at all in its condition.
+func isLocal(v, pattern *term.Term, cond term.Condition) bool {
+	return occurrences(v, pattern) == 1 && term.Index(cond.AppendVars(nil), v) < 0
+}
+
+func occurrences(v, t *term.Term) (n int) {
+	if term.Equal(v, t) {
+		return 1
+	}
+	for _, operand := range t.Operands() {
+		n += occurrences(v, operand)
+	}
+	return n
+}

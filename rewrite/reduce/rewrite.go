@@ -1,0 +1,87 @@
+package reduce
+
+import (
+	"context"
+	"slices"
+
+	"reprove/rewrite/term"
+)
+
+// Rewrite reduces t and applies rules to it, outermost first, until none applies or it has made
+// bound steps. A negative bound is none. The rules of one operator take turns, also from one call
+// to the next, so a call on the result carries on where this one stopped.
+func (s *Stepper) Rewrite(ctx context.Context, t *term.Term, bound int) (result *term.Term, err error) {
+	err = s.r.guard(ctx, func() {
+		for t = s.r.normalize(t); bound != 0; bound-- {
+			next := s.stepOnce(position{term: t, parent: -1}, !s.options.TopOnly)
+			if next == nil {
+				break
+			}
+			t = next
+		}
+		result = t
+	})
+	return result, err
+}
+
+// FairRewrite is Rewrite in passes over the term, innermost first, in which each position makes up to gas steps.
+func (s *Stepper) FairRewrite(ctx context.Context, t *term.Term, bound, gas int) (result *term.Term, err error) {
+	err = s.r.guard(ctx, func() {
+		t = s.r.normalize(t)
+		for before := bound + 1; bound != 0 && bound != before; {
+			before = bound
+			t = s.pass(position{term: t, parent: -1}, &bound, gas)
+		}
+		result = t
+	})
+	return result, err
+}
+
+// pass rewrites below a position and then at it, and counts its steps off the bound.
+func (s *Stepper) pass(p position, bound *int, gas int) *term.Term {
+	if operands := s.operands(p.term); len(operands) > 0 && !s.options.TopOnly {
+		f, images := p.term.Symbol(), slices.Clone(operands)
+		s.r.nested(func(*frame) {
+			for i, operand := range operands {
+				if *bound != 0 && !f.IsFrozen(i) {
+					images[i] = s.pass(position{term: operand, parent: -1, lazy: p.lazy | s.r.operator(f).laziness(i)}, bound, gas)
+				}
+			}
+		})
+		if !slices.Equal(images, operands) {
+			p.term = s.rebuilt(p, p.term.WithOperands(images...))
+		}
+	}
+	for ; gas > 0 && *bound != 0; gas-- {
+		next := s.stepOnce(p, false)
+		if next == nil {
+			break
+		}
+		p.term = next
+		*bound--
+	}
+	return p.term
+}
+
+// stepOnce returns the result of the first step at a position or, if deep is set, below it. It is nil if there is none.
+func (s *Stepper) stepOnce(p position, deep bool) (next *term.Term) {
+	keep := func(step Step) bool {
+		next = step.State
+		return false
+	}
+	s.visit(p, plain, deep, keep, func(set *ruleSet, fr *frame) bool {
+		candidates := set.net.Candidates(&fr.Frame)
+		waiting := 0
+		for waiting < len(candidates) && candidates[waiting].Index < set.turn {
+			waiting++
+		}
+		for i := range candidates {
+			if c := &candidates[(waiting+i)%len(candidates)]; c.Match(&fr.Frame) {
+				set.turn = c.Index + 1
+				return true
+			}
+		}
+		return false
+	})
+	return next
+}

@@ -1,0 +1,171 @@
+package reduce
+
+import (
+	"context"
+	"slices"
+
+	"reprove/rewrite/term"
+)
+
+// A Stepper applies rules to normal forms. It shares its Reducer's goroutine and limits.
+type Stepper struct {
+	r       *Reducer
+	rules   []*term.Statement
+	options StepOptions
+
+	sets      [modes][]*ruleSet // by Symbol.Index
+	numerals  bool              // some rule may apply inside a numeral
+	positions []position        // of all walks in progress
+	current   walk
+}
+
+// StepOptions say where rules apply, and what their unbound variables stand for.
+type StepOptions struct {
+	// TopOnly makes a rule apply only where it matches the whole state.
+	TopOnly bool
+	// Choose returns the values to try for a variable that nothing has bound, given all that are
+	// bound. Without it, nonexec rules and those with such variables are skipped.
+	Choose func(rule *term.Statement, v *term.Term, bound term.Subst) []*term.Term
+}
+
+// A Step is one application of a rule.
+type Step struct {
+	Rule  *term.Statement
+	Subst term.Subst // of all the rule's variables, those of its condition too
+	State *term.Term // the normal form after the step
+}
+
+// A position is a subterm of a state.
+type position struct {
+	term            *term.Term
+	parent, operand int  // the parent is a place in Stepper.positions, or -1
+	lazy            mode // lazily, if the subterm is not evaluated
+}
+
+// A walk is a pass over the positions of one state.
+type walk struct {
+	at    int
+	yield func(Step) bool
+}
+
+// NewStepper returns a Stepper for some rules on r's module. It compiles them on first use.
+func (r *Reducer) NewStepper(rules []*term.Statement, options StepOptions) *Stepper {
+	s := &Stepper{r: r, rules: rules, options: options}
+	if zero := r.module.Special(term.Zero); zero != nil {
+		s.numerals = slices.ContainsFunc(rules, func(rule *term.Statement) bool { return rule.Left.Kind() == zero.Range })
+	}
+	return s
+}
+
+// Reducer returns the Reducer that s uses.
+func (s *Stepper) Reducer() *Reducer { return s.r }
+
+// Fork returns a Stepper like s for another goroutine, or nil if s calls back into its user's code.
+func (s *Stepper) Fork() *Stepper {
+	if s.options.Choose != nil || s.r.Interpret != nil {
+		return nil
+	}
+	return s.r.Fork().NewStepper(s.rules, s.options)
+}
+
+// Each yields a step from state for each rule, position and substitution, outermost first, until
+// yield returns false. Equal elements of a multiset count as one position. The state must be normal.
+func (s *Stepper) Each(ctx context.Context, state *term.Term, yield func(Step) bool) error {
+	return s.r.guard(ctx, func() { s.walk(state, withSubst, yield) })
+}
+
+// Successors is a faster Each for those who need only rules and states. Its steps have no Subst,
+// and it may leave out a step that has the rule and the state of another.
+func (s *Stepper) Successors(ctx context.Context, state *term.Term, yield func(Step) bool) error {
+	return s.r.guard(ctx, func() { s.walk(state, plain, yield) })
+}
+
+func (s *Stepper) walk(state *term.Term, m mode, yield func(Step) bool) {
+	s.visit(position{term: state, parent: -1}, m, !s.options.TopOnly, yield, func(set *ruleSet, fr *frame) bool {
+		return set.net.First(&fr.Frame) >= 0
+	})
+}
+
+// visit calls try, until it returns true, with each position in slot 0 that has rules: the root,
+// and if deep is set the others breadth first. Steps go to yield.
+func (s *Stepper) visit(root position, m mode, deep bool, yield func(Step) bool, try func(*ruleSet, *frame) bool) {
+	outer, first := s.current, len(s.positions)
+	defer func() { s.current, s.positions = outer, s.positions[:first] }()
+	s.positions = append(s.positions, root)
+	s.r.nested(func(fr *frame) {
+		fr.FitSlots(1)
+		for at := first; at < len(s.positions) && !root.term.IsVar(); at++ {
+			p := s.positions[at]
+			if set := s.rulesFor(p.term.Symbol(), m|p.lazy); set.net != nil {
+				if s.current, fr.Terms[0] = (walk{at, yield}), p.term; try(set, fr) {
+					return
+				}
+			}
+			if deep {
+				s.descend(at, m)
+			}
+		}
+	})
+}
+
+// operands returns the subterms of t in which rules may apply, unless its operator is frozen.
+func (s *Stepper) operands(t *term.Term) []*term.Term {
+	if s.numerals {
+		return t.Spelling()
+	}
+	return t.Operands()
+}
+
+// descend queues the positions just below one.
+func (s *Stepper) descend(at int, m mode) {
+	p := s.positions[at]
+	f, operands := p.term.Symbol(), s.operands(p.term)
+	op, repeats := s.r.operator(f), f.Comm && (!f.Assoc || p.term.MayRepeat())
+	for i, operand := range operands {
+		if operand.IsVar() || f.IsFrozen(i) || repeats && i > 0 && term.Equal(operand, operands[i-1]) {
+			continue
+		}
+		if len(s.operands(operand)) > 0 || s.rulesFor(operand.Symbol(), m).net != nil {
+			s.positions = append(s.positions, position{operand, at, i, p.lazy | op.laziness(i)})
+		}
+	}
+	if len(s.positions)%ticksPerPoll == 0 {
+		s.r.tick()
+	}
+}
+
+func (op *operator) laziness(i int) mode {
+	if op.eager != nil && op.isLazy(i) {
+		return lazily
+	}
+	return plain
+}
+
+// found puts the result of a step into the state, and yields it.
+func (s *Stepper) found(step Step) bool {
+	current := s.current
+	for p := s.positions[current.at]; p.parent >= 0; p = s.positions[p.parent] {
+		parent := s.positions[p.parent]
+		step.State = s.rebuilt(parent, replaced(parent.term, p.operand, step.State))
+	}
+	return current.yield(step)
+}
+
+// rebuilt evaluates the term that has come of changing the operands at a position.
+func (s *Stepper) rebuilt(p position, t *term.Term) *term.Term {
+	if p.lazy == lazily {
+		return t
+	}
+	return s.r.settle(s.r.operator(p.term.Symbol()), t)
+}
+
+// replaced returns t with another operand in place i.
+func replaced(t *term.Term, i int, operand *term.Term) *term.Term {
+	if f := t.Symbol(); f.Assoc && f.Comm {
+		return t.Exchange([]int{i}, operand)
+	}
+	var buffer [16]*term.Term
+	operands := append(buffer[:0], t.Spelling()...)
+	operands[i] = operand
+	return t.WithOperands(operands...)
+}
