@@ -10,9 +10,9 @@ import (
 // share hands out the elements that no single item has picked. Known items subtract their own,
 // and each unknown one tries every submultiset of what is left, largest first.
 func (g *multiset) share(c *Compiler) {
-	f, subject, rest, leftover := g.f, g.slot, c.NewSlot(), g.leftover()
+	f, subject, pool, leftover := g.f, g.slot, c.NewSlot(), g.leftover()
 	c.require(func(fr *Frame) bool {
-		fr.Terms[rest] = leftover(fr)
+		fr.Terms[pool] = leftover(fr)
 		return true
 	})
 	urgency := func(it item) int {
@@ -22,6 +22,7 @@ func (g *multiset) share(c *Compiler) {
 		return it.copies
 	}
 	slices.SortStableFunc(g.others, func(a, b item) int { return cmp.Or(urgency(b)-urgency(a), a.most-b.most) })
+	rest := pool
 	for i, it := range g.others {
 		if c.isKnown(it.pattern) {
 			rest = g.subtract(c, it, rest)
