@@ -73,7 +73,11 @@ func (m *Module) findConstructors() {
 
 // onlyTidied reports whether the equations plainly leave terms of their operator in normal form:
 // each needs two equal parts, or the operator within itself, and none is owise.
+// So does a lone `ceq enter(S, I) = S if ...`, which undoes a step that is not enabled.
 func onlyTidied(equations []*Statement) bool {
+	if len(equations) == 1 && equations[0].Cond != nil && Index(equations[0].Left.Args(), equations[0].Right) >= 0 {
+		return true
+	}
 	return !slices.ContainsFunc(equations, func(eq *Statement) bool {
 		f, args := eq.Left.Symbol(), eq.Left.Args()
 		nested := slices.ContainsFunc(args, func(arg *Term) bool { return arg.Symbol() == f }) || f.Assoc && len(args) > 2

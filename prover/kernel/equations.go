@@ -1,0 +1,222 @@
+package kernel
+
+import (
+	"errors"
+	"slices"
+
+	"reprove/prover/logic"
+	"reprove/rewrite/match"
+	"reprove/rewrite/term"
+)
+
+// A definition is the equations of one operator.
+type definition struct {
+	equations []*Equation
+	// merges holds each E where all equations of a multiset constructor read E E = E.
+	merges []*term.Term
+}
+
+// An Equation is an equation of the module over bound variables.
+type Equation struct {
+	Vars        []*term.Term
+	Left, Right *term.Term
+	Cond        []*logic.Formula
+	Owise       bool
+
+	approximate bool
+	pattern     *match.Pattern // nil where matching the left side does not settle the result
+	unrolls     bool           // it would apply to its own result for ever
+}
+
+// Equations returns the executable equations that apply to terms with f on top.
+func (th *Theory) Equations(f *term.Symbol) []*Equation { return th.definition(f).equations }
+
+func (th *Theory) definition(f *term.Symbol) *definition {
+	op := &th.operators[f.Index]
+	op.prepared.Do(func() {
+		for _, statement := range op.statements {
+			eq := th.prepare(statement)
+			op.equations, op.merges = append(op.equations, eq), append(op.merges, th.merged(eq))
+		}
+		if slices.Contains(op.merges, nil) {
+			op.merges = nil
+		}
+	})
+	return &op.definition
+}
+
+func (th *Theory) prepare(statement *term.Statement) *Equation {
+	sc := &scope{Theory: th}
+	eq := &Equation{Left: sc.rename(statement.Left, logic.Bound|logic.Wild), Owise: statement.Owise}
+	matched := len(sc.vars)
+	eq.Cond, eq.Right = sc.condition(statement.Cond), sc.term(statement.Right)
+	eq.Vars, eq.approximate = sc.vars, sc.approximate || !all(eq.Left.Args(), th.isPattern)
+	if matched == len(sc.vars) && !eq.approximate {
+		eq.pattern = match.Compile(eq.Left)
+	}
+	eq.unrolls = all(eq.Left.Args(), (*term.Term).IsVar) &&
+		eq.Right.Any(func(t *term.Term) bool { return t.Symbol() == eq.Left.Symbol() })
+	return eq
+}
+
+// merged returns E if eq is E E = E or E E S = E S over a multiset, and otherwise nil.
+func (th *Theory) merged(eq *Equation) *term.Term {
+	f, right := th.Collection(eq.Left), eq.Right
+	if f == nil || !f.Comm || eq.Cond != nil || eq.Owise || eq.approximate {
+		return nil
+	}
+	if inner := th.Normalised(right); inner != nil {
+		right = inner
+	}
+	dropped, added := cancel(true, eq.Left.Args(), right.Elements(f))
+	if len(dropped) != 1 || len(added) > 0 {
+		return nil
+	}
+	rest, lacking := cancel(true, eq.Left.Args(), []*term.Term{dropped[0], dropped[0]})
+	anyRest := len(rest) == 1 && rest[0].IsVar() && f.Identity != nil && th.PartSort(f).Leq(rest[0].Sort())
+	if len(lacking) > 0 || len(rest) > 0 && !anyRest {
+		return nil
+	}
+	return dropped[0]
+}
+
+// applies says that patterns from the left side of eq match args, and that its condition holds.
+func (eq *Equation) applies(args []*term.Term, patterns ...*term.Term) *logic.Formula {
+	if len(args) != len(patterns) {
+		return logic.False
+	}
+	var conjuncts []*logic.Formula
+	for i, pattern := range patterns {
+		conjuncts = append(conjuncts, logic.Equal(args[i], pattern))
+	}
+	return logic.And(append(conjuncts, eq.Cond...)...)
+}
+
+// variants returns the equations of f, with a second form of each where f is commutative.
+func (th *Theory) variants(f *term.Symbol, t *term.Term) (normal, owise []variant) {
+	for _, eq := range th.Equations(f) {
+		list := &normal
+		if eq.Owise {
+			list = &owise
+		}
+		args, patterns := t.Args(), eq.Left.Args()
+		if th.constructs(t) {
+			args, patterns = []*term.Term{t}, []*term.Term{eq.Left}
+		}
+		if *list = append(*list, variant{eq, eq.applies(args, patterns...)}); f.Comm && len(patterns) == 2 {
+			*list = append(*list, variant{eq, eq.applies(args, patterns[1], patterns[0])})
+		}
+	}
+	return normal, owise
+}
+
+// A variant is one way in which an equation may apply to a term.
+type variant struct {
+	*Equation
+	applies *logic.Formula
+}
+
+// excluded reports whether none of the variants can apply.
+func (s *Simplifier) excluded(variants []variant) bool {
+	return all(variants, func(v variant) bool { return s.decide(logic.Exists(v.Vars, v.applies)) == logic.False })
+}
+
+// An outcome is a condition under which a call has a result. Without one, the call is stuck.
+type outcome struct {
+	otherwise []*logic.Formula // that what Maude tries first does not apply
+	vars      []*term.Term
+	when      *logic.Formula
+	result    *term.Term
+}
+
+// with says that o is the outcome, and that a formula about its result holds.
+func (o outcome) with(f *logic.Formula) *logic.Formula {
+	return logic.And(logic.Exists(o.vars, o.when, f), logic.And(o.otherwise...))
+}
+
+// outcomes returns cases that cover the ways in which Maude evaluates t, at its top.
+func (s *Simplifier) outcomes(t *term.Term) ([]outcome, error) {
+	f := t.Symbol()
+	if f.Parameter || f.Idem || f.Assoc && (s.constructs(t) || len(t.Args()) > 2 || !all(t.Args(), s.IsValue)) && s.Equations(f) != nil {
+		return nil, errors.New("its equations do not settle its value case by case")
+	}
+	var outcomes []outcome
+	var otherwise []*logic.Formula
+	if f.Identity != nil {
+		for i, arg := range t.Args() {
+			if f.Comm || i == 0 && f.LeftID || i > 0 && f.RightID {
+				isIdentity := logic.Equal(arg, f.Identity)
+				outcomes = append(outcomes, outcome{when: isIdentity, result: term.App(f, without(t.Args(), i)...)})
+				otherwise = append(otherwise, isIdentity.Not())
+			}
+		}
+	}
+	if f.Special != "" {
+		computable := s.computable(t)
+		outcomes = append(outcomes, outcome{when: computable, result: t})
+		otherwise = append(otherwise, computable.Not())
+	}
+	normal, owise := s.variants(f, t)
+	for _, round := range [][]variant{normal, owise} {
+		earlier := slices.Clone(otherwise)
+		for _, v := range round {
+			outcomes = append(outcomes, outcome{earlier, v.Vars, v.applies, v.Right})
+			if !v.approximate {
+				otherwise = append(otherwise, logic.Exists(v.Vars, v.applies).Not())
+			}
+		}
+	}
+	return append(outcomes, outcome{otherwise: otherwise, when: logic.True}), nil
+}
+
+// computable says that the arguments of t are values that its built-in takes.
+func (s *Simplifier) computable(t *term.Term) *logic.Formula {
+	var ways []*logic.Formula
+	for _, d := range t.Symbol().Decls {
+		if slices.ContainsFunc(d.Args, s.extendsNumbers) {
+			continue
+		}
+		var each []*logic.Formula
+		for i, arg := range t.Args() {
+			if t.Symbol().Comm {
+				each = append(each, logic.Or(logic.Value(arg, d.Args[0]), logic.Value(arg, d.Args[1])))
+			} else {
+				each = append(each, logic.Value(arg, d.Args[i]))
+			}
+		}
+		ways = append(ways, logic.And(each...))
+	}
+	return logic.Or(ways...)
+}
+
+// unfold returns cases that cover the values of a call.
+func (s *Simplifier) unfold(call *term.Term) ([]*logic.Formula, error) {
+	subject := call
+	switch inner := s.Normalised(call); {
+	case !s.IsCall(call) || call.Is(term.Branch) || isConnective(call) && !isComparison(call):
+		return nil, errors.New("it is not a call of a defined function")
+	case call.Is(term.Count) || call.Is(term.Sum):
+		return s.unfoldTally(call)
+	case inner != nil && inner.Symbol() != s.module.Symbols[call.Symbol().Index-len(s.module.Symbols)]:
+		return nil, errors.New("it is already in normal form")
+	case inner != nil && inner.Symbol().Assoc:
+		return s.unfoldCollection(call, inner)
+	case inner != nil:
+		subject = inner
+	}
+	outcomes, err := s.outcomes(subject)
+	cases := make([]*logic.Formula, len(outcomes))
+	for i, o := range outcomes {
+		var value *logic.Formula
+		switch {
+		case o.result != nil:
+			value = logic.Equal(call, o.result)
+		case subject != call:
+			value = logic.Equal(call, subject)
+		default:
+			value = logic.Value(call, call.Kind().Top()).Not()
+		}
+		cases[i] = o.with(value)
+	}
+	return cases, err
+}

@@ -1,0 +1,99 @@
+package logic
+
+import (
+	"slices"
+
+	"reprove/prover/model"
+	"reprove/rewrite/term"
+)
+
+// Calls returns the operators with equations that evaluating the terms may come to apply.
+// Those that may call each other form a group, and a group comes after the groups that it calls.
+func Calls(m *term.Module, terms ...*term.Term) [][]*term.Symbol {
+	// Tarjan's algorithm. An operator whose group is complete has the depth done.
+	const done = 1 << 30
+	var groups [][]*term.Symbol
+	var stack []*term.Symbol
+	depth := map[*term.Symbol]int{}
+	var visit func(*term.Term) int
+	enter := func(f *term.Symbol) int {
+		if d, seen := depth[f]; seen {
+			return d
+		}
+		own := len(stack)
+		depth[f], stack = own, append(stack, f)
+		low := own
+		for _, eq := range m.EquationsOf(f) {
+			for _, t := range appendTerms([]*term.Term{eq.Right}, eq.Cond) {
+				low = min(low, visit(t))
+			}
+		}
+		if low < own {
+			return low
+		}
+		groups = append(groups, slices.Clone(stack[own:]))
+		for _, g := range stack[own:] {
+			depth[g] = done
+		}
+		stack = stack[:own]
+		return done
+	}
+	visit = func(t *term.Term) int {
+		low := done
+		t.Any(func(u *term.Term) bool {
+			if f := u.Symbol(); f != nil && f.Special == "" && m.EquationsOf(f) != nil {
+				low = min(low, enter(f))
+			}
+			return false
+		})
+		return low
+	}
+	for _, t := range terms {
+		visit(t)
+	}
+	return groups
+}
+
+// SystemTerms returns the terms of a system's inits and rules.
+func SystemTerms(system *model.System) []*term.Term {
+	var terms []*term.Term
+	for _, init := range system.Inits {
+		terms = appendTerms(append(terms, init.Term), init.Cond)
+	}
+	for _, rule := range system.Rules {
+		terms = appendTerms(append(terms, rule.Left, rule.Right), rule.Cond)
+	}
+	return terms
+}
+
+// ClaimTerms returns the terms of a claim, and of the system that it refines.
+func ClaimTerms(claim *model.Claim) []*term.Term {
+	terms := appendTerms(appendTerms([]*term.Term{claim.Pattern, claim.Image}, claim.Given), claim.Then)
+	if claim.Target != nil {
+		terms = append(terms, SystemTerms(claim.Target)...)
+	}
+	return slices.DeleteFunc(terms, func(t *term.Term) bool { return t == nil })
+}
+
+func appendTerms(terms []*term.Term, cond term.Condition) []*term.Term {
+	for _, fragment := range cond {
+		if terms = append(terms, fragment.Left); fragment.Right != nil {
+			terms = append(terms, fragment.Right)
+		}
+	}
+	return terms
+}
+
+// Terms returns the terms of f, but not their subterms.
+func (f *Formula) Terms() []*term.Term {
+	var terms []*term.Term
+	for _, t := range [2]*term.Term{f.Left, f.Right} {
+		if t != nil {
+			terms = append(terms, t)
+		}
+	}
+	for _, conjunct := range f.Body {
+		terms = append(terms, conjunct.Terms()...)
+	}
+	return terms
+}
