@@ -1,0 +1,219 @@
+package tactic
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"reprove/prover/kernel"
+	"reprove/prover/logic"
+	"reprove/prover/model"
+	"reprove/rewrite/term"
+	"reprove/smt"
+)
+
+// An Attempt is an induction under way, whose conjectures may come and go. It serves one goroutine.
+type Attempt struct {
+	// Hasty leaves out the costly last resorts, for a caller to whom most goals are expected to fail.
+	Hasty bool
+
+	prover      *Prover
+	ctx         context.Context
+	solver      *smt.Solver
+	induction   *kernel.Induction
+	lemmas      []*source
+	hypotheses  []*source
+	conjectures []*kernel.Conjecture
+	hints       []model.Hint
+	err         error
+}
+
+// A Leaf is a case that could not be refuted.
+type Leaf struct {
+	*kernel.Goal
+	Conjecture *kernel.Conjecture
+	Names      term.Subst // what stood for the user's variables at the start
+	Exhausted  bool       // the budget ran out, so the case may well be refutable
+}
+
+func (p *Prover) prepare() {
+	p.ready.Do(func() { p.examine(logic.SystemTerms(p.theory.System())...) })
+}
+
+// Scheme returns the principle of induction over runs that suits the theory best.
+func (p *Prover) Scheme() kernel.Scheme { return p.schemes(true)[0] }
+
+// Start begins an induction in which the lemmas may be used.
+func (p *Prover) Start(ctx context.Context, solver *smt.Solver, scheme kernel.Scheme, lemmas []*kernel.Theorem) (*Attempt, error) {
+	p.prepare()
+	induction, err := p.theory.Induction(scheme)
+	if err != nil {
+		return nil, err
+	}
+	a := &Attempt{prover: p, ctx: ctx, solver: solver, induction: induction, conjectures: induction.Conjectures()}
+	for _, lemma := range slices.Concat(lemmas, p.theory.Axioms()) {
+		if lemma.Assertion() != nil {
+			a.lemmas = append(a.lemmas, p.sourceOf(lemma, nil))
+		}
+	}
+	return a, nil
+}
+
+// Add conjectures a claim. In a structural induction, it goes by the first of on that it has.
+func (a *Attempt) Add(claim *model.Claim, on ...*term.Term) (*kernel.Conjecture, error) {
+	a.prover.examine(logic.ClaimTerms(claim)...)
+	if claim.Kind == model.Refines {
+		c, err := a.induction.AddRefinement(claim)
+		if err == nil {
+			a.conjectures = append(a.conjectures, c)
+		}
+		return c, err
+	}
+	assertion, err := a.prover.theory.Assert(claim)
+	if err != nil {
+		return nil, err
+	}
+	var measure *term.Term
+	for _, v := range on {
+		if measure == nil && a.induction.Scheme() == kernel.Structural {
+			measure = assertion.Names().Lookup(v)
+		}
+	}
+	c, err := a.induction.Add(assertion, measure)
+	if err == nil {
+		a.conjectures, a.hypotheses = append(a.conjectures, c), append(a.hypotheses, a.prover.sourceOf(nil, c))
+	}
+	return c, err
+}
+
+// Conjectures returns those that have not been dropped.
+func (a *Attempt) Conjectures() []*kernel.Conjecture { return slices.Clone(a.conjectures) }
+
+// Drop gives up a conjecture, and reopens the goals whose refutations used it.
+func (a *Attempt) Drop(dropped *kernel.Conjecture) {
+	a.conjectures = slices.DeleteFunc(a.conjectures, func(c *kernel.Conjecture) bool { return c == dropped })
+	a.hypotheses = slices.DeleteFunc(a.hypotheses, func(s *source) bool { return s.hypothesis == dropped })
+	for _, c := range a.conjectures {
+		for i := range c.Goals() {
+			if (&source{hypothesis: dropped}).isUsedIn(c.Refutation(i)) {
+				c.Settle(i, nil)
+			}
+		}
+	}
+}
+
+// Refute works on the goals of c that are not settled yet. It returns the first case that stays open, or nil.
+func (a *Attempt) Refute(c *kernel.Conjecture) *Leaf {
+	sources := a.sourcesFor(c)
+	for i := range c.Goals() {
+		if c.Refutation(i) != nil {
+			continue
+		}
+		refutation, leaf := a.refute(c, i, sources, a.Hasty)
+		if !c.Settle(i, refutation) {
+			return leaf
+		}
+	}
+	return nil
+}
+
+// sourcesFor puts c's own hypothesis first, as it closes most cases, and then the latest lemmas.
+func (a *Attempt) sourcesFor(c *kernel.Conjecture) []*source {
+	sources := slices.Concat(a.hypotheses, a.lemmas)
+	slices.Reverse(sources[len(a.hypotheses):])
+	if own := slices.IndexFunc(sources, func(s *source) bool { return s.hypothesis == c }); own > 0 {
+		first := sources[own]
+		sources = slices.Insert(slices.Delete(sources, own, own+1), 0, first)
+	}
+	return sources
+}
+
+func (a *Attempt) refute(c *kernel.Conjecture, i int, sources []*source, hasty bool) (*kernel.Refutation, *Leaf) {
+	g, names := c.Goal(i)
+	if evident := g.Evident(); evident != nil {
+		return evident, nil
+	}
+	s := &search{Prover: a.prover, ctx: a.ctx, solver: a.solver, sources: sources, budget: goalBudget, hasty: hasty}
+	plan := s.manualSteps(a.hints, g.Origin, names)
+	if c.On() != nil {
+		on := names.Lookup(userVariable(c))
+		plan = slices.Insert(plan, 0, func(g *kernel.Goal) kernel.Step { return kernel.Step{Rule: kernel.Cases, Term: g.Resolve(on)} })
+	}
+	refutation := s.run(g, plan...)
+	if s.err != nil && !errors.Is(a.err, smt.ErrMissing) {
+		a.err = s.err
+	}
+	return refutation, &Leaf{Goal: s.open, Conjecture: c, Names: names, Exhausted: s.budget <= 0}
+}
+
+// userVariable returns the claim's name for the variable of a structural induction.
+func userVariable(c *kernel.Conjecture) *term.Term {
+	names := c.Assertion().Names()
+	return names[slices.IndexFunc(names, func(b term.Binding) bool { return term.Equal(b.Value, c.On()) })].Var
+}
+
+// Trim proves c's goals again without each lemma that the search may have brought in for nothing.
+func (a *Attempt) Trim(c *kernel.Conjecture) {
+	var used, doubtful []*source
+	for _, s := range a.sourcesFor(c) {
+		uses, closes := false, s.hypothesis == c
+		for i := range c.Goals() {
+			c.Refutation(i).Walk(func(r *kernel.Refutation) {
+				if s.isUsedBy(r.Step()) {
+					uses, closes = true, closes || len(r.Cases()) == 0
+				}
+			})
+		}
+		if uses {
+			used = append(used, s)
+		}
+		if uses && !closes {
+			doubtful = append(doubtful, s)
+		}
+	}
+	for _, s := range doubtful {
+		fewer := slices.DeleteFunc(slices.Clone(used), func(other *source) bool { return other == s })
+		needed := false
+		for i := 0; i < c.Goals() && !needed; i++ {
+			if s.isUsedIn(c.Refutation(i)) {
+				refutation, _ := a.refute(c, i, fewer, true)
+				needed = refutation == nil || !c.Settle(i, refutation)
+			}
+		}
+		if !needed {
+			used = fewer
+		}
+	}
+}
+
+// Conclude returns the theorems of the conjectures that are proved.
+func (a *Attempt) Conclude() map[*kernel.Conjecture]*kernel.Theorem { return a.induction.Conclude() }
+
+// Err returns the last failure of the solver, if there was one.
+func (a *Attempt) Err() error { return a.err }
+
+// reason says in a sentence why a case is open.
+func (a *Attempt) reason(leaf *Leaf) string {
+	where := "a case remains"
+	switch {
+	case a.ctx.Err() != nil:
+		return "the time ran out"
+	case leaf.Init != nil:
+		where = "it could not be shown of the initial states"
+	case leaf.Rule != nil && leaf.Rule.Label != "":
+		where = fmt.Sprintf("it could not be shown that the rule %s keeps it", leaf.Rule.Label)
+	case leaf.Rule != nil:
+		where = fmt.Sprintf("it could not be shown that the rule on line %d keeps it", leaf.Rule.Pos.Line)
+	}
+	if leaf.Purpose != "" {
+		where += ", in showing " + leaf.Purpose
+	}
+	if leaf.Exhausted {
+		where += "; the search for cases reached its limit"
+	}
+	if a.err != nil {
+		where += "; " + a.err.Error()
+	}
+	return where
+}

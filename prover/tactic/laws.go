@@ -1,0 +1,181 @@
+package tactic
+
+import (
+	"context"
+	"slices"
+
+	"reprove/prover/kernel"
+	"reprove/prover/logic"
+	"reprove/rewrite/term"
+)
+
+// A law is a fact about a recursive function that takes an induction to prove. Laws are guessed
+// from the function's equations and then proved like any claim, so a wrong guess does no harm.
+type lawKind int
+
+const (
+	elementComesFrom  lawKind = iota // an element of the result comes from one step of the recursion
+	truthComesFrom                   // and so does true, or false
+	positiveComesFrom                // and so does a number above 0
+	distributes                      // the result for two collections is made from the results for each
+	skips                            // a function that drops some elements gives the same without all of those
+)
+
+type lawKey struct {
+	kind     lawKind
+	function *term.Symbol
+	shape    uint64 // tells apart the laws of one kind and function
+}
+
+func (key lawKey) hash() uint64 { return uint64(key.kind)<<32 + uint64(key.function.Index) + key.shape }
+
+// A guess is a law to prove by induction, starting with one step.
+type guess struct {
+	violation *logic.Formula
+	on        *term.Term
+	first     kernel.Step // over the bound variables
+}
+
+// law returns the first of some guesses that can be proved, or nil.
+//
+// The proof has no solver and no deadline, and may use the laws of other functions but not those
+// that are being proved. A law that is needed only from inside such a proof is kept apart from
+// the same law at the top, so that what is found never depends on which claim asked first.
+func (s *search) law(key lawKey, guesses func() []guess) *source {
+	if slices.Contains(s.proving, key) || len(s.proving) >= len(lawPath{}) {
+		return nil
+	}
+	var path lawPath
+	path[copy(path[:], s.proving)] = key
+	if known, ok := s.laws.Load(path); ok {
+		return known.(*source)
+	}
+	var found *source
+	for _, g := range guesses() {
+		prover := &search{Prover: s.Prover, ctx: context.Background(), budget: lawBudget, hasty: true, proving: append(slices.Clip(s.proving), key)}
+		if theorem := prover.prove(g); theorem != nil {
+			found = s.sourceOf(theorem, nil)
+			break
+		}
+	}
+	s.laws.Store(path, found)
+	return found
+}
+
+type lawPath [2]lawKey
+
+// prove runs the search on a guess.
+func (s *search) prove(guess guess) *kernel.Theorem {
+	induction, err := s.theory.Induction(kernel.Structural)
+	if err != nil {
+		return nil
+	}
+	assertion, err := s.theory.Propose(nil, guess.violation)
+	if err != nil {
+		return nil
+	}
+	c, err := induction.Add(assertion, guess.on)
+	if err != nil {
+		return nil
+	}
+	s.sources, s.inducting = append(slices.Clip(s.sources), s.sourceOf(nil, c)), true
+	g, names := c.Goal(0)
+	c.Settle(0, s.run(g, func(g *kernel.Goal) kernel.Step {
+		return kernel.Step{Rule: guess.first.Rule, Term: g.Resolve(names.Apply(guess.first.Term))}
+	}))
+	return induction.Conclude()[c]
+}
+
+// lawInstances returns new instances of laws about the calls in the goal.
+func (s *search) lawInstances(n *node, left allowance) (plan []planned) {
+	if s.lawless || left.laws <= 0 {
+		return nil
+	}
+	use := func(key lawKey, guesses func() []guess, values ...*term.Term) {
+		hash := key.hash()
+		for _, value := range values {
+			hash = hash*0x9e3779b97f4a7c15 + value.Hash()
+		}
+		if plan != nil || !s.mark(hash) {
+			return
+		}
+		law := s.law(key, guesses)
+		if law == nil {
+			return
+		}
+		step := kernel.Step{Rule: kernel.Instantiate, Lemma: law.lemma}
+		for i, value := range values {
+			step.Values = step.Values.Bind(law.clause.Vars[i], value)
+		}
+		if instance, err := n.Instance(n.Simplifier, step); err == nil && instance != logic.True && !s.holds(n, instance) {
+			plan = append(plan, func(*kernel.Goal) kernel.Step { return step })
+		}
+	}
+	for _, call := range n.allCalls()[:n.inFacts] {
+		s.foldLaws(n, call, use)
+	}
+	for _, call := range n.allCalls()[:n.inFacts] {
+		s.originLaws(n, call, use)
+	}
+	return plan
+}
+
+// A lawUser instantiates a law with values for its first variables.
+type lawUser func(key lawKey, guesses func() []guess, values ...*term.Term)
+
+// byInduction tries to refute the facts about the calls on one variable by induction on it.
+func (s *search) byInduction(n *node) *kernel.Refutation {
+	if s.lawless || s.inducting {
+		return nil
+	}
+	for _, v := range s.recursionVariables(n) {
+		about := slices.DeleteFunc(slices.Clone(n.facts), func(f *logic.Formula) bool { return !f.Contains(v) })
+		nested := slices.DeleteFunc(slices.Clone(about), func(f *logic.Formula) bool {
+			return !f.Any(func(t *term.Term) bool {
+				return s.recurses(t) && slices.ContainsFunc(t.Args(), func(arg *term.Term) bool { return s.recurses(arg) && arg.Contains(v) })
+			})
+		})
+		choices := [][]*logic.Formula{nested, about, n.facts}
+		for i, facts := range choices {
+			if len(facts) == 0 || i > 0 && (len(facts) == len(choices[i-1]) || s.hasty && n.Init == nil) {
+				continue
+			}
+			violation, values := generalise(facts)
+			on := values[slices.IndexFunc(values, func(b term.Binding) bool { return term.Equal(b.Value, v) })].Var
+			prover := &search{Prover: s.Prover, ctx: s.ctx, solver: s.solver, budget: lawBudget, hasty: true}
+			theorem := prover.prove(guess{violation, on, kernel.Step{Rule: kernel.Cases, Term: on}})
+			if s.budget -= lawBudget - prover.budget; theorem == nil {
+				continue
+			}
+			if inference := s.take(n.Goal, kernel.Step{Rule: kernel.Instantiate, Lemma: theorem, Values: values}); inference != nil {
+				if refutation := inference.Close(); refutation != nil {
+					return refutation
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// recurses reports whether t is a call that goes through a number or a collection.
+func (s *search) recurses(t *term.Term) bool {
+	return s.theory.IsCall(t) && (isTally(t) || t.Symbol().Special == "" && s.isRecursive(t.Symbol()))
+}
+
+// recursionVariables returns the variables on which calls of the facts are waiting.
+func (s *search) recursionVariables(n *node) (vars []*term.Term) {
+	for _, call := range n.allCalls()[:n.inFacts] {
+		if !s.recurses(call) {
+			continue
+		}
+		for i, arg := range call.Args() {
+			examined := call.Symbol().Special != "" && i == 1 || slices.ContainsFunc(n.Equations(call.Symbol()), func(eq *kernel.Equation) bool {
+				return i < len(eq.Left.Args()) && !eq.Left.Args()[i].IsVar()
+			})
+			if examined && arg.IsVar() && !logic.IsWild(arg) {
+				vars = arg.AppendVars(vars)
+			}
+		}
+	}
+	return vars
+}
