@@ -13,7 +13,8 @@ type Module struct {
 	Name       Name        `parser:"@@"`
 	Parameters []Parameter `parser:"('{' @@ (',' @@)* '}')? 'is'"`
 
-	body []token.Token
+	Tokens []token.Token // from the keyword on, without the end
+	body   []token.Token
 }
 
 // A Parameter is X :: THEORY.
@@ -71,6 +72,19 @@ type ViewExpr struct {
 	Instances []Instance `parser:"@@*"`
 }
 
+// String spells e as it is inside the name of a sort: Map{Qid,Nat}.
+func (e ViewExpr) String() string {
+	text := e.Name.Text
+	for _, instance := range e.Instances {
+		arguments := make([]string, len(instance.Arguments))
+		for i, argument := range instance.Arguments {
+			arguments[i] = argument.String()
+		}
+		text += "{" + strings.Join(arguments, ",") + "}"
+	}
+	return text
+}
+
 // An Instance is the arguments of a parameterized view.
 type Instance struct {
 	Arguments []ViewExpr `parser:"'{' @@ (',' @@)* '}'"`
@@ -121,7 +135,8 @@ type View struct {
 	From       Expr        `parser:"'from' @@"`
 	To         Expr        `parser:"'to' @@ 'is'"`
 
-	body []token.Token
+	Tokens []token.Token // from the keyword on, without the end
+	body   []token.Token
 }
 
 // Mappings reads the body. It leaves out each mapping that has a fault.
@@ -143,7 +158,7 @@ func parseModule(tokens []token.Token) Item {
 	if err != nil {
 		return &Fault{err}
 	}
-	m.body = body
+	m.Tokens, m.body = tokens, body
 	return m
 }
 
@@ -153,7 +168,7 @@ func parseView(tokens []token.Token) Item {
 	if err != nil {
 		return &Fault{err}
 	}
-	v.body = body
+	v.Tokens, v.body = tokens, body
 	return v
 }
 

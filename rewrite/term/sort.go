@@ -1,10 +1,13 @@
 package term
 
+import "reprove/diag"
+
 // A Sort is a sort of a signature, or the top of a kind, which also holds the terms with no sort.
 type Sort struct {
 	Name  string // the top of a kind is named [S1,S2], after the kind's maximal sorts
 	Kind  *Kind
-	Index int // place in Kind.Sorts
+	Index int      // place in Kind.Sorts
+	Pos   diag.Pos // of its first declaration
 
 	// Parameter marks a sort that a theory declares, such as X$Elt. It stands for any non-empty set.
 	Parameter bool

@@ -88,6 +88,12 @@ const (
 // Arity returns the declared number of arguments.
 func (f *Symbol) Arity() int { return len(f.Domain) }
 
+// SetIdentity gives f its identity, which as a term can be built only after the declarations.
+func (f *Symbol) SetIdentity(id *Term, left, right bool) {
+	f.Identity, f.LeftID, f.RightID = id, left, right
+	f.known.Store(nil)
+}
+
 // IsFrozen reports whether rules stay out of argument i of a flattened term.
 func (f *Symbol) IsFrozen(i int) bool { return f.Frozen != nil && f.Frozen[min(i, len(f.Frozen)-1)] }
 
@@ -97,11 +103,16 @@ func (f *Symbol) String() string { return f.Name }
 func (f *Symbol) ResultSort(args ...*Sort) *Sort {
 	least := f.Range.Top()
 	for _, d := range f.Decls {
-		if d.Result.Leq(least) && (d.accepts(args) || f.Comm && d.accepts([]*Sort{args[1], args[0]})) {
+		if d.Result.Leq(least) && f.Applies(d, args...) {
 			least = d.Result
 		}
 	}
 	return least
+}
+
+// Applies reports whether a declaration of f covers arguments of these sorts.
+func (f *Symbol) Applies(d Decl, args ...*Sort) bool {
+	return d.accepts(args) || f.Comm && d.accepts([]*Sort{args[1], args[0]})
 }
 
 func (d *Decl) accepts(args []*Sort) bool {

@@ -1,0 +1,289 @@
+// Package module turns the modules, theories and views of Maude files into flat term.Modules.
+//
+// A module is first made a unit: its own declarations by name, over the units that it imports.
+// Its statements are parsed once, in its own signature, so they mean the same to every importer.
+// An instance or a renaming copies just the units that it changes, and equal copies are shared.
+// Flattening declares all units in one signature, and translates their statements into it.
+// Nothing is read, parsed or flattened before it is asked for.
+package module
+
+import (
+	"maps"
+	"slices"
+	"sync"
+
+	"reprove/diag"
+	"reprove/rewrite/module/prelude"
+	"reprove/rewrite/syntax"
+	"reprove/rewrite/term"
+	"reprove/rewrite/token"
+)
+
+// A Database holds modules and views by name, over the predefined ones. Goroutines may share it.
+type Database struct {
+	mu        sync.Mutex
+	entries   map[key]*entry
+	automatic []string // the modules that each new one imports
+	preludes  map[string]bool
+	building  []*entry // innermost last
+
+	shared map[string]*unit // copies, sums and parameters, by what they hold
+	units  int
+}
+
+// Modules and views have separate names.
+type key struct {
+	name   string
+	isView bool
+}
+
+// An entry is a name that has been defined or asked for.
+type entry struct {
+	definition
+	users map[*entry]bool // whose results rest on this one
+	result
+}
+
+type definition struct {
+	module     *syntax.Module
+	view       *syntax.View
+	automatic  []string
+	predefined bool
+}
+
+type result struct {
+	value      value
+	failure    diag.List
+	flat       *term.Module
+	flatFaults diag.List
+}
+
+// NewDatabase returns a database with only the predefined modules, in which BOOL is imported automatically.
+func NewDatabase() *Database {
+	return &Database{entries: map[key]*entry{}, automatic: []string{"BOOL"}, preludes: map[string]bool{}, shared: map[string]*unit{}}
+}
+
+// Define adds or replaces a module. Those that import it then see the new one.
+func (db *Database) Define(m *syntax.Module) {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	e := db.entry(key{name: m.Name.Text})
+	if e.module == nil || !slices.Equal(e.module.Tokens, m.Tokens) || !slices.Equal(e.automatic, db.automatic) {
+		e.redefine(definition{module: m, automatic: db.automatic})
+	}
+}
+
+// DefineView adds or replaces a view.
+func (db *Database) DefineView(v *syntax.View) {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	if e := db.entry(key{v.Name.Text, true}); e.view == nil || !slices.Equal(e.view.Tokens, v.Tokens) {
+		e.redefine(definition{view: v})
+	}
+}
+
+// Include says whether the modules that are defined from now on import the named one without saying so.
+func (db *Database) Include(name string, on bool) {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	db.automatic = slices.DeleteFunc(slices.Clone(db.automatic), func(other string) bool { return other == name })
+	if on {
+		db.automatic = append(db.automatic, name)
+	}
+}
+
+// Get returns a module, flattened. A parameterized one has its parameters' theories in it.
+//
+// An error is a diag.List. Where Maude would warn and go on, the module comes with the error,
+// and lacks what Maude would drop. It is then fit to run, but not to prove things of.
+func (db *Database) Get(name string) (*term.Module, error) {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	v, failure := db.lookup(syntax.Name{Text: name}, false)
+	if failure != nil {
+		return nil, failure
+	}
+	e := db.entry(key{name: name})
+	if e.flat == nil {
+		e.flat, e.flatFaults = flatten(v.unit, nil)
+	}
+	return e.flat, e.flatFaults.Err()
+}
+
+// Extend returns a new module that imports the named ones, and has decls of its own. It has the
+// parameters and the variables of the first import. If extra is not nil, it may declare further
+// operators, which decls cannot use. Errors are as for Get.
+func (db *Database) Extend(name string, imports []string, decls []syntax.Decl, extra func(*term.Signature)) (*term.Module, error) {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	e := db.newElaborator(&source{name: name, system: true})
+	e.importsTheories = true
+	for i, imported := range imports {
+		v, failure := db.lookup(syntax.Name{Text: imported}, false)
+		if failure != nil {
+			return nil, failure
+		}
+		if e.unit.imports = append(e.unit.imports, v.unit); i == 0 {
+			e.parameters, e.unit.pos = v.free, v.pos
+			maps.Copy(e.unit.vars, v.vars)
+		}
+	}
+	if failure := e.elaborate(decls); failure != nil {
+		return nil, failure
+	}
+	m, faults := flatten(e.unit, extra)
+	return m, faults.Err()
+}
+
+// CheckView returns the faults of a view, if it has any.
+func (db *Database) CheckView(name string) error {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	_, failure := db.lookup(syntax.Name{Text: name}, true)
+	return failure.Err()
+}
+
+// Definition returns a module as it was written, or nil.
+func (db *Database) Definition(name string) *syntax.Module {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	return db.find(key{name: name}).module
+}
+
+// ViewDefinition returns a view as it was written, or nil.
+func (db *Database) ViewDefinition(name string) *syntax.View {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	return db.find(key{name, true}).view
+}
+
+// Names returns the names of the modules and of the views that the user defined, in alphabetical order.
+func (db *Database) Names() (modules, views []string) {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	return db.names(false), db.names(true)
+}
+
+func (db *Database) names(ofViews bool) []string {
+	var names []string
+	for k, e := range db.entries {
+		if k.isView == ofViews && e.defined() && !e.predefined {
+			names = append(names, k.name)
+		}
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (db *Database) entry(k key) *entry {
+	if db.entries[k] == nil {
+		db.entries[k] = &entry{users: map[*entry]bool{}}
+	}
+	return db.entries[k]
+}
+
+func (e *entry) defined() bool { return e.module != nil || e.view != nil }
+
+func (e *entry) redefine(d definition) {
+	e.definition = d
+	e.forget()
+}
+
+func (e *entry) forget() {
+	users := e.users
+	e.result, e.users = result{}, map[*entry]bool{}
+	for user := range users {
+		user.forget()
+	}
+}
+
+// find is entry, after reading the part of the prelude that may define the name.
+func (db *Database) find(k key) *entry {
+	e := db.entry(k)
+	if e.defined() {
+		return e
+	}
+	if file, src, ok := prelude.Source(k.name); ok && !db.preludes[file] {
+		db.preludes[file] = true
+		for _, item := range syntax.Parse(file, src) {
+			switch item := item.(type) {
+			case *syntax.Module:
+				db.predefine(key{name: item.Name.Text}, definition{module: item, predefined: true})
+			case *syntax.View:
+				db.predefine(key{item.Name.Text, true}, definition{view: item, predefined: true})
+			}
+		}
+	}
+	return e
+}
+
+func (db *Database) predefine(k key, d definition) {
+	if e := db.entry(k); !e.defined() {
+		e.definition = d
+	}
+}
+
+// lookup returns the named module or view, or the faults that make it unusable.
+func (db *Database) lookup(name syntax.Name, isView bool) (value, diag.List) {
+	e := db.find(key{name.Text, isView})
+	if n := len(db.building); n > 0 {
+		e.users[db.building[n-1]] = true
+	}
+	switch {
+	case !e.defined():
+		return value{}, diag.List{db.undefined(name, isView)}
+	case e.value.unit != nil || e.failure != nil:
+		return e.value, e.failure
+	case slices.Contains(db.building, e):
+		return value{}, fail(name.Pos, "%s imports itself", name.Text)
+	}
+	db.building = append(db.building, e)
+	defer func() { db.building = db.building[:len(db.building)-1] }()
+	if isView {
+		e.value, e.failure = db.buildView(e.view)
+	} else {
+		e.value, e.failure = db.buildModule(e.definition)
+	}
+	return e.value, e.failure
+}
+
+func (db *Database) undefined(name syntax.Name, isView bool) *diag.Error {
+	if isView {
+		return diag.Errorf(name.Pos, "no view or parameter %s", name.Text).
+			Suggest(name.Text, append(db.names(true), "Bool", "Nat", "Int", "Rat", "Float", "String", "Qid"))
+	}
+	if feature := unsupportedModule(name.Text); feature != "" {
+		return diag.Errorf(name.Pos, "%s is not supported: %s out of scope", name.Text, feature)
+	}
+	return diag.Errorf(name.Pos, "no module %s", name.Text).
+		Suggest(name.Text, append(db.names(false), "BOOL", "NAT", "INT", "RAT", "FLOAT", "STRING", "QID", "LIST", "SET", "MAP"))
+}
+
+// unsupportedModule names the feature that one of Maude's own modules belongs to, if that is out of scope.
+func unsupportedModule(name string) string {
+	switch name {
+	case "META-TERM", "META-CONDITION", "META-STRATEGY", "META-MODULE", "META-VIEW", "META-LEVEL", "META-INTERPRETER", "LEXICAL":
+		return "reflection is"
+	case "LOOP-MODE", "COUNTER", "FILE", "STD-STREAM", "DIRECTORY", "SOCKET", "PROCESS", "TIME", "PRNG":
+		return "external objects and their state are"
+	case "LTL", "LTL-SIMPLIFIER", "SATISFACTION", "MODEL-CHECKER", "SAT-SOLVER":
+		return "Maude's LTL model checker is"
+	case "BOOLEAN", "INTEGER", "REAL", "REAL-INTEGER", "MACHINE-INT", "TERM-ORDER", "DIOPHANTINE":
+		return "Maude's libraries beyond its prelude are"
+	}
+	return ""
+}
+
+func fail(pos diag.Pos, format string, args ...any) diag.List {
+	return diag.List{diag.Errorf(pos, format, args...)}
+}
+
+// setInclude obeys `set include M on`, and its likes with protect and extend.
+func (db *Database) setInclude(words []token.Token) bool {
+	if len(words) != 3 || !slices.Contains([]string{"include", "protect", "extend"}, words[0].Text) ||
+		words[2].Text != "on" && words[2].Text != "off" {
+		return false
+	}
+	db.Include(words[1].Text, words[2].Text == "on")
+	return true
+}

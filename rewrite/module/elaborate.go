@@ -1,0 +1,243 @@
+package module
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"reprove/diag"
+	"reprove/rewrite/syntax"
+	"reprove/rewrite/term"
+	"reprove/rewrite/token"
+)
+
+// An elaborator makes a unit of a module's declarations. Where Maude warns and goes on, it
+// records a fault in the unit and recovers in the same way.
+type elaborator struct {
+	scope
+	unit            *unit
+	importsTheories bool
+	sorts           map[string]bool // with those of the imports
+	identities      []identity
+	kinds           [][]syntax.SortName // each [A,B] that must be one kind
+}
+
+type identity struct {
+	of     op
+	tokens []token.Token
+}
+
+func (db *Database) newElaborator(s *source) *elaborator {
+	s.vars = map[string]typ{}
+	return &elaborator{scope: scope{db: db}, unit: db.newUnit(s), importsTheories: s.theory}
+}
+
+func (db *Database) buildModule(def definition) (value, diag.List) {
+	m := def.module
+	if refusal := m.Refusal(); refusal != nil {
+		return value{}, diag.List{refusal}
+	}
+	if m.IsTheory() && m.Parameters != nil {
+		return value{}, fail(m.Name.Pos, "a theory cannot have parameters")
+	}
+	e := db.newElaborator(&source{name: m.Name.Text, pos: m.Name.Pos, theory: m.IsTheory(), system: !m.IsFunctional(), predefined: def.predefined})
+	if failure := e.declare(m.Parameters); failure != nil {
+		return value{}, failure
+	}
+	e.unit.imports = slices.Clone(e.parameters)
+	for _, name := range def.automatic {
+		if name == m.Name.Text {
+			continue
+		}
+		if failure := e.importModule(&syntax.Expr{Summands: []syntax.Summand{{Name: syntax.Name{Text: name, Pos: m.Name.Pos}}}}); failure != nil {
+			return value{}, failure
+		}
+	}
+	var decls []syntax.Decl
+	decls, e.unit.faults = m.Decls()
+	if failure := e.elaborate(decls); failure != nil {
+		return value{}, failure
+	}
+	return value{e.unit, e.parameters}, nil
+}
+
+// elaborate returns the faults so far if it meets one with no recovery.
+func (e *elaborator) elaborate(decls []syntax.Decl) diag.List {
+	for _, d := range decls {
+		if d.Import != nil {
+			if failure := e.importModule(d.Import); failure != nil {
+				return append(e.unit.faults, failure...)
+			}
+		}
+	}
+	units := closure(e.unit)
+	e.sorts = sortNames(units)
+	for _, d := range decls {
+		for _, s := range d.Sorts {
+			e.addSort(s)
+		}
+	}
+	for _, d := range decls {
+		switch {
+		case d.Subsorts != nil:
+			e.addSubsorts(d.Subsorts)
+		case d.Op != nil:
+			e.addOps(d.Op)
+		case d.Vars != nil:
+			e.addVars(d.Vars)
+		}
+	}
+	if failure := e.parseTerms(units, decls); failure != nil {
+		return append(e.unit.faults, failure...)
+	}
+	slices.SortStableFunc(e.unit.faults, func(a, b *diag.Error) int { return a.Pos.Line - b.Pos.Line })
+	return nil
+}
+
+func (e *elaborator) fault(err *diag.Error) { e.unit.faults = append(e.unit.faults, err) }
+
+func (e *elaborator) importModule(expr *syntax.Expr) diag.List {
+	imported, failure := e.closed(expr)
+	switch {
+	case failure != nil:
+		return failure
+	case imported.theory && !e.importsTheories:
+		e.fault(diag.Errorf(expr.Pos(), "module %s cannot import the theory %s", e.unit.name, imported.name).
+			WithHint("make it a parameter: %s{X :: %s}", e.unit.name, imported.name))
+	case imported.system && !e.unit.system:
+		e.fault(diag.Errorf(expr.Pos(), "%s is functional, so it cannot import the system module %s", e.unit.name, imported.name))
+	default:
+		e.unit.imports = append(e.unit.imports, imported)
+	}
+	return nil
+}
+
+func (e *elaborator) addSort(s syntax.SortName) {
+	if !e.sorts[s.Text] {
+		e.sorts[s.Text] = true
+		e.unit.sorts = append(e.unit.sorts, s)
+	}
+}
+
+// useSort declares a sort that is missing, so that it is reported only once.
+func (e *elaborator) useSort(s syntax.SortName) {
+	if !e.sorts[s.Text] {
+		e.fault(unknownSort(s, e.unit.name, e.sorts))
+		e.addSort(s)
+	}
+}
+
+func unknownSort(s syntax.SortName, module string, sorts map[string]bool) *diag.Error {
+	err := diag.Errorf(s.Pos, "no sort %s in %s", s.Text, module)
+	if library := strings.ToUpper(s.Text); slices.Contains([]string{"Nat", "Int", "Rat", "Float", "String", "Qid"}, s.Text) {
+		return err.WithHint("add `protecting %s .`", library)
+	}
+	return err.Suggest(s.Text, slices.Sorted(maps.Keys(sorts)))
+}
+
+func (e *elaborator) useType(t syntax.Type) {
+	e.useSort(firstSort(t))
+	if len(t.Kind) > 1 {
+		e.kinds = append(e.kinds, t.Kind)
+		for _, s := range t.Kind {
+			e.useSort(s)
+		}
+	}
+}
+
+func (e *elaborator) addSubsorts(layers []syntax.Layer) {
+	for i, layer := range layers {
+		for _, super := range layer.Sorts {
+			if e.useSort(super); i > 0 {
+				for _, sub := range layers[i-1].Sorts {
+					e.unit.subsorts = append(e.unit.subsorts, [2]string{sub.Text, super.Text})
+				}
+			}
+		}
+	}
+}
+
+func (e *elaborator) addVars(vars *syntax.Vars) {
+	e.useType(vars.Type)
+	t := typ{firstSort(vars.Type).Text, vars.Type.Kind != nil}
+	for _, name := range vars.Names {
+		if earlier, ok := e.unit.vars[name.Text]; ok && earlier != t && !(e.importsTheories && !e.unit.theory) {
+			e.fault(diag.Errorf(name.Pos, "variable %s is already declared, of sort %s", name.Text, earlier.sort))
+			continue
+		}
+		e.unit.vars[name.Text] = t
+	}
+}
+
+func (e *elaborator) addOps(decl *syntax.Op) {
+	a, types := &decl.Attributes, rankTypes(&decl.Rank)
+	for i, t := range append(slices.Clip(decl.Rank.Args), decl.Rank.Result) {
+		if place := (i + 1) % len(types); slices.Contains(a.Poly, syntax.Number(place)) {
+			types[i] = typ{}
+		} else {
+			e.useType(t)
+		}
+	}
+	for _, name := range decl.Names() {
+		attributes, err := e.attributes(a, name, len(types)-1)
+		o := op{opRef{name.Text, types}, notationOf(a.Prec, a.Gather, a.Format), &written{pos: name.Pos, ctor: a.Ctor, ditto: a.Ditto, attributes: attributes}}
+		if err = cmp.Or(err, o.check(name, o.arity())); err != nil {
+			e.fault(err)
+			o.notation = notation{prec: noPrec}
+		}
+		if holes := countHoles(name.Text); holes > 0 && holes != o.arity() {
+			continue
+		}
+		if id := cmp.Or(a.ID, a.LeftID, a.RightID); id != nil {
+			o.left, o.right = a.ID != nil || a.LeftID != nil, a.ID != nil || a.RightID != nil
+			e.identities = append(e.identities, identity{o, id.Tokens})
+		}
+		e.unit.ops = append(e.unit.ops, o)
+	}
+}
+
+// attributes leaves out one that is faulty.
+func (e *elaborator) attributes(a *syntax.Attributes, name syntax.Name, arity int) (term.Attributes, *diag.Error) {
+	result := term.Attributes{Assoc: a.Assoc, Comm: a.Comm, Idem: a.Idem, Iter: a.Iter, Memo: a.Memo,
+		Config: a.Config, Object: a.Object, Message: a.Message, Poly: a.Poly != nil, Parameter: e.unit.theory}
+	for _, place := range slices.Concat(a.Strat, a.FrozenAt, a.Poly) {
+		if int(place) > arity {
+			return result, diag.Errorf(name.Pos, "%s has no argument %d", name.Text, place)
+		}
+	}
+	for _, place := range a.Strat {
+		result.Strat = append(result.Strat, int(place))
+	}
+	for place := 1; a.Frozen && place <= arity; place++ {
+		result.Frozen = append(result.Frozen, a.FrozenAt == nil || slices.Contains(a.FrozenAt, syntax.Number(place)))
+	}
+	if a.Special != nil && !e.unit.predefined {
+		return result, diag.Errorf(name.Pos, "special is not supported: Maude's C++ hooks are out of scope")
+	} else if a.Special != nil {
+		result.Special = term.Special(strings.Trim(a.Special.Tokens[0].Text, `"`))
+	}
+	return result, nil
+}
+
+func countHoles(name string) (holes int) {
+	if strings.Contains(name, `"`) {
+		return len(slices.DeleteFunc(token.Pieces(name), func(piece string) bool { return piece != "_" }))
+	}
+	return strings.Count(name, "_")
+}
+
+// check says why n and the name do not fit an operator of that arity, or returns nil.
+func (n notation) check(name syntax.Name, arity int) *diag.Error {
+	switch holes := countHoles(name.Text); {
+	case name.Text == "" || name.Text == "_":
+		return diag.Errorf(name.Pos, "an operator needs a name, or at least two underscores")
+	case holes > 0 && holes != arity:
+		return diag.Errorf(name.Pos, "%s has %d underscores but %d arguments", name.Text, holes, arity)
+	case n.prec > term.MaxPrec:
+		return diag.Errorf(name.Pos, "the precedence of %s is above %d", name.Text, term.MaxPrec)
+	case n.gather != "" && len(n.gather) != arity:
+		return diag.Errorf(name.Pos, "the gather of %s needs one of e, E and & for each of its %d arguments", name.Text, arity)
+	}
+	return nil
+}

@@ -1,0 +1,153 @@
+package module
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"reprove/diag"
+	"reprove/rewrite/syntax"
+)
+
+// A scope evaluates module expressions inside a module or a view.
+type scope struct {
+	db         *Database
+	parameters []*unit
+}
+
+// closed evaluates an expression that must have all its arguments.
+func (s *scope) closed(expr *syntax.Expr) (*unit, diag.List) {
+	v, failure := s.expression(expr)
+	if failure == nil && v.free != nil {
+		return nil, lacksArguments(expr.Pos(), v)
+	}
+	return v.unit, failure
+}
+
+func lacksArguments(pos diag.Pos, v value) diag.List {
+	p := v.free[0].parameter
+	return diag.List{diag.Errorf(pos, "%s needs an argument for its parameter %s", v.name, p.name).
+		WithHint("give it a view from %s, in braces", p.theory.name)}
+}
+
+func (s *scope) expression(expr *syntax.Expr) (value, diag.List) {
+	if len(expr.Summands) == 1 {
+		return s.summand(expr.Summands[0])
+	}
+	var summands []*unit
+	for _, summand := range expr.Summands {
+		u, failure := s.closed(&syntax.Expr{Summands: []syntax.Summand{summand}})
+		if failure != nil {
+			return value{}, failure
+		}
+		summands = append(summands, u)
+	}
+	return value{unit: s.db.sum(summands)}, nil
+}
+
+func (db *Database) sum(summands []*unit) *unit {
+	sum := &source{}
+	var names []string
+	var ids []int
+	for _, u := range summands {
+		sum.theory, sum.system = sum.theory || u.theory, sum.system || u.system
+		names, ids = append(names, u.name), append(ids, u.id)
+	}
+	sum.name = strings.Join(names, " + ")
+	slices.Sort(ids)
+	return db.share(fmt.Sprint("sum", ids), func() *unit { return db.newUnit(sum, summands...) })
+}
+
+func (s *scope) summand(summand syntax.Summand) (v value, failure diag.List) {
+	if summand.Inner != nil {
+		v, failure = s.expression(summand.Inner)
+	} else {
+		v, failure = s.db.lookup(summand.Name, false)
+	}
+	for _, suffix := range summand.Suffixes {
+		switch {
+		case failure != nil:
+		case suffix.Arguments != nil:
+			v, failure = s.instantiate(v, suffix.Arguments)
+		default:
+			v, failure = s.db.rename(v, suffix.Renaming)
+		}
+	}
+	return v, failure
+}
+
+// rename leaves the parameters as they are. As in Maude, a mapping that fits nothing does nothing.
+func (db *Database) rename(v value, mappings []syntax.Mapping) (value, diag.List) {
+	units := closure(v.unit)
+	m := newMorphism()
+	var failure diag.List
+	if m.order, failure = orderSorts(units); failure != nil {
+		return value{}, failure
+	}
+	// The first mapping that fits wins.
+	for _, mapping := range slices.Backward(mappings) {
+		switch {
+		case mapping.Sort != nil:
+			if s := m.order.Sort(mapping.Sort.From.Text); s != nil && (!s.Parameter || v.theory) {
+				m.sorts[s.Name] = mapping.Sort.To.Text
+			}
+		case mapping.Label != nil:
+			m.labels[mapping.Label.From.Text] = mapping.Label.To.Text
+		case mapping.Op != nil:
+			failure = append(failure, m.renameOp(mapping.Op, units, v.theory)...)
+		default:
+			failure = append(failure, diag.Errorf(mapping.Vars.Names[0].Pos, "a renaming cannot declare variables"))
+		}
+	}
+	if failure != nil {
+		return value{}, failure
+	}
+	return value{db.apply(m, v.unit, map[*unit]*unit{}), v.free}, nil
+}
+
+func (m *morphism) renameOp(mapping *syntax.OpMapping, units []*unit, ofTheory bool) diag.List {
+	from, to := syntax.OpName(mapping.From.Tokens), syntax.OpName(mapping.To.Tokens)
+	image := &opImage{name: to.Text, notation: notationOf(mapping.Prec, mapping.Gather, mapping.Format)}
+	for _, u := range units {
+		for _, o := range u.ops {
+			if o.name != from.Text || u.theory && !ofTheory ||
+				mapping.Rank != nil && opKey(opRef{o.name, rankTypes(mapping.Rank)}, m.order) != opKey(o.opRef, m.order) {
+				continue
+			}
+			if err := image.check(to, o.arity()); err != nil {
+				return diag.List{err}
+			}
+			if o.attributes.Poly {
+				m.ops[o.name] = image
+			} else {
+				m.ops[opKey(o.opRef, m.order)] = image
+			}
+		}
+	}
+	return nil
+}
+
+// rankTypes returns the types of an opRef. It takes the first sort of a kind for all.
+func rankTypes(rank *syntax.Rank) []typ {
+	types := make([]typ, 0, len(rank.Args)+1)
+	for _, t := range append(slices.Clip(rank.Args), rank.Result) {
+		types = append(types, typ{firstSort(t).Text, rank.Partial || t.Kind != nil})
+	}
+	return types
+}
+
+func firstSort(t syntax.Type) syntax.SortName {
+	if t.Kind != nil {
+		return t.Kind[0]
+	}
+	return t.Sort
+}
+
+func notationOf(prec *syntax.Number, gather []string, format []syntax.Name) notation {
+	n := notation{prec: int(*cmp.Or(prec, new(syntax.Number(noPrec)))), gather: strings.Join(gather, "")}
+	for _, word := range format {
+		n.format = append(n.format, word.Text)
+	}
+	return n
+}

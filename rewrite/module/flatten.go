@@ -1,0 +1,87 @@
+package module
+
+import (
+	"slices"
+
+	"reprove/diag"
+	"reprove/rewrite/term"
+)
+
+// flatten returns the module of root with all that it imports, and their faults.
+// The module is nil if its sorts have no order.
+func flatten(root *unit, extra func(*term.Signature)) (*term.Module, diag.List) {
+	units := closure(root)
+	var faults diag.List
+	reported := map[*source]bool{}
+	for _, u := range units {
+		if !reported[u.source] {
+			reported[u.source], faults = true, append(faults, u.faults...)
+		}
+	}
+	b, failure := declareAll(units, nil)
+	if failure != nil {
+		return nil, append(faults, failure...)
+	}
+	for i := range b.decls {
+		b.setIdentity(b.sig.Symbols[i])
+	}
+	for i := range b.decls {
+		b.check(b.sig.Symbols[i])
+	}
+	if faults = append(faults, b.faults...); extra != nil {
+		extra(b.sig)
+	}
+	m := &term.Module{Name: root.name, Pos: root.pos, Signature: b.sig, Vars: variables(root.vars, b.sig)}
+	// As in Maude, a module's own statements are tried before those that it imports.
+	for _, u := range slices.Concat(units[len(units)-1:], units[:len(units)-1]) {
+		faults = append(faults, addStatements(m, u)...)
+	}
+	return m, faults
+}
+
+func (b *builder) setIdentity(f *term.Symbol) {
+	first := b.decls[f.Index][0]
+	if f.Arity() != 2 || axiomProblem(first.op, append(slices.Clip(f.Decls[0].Args), f.Decls[0].Result)) != "" {
+		return
+	}
+	place := 1
+	if first.left {
+		place = 0
+	}
+	if id := b.identity(first); id != nil && id.Kind() == f.Domain[place] {
+		f.SetIdentity(id, first.left || f.Comm, first.right || f.Comm)
+	}
+}
+
+func (b *builder) identity(d declared) *term.Term {
+	if d.identity == nil {
+		return nil
+	}
+	return newTranslator(d.unit.steps, b.sig).term(d.identity)
+}
+
+func addStatements(m *term.Module, u *unit) (faults diag.List) {
+	tr := newTranslator(u.steps, m.Signature)
+	for i, written := range u.statements {
+		s := tr.statement(written.Statement)
+		if s == nil {
+			faults = append(faults, diag.Errorf(written.Pos, "this statement has no meaning in %s, after its renamings and views", m.Name))
+			continue
+		}
+		s.Label = u.labels[i]
+		// An identity or a view may have taken a variable from the left side.
+		if err := CheckBindings(s); err != nil {
+			faults = append(faults, err)
+			continue
+		}
+		switch {
+		case written.isRule:
+			m.Rules = append(m.Rules, s)
+		case s.Right != nil:
+			m.Equations = append(m.Equations, s)
+		default:
+			m.Memberships = append(m.Memberships, s)
+		}
+	}
+	return faults
+}

@@ -1,0 +1,178 @@
+package module
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"reprove/diag"
+	"reprove/rewrite/syntax"
+)
+
+// A parameter is X :: THEORY. Its unit imports the copy of the theory in which Elt is X$Elt.
+type parameter struct {
+	name   string
+	theory *unit
+	prefix *morphism
+}
+
+func (s *scope) declare(parameters []syntax.Parameter) diag.List {
+	for _, p := range parameters {
+		theory, failure := (&scope{db: s.db}).closed(&p.Theory)
+		switch {
+		case failure != nil:
+			return failure
+		case !theory.theory:
+			return fail(p.Theory.Pos(), "parameter %s needs a theory, and %s is a module", p.Name.Text, theory.name)
+		case s.parameter(p.Name.Text) != nil:
+			return fail(p.Name.Pos, "parameter %s is declared twice", p.Name.Text)
+		}
+		s.parameters = append(s.parameters, s.db.parameter(p.Name.Text, theory))
+	}
+	return nil
+}
+
+func (s *scope) parameter(name string) *unit {
+	for _, p := range s.parameters {
+		if p.parameter.name == name {
+			return p
+		}
+	}
+	return nil
+}
+
+func (db *Database) parameter(name string, theory *unit) *unit {
+	return db.share(fmt.Sprint("parameter ", name, " ", theory.id), func() *unit {
+		p := &parameter{name, theory, newMorphism()}
+		for sort := range sortNames(theories(theory)) {
+			p.prefix.sorts[sort] = name + "$" + sort
+		}
+		return db.newUnit(&source{name: name, parameter: p}, db.apply(p.prefix, theory, map[*unit]*unit{}))
+	})
+}
+
+// theories returns the part of a theory that a view maps: all but the modules that it imports.
+func theories(theory *unit) []*unit {
+	return slices.DeleteFunc(closure(theory), func(u *unit) bool { return !u.theory })
+}
+
+// argument evaluates an argument of an instance, and spells it as the names of sorts do.
+func (s *scope) argument(expr syntax.ViewExpr) (*unit, string, diag.List) {
+	if p := s.parameter(expr.Name.Text); p != nil && expr.Instances == nil {
+		return p, expr.Name.Text, nil
+	}
+	v, failure := s.db.lookup(expr.Name, true)
+	for _, instance := range expr.Instances {
+		if failure == nil {
+			v, failure = s.instantiate(v, instance.Arguments)
+		}
+	}
+	if failure == nil && v.free != nil {
+		failure = lacksArguments(expr.Name.Pos, v)
+	}
+	return v.unit, expr.String(), failure
+}
+
+// instantiate gives each parameter of a module or a view its argument. A view into a theory leaves
+// its parameter free, with that theory.
+func (s *scope) instantiate(base value, arguments []syntax.ViewExpr) (value, diag.List) {
+	if len(arguments) != len(base.free) {
+		return value{}, fail(arguments[0].Name.Pos, "%s takes %d arguments in braces, not %d", base.name, len(base.free), len(arguments))
+	}
+	units := closure(base.unit)
+	m, images := newMorphism(), map[*unit]*unit{}
+	spellings := map[string]spelling{}
+	var free []*unit
+	for i, formal := range base.free {
+		p := formal.parameter
+		actual, text, failure := s.argument(arguments[i])
+		if failure != nil {
+			return value{}, failure
+		}
+		if from := actual.argumentFor(); from != p.theory {
+			return value{}, fail(arguments[i].Name.Pos, "parameter %s of %s needs a view from %s, and %s is from %s",
+				p.name, base.name, p.theory.name, text, from.name)
+		}
+		spellings[p.name] = spelling{text: text}
+		if actual.view != nil && actual.target().theory {
+			next := s.db.parameter(p.name, actual.target())
+			actual = s.db.apply(next.parameter.prefix, actual, map[*unit]*unit{actual.target(): next})
+			free, spellings[p.name] = append(free, next), spelling{text, true}
+		}
+		if failure := m.bind(p, actual, units); failure != nil {
+			return value{}, failure
+		}
+		images[formal] = actual
+	}
+	dependent := map[*unit]bool{}
+	for _, u := range units {
+		dependent[u] = images[u] != nil || slices.ContainsFunc(u.imports, func(i *unit) bool { return dependent[i] })
+		for _, sort := range u.sorts {
+			if dependent[u] {
+				m.sorts[sort.Text] = respell(sort.Text, spellings)
+			}
+		}
+	}
+	return value{s.db.apply(m, base.unit, images), free}, nil
+}
+
+// argumentFor returns the theory that a parameter or a view can be an argument for.
+func (u *unit) argumentFor() *unit {
+	if u.view != nil {
+		return u.view.from
+	}
+	return u.parameter.theory
+}
+
+// bind makes m take the sorts and operators of p to those of actual. The units are what m starts from.
+func (m *morphism) bind(p *parameter, actual *unit, units []*unit) (failure diag.List) {
+	if actual.view == nil {
+		for sort, prefixed := range p.prefix.sorts {
+			m.sorts[prefixed] = actual.parameter.prefix.sort(sort)
+		}
+		return nil
+	}
+	for sort, prefixed := range p.prefix.sorts {
+		m.sorts[prefixed] = followSort(actual.view.sorts.sort(sort), actual.steps)
+	}
+	for _, target := range actual.view.ops {
+		if m.order == nil {
+			if m.order, failure = orderSorts(units); failure != nil {
+				return failure
+			}
+		}
+		from := opRef{target.from.name, p.prefix.types(target.from.types)}
+		m.ops[opKey(from, m.order)] = &opImage{target: target, steps: actual.steps}
+	}
+	return nil
+}
+
+// A spelling is what takes a parameter's place in the names of sorts.
+type spelling struct {
+	text      string
+	staysFree bool // then List{X} becomes List{text}{X}
+}
+
+// respell replaces the parameters in the braces of a sort's name.
+func respell(sort string, spellings map[string]spelling) string {
+	var name strings.Builder
+	var free []string
+	for start, i := 0, 0; i <= len(sort); i++ {
+		if i < len(sort) && !strings.ContainsRune("{,}", rune(sort[i])) {
+			continue
+		}
+		word := sort[start:i]
+		if s, ok := spellings[word]; ok && start > 0 && i < len(sort) && sort[i] != '{' {
+			if s.staysFree && !slices.Contains(free, word) {
+				free = append(free, word)
+			}
+			word = s.text
+		}
+		name.WriteString(word + sort[i:min(i+1, len(sort))])
+		start = i + 1
+	}
+	if free != nil {
+		name.WriteString("{" + strings.Join(free, ",") + "}")
+	}
+	return name.String()
+}

@@ -1,0 +1,154 @@
+package module
+
+import (
+	"errors"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"reprove/diag"
+	"reprove/rewrite/syntax"
+	"reprove/rewrite/token"
+)
+
+// MaxLoads limits the load lines that one input follows, which repeated loads can multiply.
+const MaxLoads = 10_000
+
+// A Loader reads files into a Database. It may be used for many inputs, one at a time.
+type Loader struct {
+	DB *Database
+
+	// ReadFile, if it is not nil, reads in place of the file system, as for an editor's buffers.
+	ReadFile func(path string) ([]byte, error)
+
+	loaded map[string]string // what each file held, for sload
+	open   []string          // the files being read, innermost last
+	loads  int
+}
+
+// File is Text for the contents of a file.
+func (l *Loader) File(path string) iter.Seq[syntax.Item] {
+	src, err := l.read(path)
+	if err != nil {
+		return slices.Values([]syntax.Item{&syntax.Fault{Err: unreadable(diag.Pos{}, path, err)}})
+	}
+	return l.Text(path, src)
+}
+
+// Text yields the items of src in order, with those of each loaded file in place of its load line.
+// It defines a module or a view before yielding it, and itself obeys `set include`.
+func (l *Loader) Text(file string, src []byte) iter.Seq[syntax.Item] {
+	return func(yield func(syntax.Item) bool) {
+		l.loads = 0
+		l.walk(file, src, yield)
+	}
+}
+
+func (l *Loader) walk(file string, src []byte, yield func(syntax.Item) bool) bool {
+	if l.loaded == nil {
+		l.loaded = map[string]string{}
+	}
+	id := fileIdentity(file)
+	l.loaded[id], l.open = string(src), append(l.open, id)
+	defer func() { l.open = l.open[:len(l.open)-1] }()
+	for _, item := range syntax.Parse(file, src) {
+		switch item := item.(type) {
+		case *syntax.Module:
+			l.DB.Define(item)
+		case *syntax.View:
+			l.DB.DefineView(item)
+		case *syntax.Command:
+			if item.Name == "set" && l.DB.setInclude(item.Body) {
+				continue
+			}
+		case *syntax.Load:
+			if !l.follow(item, yield) {
+				return false
+			}
+			continue
+		}
+		if !yield(item) {
+			return false
+		}
+	}
+	return true
+}
+
+func (l *Loader) follow(load *syntax.Load, yield func(syntax.Item) bool) bool {
+	fault := func(err *diag.Error) bool { return yield(&syntax.Fault{Err: err}) }
+	if l.loads++; l.loads > MaxLoads {
+		fault(diag.Errorf(load.Pos, "more loads than the limit of %d", MaxLoads).WithHint("sload reads a file only once"))
+		return false
+	}
+	path, src, err := l.locate(load)
+	if errors.Is(err, fs.ErrNotExist) && isMaudeLibrary(load.Path) {
+		return fault(diag.Warningf(load.Pos, "Maude's library %s is not supported, and is skipped", load.Path))
+	}
+	if err != nil {
+		return fault(unreadable(load.Pos, path, err))
+	}
+	id := fileIdentity(path)
+	switch before, seen := l.loaded[id]; {
+	case load.Once && seen && before == string(src):
+		return true
+	case slices.Contains(l.open, id):
+		return fault(diag.Errorf(load.Pos, "load cycle: %s is already being loaded", load.Path))
+	}
+	return l.walk(path, src, yield)
+}
+
+// locate reads the file of a load line, which is relative to its own file and may lack its extension.
+func (l *Loader) locate(load *syntax.Load) (path string, src []byte, err error) {
+	if path = load.Path; !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(load.Pos.File), path)
+	}
+	if src, err = l.read(path); err != nil {
+		for _, extension := range []string{".maude", ".fm", ".obj", ".proof"} {
+			if src, err := l.read(path + extension); err == nil {
+				return path + extension, src, nil
+			}
+		}
+	}
+	return path, src, err
+}
+
+// read stops just past the limit on a file's size, which the scanner then reports.
+func (l *Loader) read(path string) ([]byte, error) {
+	if l.ReadFile != nil {
+		return l.ReadFile(path)
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return io.ReadAll(io.LimitReader(file, token.MaxBytes+1))
+}
+
+func unreadable(pos diag.Pos, path string, err error) *diag.Error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	return diag.Errorf(pos, "cannot read %s: %v", path, err)
+}
+
+// fileIdentity returns one name for all the ways to reach a file.
+func fileIdentity(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		path = resolved
+	}
+	return path
+}
+
+func isMaudeLibrary(path string) bool {
+	name := strings.TrimSuffix(filepath.Base(path), ".maude")
+	return strings.HasPrefix(name, "full-maude") || slices.Contains([]string{"prelude", "model-checker", "smt", "file",
+		"socket", "process", "time", "prng", "linear", "machine-int", "metaInterpreter", "term-order"}, name)
+}

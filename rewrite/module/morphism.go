@@ -1,0 +1,151 @@
+package module
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"reprove/rewrite/term"
+)
+
+// A morphism is a renaming, or the change that an instance makes to its module.
+type morphism struct {
+	sorts  map[string]string
+	labels map[string]string
+	ops    map[string]*opImage // by opKey
+	order  *term.Signature     // the sorts that it starts from; needed only with ops
+}
+
+// An opImage is a new name and notation, or else what a view makes of an operator.
+type opImage struct {
+	name string
+	notation
+
+	target *viewTarget
+	steps  []*morphism // from the names that the view was written with
+}
+
+func newMorphism() *morphism {
+	return &morphism{sorts: map[string]string{}, labels: map[string]string{}, ops: map[string]*opImage{}}
+}
+
+// opKey is the same for all declarations of one operator.
+func opKey(ref opRef, order *term.Signature) string {
+	key := []byte(ref.name)
+	for _, t := range ref.types {
+		if key = append(key, 0); order.Sort(t.sort) != nil {
+			key = strconv.AppendInt(key, int64(order.Sort(t.sort).Kind.Index), 10)
+		}
+	}
+	return string(key)
+}
+
+func (m *morphism) sort(name string) string { return cmp.Or(m.sorts[name], name) }
+
+func (m *morphism) types(types []typ) []typ {
+	images := make([]typ, len(types))
+	for i, t := range types {
+		images[i] = typ{m.sort(t.sort), t.kind}
+	}
+	return images
+}
+
+// image returns what m does to an operator's name, or nil.
+func (m *morphism) image(ref opRef) *opImage {
+	if len(m.ops) == 0 {
+		return nil
+	}
+	// A polymorphic operator is listed without kinds.
+	return cmp.Or(m.ops[opKey(ref, m.order)], m.ops[ref.name])
+}
+
+func followSort(name string, steps []*morphism) string {
+	for _, m := range steps {
+		name = m.sort(name)
+	}
+	return name
+}
+
+// followOp takes an operator through the steps. Where a view maps it to a term, followOp
+// stops there, and returns the view's target with the steps that remain for it.
+func followOp(ref opRef, steps []*morphism) (opRef, *viewTarget, []*morphism) {
+	for len(steps) > 0 {
+		m := steps[0]
+		switch image := m.image(ref); {
+		case image == nil:
+			ref, steps = opRef{ref.name, m.types(ref.types)}, steps[1:]
+		case image.target == nil:
+			ref, steps = opRef{image.name, m.types(ref.types)}, steps[1:]
+		case image.target.term == nil:
+			ref, steps = image.target.op, slices.Concat(image.steps, steps[1:])
+		default:
+			return ref, image.target, slices.Concat(image.steps, steps[1:])
+		}
+	}
+	return ref, nil, nil
+}
+
+func (m *morphism) declaration(o op) op {
+	image := m.image(o.opRef)
+	if image != nil && image.target == nil {
+		// As in Maude, a new name starts from the default notation.
+		if image.name != o.name || image.prec != noPrec || image.gather != "" || image.format != nil {
+			o.notation = image.notation
+		}
+	}
+	renamed, _, _ := followOp(o.opRef, []*morphism{m})
+	o.opRef = opRef{renamed.name, m.types(o.types)}
+	return o
+}
+
+// apply returns the copy of u under m. Images holds the units whose copies are settled, and gains the rest.
+func (db *Database) apply(m *morphism, u *unit, images map[*unit]*unit) *unit {
+	if image := images[u]; image != nil {
+		return image
+	}
+	if u.parameter != nil {
+		return u
+	}
+	image := db.newUnit(u.source)
+	image.steps = append(slices.Clip(u.steps), m)
+	for _, imported := range u.imports {
+		image.imports = append(image.imports, db.apply(m, imported, images))
+	}
+	if m.renames(u) || !slices.Equal(image.imports, u.imports) {
+		m.copyDeclarations(u, image)
+		db.share(u.contents(), func() *unit { return u })
+		images[u] = db.share(image.contents(), func() *unit { return image })
+	} else {
+		images[u] = u
+	}
+	return images[u]
+}
+
+func (m *morphism) renames(u *unit) bool {
+	for _, s := range u.sorts {
+		if m.sort(s.Text) != s.Text {
+			return true
+		}
+	}
+	return slices.ContainsFunc(u.labels, func(label string) bool { return m.labels[label] != "" }) ||
+		slices.ContainsFunc(u.ops, func(o op) bool {
+			image := m.image(o.opRef)
+			return image != nil && image.target == nil
+		})
+}
+
+func (m *morphism) copyDeclarations(from, to *unit) {
+	for _, s := range from.sorts {
+		s.Text = m.sort(s.Text)
+		to.sorts = append(to.sorts, s)
+	}
+	for _, pair := range from.subsorts {
+		to.subsorts = append(to.subsorts, [2]string{m.sort(pair[0]), m.sort(pair[1])})
+	}
+	for _, o := range from.ops {
+		to.ops = append(to.ops, m.declaration(o))
+	}
+	for _, label := range from.labels {
+		to.labels = append(to.labels, cmp.Or(m.labels[label], label))
+	}
+}

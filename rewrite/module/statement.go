@@ -1,0 +1,198 @@
+package module
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"strings"
+
+	"reprove/diag"
+	"reprove/rewrite/mixfix"
+	"reprove/rewrite/syntax"
+	"reprove/rewrite/term"
+	"reprove/rewrite/token"
+)
+
+// A reader parses terms over some units. Its signature has no identities, which are terms themselves.
+type reader struct {
+	sig     *term.Signature
+	grammar *mixfix.Grammar
+	vars    map[string]*term.Term
+}
+
+// newReader leaves out the operators that words cannot spell, unless words is nil.
+// So reading a module costs little more for its having large imports.
+func newReader(units []*unit, vars map[string]typ, words vocabulary) (*reader, diag.List) {
+	b, failure := declareAll(units, words)
+	if failure != nil {
+		return nil, failure
+	}
+	return &reader{b.sig, mixfix.New(b.sig), variables(vars, b.sig)}, nil
+}
+
+func variables(types map[string]typ, sig *term.Signature) map[string]*term.Term {
+	vars := make(map[string]*term.Term, len(types))
+	for name, t := range types {
+		if s := t.in(sig); s != nil {
+			vars[name] = term.Var(name, s)
+		}
+	}
+	return vars
+}
+
+// A vocabulary is the words in some tokens, cut up so that f^3 and `[_`,_`] give those of their operators.
+type vocabulary map[string]bool
+
+func isSeparator(c rune) bool { return strings.ContainsRune("_`^ "+token.Specials, c) }
+
+func (v vocabulary) add(tokens []token.Token) {
+	for _, t := range tokens {
+		for word := range strings.FieldsFuncSeq(t.Text, isSeparator) {
+			v[word] = true
+		}
+	}
+}
+
+func (v vocabulary) spells(name string) bool {
+	if v != nil {
+		for word := range strings.FieldsFuncSeq(name, isSeparator) {
+			if !v[word] {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// parseTerms parses the unit's identities and statements.
+func (e *elaborator) parseTerms(units []*unit, decls []syntax.Decl) diag.List {
+	words := vocabulary{}
+	for _, id := range e.identities {
+		words.add(id.tokens)
+	}
+	for _, d := range decls {
+		if d.Statement != nil {
+			words.add(d.Tokens)
+		}
+	}
+	if len(words) == 0 && e.kinds == nil && e.identities == nil {
+		return nil
+	}
+	// Hints about a fault should draw on all operators, so a fault calls for a second reading.
+	earlier := slices.Clip(e.unit.faults)
+	for _, words := range []vocabulary{words, nil} {
+		r, failure := newReader(units, e.unit.vars, words)
+		if failure != nil {
+			return failure
+		}
+		e.unit.faults, e.unit.statements, e.unit.labels = earlier, nil, nil
+		if e.read(r, decls); len(e.unit.faults) == len(earlier) {
+			break
+		}
+	}
+	return nil
+}
+
+func (e *elaborator) read(r *reader, decls []syntax.Decl) {
+	for _, sorts := range e.kinds {
+		for _, s := range sorts {
+			if r.sig.Sort(s.Text).Kind != r.sig.Sort(sorts[0].Text).Kind {
+				e.fault(diag.Errorf(s.Pos, "%s and %s are of different kinds", sorts[0].Text, s.Text))
+			}
+		}
+	}
+	for _, id := range e.identities {
+		e.readIdentity(r, id)
+	}
+	for _, d := range decls {
+		if d.Statement != nil {
+			e.readStatement(r, d)
+		}
+	}
+}
+
+func (e *elaborator) readIdentity(r *reader, id identity) {
+	if id.of.arity() != 2 {
+		e.fault(diag.Errorf(id.of.pos, "%s needs two arguments to have an identity", id.of.name))
+		return
+	}
+	place := id.of.types[1]
+	if id.of.left {
+		place = id.of.types[0]
+	}
+	var kind *term.Kind
+	if s := place.in(r.sig); s != nil {
+		kind = s.Kind
+	}
+	t, err := r.grammar.Term(id.tokens, nil, kind)
+	if e.unit.faults = append(e.unit.faults, diag.From(err)...); !usable(err) {
+		return
+	}
+	if !t.IsGround() {
+		e.fault(diag.Errorf(id.tokens[0].Pos, "the identity of %s has a variable", id.of.name))
+		return
+	}
+	id.of.identity = t
+}
+
+// usable reports whether a parse came with this error: of two, Maude takes the first.
+func usable(err error) bool {
+	_, ambiguous := errors.AsType[*mixfix.Ambiguity](err)
+	return err == nil || ambiguous
+}
+
+func (e *elaborator) readStatement(r *reader, d syntax.Decl) {
+	written := d.Statement
+	if written.Separator == "=>" && !e.unit.system {
+		e.fault(diag.Errorf(d.Pos(), "%s is functional, so it cannot have rules", e.unit.name).WithHint("use mod and endm"))
+		return
+	}
+	s, err := r.grammar.Statement(written.Body, r.vars, written.Separator, written.Conditional)
+	if !usable(err) {
+		e.fault(cmp.Or(syntax.RunsOn(d.Tokens), diag.From(err)[0]))
+		return
+	}
+	e.unit.faults = append(e.unit.faults, diag.From(err)...)
+	s.Label, s.Metadata, s.Nonexec = written.Label, string(written.Metadata), written.Nonexec
+	s.Pos, s.Origin, s.Predefined, s.Axiom = d.Pos(), e.unit.name, e.unit.predefined, e.unit.theory
+	if s.Owise = written.Owise && written.Separator == "="; s.Owise != written.Owise {
+		e.fault(diag.Errorf(d.Pos(), "only an equation can be owise"))
+	}
+	if err := CheckBindings(s); err != nil {
+		e.fault(err)
+		return
+	}
+	e.unit.statements, e.unit.labels = append(e.unit.statements, statement{s, written.Separator == "=>"}), append(e.unit.labels, s.Label)
+}
+
+// CheckBindings returns an error if s is executable, yet uses a variable that neither its
+// left side nor an earlier part of its condition binds.
+func CheckBindings(s *term.Statement) *diag.Error {
+	if s.Nonexec {
+		return nil
+	}
+	bound := s.Left.AppendVars(nil)
+	for _, fragment := range append(slices.Clip(s.Cond), term.Fragment{Right: s.Right}) {
+		used, pattern := []*term.Term{fragment.Left, fragment.Right}, (*term.Term)(nil)
+		switch fragment.Form {
+		case term.Matches:
+			used, pattern = used[1:], fragment.Left
+		case term.Rewrites:
+			used, pattern = used[:1], fragment.Right
+		case term.Equals, term.HasSort:
+		}
+		for _, t := range used {
+			if t == nil {
+				continue
+			}
+			if all := t.AppendVars(bound); len(all) > len(bound) {
+				return diag.Errorf(s.Pos, "variable %s is used before it is bound", all[len(bound)].Name()).
+					WithHint("bind it on the left side or with :=, or mark the statement [nonexec] to let it take any value")
+			}
+		}
+		if pattern != nil {
+			bound = pattern.AppendVars(bound)
+		}
+	}
+	return nil
+}
