@@ -21,6 +21,9 @@ type System struct {
 	// Reach is set where that sort defines the system. Inits and Rules are then made from its
 	// memberships, operators and subsorts, and a rule applies to a whole state only.
 	Reach *term.Sort
+	// State is set with Reach. It is the least sort above Reach that every state has by
+	// declarations alone, and it replaces Reach as the sort of a premise that is a variable.
+	State *term.Sort
 }
 
 // An Init makes an initial state of each instance of Term that meets Cond.

@@ -11,6 +11,9 @@ import (
 	"reprove/rewrite/token"
 )
 
+// ConditionHint is the hint for an `if` in a form that has no condition.
+const ConditionHint = "a statement with a condition starts with ceq, crl or cmb"
+
 // explain says why a strict run found no parse, by the first of several diagnoses that fits.
 func (c *chart) explain() *diag.Error {
 	for _, diagnose := range []func() *diag.Error{
@@ -46,7 +49,7 @@ func (c *chart) unexpected() *diag.Error {
 		fault.Msg += "; expected " + strings.Join(expected, " or ")
 	}
 	if c.text(c.farthest) == "if" && !c.anyElement(func(e Element) bool { return e.class == conditionClass }) {
-		return fault.WithHint("a statement with a condition starts with ceq, crl or cmb")
+		return fault.WithHint(ConditionHint)
 	}
 	return fault
 }

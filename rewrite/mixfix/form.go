@@ -22,6 +22,7 @@ type Element struct {
 	same     bool       // the kind is that of the last hole that took any
 	bound    int        // the highest precedence admitted
 	rewrites bool
+	marker string
 }
 
 // Word is a keyword.
@@ -37,6 +38,14 @@ var (
 	Cond     = Element{class: conditionClass, bound: 1}                 // a condition
 	RuleCond = Element{class: conditionClass, bound: 1, rewrites: true} // a condition that may hold T => T'
 )
+
+// CondWith is Cond in which `T : marker` may be said of any term. Where T's kind has no sort
+// of that name, the Fragment gets one that is no part of the signature.
+func CondWith(marker string) Element {
+	hole := Cond
+	hole.marker = marker
+	return hole
+}
 
 // A Parse holds what fills the holes of a Form, from left to right.
 type Parse struct {

@@ -128,13 +128,28 @@ func (in *input) appendLeaves(leaves []leaf, c class, i int) []leaf {
 	switch {
 	case text == "":
 	case c == sortClass:
-		return in.appendSorts(leaves, c, text, i+1)
+		return in.appendSorts(in.appendMarkers(leaves, i), c, text, i+1)
 	case c != qualifierClass:
 		return in.appendTermLeaves(leaves, i)
 	case text == "." && in.text(i+1) != "[":
 		return in.appendSorts(leaves, c, in.text(i+1), i+2)
 	case text[0] == '.':
 		return in.appendSorts(leaves, c, text[1:], i+1)
+	}
+	return leaves
+}
+
+// appendMarkers adds the stand-in sorts of CondWith.
+func (in *input) appendMarkers(leaves []leaf, i int) []leaf {
+	name := in.text(i)
+	if i == 0 || in.text(i-1) != ":" || !in.anyElement(func(e Element) bool { return e.marker == name }) {
+		return leaves
+	}
+	declared := in.sig.Sort(name)
+	for _, kind := range in.sig.Kinds {
+		if declared == nil || declared.Kind != kind {
+			leaves = append(leaves, leaf{class: sortClass, sort: &term.Sort{Name: name, Kind: kind}, end: i + 1})
+		}
 	}
 	return leaves
 }
