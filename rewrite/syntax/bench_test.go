@@ -21,9 +21,9 @@ func readAll(b *testing.B, src []byte) {
 
 func BenchmarkBuildParsers(b *testing.B) {
 	for b.Loop() {
-		newGrammar[Module]()()
-		newGrammar[Decl]()()
-		newGrammar[StatementAttributes]()()
+		NewGrammar[Module]()()
+		NewGrammar[Decl]()()
+		NewGrammar[StatementAttributes]()()
 	}
 }
 

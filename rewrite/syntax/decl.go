@@ -111,7 +111,7 @@ func isOpAttribute(word string) bool {
 	return false
 }
 
-var declGrammar = newGrammar[Decl]()
+var declGrammar = NewGrammar[Decl]()
 
 // ParseDecl reads one declaration or statement, given without its period.
 func ParseDecl(tokens []token.Token) (Decl, *diag.Error) {
@@ -126,7 +126,7 @@ func ParseDecl(tokens []token.Token) (Decl, *diag.Error) {
 	if !StartsDecl(keyword.Text) {
 		return Decl{}, unknownKeyword(keyword)
 	}
-	decl, err := declGrammar.parse(tokens, declForm(keyword.Text))
+	decl, err := declGrammar.Parse(tokens, declForm(keyword.Text))
 	if err != nil {
 		if cause := RunsOn(tokens); cause != nil {
 			return Decl{}, cause

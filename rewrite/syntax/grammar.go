@@ -13,17 +13,18 @@ import (
 // MaxNesting limits the depth of brackets in a declaration. Terms have their own limit.
 const MaxNesting = 200
 
-// A grammar reads all of a statement's tokens as a G. Its parser is built on first use.
-type grammar[G any] func() *participle.Parser[G]
+// A Grammar reads all of a statement's tokens as a G. Its parser is built on first use.
+type Grammar[G any] func() *participle.Parser[G]
 
-func newGrammar[G any]() grammar[G] {
+// NewGrammar returns the grammar that the tags of G describe.
+func NewGrammar[G any]() Grammar[G] {
 	return sync.OnceValue(func() *participle.Parser[G] {
 		return participle.MustBuild[G](participle.Lexer(token.Definition{}))
 	})
 }
 
-// parse reads tokens, which are not empty. An error shows form, the shape that they should have.
-func (g grammar[G]) parse(tokens []token.Token, form string) (*G, *diag.Error) {
+// Parse reads tokens, which are not empty. An error shows form, the shape that they should have.
+func (g Grammar[G]) Parse(tokens []token.Token, form string) (*G, *diag.Error) {
 	depth := 0
 	for _, t := range tokens {
 		switch t.Text {

@@ -142,19 +142,19 @@ type View struct {
 // Mappings reads the body. It leaves out each mapping that has a fault.
 func (v *View) Mappings() ([]*Mapping, diag.List) {
 	return declarations(v.body, func(tokens []token.Token) (*Mapping, *diag.Error) {
-		return mappingGrammar.parse(tokens, "sort A to B .  op f to g .  op f(X) to term T .")
+		return mappingGrammar.Parse(tokens, "sort A to B .  op f to g .  op f(X) to term T .")
 	})
 }
 
 var (
-	moduleGrammar  = newGrammar[Module]()
-	viewGrammar    = newGrammar[View]()
-	mappingGrammar = newGrammar[Mapping]()
+	moduleGrammar  = NewGrammar[Module]()
+	viewGrammar    = NewGrammar[View]()
+	mappingGrammar = NewGrammar[Mapping]()
 )
 
 func parseModule(tokens []token.Token) Item {
 	header, body := cutHeader(tokens)
-	m, err := moduleGrammar.parse(header, tokens[0].Text+" NAME{X :: THEORY, ...} is")
+	m, err := moduleGrammar.Parse(header, tokens[0].Text+" NAME{X :: THEORY, ...} is")
 	if err != nil {
 		return &Fault{err}
 	}
@@ -164,7 +164,7 @@ func parseModule(tokens []token.Token) Item {
 
 func parseView(tokens []token.Token) Item {
 	header, body := cutHeader(tokens)
-	v, err := viewGrammar.parse(header, "view NAME from THEORY to MODULE is")
+	v, err := viewGrammar.Parse(header, "view NAME from THEORY to MODULE is")
 	if err != nil {
 		return &Fault{err}
 	}

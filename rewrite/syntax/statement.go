@@ -41,12 +41,12 @@ func statementForm(keyword string) *Form {
 	return nil
 }
 
-var attributesGrammar = newGrammar[StatementAttributes]()
+var attributesGrammar = NewGrammar[StatementAttributes]()
 
 func parseStatement(tokens []token.Token) (*Statement, *diag.Error) {
 	s := &Statement{Form: *statementForm(tokens[0].Text), Body: tokens[1:]}
 	if start := attributesStart(s.Body); start > 0 {
-		attributes, err := attributesGrammar.parse(s.Body[start:], `[owise nonexec label NAME metadata "TEXT"]`)
+		attributes, err := attributesGrammar.Parse(s.Body[start:], `[owise nonexec label NAME metadata "TEXT"]`)
 		if err != nil {
 			return nil, err
 		}
