@@ -90,10 +90,8 @@ func (g *Grammar) prepare() {
 			g.add(mixfixForm(f, pieces))
 		}
 	}
-	for _, kind := range g.sig.Kinds {
-		for _, s := range kind.Sorts[1:] {
-			g.longestSort = max(g.longestSort, len(s.Name))
-		}
+	for _, name := range g.sig.SortNames() {
+		g.longestSort = max(g.longestSort, len(name))
 	}
 	g.addBuiltIn()
 }

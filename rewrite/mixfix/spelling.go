@@ -67,13 +67,7 @@ func (c *chart) unknownSort(i int, name string) *diag.Error {
 	for depth := 0; i+1 < len(c.tokens) && (depth > 0 || c.text(i+1) == "{") && len(name) < 200; i++ {
 		name, depth = name+c.text(i+1), depth+nesting(c.text(i+1), 1)
 	}
-	var names []string
-	for _, kind := range c.sig.Kinds {
-		for _, s := range kind.Sorts[1:] {
-			names = append(names, s.Name)
-		}
-	}
-	return diag.Errorf(c.tokens[i].Pos, "unknown sort %s", name).Suggest(name, names)
+	return diag.Errorf(c.tokens[i].Pos, "unknown sort %s", name).Suggest(name, c.sig.SortNames())
 }
 
 // literalModule names the predefined module that would make text a literal.

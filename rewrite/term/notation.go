@@ -178,3 +178,14 @@ func notationOf(f *Symbol) *notation {
 	n.sameDomain = n.sameDomain || f.Arity() == 0 && f.Signature.Literal(f.Name) != nil
 	return n
 }
+
+// SortNames returns the names of the sorts, kind by kind.
+func (sig *Signature) SortNames() []string {
+	var names []string
+	for _, kind := range sig.Kinds {
+		for _, s := range kind.Sorts[1:] {
+			names = append(names, s.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,145 @@
+package script
+
+import (
+	"slices"
+
+	"reprove/diag"
+	"reprove/prover/model"
+	"reprove/rewrite/mixfix"
+	"reprove/rewrite/module"
+	"reprove/rewrite/syntax"
+	"reprove/rewrite/term"
+)
+
+// buildModule extends the block's module with numbers, the refined modules, and the helpers' sorts and operators.
+func (e *elaborator) buildModule() {
+	imports := append([]string{e.base.Name}, e.numbers()...)
+	var decls []syntax.Decl
+	for _, b := range e.helpers {
+		for _, st := range b.src.statements {
+			if name, ok := st.Claim.refinedBlock(); ok {
+				refined := e.blocks[name.Text].base
+				if current, err := e.db.Get(refined.Name); err != nil || current != refined {
+					e.report(diag.Errorf(name.Pos, "the module %s has been replaced since proof %s", refined.Name, name.Text))
+				}
+				if !slices.Contains(imports, refined.Name) {
+					imports = append(imports, refined.Name)
+				}
+			}
+			if st.decl != nil && st.decl.Vars == nil && st.decl.Statement == nil {
+				decls = append(decls, *st.decl)
+			}
+		}
+	}
+	m, err := e.db.Extend(e.base.Name, imports, decls, declareCounting)
+	e.report(err)
+	e.System = &model.System{Module: m}
+}
+
+// numbers names the module that count and weights need, if the block's module lacks it and has room for it.
+func (e *elaborator) numbers() []string {
+	lacksRoom := func(b *block) bool {
+		return len(b.base.Named("0")) > 0 || slices.ContainsFunc([]string{"Zero", "NzNat", "Nat"}, func(name string) bool {
+			return b.base.Sort(name) != nil || b.src.declaresSort(name)
+		})
+	}
+	weighs := func(b *block) bool {
+		return b.src.has(func(st *statement) bool { return st.Claim != nil && kindOf(st.Claim.Keyword) >= model.Probability })
+	}
+	switch {
+	case slices.ContainsFunc(e.helpers, lacksRoom):
+		return nil
+	case slices.ContainsFunc(e.parts, weighs):
+		return []string{"RAT"}
+	case slices.ContainsFunc(e.helpers, func(b *block) bool { return slices.ContainsFunc(b.base.Symbols, isCollection) }):
+		return []string{"NAT"}
+	}
+	return nil
+}
+
+func (src *source) declaresSort(name string) bool {
+	return src.has(func(st *statement) bool {
+		return st.decl != nil && slices.ContainsFunc(st.decl.Sorts, func(s syntax.SortName) bool { return s.Text == name })
+	})
+}
+
+// addHelpers adds the helpers' equations, and checks that nothing in the block changes its system.
+func (e *elaborator) addHelpers() {
+	e.each(e.helpers, func(scope *Scope, st *statement) error {
+		if st.decl == nil || st.decl.Statement == nil {
+			return nil
+		}
+		return e.addEquation(scope, st)
+	})
+	e.each([]*block{e.block}, func(_ *Scope, st *statement) error {
+		if st.decl == nil {
+			return nil
+		}
+		return e.checkNoNewValues(st.decl)
+	})
+	e.checkNoNewEquations()
+	e.checkCountingKept()
+}
+
+func (e *elaborator) addEquation(scope *Scope, st *statement) error {
+	written := st.decl.Statement
+	if written.Separator != "=" {
+		return diag.Errorf(st.pos(), "a proof block cannot hold rules or memberships").WithHint("put it in a module")
+	}
+	form := mixfix.Form{mixfix.Of(nil), mixfix.Word("="), mixfix.Same}
+	if written.Conditional {
+		form = append(form, mixfix.Word("if"), mixfix.CondWith(reach))
+	}
+	p, err := scope.parse(written.Body, form)
+	if err != nil {
+		return err
+	}
+	eq := &term.Statement{Left: p.Terms[0], Right: p.Terms[1], Cond: p.Cond(), Label: written.Label, Metadata: string(written.Metadata),
+		Owise: written.Owise, Pos: st.pos(), Origin: e.partAt(st.pos()).Name}
+	elsewhere := func(d term.Decl) bool { return e.partAt(d.Pos) != e.partAt(eq.Pos) }
+	premises, _ := splitPremises(nil, eq.Cond, nil)
+	if f := eq.Left.Symbol(); f == nil || slices.ContainsFunc(f.Decls, elsewhere) || written.Nonexec || premises != nil {
+		return diag.Errorf(eq.Pos, "an equation without a name must define an operator that its block declares").
+			WithHint("to claim it, give it a name: %s", formOf(st.tokens[0].Text))
+	}
+	if err := module.CheckBindings(eq); err != nil {
+		return err.WithHint("bind it on the left side or with :=")
+	}
+	e.Module.Equations = append(e.Module.Equations, eq)
+	return nil
+}
+
+// checkNoNewValues refuses a declaration that adds values to a sort from outside the block.
+func (e *elaborator) checkNoNewValues(decl *syntax.Decl) error {
+	var widened []syntax.SortName
+	if decl.Op != nil && decl.Op.Attributes.Ctor {
+		widened = append(decl.Op.Rank.Result.Kind, decl.Op.Rank.Result.Sort)
+	}
+	for i := 1; i < len(decl.Subsorts); i++ {
+		widened = append(widened, decl.Subsorts[i].Sorts...)
+	}
+	for _, sort := range widened {
+		if sort.Text != "" && (e.base.Sort(sort.Text) != nil || !e.src.declaresSort(sort.Text)) {
+			return diag.Errorf(sort.Pos, "this would add values to %s, which is no sort of this block", sort.Text).
+				WithHint("a block cannot change its system; declare it in the module")
+		}
+	}
+	return nil
+}
+
+// checkNoNewEquations refuses an imported or refined module that redefines an operator of the block's own.
+func (e *elaborator) checkNoNewEquations() {
+	known := make(map[diag.Pos]bool, len(e.base.Equations))
+	for _, eq := range e.base.Equations {
+		known[eq.Pos] = true
+	}
+	for _, eq := range e.Module.Equations {
+		f := eq.Left.Symbol()
+		if known[eq.Pos] || eq.Predefined || f != nil && (&translator{to: e.base}).symbol(f) == nil {
+			continue
+		}
+		e.report(diag.Errorf(eq.Pos, "proof %s brings in this equation, which would change the meaning of %s", e.Name, e.base.Name).
+			WithHint("give the operator a name that %s does not use", e.base.Name))
+		return
+	}
+}

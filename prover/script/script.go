@@ -1,0 +1,110 @@
+// Package script reads proof blocks, and gives each its meaning as a model.Block.
+//
+// A block that loads has no error: its claims are well formed, its helpers leave its system as
+// the module defines it, and its plan settles each claim once and after its lemmas.
+package script
+
+import (
+	"maps"
+	"slices"
+
+	"reprove/diag"
+	"reprove/prover/model"
+	"reprove/rewrite/module"
+	"reprove/rewrite/syntax"
+	"reprove/rewrite/term"
+)
+
+// Options adjust Load. The zero value reads from disk.
+type Options struct {
+	// ReadFile stands in for os.ReadFile, so that an editor can offer text that is not saved.
+	ReadFile func(path string) ([]byte, error)
+}
+
+// A File is what a file and the files that it loads define.
+type File struct {
+	Path    string
+	Blocks  []*model.Block // those without errors, in the order of loading
+	Modules *module.Database
+}
+
+// Load reads a file and all that it loads. The list holds warnings too.
+func Load(path string, opts Options) (*File, diag.List) {
+	l := &loader{db: module.NewDatabase(), blocks: map[string]*block{}, places: map[string]diag.Pos{}}
+	file := &File{Path: path, Modules: l.db}
+	var faults diag.List
+	for item := range (&module.Loader{DB: l.db, ReadFile: opts.ReadFile}).File(path) {
+		switch item := item.(type) {
+		case *syntax.Fault:
+			faults = append(faults, item.Err)
+		case *syntax.Proof:
+			b, blockFaults := l.define(item)
+			if faults = append(faults, blockFaults...); b != nil {
+				file.Blocks = append(file.Blocks, b.Block)
+			}
+		}
+	}
+	return file, distinct(faults)
+}
+
+// distinct drops repeats, which come of a file that is loaded twice or a module that two blocks name.
+func distinct(faults diag.List) diag.List {
+	seen := map[diag.Error]bool{*errFollows: true}
+	return slices.DeleteFunc(faults, func(fault *diag.Error) bool {
+		repeat := seen[*fault]
+		seen[*fault] = true
+		return repeat
+	})
+}
+
+// errFollows stops a block that rests on a faulty one. That fault is reported, and this is not.
+var errFollows = &diag.Error{Msg: "an earlier block has an error"}
+
+// A loader holds what the text so far has defined.
+type loader struct {
+	db     *module.Database
+	blocks map[string]*block // nil for one with an error
+	places map[string]diag.Pos
+}
+
+func (l *loader) define(proof *syntax.Proof) (*block, diag.List) {
+	src, faults := readBlock(proof)
+	if src == nil {
+		return nil, faults
+	}
+	name := src.Name
+	switch first, defined := l.places[name.Text]; {
+	case defined && first == name.Pos:
+		return nil, nil
+	case defined:
+		return nil, diag.List{diag.Errorf(name.Pos, "there is already a proof named %s, at %s", name.Text, near(first, name.Pos))}
+	}
+	var b *block
+	if faults == nil {
+		b, faults = l.elaborate(src)
+	}
+	l.blocks[name.Text], l.places[name.Text] = b, name.Pos
+	return b, faults
+}
+
+func (l *loader) module(name syntax.Name) (*term.Module, error) {
+	if l.db.Definition(name.Text) == nil {
+		modules, _ := l.db.Names()
+		return nil, diag.Errorf(name.Pos, "no module %s is defined before this proof", name.Text).Suggest(name.Text, modules)
+	}
+	return l.db.Get(name.Text)
+}
+
+func (l *loader) earlierBlock(name syntax.Name) (*block, error) {
+	switch b, defined := l.blocks[name.Text]; {
+	case b != nil:
+		return b, nil
+	case defined:
+		return nil, errFollows
+	}
+	err := diag.Errorf(name.Pos, "no proof %s is defined before this one", name.Text)
+	if l.db.Definition(name.Text) != nil {
+		return nil, err.WithHint("%s is a module; name a proof block here, or import it with `protecting`", name.Text)
+	}
+	return nil, err.Suggest(name.Text, slices.Collect(maps.Keys(l.blocks)))
+}
