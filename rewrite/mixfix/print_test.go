@@ -92,12 +92,12 @@ func askMaude(t *testing.T, texts []string) []string {
 	}
 	script := "select EXPR .\nset print format off .\nset print with aliases off .\n"
 	for _, text := range texts {
-		script += "parse " + text + " .\n***> next\n"
+		script += "parse " + text + " .\nparse 'next .\n"
 	}
 	cmd := exec.CommandContext(t.Context(), "maude", "-no-banner", "-no-advise", "-no-wrap", "-batch", signatures)
 	cmd.Stdin = strings.NewReader(script)
 	out, err := cmd.CombinedOutput()
-	replies := strings.Split(strings.ReplaceAll(string(out), "Maude> ", ""), "***> next\n")
+	replies := strings.Split(strings.ReplaceAll(string(out), "Maude> ", ""), "Qid: 'next\n")
 	if err != nil || len(replies) != len(texts)+1 {
 		t.Fatalf("maude: %v\n%.2000s", err, out)
 	}

@@ -64,10 +64,11 @@ func (c *chart) misspelling(i int) *diag.Error {
 func (c *chart) waitsForSort(column int) bool { return c.wanted(column, sortClass, nil, 0) }
 
 func (c *chart) unknownSort(i int, name string) *diag.Error {
+	pos := c.tokens[i].Pos
 	for depth := 0; i+1 < len(c.tokens) && (depth > 0 || c.text(i+1) == "{") && len(name) < 200; i++ {
 		name, depth = name+c.text(i+1), depth+nesting(c.text(i+1), 1)
 	}
-	return diag.Errorf(c.tokens[i].Pos, "unknown sort %s", name).Suggest(name, c.sig.SortNames())
+	return diag.Errorf(pos, "unknown sort %s", name).Suggest(name, c.sig.SortNames())
 }
 
 // literalModule names the predefined module that would make text a literal.
