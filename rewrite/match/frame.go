@@ -60,16 +60,31 @@ func (fr *Frame) tick() {
 }
 
 // elements returns the term in a slot as arguments of the assoc operator f. Nil stands for none.
-func (fr *Frame) elements(f *term.Symbol, slot int) []*term.Term {
-	if t := fr.Terms[slot]; t != nil && t.Symbol() == f {
-		return t.Operands()
+func (fr *Frame) elements(f *term.Symbol, slot int) term.Sequence {
+	switch t := fr.Terms[slot]; {
+	case t != nil && t.Symbol() == f:
+		return t.Sequence()
+	case t == nil || f.HasLeftID() && f.HasRightID() && term.Equal(t, f.Identity):
+		return term.Sequence{}
 	}
-	return fr.loneElement(f, slot)
+	return term.SequenceOf(fr.Terms[slot : slot+1])
 }
 
-func (fr *Frame) loneElement(f *term.Symbol, slot int) []*term.Term {
-	if t := fr.Terms[slot]; t == nil || f.HasLeftID() && f.HasRightID() && term.Equal(t, f.Identity) {
-		return nil
+// length returns how many elements there are.
+func (fr *Frame) length(f *term.Symbol, slot int) int {
+	if t := fr.Terms[slot]; t != nil && t.Symbol() == f {
+		return t.Len()
 	}
-	return fr.Terms[slot : slot+1]
+	return fr.elements(f, slot).Len()
+}
+
+// without returns the multiset in a slot, but for the elements at some ascending places.
+func (fr *Frame) without(f *term.Symbol, slot int, places []int) *term.Term {
+	switch t := fr.Terms[slot]; {
+	case len(places) == 0:
+		return t
+	case t.Symbol() == f:
+		return t.Exchange(places, nil)
+	}
+	return f.Identity
 }

@@ -1,8 +1,6 @@
 package match
 
 import (
-	"slices"
-
 	"reprove/rewrite/term"
 )
 
@@ -126,11 +124,11 @@ func (g *list) peel(c *Compiler) bool {
 	c.Then(func(next Step) Step {
 		return func(fr *Frame) bool {
 			elements := fr.elements(f, subject)
-			if from, to := all.bounds(fr, len(elements)); to-from < least || exact && to-from > least {
+			if from, to := all.bounds(fr, elements.Len()); to-from < least || exact && to-from > least {
 				return false
 			}
 			for _, l := range loads {
-				fr.Terms[l.slot] = elements[l.at(fr, len(elements))]
+				fr.Terms[l.slot] = elements.At(l.at(fr, elements.Len()))
 			}
 			return next(fr)
 		}
@@ -147,9 +145,14 @@ func (g *list) skip(c *Compiler, p *term.Term) {
 	known := c.value(p)
 	c.require(func(fr *Frame) bool {
 		elements, wanted := fr.elements(f, subject), known.in(fr.Terms).Elements(f)
-		from, to := all.bounds(fr, len(elements))
+		from, to := all.bounds(fr, elements.Len())
 		fr.marks[end] = from + len(wanted)
-		return len(wanted) <= to-from && slices.EqualFunc(wanted, elements[from:from+len(wanted)], term.Equal)
+		for i, element := range wanted {
+			if from+i >= to || !term.Equal(element, elements.At(from+i)) {
+				return false
+			}
+		}
+		return from <= to
 	})
 	g.from = cursor{mark: end}
 }
@@ -160,7 +163,7 @@ func (g *list) chooseEnd(c *Compiler, least, most, leaving int) window {
 	c.Then(func(next Step) Step {
 		return func(fr *Frame) bool {
 			fr.tick()
-			from, to := all.bounds(fr, len(fr.elements(f, subject)))
+			from, to := all.bounds(fr, fr.length(f, subject))
 			for i, last := from+least, min(from+most, to-leaving); i <= last; i++ {
 				if fr.marks[end] = i; next(fr) {
 					return true
@@ -177,22 +180,27 @@ func (g *list) chooseEnd(c *Compiler, least, most, leaving int) window {
 func (g *list) expect(c *Compiler, p *term.Term, segment window) {
 	f, subject := g.f, g.slot
 	size := func(fr *Frame) int {
-		from, to := segment.bounds(fr, len(fr.elements(f, subject)))
+		from, to := segment.bounds(fr, fr.length(f, subject))
 		return to - from
 	}
 	c.expectPart(p, f, subject, size, func(fr *Frame) *term.Term {
-		elements := fr.elements(f, subject)
-		switch from, to := segment.bounds(fr, len(elements)); {
-		case to < from:
-			return nil
-		case to == from:
-			return f.Identity
-		case to-from == len(elements):
-			return fr.Terms[subject]
-		default:
-			return fr.Terms[subject].Slice(from, to)
-		}
+		return segment.in(fr, f, subject)
 	})
+}
+
+// in returns the window's elements of the list in a slot. With none, that is the identity, or nil.
+func (w window) in(fr *Frame, f *term.Symbol, slot int) *term.Term {
+	length := fr.length(f, slot)
+	switch from, to := w.bounds(fr, length); {
+	case to < from:
+		return nil
+	case to == from:
+		return f.Identity
+	case to-from == length:
+		return fr.Terms[slot]
+	default:
+		return fr.Terms[slot].Slice(from, to)
+	}
 }
 
 // pad matches p against each segment under a one-sided identity. The instance of p may also have
@@ -209,15 +217,15 @@ func (g *list) pad(c *Compiler, p *term.Term) {
 		}
 	})
 	c.expectBuilt(p, f, subject, func(fr *Frame) *term.Term {
-		elements := fr.elements(f, subject)
-		from, to := segment.bounds(fr, len(elements))
-		switch part := elements[from:to:to]; {
+		length := fr.length(f, subject)
+		from, to := segment.bounds(fr, length)
+		switch part := segment.in(fr, f, subject); {
 		case fr.marks[padded] == 0 && from < to:
-			return term.App(f, part...)
-		case fr.marks[padded] == 1 && f.LeftID && to < len(elements):
-			return term.App(f, append(part, f.Identity)...)
+			return part
+		case fr.marks[padded] == 1 && f.LeftID && to < length:
+			return term.App(f, part, f.Identity)
 		case fr.marks[padded] == 1 && f.RightID && from > 0:
-			return term.App(f, append([]*term.Term{f.Identity}, part...)...)
+			return term.App(f, f.Identity, part)
 		}
 		return nil
 	})
@@ -234,7 +242,7 @@ func (g *list) finish(c *Compiler) {
 		g.describe(measured)
 	}
 	c.require(func(fr *Frame) bool {
-		from, to := measured.bounds(fr, len(fr.elements(f, subject)))
+		from, to := measured.bounds(fr, fr.length(f, subject))
 		return least <= to-from && to-from <= most
 	})
 }
@@ -242,12 +250,12 @@ func (g *list) finish(c *Compiler) {
 func (g *list) describe(portion window) {
 	f, subject := g.f, g.slot
 	g.extension.Whole = func(fr *Frame) bool {
-		length := len(fr.elements(f, subject))
+		length := fr.length(f, subject)
 		from, to := portion.bounds(fr, length)
 		return to-from == length
 	}
 	g.extension.Replace = func(fr *Frame, t *term.Term) *term.Term {
-		all, length := fr.Terms[subject], len(fr.elements(f, subject))
+		all, length := fr.Terms[subject], fr.length(f, subject)
 		from, to := portion.bounds(fr, length)
 		switch {
 		case from == 0:

@@ -24,12 +24,15 @@ type picks struct{ first, count int }
 
 func (p picks) in(fr *Frame) []int { return fr.marks[p.first : p.first+p.count] }
 
-// exchange returns the subject with extra in place of the picked elements.
-func (p picks) exchange(fr *Frame, subject, extra *term.Term) *term.Term {
-	var buffer [8]int
-	places := append(buffer[:0], p.in(fr)...)
-	slices.Sort(places)
-	return subject.Exchange(places, extra)
+// appendSorted appends the places in ascending order.
+func (p picks) appendSorted(places []int, fr *Frame) []int {
+	for _, place := range p.in(fr) {
+		places = append(places, place)
+		for i := len(places) - 1; i > 0 && places[i-1] > place; i-- {
+			places[i-1], places[i] = place, places[i-1]
+		}
+	}
+	return places
 }
 
 func (c *Compiler) newMultiset(f *term.Symbol, p *term.Term, slot int, extension *Extension) *multiset {
@@ -132,7 +135,7 @@ func (g *multiset) advance(c *Compiler) bool {
 		g.describePicks()
 	case len(g.others) == 1 && g.others[0].copies == 1 && g.extension == nil:
 		f, subject, taken := g.f, g.slot, g.picks.count
-		size := func(fr *Frame) int { return len(fr.elements(f, subject)) - taken }
+		size := func(fr *Frame) int { return fr.length(f, subject) - taken }
 		c.expectPart(g.others[0].pattern, f, subject, size, g.leftover())
 	case slices.ContainsFunc(g.others, matters):
 		g.share(c)
@@ -155,7 +158,7 @@ func (g *multiset) measure(c *Compiler) {
 	}
 	if repeats || most < unbounded {
 		c.require(func(fr *Frame) bool {
-			n := len(fr.elements(f, subject))
+			n := fr.length(f, subject)
 			return least <= n && n <= most && (!repeats || fr.Terms[subject].MayRepeat())
 		})
 	}
@@ -163,92 +166,82 @@ func (g *multiset) measure(c *Compiler) {
 
 // pick tries each free element for a single item.
 func (g *multiset) pick(c *Compiler, it item) {
-	f, subject, earlier, slot, copies := g.f, g.slot, g.picks, c.NewSlot(), it.copies
-	candidates := c.newCandidates(it.pattern)
-	c.Then(func(next Step) Step {
-		return func(fr *Frame) bool {
-			elements, taken, repeats := fr.elements(f, subject), earlier.in(fr), fr.Terms[subject].MayRepeat()
-			key := candidates.key.in(fr.Terms)
-			if earlier.count > 1 {
-				fr.tick()
-			}
-			for i := candidates.first(elements, key); i+copies <= len(elements) && candidates.include(elements[i], key); i++ {
-				element := elements[i]
-				if slices.Contains(taken, i) || copies > 1 && !term.Equal(element, elements[i+copies-1]) ||
-					repeats && i > 0 && term.Equal(element, elements[i-1]) && !slices.Contains(taken, i-1) {
-					continue
-				}
-				for j := range copies {
-					fr.marks[earlier.first+earlier.count+j] = i + j
-				}
-				if fr.Terms[slot] = element; next(fr) {
-					return true
-				}
-			}
-			return false
-		}
-	})
-	if g.picks.count += copies; candidates.search != byValue {
-		c.expect(it.pattern, slot, loaded())
-	}
-}
-
-// candidates are the run of a sorted multiset in which a pattern can match.
-type candidates struct {
-	search search
-	head   *term.Symbol
-	key    value // the element itself, or its first argument
-}
-
-func (c *Compiler) newCandidates(p *term.Term) *candidates {
-	found := &candidates{search: c.searchFor(p), head: p.Symbol(), key: unknown()}
-	switch found.search {
+	p := &picker{f: g.f, subject: g.slot, slot: c.NewSlot(), earlier: g.picks, copies: it.copies,
+		search: c.searchFor(it.pattern), element: unknown(), first: unknown()}
+	switch p.search {
 	case byValue:
-		found.key = c.value(p)
+		p.element = c.value(it.pattern)
 	case byKey:
-		found.key = c.value(p.Args()[0])
+		p.head, p.first = it.pattern.Symbol(), c.value(it.pattern.Arg(0))
+	case byHead:
+		p.head = it.pattern.Symbol()
 	}
-	return found
+	c.Then(func(next Step) Step { return func(fr *Frame) bool { return p.each(fr, next) } })
+	if g.picks.count += it.copies; p.search != byValue {
+		c.expect(it.pattern, p.slot, loaded())
+	}
 }
 
-func (c *candidates) first(elements []*term.Term, key *term.Term) int {
-	switch c.search {
-	case byScan:
-		return 0
-	case byValue:
-		place, _ := term.Search(elements, key)
-		return place
-	}
-	return term.SearchHead(elements, c.head, key)
+// A picker puts each candidate for a single item in a slot.
+type picker struct {
+	f             *term.Symbol
+	subject, slot int
+	earlier       picks
+	copies        int
+
+	search         search
+	head           *term.Symbol
+	element, first value
 }
 
-func (c *candidates) include(element, key *term.Term) bool {
-	switch c.search {
-	case byScan:
-		return true
-	case byValue:
-		return term.Equal(element, key)
+func (p *picker) each(fr *Frame, next Step) bool {
+	elements, taken, repeats := fr.elements(p.f, p.subject), p.earlier.in(fr), fr.Terms[p.subject].MayRepeat()
+	key, i := term.Key{Element: p.element.in(fr.Terms), Head: p.head, First: p.first.in(fr.Terms)}, 0
+	if p.search != byScan {
+		i = elements.Search(key)
 	}
-	return element.Symbol() == c.head && (key == nil || term.Equal(element.Operands()[0], key))
+	if len(taken) > 1 {
+		fr.tick()
+	}
+	for last := elements.Len() - p.copies; i <= last; i++ {
+		if p.copies > 1 {
+			if i = elements.NextRepeat(i); i > last {
+				break
+			}
+		}
+		element := elements.At(i)
+		if p.search != byScan && !key.Covers(element) {
+			break
+		}
+		if slices.Contains(taken, i) || p.copies > 1 && !term.Equal(element, elements.At(i+p.copies-1)) ||
+			repeats && i > 0 && term.Equal(element, elements.At(i-1)) && !slices.Contains(taken, i-1) {
+			continue
+		}
+		for j := range p.copies {
+			fr.marks[p.earlier.first+len(taken)+j] = i + j
+		}
+		if fr.Terms[p.slot] = element; next(fr) {
+			return true
+		}
+	}
+	return false
 }
 
 // leftover returns a function that builds the subject without the picked elements.
 func (g *multiset) leftover() func(*Frame) *term.Term {
 	f, subject, taken := g.f, g.slot, g.picks
 	return func(fr *Frame) *term.Term {
-		switch t := fr.Terms[subject]; {
-		case taken.count == 0:
-			return t
-		case t.Symbol() == f:
-			return taken.exchange(fr, t, nil)
-		}
-		return f.Identity
+		var buffer [8]int
+		return fr.without(f, subject, taken.appendSorted(buffer[:0], fr))
 	}
 }
 
 func (g *multiset) describePicks() {
 	if subject, taken := g.slot, g.picks; g.extension != nil {
-		g.extension.Whole = func(fr *Frame) bool { return len(fr.Terms[subject].Operands()) == taken.count }
-		g.extension.Replace = func(fr *Frame, t *term.Term) *term.Term { return taken.exchange(fr, fr.Terms[subject], t) }
+		g.extension.Whole = func(fr *Frame) bool { return fr.Terms[subject].Len() == taken.count }
+		g.extension.Replace = func(fr *Frame, t *term.Term) *term.Term {
+			var buffer [8]int
+			return fr.Terms[subject].Exchange(taken.appendSorted(buffer[:0], fr), t)
+		}
 	}
 }

@@ -42,7 +42,7 @@ func (p *probe) load(slots []*term.Term) *term.Term {
 	if p.parent == none {
 		return slots[p.slot]
 	}
-	t := slots[p.parent].Operands()[p.arg]
+	t := slots[p.parent].Arg(p.arg)
 	slots[p.slot] = t
 	return t
 }

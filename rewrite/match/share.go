@@ -30,12 +30,12 @@ func (g *multiset) share(c *Compiler) {
 			rest = g.split(c, it, g.others[i+1:], rest)
 		}
 	}
-	left := func(fr *Frame) int { return len(fr.elements(f, rest)) }
+	left := func(fr *Frame) int { return fr.length(f, rest) }
 	if g.extension == nil {
 		c.require(func(fr *Frame) bool { return left(fr) == 0 })
 		return
 	}
-	c.require(func(fr *Frame) bool { return len(fr.elements(f, subject))-left(fr) >= 2 })
+	c.require(func(fr *Frame) bool { return fr.length(f, subject)-left(fr) >= 2 })
 	g.extension.Whole = func(fr *Frame) bool { return left(fr) == 0 }
 	g.extension.Replace = func(fr *Frame, t *term.Term) *term.Term { return term.App(f, fr.Terms[rest], t) }
 }
@@ -45,15 +45,16 @@ func (g *multiset) subtract(c *Compiler, it item, from int) (rest int) {
 	f, known, rest := g.f, c.value(it.pattern), c.NewSlot()
 	c.require(func(fr *Frame) bool {
 		elements := fr.elements(f, from)
-		var kept []*term.Term
+		var places []int
+		start := 0
 		for _, wanted := range known.in(fr.Terms).Elements(f) {
-			place, found := term.Search(elements, wanted)
-			if end := place + it.copies; !found || end > len(elements) || !term.Equal(elements[end-1], wanted) {
+			start = max(start, elements.Search(term.Key{Element: wanted}))
+			if end := start + it.copies; end > elements.Len() || !term.Equal(elements.At(end-1), wanted) {
 				return false
 			}
-			kept, elements = append(kept, elements[:place]...), elements[place+it.copies:]
+			places, start = appendRange(places, start, it.copies), start+it.copies
 		}
-		fr.Terms[rest] = term.App(f, append(kept, elements...)...)
+		fr.Terms[rest] = fr.without(f, from, places)
 		return true
 	})
 	return rest
@@ -73,11 +74,11 @@ func (g *multiset) split(c *Compiler, it item, later []item, from int) (rest int
 	}
 	c.Then(func(next Step) Step {
 		return func(fr *Frame) bool {
-			return s.each(fr.elements(f, from), nil, nil, func(taken, left []*term.Term) bool {
+			return s.each(fr.elements(f, from), 0, nil, nil, func(taken []*term.Term, places []int) bool {
 				if fr.tick(); len(taken) < it.least {
 					return false
 				}
-				fr.Terms[part], fr.Terms[rest] = term.App(f, taken...), term.App(f, left...)
+				fr.Terms[part], fr.Terms[rest] = term.App(f, taken...), fr.without(f, from, places)
 				return next(fr)
 			})
 		}
@@ -92,18 +93,36 @@ type splitter struct {
 	takes, leaves []bool // by sort: whether the item, and any later one, may have such an element
 }
 
-func (s *splitter) each(elements, taken, left []*term.Term, yield func(taken, left []*term.Term) bool) bool {
-	if len(elements) == 0 {
-		return yield(taken, left)
+// each extends a choice, of some elements and the places of their copies, by those from place i on.
+func (s *splitter) each(elements term.Sequence, i int, taken []*term.Term, places []int, yield func([]*term.Term, []int) bool) bool {
+	if s.copies > 1 {
+		i = elements.NextRepeat(i)
 	}
-	length, sort, most := run(elements), elements[0].Sort().Index, 0
+	if i == elements.Len() {
+		return yield(taken, places)
+	}
+	element, length, most := elements.At(i), 1, 0
+	for i+length < elements.Len() && term.Equal(element, elements.At(i+length)) {
+		length++
+	}
+	sort := element.Sort().Index
 	if s.takes[sort] {
 		most = min(length/s.copies, s.most-len(taken))
 	}
+	for range most {
+		taken = append(taken, element)
+	}
 	for n := most; n >= 0 && (s.leaves[sort] || n*s.copies == length); n-- {
-		if s.each(elements[length:], append(taken, elements[:n]...), append(left, elements[n*s.copies:length]...), yield) {
+		if s.each(elements, i+length, taken[:len(taken)-most+n], appendRange(places, i, n*s.copies), yield) {
 			return true
 		}
 	}
 	return false
+}
+
+func appendRange(places []int, start, count int) []int {
+	for i := range count {
+		places = append(places, start+i)
+	}
+	return places
 }

@@ -34,15 +34,15 @@ func (r *Reducer) dispatch(op *operator, fr *frame, n int) ([]instruction, *term
 
 // dispatchTerm takes a call that has been built, and so may have collapsed.
 func (r *Reducer) dispatchTerm(op *operator, t *term.Term, fr *frame) ([]instruction, *term.Term) {
-	r.weigh(len(t.Operands()))
+	r.weigh(t.Len())
 	switch {
 	case t.Symbol() != op.symbol:
-		if op.eager == nil && len(t.Operands()) > 0 {
+		if op.eager == nil && t.Len() > 0 {
 			return nil, t // it is one of the arguments
 		}
 		return nil, r.normalize(t)
 	case op.unbuilt:
-		fr.FitSlots(len(t.Operands()))
+		fr.FitSlots(t.Len())
 		if op.builtin == nil && len(op.equations) == 0 {
 			return nil, r.lower(op, t)
 		}

@@ -3,6 +3,7 @@ package reduce
 import (
 	"context"
 	"fmt"
+	"math"
 	"runtime/metrics"
 	"slices"
 	"strings"
@@ -153,6 +154,9 @@ func (r *Reducer) poll() {
 // doublings can use up all memory between two polls.
 func (r *Reducer) weigh(words int) {
 	if words > 1<<12 {
+		if words > min(r.Limits.Memory/8, math.MaxInt32) {
+			r.exceed("MB of memory", r.Limits.Memory>>20) // it shares storage now, but may be spelt out
+		}
 		if r.bulk += words; r.bulk > 1<<22 {
 			r.bulk = 0
 			r.checkMemory()

@@ -60,7 +60,7 @@ func (r *Reducer) run(code []instruction, fr *frame) *term.Term {
 			result = construct(in, slots)
 		case opJoin:
 			result = construct(in, slots)
-			r.weigh(len(result.Operands()))
+			r.weigh(result.Len())
 		case opCall:
 			result = r.call(in, slots)
 		case opTailCall:

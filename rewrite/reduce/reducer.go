@@ -73,7 +73,7 @@ func (r *Reducer) normalize(t *term.Term) *term.Term {
 		return t
 	}
 	op := r.operator(t.Symbol())
-	if len(t.Operands()) == 0 && (op.inert || t.IsLiteral() && !op.actsOnLiterals()) {
+	if t.Len() == 0 && (op.inert || t.IsLiteral() && !op.actsOnLiterals()) {
 		return t
 	}
 	r.nested(func(*frame) {

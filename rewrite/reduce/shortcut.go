@@ -34,7 +34,7 @@ const (
 // wordOpcode returns the shortcut for the top of t, or opCall.
 func (r *Reducer) wordOpcode(t *term.Term) opcode {
 	code := shortcutFor(t.Symbol().Special)
-	if code == opCall || len(t.Operands()) != t.Symbol().Arity() || r.operator(t.Symbol()).eager != nil {
+	if code == opCall || t.Len() != t.Symbol().Arity() || r.operator(t.Symbol()).eager != nil {
 		return opCall
 	}
 	for _, special := range []term.Special{term.True, term.False, term.Zero, term.Successor, term.Minus} {

@@ -84,10 +84,10 @@ func (s *States) State(id int) *term.Term {
 // operator, and is followed by the sort, the number of operands, and the code of each.
 func (s *States) encode(code []byte, t *term.Term, depth int) []byte {
 	f := t.Symbol()
-	if depth == 0 || len(t.Operands()) == 0 || f.IsIter() || !s.enrol(f) {
+	if depth == 0 || t.Len() == 0 || f.IsIter() || !s.enrol(f) {
 		return binary.AppendUvarint(code, uint64(s.pieces.Add(t))<<1)
 	}
-	for _, n := range [...]int{f.Index<<1 | 1, t.Sort().Index, len(t.Operands())} {
+	for _, n := range [...]int{f.Index<<1 | 1, t.Sort().Index, t.Len()} {
 		code = binary.AppendUvarint(code, uint64(n))
 	}
 	if depth--; f.Assoc {
@@ -144,7 +144,7 @@ func (s *States) spells(code []byte, t *term.Term) ([]byte, bool) {
 	}
 	code, _ = next(code)
 	code, size := next(code)
-	same := t.Symbol() == s.symbols[head>>1] && len(t.Operands()) == size
+	same := t.Symbol() == s.symbols[head>>1] && t.Len() == size
 	for i := 0; same && i < size; i++ {
 		code, same = s.spells(code, t.Operands()[i])
 	}

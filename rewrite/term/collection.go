@@ -1,6 +1,9 @@
 package term
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // A collection is a term whose top operator is assoc: a list or, with comm, a multiset.
 // Its digest, sort and flags follow from those of its parts, so that taking a collection apart
@@ -26,16 +29,15 @@ func (t *Term) PartsHave(s *Sort) bool { return t.flags&uniform != 0 && t.HasSor
 
 // Slice returns the elements of a collection from i up to j. With none, that is the identity, or nil.
 func (t *Term) Slice(i, j int) *Term {
-	elements := t.Operands()
-	switch j - i {
-	case 0:
-		return t.symbol.Identity
-	case 1:
+	return cmp.Or(t.symbol.facts().slice(t, i, j), t.symbol.Identity)
+}
+
+func (f *facts) sliceFlat(t *Term, i, j int) *Term {
+	elements := t.stored()
+	if j-i == 1 {
 		return elements[i]
-	case len(elements):
-		return t
 	}
-	f, part := t.symbol.facts(), over(elements[i:j], t.flags&(roomy|repeats))
+	part := over(elements[i:j], t.flags&(roomy|repeats))
 	if cut := len(elements) - j; j-i <= i+cut {
 		part.digest = f.digest(0, elements[i:j])
 	} else {
@@ -49,11 +51,12 @@ func (t *Term) Slice(i, j int) *Term {
 // those of extra, which may be nil. Where nothing is left it returns the identity, or nil.
 func (t *Term) Exchange(places []int, extra *Term) *Term {
 	f := t.symbol.facts()
-	if extra == nil {
-		return f.merge(t, places, nil)
+	var buffer [8]*Term
+	elements := buffer[:0]
+	if extra != nil {
+		elements = f.flatten(elements, extra)
 	}
-	var one [1]*Term
-	return f.merge(t, places, f.flatten(one[:0], extra))
+	return cmp.Or(f.merge(t, 0, places, elements), t.symbol.Identity)
 }
 
 // join is App for an assoc symbol. It grows the longest collection among the parts.
@@ -64,7 +67,7 @@ func (f *facts) join(parts []*Term) *Term {
 	}
 	longest := -1
 	for i, part := range parts {
-		if part.symbol == g && (longest < 0 || part.size > parts[longest].size) {
+		if part.symbol == g && (longest < 0 || part.Len() > parts[longest].Len()) {
 			longest = i
 		}
 	}
@@ -72,46 +75,62 @@ func (f *facts) join(parts []*Term) *Term {
 	if longest < 0 {
 		return f.collect(f.flatten(buffer[:0], parts...))
 	}
-	base, others := parts[longest], f.flatten(buffer[:0], parts[:longest]...)
-	split := len(others)
-	if others = f.flatten(others, parts[longest+1:]...); g.Comm {
-		slices.SortFunc(others, Compare)
-		return f.merge(base, nil, others)
+	base := parts[longest]
+	if g.Comm || base.flags&roped == 0 {
+		others := f.flatten(buffer[:0], parts[:longest]...)
+		split := len(others)
+		if others = f.flatten(others, parts[longest+1:]...); g.Comm {
+			sortTerms(others)
+			return f.merge(base, 0, nil, others)
+		}
+		if t := f.surround(others[:split], base, others[split:]); t != nil {
+			return t
+		}
 	}
-	return f.surround(others[:split], base, others[split:])
+	var t *Term
+	for _, part := range parts {
+		if !f.isIdentity(part) {
+			t = f.concat(t, part)
+		}
+	}
+	return t
+}
+
+func (f *facts) isIdentity(t *Term) bool {
+	return f.symbol.Identity != nil && Equal(t, f.symbol.Identity)
+}
+
+func sortTerms(terms []*Term) {
+	for i := 1; i < len(terms); i++ {
+		if less(terms[i], terms[i-1]) {
+			slices.SortFunc(terms, Compare)
+			return
+		}
+	}
 }
 
 // flatten appends the elements of the parts.
 func (f *facts) flatten(elements []*Term, parts ...*Term) []*Term {
 	for _, part := range parts {
-		if part.symbol == f.symbol {
-			elements = append(elements, part.Operands()...)
-		} else if identity := f.symbol.Identity; identity == nil || !Equal(part, identity) {
-			elements = append(elements, part)
+		if !f.isIdentity(part) {
+			elements = f.appendElements(elements, part)
 		}
 	}
 	return elements
 }
 
 // absorb flattens under a one-sided identity, which stays only at the end that cannot absorb it.
-func (f *facts) absorb(parts []*Term) []*Term {
-	g := f.symbol
-	isIdentity := func(t *Term) bool { return Equal(t, g.Identity) }
-	var elements []*Term
+func (f *facts) absorb(parts []*Term) (elements []*Term) {
 	for _, part := range parts {
-		if part.symbol == g {
-			elements = append(elements, part.Operands()...)
-		} else {
-			elements = append(elements, part)
-		}
+		elements = f.appendElements(elements, part)
 	}
 	if len(elements) == 0 {
 		return nil
 	}
-	if last := elements[len(elements)-1]; g.LeftID {
-		return append(slices.DeleteFunc(elements[:len(elements)-1], isIdentity), last)
+	if last := elements[len(elements)-1]; f.symbol.LeftID {
+		return append(slices.DeleteFunc(elements[:len(elements)-1], f.isIdentity), last)
 	}
-	return elements[:1+len(slices.DeleteFunc(elements[1:], isIdentity))]
+	return elements[:1+len(slices.DeleteFunc(elements[1:], f.isIdentity))]
 }
 
 // collect makes a collection of loose elements, which it may reorder.
@@ -124,93 +143,89 @@ func (f *facts) collect(elements []*Term) *Term {
 	}
 	t := allocate(len(elements))
 	if f.symbol.Comm {
-		slices.SortFunc(elements, Compare)
+		sortTerms(elements)
 		t.flags = repeated(elements)
 	}
-	copy(t.Operands(), elements)
+	copy(t.stored(), elements)
 	t.digest = f.digest(0, elements)
-	return f.classify(t, nil, nil, nil)
+	if f.classify(t, nil, nil, nil); f.symbol.Comm {
+		return f.chop(t)
+	}
+	return t
 }
 
-// surround puts elements on both sides of the collection base.
+// surround puts elements on both sides of the flat list base. It is nil where a rope should do that.
 func (f *facts) surround(before []*Term, base *Term, after []*Term) *Term {
 	if len(before)+len(after) == 0 {
 		return base
 	}
 	t := base.extended(before, after)
+	if t == nil {
+		return nil
+	}
 	t.digest = f.digest(f.shift(f.digest(0, before), radix, int(base.size))+base.digest, after)
 	return f.classify(t, base, before, after)
 }
 
-// merge takes the elements at some places out of the multiset base, and puts sorted extra ones in.
-func (f *facts) merge(base *Term, drop []int, extra []*Term) *Term {
-	if t := f.mergeAtEnd(base, drop, extra); t != nil {
-		return t
-	}
-	old := base.Operands()
-	size := len(old) - len(drop) + len(extra)
-	if size < 2 {
-		return f.collect(append(appendKept(make([]*Term, 0, 1), old, 0, drop), extra...))
-	}
-	t := allocate(size)
-	t.digest, t.flags = f.digest(base.digest, extra), repeated(extra)
-	for _, place := range drop {
-		t.digest -= old[place].Hash()
-	}
-	merged, from := t.Operands()[:0], 0
-	for _, element := range extra {
-		skip, found := Search(old[from:], element)
-		if found && !slices.Contains(drop, from+skip) {
-			t.flags |= repeats
-		}
-		merged = append(appendKept(merged, old[:from+skip], from, drop), element)
-		from += skip
-	}
-	if merged = appendKept(merged, old, from, drop); base.MayRepeat() {
-		t.flags |= repeated(merged)
-	}
-	return f.classify(t, base, extra, nil)
-}
-
-// mergeAtEnd is merge where the result can share the elements of base, and otherwise nil.
-func (f *facts) mergeAtEnd(base *Term, drop []int, extra []*Term) *Term {
-	old := base.Operands()
-	var t *Term
+// merge takes elements out of a part of a multiset, and puts sorted extra ones in. The places to
+// drop count from the start of the whole, where the part has the given offset. Nil stands for empty.
+func (f *facts) merge(part *Term, offset int, drop []int, extra []*Term) *Term {
 	switch {
 	case len(drop)+len(extra) == 0:
-		return base
-	case len(extra) == 0 && drop[len(drop)-1] == len(drop)-1:
-		return base.Slice(len(drop), len(old))
-	case len(extra) == 0 && drop[0] == len(old)-len(drop):
-		return base.Slice(0, drop[0])
-	case len(drop) > 0 || len(old) < 4*longCollection:
+		return part
+	case len(drop) == f.length(part) && len(extra) == 0:
 		return nil
-	case Compare(old[len(old)-1], extra[0]) < 0:
-		t = f.surround(nil, base, extra)
-	case Compare(extra[len(extra)-1], old[0]) < 0:
-		t = f.surround(extra, base, nil)
-	default:
-		return nil
+	case f.isRope(part):
+		left, right := part.stored()[0], part.stored()[1]
+		middle := offset + f.length(left)
+		d, _ := slices.BinarySearch(drop, middle)
+		e := SequenceOf(extra).Search(Key{Element: f.first(right)})
+		return f.concat(f.merge(left, offset, drop[:d], extra[:e]), f.merge(right, middle, drop[d:], extra[e:]))
+	case len(drop) == f.length(part):
+		return f.collect(extra)
+	case part.symbol != f.symbol:
+		return f.collect(append(slices.Clip(extra), part))
+	case len(extra) > 0:
+	case drop[len(drop)-1]-offset == len(drop)-1:
+		return f.sliceFlat(part, len(drop), part.Len())
+	case drop[0]-offset == part.Len()-len(drop):
+		return f.sliceFlat(part, 0, drop[0]-offset)
 	}
-	t.flags |= base.flags&repeats | repeated(extra)
-	return t
+	return f.mergeFlat(part, offset, drop, extra)
 }
 
-// appendKept appends old[from:], but for the elements at the places to drop.
-func appendKept(kept, old []*Term, from int, drop []int) []*Term {
-	for _, place := range drop {
-		if from <= place && place < len(old) {
-			kept, from = append(kept, old[from:place]...), place+1
+func (f *facts) mergeFlat(base *Term, offset int, drop []int, extra []*Term) *Term {
+	old := base.stored()
+	t := allocate(len(old) - len(drop) + len(extra))
+	t.digest = f.digest(base.digest, extra)
+	merged, from := t.stored()[:0], 0
+	keepUpTo := func(end int) {
+		for ; len(drop) > 0 && drop[0]-offset < end; drop = drop[1:] {
+			place := drop[0] - offset
+			merged, from = append(merged, old[from:place]...), place+1
+			t.digest -= old[place].Hash()
+		}
+		merged, from = append(merged, old[from:end]...), end
+	}
+	for i, element := range extra {
+		keepUpTo(from + SequenceOf(old[from:]).Search(Key{Element: element}))
+		merged = append(merged, element)
+		if i > 0 && Equal(element, extra[i-1]) || from < len(old) && Equal(element, old[from]) && (len(drop) == 0 || drop[0]-offset != from) {
+			t.flags = repeats
 		}
 	}
-	return append(kept, old[from:]...)
+	if keepUpTo(len(old)); len(merged) == 1 {
+		return merged[0]
+	}
+	if base.MayRepeat() {
+		t.flags = repeated(merged)
+	}
+	return f.chop(f.classify(t, base, extra, nil))
 }
 
 func repeated(sorted []*Term) flags {
-	for i := 1; i < len(sorted); i++ {
-		if Equal(sorted[i-1], sorted[i]) {
-			return repeats
-		}
+	if SequenceOf(sorted).NextRepeat(0) < len(sorted) {
+		return repeats
 	}
 	return 0
 }
@@ -222,7 +237,7 @@ func (f *facts) classify(t, base *Term, more, yetMore []*Term) *Term {
 		t.sort, t.flags = base.sort, t.flags|uniform
 		return t
 	}
-	elements := t.Operands()
+	elements := t.stored()
 	family := f.family[elements[0].sort]
 	for _, element := range elements {
 		if t.flags |= element.flags & open; f.family[element.sort] != family {

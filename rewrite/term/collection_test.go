@@ -27,6 +27,9 @@ func (d described) check(t *rapid.T, f *term.Symbol) {
 		sort, ground = f.ResultSort(sort, element.Sort()), ground && element.IsGround()
 		repeats = repeats || f.Comm && term.Equal(element, d.elements[i])
 	}
+	if d.Symbol() == f {
+		d.checkSequence(t, f.Comm)
+	}
 	switch {
 	case !slices.EqualFunc(d.Elements(f), d.elements, term.Equal):
 		t.Fatalf("%v should hold %v", d.Term, d.elements)
@@ -34,6 +37,19 @@ func (d described) check(t *rapid.T, f *term.Symbol) {
 		t.Fatalf("%v differs from the same built afresh", d.Term)
 	case d.Sort() != sort || d.IsGround() != ground || repeats && !d.MayRepeat():
 		t.Fatalf("%v has sort %v, ground %v, repeats %v", d.Term, d.Sort(), d.IsGround(), d.MayRepeat())
+	}
+}
+
+func (d described) checkSequence(t *rapid.T, sorted bool) {
+	s, repeat := d.Sequence(), len(d.elements)
+	for i, element := range slices.Backward(d.elements) {
+		if i+1 < len(d.elements) && term.Equal(element, d.elements[i+1]) {
+			repeat = i
+		}
+		first, _ := slices.BinarySearchFunc(d.elements, element, term.Compare)
+		if !term.Equal(s.At(i), element) || sorted && (s.Search(term.Key{Element: element}) != first || s.NextRepeat(i) != repeat) {
+			t.Fatalf("element %d of %v is misread", i, d.Term)
+		}
 	}
 }
 

@@ -136,7 +136,8 @@ func declared(f *Symbol, narrow bool, value any, digest uint64) *Term {
 }
 
 func boxed(f *Symbol, sort uint16, value any, digest uint64) *Term {
-	t := carrying(value)
+	t := carrier[any]()
+	*(*any)(t.data) = value
 	t.symbol, t.rank, t.sort, t.flags, t.digest = f, f.facts().rank, sort, literal, digest
 	return t
 }
@@ -260,5 +261,5 @@ func (t *Term) Weight() int {
 	case *big.Rat:
 		return len(value.Num().Bits()) + len(value.Denom().Bits())
 	}
-	return int(t.size)
+	return t.Len()
 }

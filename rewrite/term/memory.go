@@ -1,16 +1,17 @@
 package term
 
 import (
+	"slices"
 	"sync/atomic"
 	"unsafe"
 )
 
-// carrying allocates a term and its payload as one object.
-func carrying[P any](payload P) *Term {
+// carrier allocates a blank term and its payload as one object.
+func carrier[P any]() *Term {
 	t := &struct {
 		Term
 		payload P
-	}{payload: payload}
+	}{}
 	t.data = unsafe.Pointer(&t.payload)
 	return &t.Term
 }
@@ -53,28 +54,33 @@ func over(operands []*Term, f flags) *Term {
 	return &Term{data: unsafe.Pointer(&operands[0]), size: uint32(len(operands)), flags: f}
 }
 
-// longCollection is the size from which a collection grows in place instead of by copying.
-const longCollection = 12
+// roomFrom is the size from which a list has room to grow in place.
+const roomFrom = 12
 
-// extended returns a blank term whose operands are before, those of t, and after.
+// extended returns a blank term whose operands are before, those of the flat list t, and after.
+// It returns nil where t is long and another list has the cells beside it.
 //
-// Long collections lie in buffers with free cells at both ends. Whoever first writes a free cell
-// owns it, and no written cell changes, so every term that shares the buffer stays as it was.
-// That makes adding at either end take constant time, amortised.
+// Lists lie in buffers with free cells at both ends. Whoever first writes a free cell owns it, and
+// no written cell changes, so every term that shares the buffer stays as it was. That makes adding
+// at either end take constant time, amortised.
 func (t *Term) extended(before, after []*Term) *Term {
 	size := len(before) + int(t.size) + len(after)
-	if t.flags&roomy != 0 && t.claim(before, after) {
-		return over(unsafe.Slice(t.cell(-len(before)), size), roomy)
+	if t.flags&roomy != 0 {
+		if obstacle := t.claim(before, after); obstacle == nil {
+			return over(unsafe.Slice(t.cell(-len(before)), size), roomy)
+		} else if size >= longList && !obstacle.isFence() {
+			return nil
+		}
 	}
 	var grown *Term
-	if size < longCollection {
+	if size < roomFrom {
 		grown = allocate(size)
 	} else {
 		grown = withRoom(size, len(before) > 0, len(after) > 0)
 	}
-	operands := grown.Operands()
+	operands := grown.stored()
 	copy(operands, before)
-	copy(operands[len(before):], t.Operands())
+	copy(operands[len(before):], t.stored())
 	copy(operands[size-len(after):], after)
 	return grown
 }
@@ -94,27 +100,32 @@ func withRoom(size int, left, right bool) *Term {
 	return grown
 }
 
-// claim tries to make the cells around t's operands hold before and after.
-func (t *Term) claim(before, after []*Term) bool {
-	for i := range before {
-		if !claimCell(t.cell(-1-i), before[len(before)-1-i]) {
-			return false
+func (t *Term) isFence() bool { return t.rank == 0 && t.symbol == nil }
+
+// claim makes the cells around t's operands hold before and after, or returns what is in the way.
+func (t *Term) claim(before, after []*Term) (obstacle *Term) {
+	for i, element := range slices.Backward(before) {
+		if held := claimCell(t.cell(i-len(before)), element); held != element {
+			return held
 		}
 	}
 	for i, element := range after {
-		if !claimCell(t.cell(int(t.size)+i), element) {
-			return false
+		if held := claimCell(t.cell(int(t.size)+i), element); held != element {
+			return held
 		}
 	}
-	return true
+	return nil
 }
 
 func (t *Term) cell(i int) **Term { return (**Term)(unsafe.Add(t.data, i*int(unsafe.Sizeof(t)))) }
 
-func claimCell(cell **Term, element *Term) bool {
-	address, want := (*unsafe.Pointer)(unsafe.Pointer(cell)), unsafe.Pointer(element)
-	held := atomic.LoadPointer(address)
-	return held == want || held == nil && atomic.CompareAndSwapPointer(address, nil, want)
+// claimCell puts an element in a cell if that is free, and returns what the cell holds.
+func claimCell(cell **Term, element *Term) *Term {
+	address := (*unsafe.Pointer)(unsafe.Pointer(cell))
+	if atomic.LoadPointer(address) == nil {
+		atomic.CompareAndSwapPointer(address, nil, unsafe.Pointer(element))
+	}
+	return (*Term)(atomic.LoadPointer(address))
 }
 
 // A Stamp lets its holder remember one fact about terms, such as that they are in normal form.
@@ -136,8 +147,8 @@ func (s Stamp) IsOn(t *Term) bool { return atomic.LoadUint32(&t.stamp) == uint32
 
 // clone copies an application, so that its operands may be replaced by equal ones.
 func (t *Term) clone() *Term {
-	twin := allocate(int(t.size))
-	copy(twin.Operands(), t.Operands())
-	twin.symbol, twin.digest, twin.rank, twin.sort, twin.flags = t.symbol, t.digest, t.rank, t.sort, t.flags&^roomy
+	twin := allocate(t.Len())
+	copy(twin.stored(), t.Operands())
+	twin.symbol, twin.digest, twin.rank, twin.sort, twin.flags = t.symbol, t.digest, t.rank, t.sort, t.flags&^(roomy|roped)
 	return twin
 }

@@ -18,8 +18,8 @@ descent:
 			return cmp.Compare(s.rank, t.rank)
 		case s.flags&t.flags&small != 0:
 			return cmp.Compare(int64(s.digest), int64(t.digest))
-		case s.size != t.size:
-			return cmp.Compare(s.size, t.size)
+		case s.Len() != t.Len():
+			return cmp.Compare(s.Len(), t.Len())
 		case s.size == 0:
 			return compareLeaves(s, t)
 		case s.flags&iterated != 0:
@@ -70,30 +70,9 @@ func compareLeaves(s, t *Term) int {
 	return x.Cmp(y)
 }
 
-// Search returns the first place in sorted where t is or would go, and whether it is there.
-func Search(sorted []*Term, t *Term) (place int, found bool) {
-	for end := len(sorted); place < end; {
-		middle := int(uint(place+end) >> 1)
-		if order := Compare(sorted[middle], t); order < 0 {
-			place = middle + 1
-		} else {
-			end, found = middle, found || order == 0
-		}
+func less(s, t *Term) bool {
+	if s.flags&t.flags&small != 0 && s.rank == t.rank {
+		return int64(s.digest) < int64(t.digest)
 	}
-	return place, found
-}
-
-// SearchHead returns the first place in sorted from which terms have the top operator f and, unless
-// first is nil, that first argument. For a first argument, f must be free.
-func SearchHead(sorted []*Term, f *Symbol, first *Term) (place int) {
-	rank := f.facts().rank
-	for end := len(sorted); place < end; {
-		middle := int(uint(place+end) >> 1)
-		if t := sorted[middle]; t.rank < rank || t.rank == rank && first != nil && Compare(t.Operands()[0], first) < 0 {
-			place = middle + 1
-		} else {
-			end = middle
-		}
-	}
-	return place
+	return Compare(s, t) < 0
 }

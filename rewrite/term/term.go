@@ -16,7 +16,7 @@ type Term struct {
 	symbol *Symbol        // nil for a variable
 	data   unsafe.Pointer // the first of the operands, or a variable's or literal's payload
 	digest uint64         // of the operands or the payload; a small integer's own value
-	size   uint32         // how many operands
+	size   uint32         // how many operands are stored
 	rank   uint32         // the symbol's place in the order of terms
 	stamp  uint32         // see Stamp; the only field that changes
 	sort   uint16         // place in Kind.Sorts
@@ -32,6 +32,7 @@ const (
 	iterated                   // heads a tower
 	uniform                    // a collection whose parts of two or more elements all have its sort
 	repeats                    // a multiset that may hold an element twice
+	roped                      // a collection that is kept as a tree
 	roomy                      // a collection with readable cells on both sides of its operands
 )
 
@@ -42,7 +43,8 @@ type variable struct {
 
 // Var returns a variable. Two variables are equal when name and sort are.
 func Var(name string, sort *Sort) *Term {
-	t := carrying(variable{name, sort})
+	t := carrier[variable]()
+	*t.variable() = variable{name, sort}
 	t.rank, t.sort, t.flags = variableRank, uint16(sort.Index), open
 	t.digest = hashText(name) + uint64(sort.Kind.Index)<<20 + uint64(sort.Index)
 	return t
@@ -69,7 +71,7 @@ func App(f *Symbol, args ...*Term) *Term {
 // node applies the symbol to arguments that are already in canonical order.
 func (f *facts) node(args []*Term) *Term {
 	t := allocate(len(args))
-	operands := t.Operands()
+	operands := t.stored()
 	digest, all, fitting := uint64(0), flags(0), ^uint64(0)
 	for i, arg := range args {
 		operands[i] = arg
@@ -144,7 +146,25 @@ func (t *Term) Args() []*Term {
 
 // Operands is Args, except that it leaps a tower: the operand of f^n(x) is x.
 // A walk through Operands takes time by the size of a term in memory, whatever its exponents.
-func (t *Term) Operands() []*Term { return unsafe.Slice((**Term)(t.data), t.size) }
+func (t *Term) Operands() []*Term {
+	if t.flags&roped != 0 {
+		return t.flattened()
+	}
+	return t.stored()
+}
+
+func (t *Term) stored() []*Term { return unsafe.Slice((**Term)(t.data), t.size) }
+
+// Len returns the number of Operands.
+func (t *Term) Len() int {
+	if t.flags&roped != 0 {
+		return t.rope().length
+	}
+	return int(t.size)
+}
+
+// Arg returns argument i, for a top operator that is free.
+func (t *Term) Arg(i int) *Term { return t.stored()[i] }
 
 // WithOperands returns t with other Operands, or another Spelling.
 func (t *Term) WithOperands(operands ...*Term) *Term {

@@ -41,8 +41,9 @@ func Iterate(f *Symbol, n *big.Int, t *Term) *Term {
 }
 
 func (f *facts) iterate(n *big.Int, arg *Term) *Term {
-	t := carrying(tower{base: [1]*Term{arg}, symbol: f.symbol})
+	t := carrier[tower]()
 	w := t.tower()
+	w.base[0], w.symbol = arg, f.symbol
 	if w.height.Set(n); arg.symbol == f.symbol {
 		w.base = arg.tower().base
 		w.height.Add(n, &arg.tower().height)

@@ -67,7 +67,9 @@ func (w *World) declare(name string, attributes term.Attributes, decls ...string
 }
 
 // App applies the named operator.
-func (w *World) App(name string, args ...*term.Term) *term.Term { return term.App(w.Named(name)[0], args...) }
+func (w *World) App(name string, args ...*term.Term) *term.Term {
+	return term.App(w.Named(name)[0], args...)
+}
 
 // Term draws a term of at most that many leaves, some of which may be among vars.
 func (w *World) Term(t *rapid.T, leaves int, vars []*term.Term) *term.Term {
