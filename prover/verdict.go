@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"reprove/diag"
+	"reprove/prover/certificate"
 	"reprove/prover/model"
 	"reprove/rewrite/term"
 )
@@ -26,12 +27,28 @@ type Verdict struct {
 	Claim  *model.Claim
 	Status Status
 
-	Uses    []string    // the lemmas that the proof really used
-	Vacuous bool        // proved, but the situation that it speaks of never arises
-	Reason  string      // why it is open or vacuous, or why no state is reachable
+	Uses     []string       // the claims that the proof really used
+	Unused   []string       // the lemmas after `using` that no claim of its line needed
+	RestsOn  []string       // the assumed claims behind it, however indirectly
+	Inferred []*model.Claim // the lemmas that `auto` found for it, in order
+	Vacuous  bool           // the situation that it speaks of never arises
+
+	Reason  string      // why it is open or vacuous, or what refutes it beside a trace
+	Params  string      // the values of the block's params at which it fails
 	Trace   model.Trace // to a state that breaks the claim, or that a `reachable` asks for
 	Witness term.Subst  // values that break an equation
-	CTI     *model.CTI  // of an open claim
+
+	// Of an open claim.
+	CTI        *model.CTI
+	Goal       *Goal
+	Suggestion *model.Claim // a lemma that would exclude the counterexample
+}
+
+// A Goal is the case at which a proof got stuck.
+type Goal struct {
+	Rule          *term.Statement // nil in the base case
+	Before, After *term.Term      // nil where the case has no such state
+	Facts         []string        // all that is known in it, the claim's failure included
 }
 
 // Holds reports whether the verdict leaves nothing to do.
@@ -42,6 +59,9 @@ type Report struct {
 	Verdicts    []*Verdict
 	Assumptions []string  // what the verdicts rest on, and could not be decided
 	Diagnostics diag.List // with any error here, the verdicts are incomplete
+
+	Sources     map[string][]byte        // the files that were read, as they were then
+	Certificate *certificate.Certificate // if Options.Certify was set, and there was no error
 }
 
 // Holds reports whether there was no error and every verdict holds.

@@ -79,7 +79,7 @@ func (s *Solver) Check(ctx context.Context, script string, want ...string) (Answ
 		return Answer{}, err
 	}
 	if s.Record != nil {
-		s.Record(setLogic + script + "\n(check-sat)\n")
+		s.Record(Standalone(script))
 	}
 	if err := s.Start(); err != nil {
 		return Answer{}, err
@@ -98,6 +98,9 @@ func (s *Solver) Check(ctx context.Context, script string, want ...string) (Answ
 	}
 	return Answer{}, fmt.Errorf("%w: %s: %w", ErrFailed, s.name, err)
 }
+
+// Standalone returns a script for Check as an SMT-LIB file of its own.
+func Standalone(script string) string { return setLogic + script + "\n(check-sat)\n" }
 
 // timeLeft is the limit that the solver sets itself, so that it stops even if this process is gone.
 // It lies past the deadline of ctx, which thus comes first.

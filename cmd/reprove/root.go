@@ -16,14 +16,23 @@ or shows a trace that breaks them.
 Exit status: 0 when every claim is proved; 1 when any is refuted, open or assumed;
 2 for an error in the input, the call or the machine.`,
 		Version:           version(),
-		Args:              cobra.NoArgs,
-		RunE:              func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		DisableAutoGenTag: true,
 	}
 	root.SetFlagErrorFunc(usageError)
+	root.AddCommand(newCheckCommand(), newVerifyCommand())
 	return root
+}
+
+// withUsage makes a check of a subcommand's arguments point at the help.
+func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if err := check(cmd, args); err != nil {
+			return usageError(cmd, err)
+		}
+		return nil
+	}
 }
 
 // usageError reports a fault in the call, and points at the help.

@@ -7,6 +7,8 @@ import (
 	"github.com/fatih/color"
 
 	"reprove/diag"
+	"reprove/rewrite/module"
+	"reprove/rewrite/token"
 )
 
 // quoteReach is how many characters of a long source line are shown on each side of the caret.
@@ -39,8 +41,12 @@ func (p *Printer) sourceLine(pos diag.Pos) (string, bool) {
 	}
 	lines, known := p.lines[pos.File]
 	if !known {
-		if source, err := p.ReadFile(pos.File); err == nil {
-			lines = strings.Split(strings.TrimPrefix(string(source), "\ufeff"), "\n")
+		source, ok := p.Sources[pos.File]
+		if !ok {
+			source, _ = module.ReadFile(pos.File) // a file that is gone is not quoted
+		}
+		if len(source) > 0 {
+			lines = strings.Split(token.Decode(source), "\n")
 		}
 		p.lines[pos.File] = lines
 	}

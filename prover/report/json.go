@@ -31,12 +31,25 @@ type jsonClaim struct {
 	Name   string        `json:"name"`
 	Status prover.Status `json:"status"`
 	jsonPlace
-	Uses    []string          `json:"uses"`
-	Vacuous bool              `json:"vacuous,omitempty"`
-	Reason  string            `json:"reason,omitempty"`
-	Trace   []jsonStep        `json:"trace,omitempty"`
-	Witness map[string]string `json:"witness,omitzero"`
-	CTI     *jsonCTI          `json:"cti,omitempty"`
+	Uses       []string          `json:"uses"`
+	Unused     []string          `json:"unused,omitempty"`
+	RestsOn    []string          `json:"rests_on,omitempty"`
+	Inferred   []string          `json:"inferred,omitempty"`
+	Vacuous    bool              `json:"vacuous,omitempty"`
+	Reason     string            `json:"reason,omitempty"`
+	At         string            `json:"at,omitempty"`
+	Trace      []jsonStep        `json:"trace,omitempty"`
+	Witness    map[string]string `json:"witness,omitzero"`
+	CTI        *jsonCTI          `json:"cti,omitempty"`
+	Goal       *jsonGoal         `json:"goal,omitempty"`
+	Suggestion string            `json:"suggestion,omitempty"`
+}
+
+type jsonGoal struct {
+	Rule   *string  `json:"rule"`
+	Before string   `json:"before,omitempty"`
+	After  string   `json:"after,omitempty"`
+	Facts  []string `json:"facts"`
 }
 
 type jsonStep struct {
@@ -73,8 +86,9 @@ func JSON(w io.Writer, r *prover.Report) error {
 func claimToJSON(v *prover.Verdict) jsonClaim {
 	claim := jsonClaim{
 		Proof: v.Block.Name, Name: v.Claim.Name, Status: v.Status, jsonPlace: jsonPlace(v.Claim.Pos),
-		Uses: append([]string{}, v.Uses...), Vacuous: v.Vacuous, Reason: v.Reason,
-		Trace: convert(v.Trace, func(s model.Step) jsonStep { return jsonStep{label(s.Rule), s.State.String()} }),
+		Uses: append([]string{}, v.Uses...), Unused: v.Unused, RestsOn: v.RestsOn, Vacuous: v.Vacuous, Reason: v.Reason, At: v.Params,
+		Inferred: convert(v.Inferred, func(lemma *model.Claim) string { return statement(v.Block, lemma) }),
+		Trace:    convert(v.Trace, func(s model.Step) jsonStep { return jsonStep{label(s.Rule), s.State.String()} }),
 	}
 	if v.Witness != nil {
 		claim.Witness = map[string]string{}
@@ -84,6 +98,12 @@ func claimToJSON(v *prover.Verdict) jsonClaim {
 	}
 	if v.CTI != nil {
 		claim.CTI = &jsonCTI{label(v.CTI.Rule), v.CTI.Before.String(), v.CTI.After.String()}
+	}
+	if g := v.Goal; g != nil {
+		claim.Goal = &jsonGoal{label(g.Rule), pattern(g.Before), pattern(g.After), append([]string{}, g.Facts...)}
+	}
+	if v.Suggestion != nil {
+		claim.Suggestion = statement(v.Block, v.Suggestion)
 	}
 	return claim
 }

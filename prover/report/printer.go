@@ -18,14 +18,14 @@ type Printer struct {
 	w      io.Writer
 	colour bool
 
-	// ReadFile gives the source that a diagnostic quotes. It starts as os.ReadFile.
-	ReadFile func(path string) ([]byte, error)
-	lines    map[string][]string
+	// Sources holds files for diagnostics to quote. Any other is read from disk.
+	Sources map[string][]byte
+	lines   map[string][]string
 }
 
 // NewPrinter returns a printer that writes to w.
 func NewPrinter(w io.Writer) *Printer {
-	return &Printer{w: w, colour: IsTerminal(w) && os.Getenv("NO_COLOR") == "", ReadFile: os.ReadFile, lines: map[string][]string{}}
+	return &Printer{w: w, colour: IsTerminal(w) && os.Getenv("NO_COLOR") == "", lines: map[string][]string{}}
 }
 
 // IsTerminal reports whether w is a terminal that understands escape sequences.

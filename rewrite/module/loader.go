@@ -116,11 +116,15 @@ func (l *Loader) locate(load *syntax.Load) (path string, src []byte, err error) 
 	return path, src, err
 }
 
-// read stops just past the limit on a file's size, which the scanner then reports.
 func (l *Loader) read(path string) ([]byte, error) {
 	if l.ReadFile != nil {
 		return l.ReadFile(path)
 	}
+	return ReadFile(path)
+}
+
+// ReadFile stops just past the limit on a file's size, which the scanner then reports.
+func ReadFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err

@@ -1,0 +1,77 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"reprove/diag"
+	"reprove/prover"
+	"reprove/prover/report"
+)
+
+type checkFlags struct {
+	proverFlags
+	json               bool
+	junit, certificate string
+}
+
+func newCheckCommand() *cobra.Command {
+	var flags checkFlags
+	cmd := &cobra.Command{
+		Use:   "check FILE...",
+		Short: "Prove or refute the claims in proof files",
+		Long: `Check proves or refutes the claims in .proof files, in folders of them, and in
+Peregrine .json protocols.`,
+		Example: `  reprove check cloud.proof
+  reprove check --certificate evidence proofs
+  reprove check --shard 2/4 --junit results.xml proofs`,
+		Args: withUsage(cobra.MinimumNArgs(1)),
+		RunE: flags.run,
+	}
+	flags.declare(cmd)
+	cmd.Flags().BoolVar(&flags.json, "json", false, "print one JSON object instead of text")
+	cmd.Flags().StringVar(&flags.junit, "junit", "", "write JUnit XML to `FILE` as well")
+	cmd.Flags().StringVar(&flags.certificate, "certificate", "", "write a certificate for \"reprove verify\" to `DIR`")
+	cmd.Flags().Var(shardFlag{&flags.options.Shard}, "shard", "check only the I-th of N shares of the files")
+	return cmd
+}
+
+func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
+	f.options.Certify = f.certificate != ""
+	result, err := f.check(cmd, paths)
+	if err != nil {
+		return err
+	}
+	var failures []error
+	if result.Certificate != nil {
+		failures = append(failures, result.Certificate.Write(f.certificate))
+	}
+	if f.junit != "" {
+		var xml bytes.Buffer
+		failures = append(failures, report.JUnit(&xml, result), os.WriteFile(f.junit, xml.Bytes(), 0o666))
+	}
+	result.Diagnostics = append(result.Diagnostics, diag.From(errors.Join(failures...))...)
+	return printReport(cmd, result, f.json)
+}
+
+// printReport prints verdicts and diagnostics, and returns the exit status that they call for.
+func printReport(cmd *cobra.Command, result *prover.Report, asJSON bool) error {
+	if !asJSON {
+		faults := report.NewPrinter(cmd.ErrOrStderr())
+		faults.Sources = result.Sources
+		faults.Diagnostics(result.Diagnostics)
+		report.NewPrinter(cmd.OutOrStdout()).Report(result)
+	} else if err := report.JSON(cmd.OutOrStdout(), result); err != nil {
+		return err
+	}
+	switch {
+	case result.Diagnostics.Err() != nil:
+		return exitError
+	case !result.Holds():
+		return exitUnproved
+	}
+	return nil
+}

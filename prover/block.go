@@ -1,0 +1,128 @@
+package prover
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"reprove/diag"
+	"reprove/prover/certificate"
+	"reprove/prover/kernel"
+	"reprove/prover/model"
+)
+
+// A blockCheck is the work on one block. Each group runs as soon as its lemmas are settled, and
+// the specification's own obligations are checked meanwhile.
+type blockCheck struct {
+	*checker
+	*model.Block
+	instances []*instance
+
+	// Each job has findings of its own, so that their order does not depend on timing.
+	specification, vacuity findings
+	imports, groups        []findings
+}
+
+// An outcome is the state of a claim. Its fields may be read once settled is closed.
+type outcome struct {
+	settled  chan struct{}
+	verdict  *Verdict          // nil after an error
+	theorems []*kernel.Theorem // one for each instance of the block, or nil if the claim is no lemma
+}
+
+func (c *checker) newBlockCheck(block *model.Block) *blockCheck {
+	b := &blockCheck{checker: c, Block: block, imports: make([]findings, len(block.Imported)), groups: make([]findings, len(block.Plan))}
+	for i, system := range block.Instances() {
+		b.instances = append(b.instances, newInstance(block, i, system))
+	}
+	for _, imported := range block.Imported {
+		c.outcomes[imported.Claim] = &outcome{settled: make(chan struct{})}
+	}
+	for _, claim := range block.Claims {
+		c.outcomes[claim] = &outcome{settled: make(chan struct{})}
+	}
+	c.pool.progress.Total += len(block.Claims)
+	return b
+}
+
+func (b *blockCheck) run(ctx context.Context) {
+	// A faulty specification stops the proofs, which might not end on it.
+	proving, stop := context.WithCancel(ctx)
+	defer stop()
+	var jobs sync.WaitGroup
+	jobs.Go(func() {
+		b.job(ctx, "the specification of "+b.Name, &b.specification, b.checkSpecification)
+		if b.specification.faults.Err() != nil {
+			stop()
+		}
+	})
+	for i, imported := range b.Imported {
+		jobs.Go(func() {
+			defer close(b.outcomes[imported.Claim].settled)
+			b.imports[i].faults = diag.From(diag.Recover(func() error { return b.adopt(imported) }))
+		})
+	}
+	for i, group := range b.Plan {
+		jobs.Go(func() { b.runGroup(proving, group, &b.groups[i]) })
+	}
+	jobs.Wait()
+	if b.findings().faults.Err() == nil {
+		b.job(ctx, "vacuity in "+b.Name, &b.vacuity, b.checkVacuity)
+	}
+}
+
+func (b *blockCheck) runGroup(ctx context.Context, group *model.Group, found *findings) {
+	for _, lemma := range group.Lemmas {
+		<-b.outcomes[lemma].settled
+	}
+	b.job(ctx, strings.Join(names(group.Claims), " "), found, func(ctx context.Context, j job) error {
+		return b.settleGroup(ctx, j, group)
+	})
+	b.pool.update(func(progress *Progress) { progress.Settled += len(group.Claims) })
+	for _, claim := range group.Claims {
+		close(b.outcomes[claim].settled)
+	}
+}
+
+// adopt makes another block's claim a lemma of this one, if it holds there.
+func (b *blockCheck) adopt(imported model.Import) error {
+	original, own := b.outcomes[b.input.Original(imported)], b.outcomes[imported.Claim]
+	<-original.settled
+	own.verdict = original.verdict
+	if original.theorems == nil {
+		return nil
+	}
+	var theorems []*kernel.Theorem
+	for _, in := range b.instances {
+		theorem, err := certificate.Adopt(in.theory, imported.Claim, original.theorems)
+		if err != nil {
+			return diag.Warningf(b.Pos, "lemma %s of %s is left out: %v", imported.Claim.Name, imported.From.Name, err)
+		}
+		theorems = append(theorems, theorem)
+	}
+	own.theorems = theorems
+	return nil
+}
+
+// findings puts the findings of all jobs together.
+func (b *blockCheck) findings() findings {
+	if b.specification.faults.Err() != nil {
+		return b.specification // the other jobs were cut short
+	}
+	var all findings
+	for _, found := range slices.Concat([]findings{b.specification}, b.imports, b.groups, []findings{b.vacuity}) {
+		all.faults = append(all.faults, found.faults...)
+		all.assumptions = append(all.assumptions, found.assumptions...)
+		all.steps = append(all.steps, found.steps...)
+	}
+	return all
+}
+
+func names(claims []*model.Claim) []string {
+	var names []string
+	for _, claim := range claims {
+		names = append(names, claim.Name)
+	}
+	return names
+}

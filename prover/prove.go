@@ -1,0 +1,163 @@
+package prover
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"reprove/prover/certificate"
+	"reprove/prover/kernel"
+	"reprove/prover/model"
+	"reprove/prover/pending/explore"
+	"reprove/prover/replay"
+	"reprove/prover/tactic"
+)
+
+// prove settles claims together by the group's method, and then pursues each that is left.
+func (a *attempt) prove(ctx context.Context, claims []*model.Claim) (err error) {
+	// A claim that holds without the assumed lemmas should not come to rest on them.
+	if solid := slices.DeleteFunc(slices.Clone(a.lemmas), restsOnTrust); len(solid) < len(a.lemmas) {
+		first, cancel := shareOf(ctx, 0.4)
+		defer cancel()
+		if claims, err = a.applyMethod(first, claims, solid); err != nil {
+			return err
+		}
+	}
+	open, err := a.applyMethod(ctx, claims, a.lemmas)
+	for i := 0; i < len(open) && err == nil; i++ {
+		own, cancel := shareOf(ctx, 1/float64(len(open)-i))
+		err = a.pursue(own, open[i])
+		cancel()
+	}
+	return err
+}
+
+func restsOnTrust(theorem *kernel.Theorem) bool { return len(theorem.Assumed()) > 0 }
+
+// applyMethod proves what it can of claims from lemmas, and returns those that stay open.
+func (a *attempt) applyMethod(ctx context.Context, claims []*model.Claim, lemmas []*kernel.Theorem) (open []*model.Claim, err error) {
+	if len(claims) == 0 {
+		return nil, nil
+	}
+	proving, cancel := mostOf(ctx)
+	defer cancel()
+	outcomes, err := a.prover.Prove(proving, a.solver, tactic.Task{
+		Claims: claims, Lemmas: lemmas, Method: a.group.Method, On: a.group.On, Hints: a.group.Hints,
+	})
+	if err != nil {
+		return nil, err
+	}
+	var theorems []*kernel.Theorem
+	for i, outcome := range outcomes {
+		switch {
+		case outcome.Theorem == nil:
+			a.results[claims[i]] = &result{Verdict: Verdict{Status: Open, Reason: outcome.Reason}, stuck: outcome.Open}
+			open = append(open, claims[i])
+		case restsOnTrust(outcome.Theorem) && a.refute(ctx, claims[i], explore.Short):
+			return a.applyMethod(ctx, slices.Concat(claims[:i], claims[i+1:]), lemmas) // the others may have used it
+		default:
+			theorems = append(theorems, outcome.Theorem)
+		}
+	}
+	a.acceptProved(theorems...)
+	return open, nil
+}
+
+// pursue goes on with a claim that the method left open: to a trace, to inferred lemmas under
+// `auto`, or else to the best account of why it is open.
+func (a *attempt) pursue(ctx context.Context, claim *model.Claim) error {
+	if a.refute(ctx, claim, explore.Short) {
+		return nil
+	}
+	if a.group.Method == model.Auto && a.refute(ctx, claim, explore.Deep) {
+		return nil
+	}
+	a.explainOpen(ctx, claim)
+	return nil
+}
+
+// refute searches small instances for a counterexample, and reports whether it found one.
+func (a *attempt) refute(ctx context.Context, claim *model.Claim, effort explore.Effort) bool {
+	ctx, cancel := mostOf(ctx)
+	defer cancel()
+	found, _ := a.explorer.Refute(ctx, claim, effort) // out of time, it has found none
+	if found != nil {
+		a.results[claim] = &result{Verdict: Verdict{Status: Refuted, Trace: found.Trace, Witness: found.Witness, Reason: found.Reason}}
+	}
+	return found != nil
+}
+
+// explainOpen shows the case that the proof stuck at, with concrete states where there are any.
+func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
+	r := a.results[claim]
+	if r.stuck == nil {
+		return
+	}
+	r.Goal = &Goal{Rule: r.stuck.Rule, Before: r.stuck.Before, After: r.stuck.After, Facts: r.stuck.Facts}
+	r.Suggestion = r.stuck.Suggestion
+	if r.stuck.Rule == nil {
+		return
+	}
+	var lemmas []*model.Claim
+	for _, theorem := range a.lemmas {
+		lemmas = append(lemmas, theorem.Claim())
+	}
+	// A state that meets the whole group shows most. There is none if the claim fell with another.
+	for _, hypotheses := range [][]*model.Claim{a.group.Claims, {claim}} {
+		goal := explore.Goal{Claim: claim, Rule: r.stuck.Rule, Before: r.stuck.Before, Cond: r.stuck.Cond, Hypotheses: slices.Concat(hypotheses, lemmas)}
+		if r.CTI, _ = a.explorer.Concretize(ctx, goal); r.CTI != nil || len(a.group.Claims) == 1 {
+			return
+		}
+	}
+}
+
+// reach settles a `reachable` claim: by a trace, or else by proving that there is none.
+func (a *attempt) reach(ctx context.Context, claim *model.Claim) error {
+	searching, cancel := mostOf(ctx)
+	defer cancel()
+	trace, _ := a.explorer.Reach(searching, claim, explore.Short) // out of time, it has found none
+	if trace == nil {
+		never := &model.Claim{Name: claim.Name, Kind: model.Safety, Pattern: claim.Pattern, Given: claim.Given, Never: true}
+		side := a.aside(never, model.Auto)
+		if err := side.prove(ctx, side.group.Claims); err != nil {
+			return err
+		}
+		if trace = side.results[never].Trace; trace == nil {
+			a.results[claim] = &result{Verdict: unreached(side.results[never].Verdict)}
+			return nil
+		}
+	}
+	a.results[claim].Trace = trace
+	return nil
+}
+
+// unreached turns the verdict that no state matches, if it has no trace, into one on `reachable`.
+func unreached(never Verdict) Verdict {
+	switch never.Status {
+	case Proved:
+		return Verdict{Status: Refuted, Uses: never.Uses, Inferred: never.Inferred, Reason: "it is proved that no reachable state matches"}
+	case Assumed:
+		return Verdict{Status: Open, Reason: "no reachable state matches, if what is assumed holds: " + strings.Join(never.RestsOn, " ")}
+	}
+	return Verdict{Status: Open, Reason: "the search found no trace, and it could not be proved that there is none"}
+}
+
+func (a *attempt) acceptProved(theorems ...*kernel.Theorem) {
+	var step certificate.Step
+	if a.options.Certify {
+		step.Proof = replay.Record(theorems...)
+		step.Scripts = step.Proof.Queries
+	}
+	a.accept(step, theorems...)
+}
+
+// verdictOf reads a verdict off a theorem.
+func verdictOf(theorem *kernel.Theorem) Verdict {
+	stated := slices.DeleteFunc(slices.Clone(theorem.Uses()), func(c *model.Claim) bool { return c.Pos.Line == 0 })
+	slices.SortStableFunc(stated, func(a, b *model.Claim) int { return a.Pos.Line - b.Pos.Line })
+	v := Verdict{Status: Proved, Uses: names(stated), RestsOn: names(theorem.Assumed())}
+	if restsOnTrust(theorem) {
+		v.Status = Assumed
+	}
+	return v
+}

@@ -1,0 +1,160 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/fatih/color"
+
+	"reprove/prover"
+	"reprove/prover/model"
+	"reprove/prover/script"
+	"reprove/rewrite/term"
+)
+
+// traceEnds is how many steps are shown at each end of a long trace.
+const traceEnds = 25
+
+func hasEvidence(v *prover.Verdict) bool {
+	return v.Status == prover.Refuted || v.Status == prover.Open || v.Vacuous || v.Trace != nil
+}
+
+// Verdict prints a claim's place and status, its statement, and the evidence.
+func (p *Printer) Verdict(v *prover.Verdict) {
+	p.printf("%s %s is %s", p.paint(v.Claim.Pos.String()+":", color.Bold), v.Claim.Name, p.status(v.Status, "%s"))
+	if v.Vacuous {
+		p.printf(", but %s", p.paint("vacuous", color.FgYellow))
+	}
+	if v.Params != "" {
+		p.printf(" at %s", v.Params)
+	}
+	if v.Reason != "" {
+		p.printf(": %s", v.Reason)
+	}
+	p.printf("\n  %s\n", v.Claim.Text)
+
+	if v.Trace != nil {
+		p.trace(v)
+	}
+	if len(v.Witness) > 0 {
+		p.printf("\n  It fails for %s.\n", bindings(v.Witness))
+	}
+	if v.CTI != nil {
+		p.cti(v.CTI)
+	} else if v.Goal != nil {
+		p.goal(v.Goal)
+	}
+	if v.Suggestion != nil {
+		p.printf("\n  %s if no such state is reachable, add a lemma that says so, such as\n    %s\n",
+			p.paint("hint:", color.FgCyan), statement(v.Block, v.Suggestion))
+	}
+}
+
+func (p *Printer) trace(v *prover.Verdict) {
+	outcome := "breaks it"
+	if v.Holds() {
+		outcome = "gets there"
+	}
+	steps := len(v.Trace) - 1
+	if steps == 0 {
+		p.printf("\n  An initial state %s:\n", outcome)
+	} else {
+		p.printf("\n  A run of %s %s:\n", plural(steps, "step"), outcome)
+	}
+
+	labels, width := make([]string, len(v.Trace)), 0
+	for i, step := range v.Trace {
+		labels[i] = fmt.Sprintf("%*d  %s", len(fmt.Sprint(steps)), i, RuleName(step.Rule))
+		width = max(width, utf8.RuneCountInString(labels[i]))
+	}
+	var previous *term.Term
+	for i, step := range v.Trace {
+		if i <= traceEnds || i > steps-traceEnds {
+			p.state(fmt.Sprintf("%-*s", width, labels[i]), step.State, previous)
+		} else if i == traceEnds+1 {
+			p.printf("    ... %s more, which --json lists\n", plural(steps-2*traceEnds, "step"))
+		}
+		previous = step.State
+	}
+}
+
+func (p *Printer) cti(cti *model.CTI) {
+	p.printf("\n  Counterexample to induction: %s breaks it, from a state that meets every hypothesis.\n", p.rule(cti.Rule))
+	p.state("before", cti.Before, cti.After)
+	p.state("after ", cti.After, cti.Before)
+}
+
+func (p *Printer) goal(goal *prover.Goal) {
+	if goal.Rule != nil {
+		p.printf("\n  This case of %s could not be ruled out:\n", p.rule(goal.Rule))
+	} else {
+		p.printf("\n  This case could not be ruled out:\n")
+	}
+	if goal.Before != nil {
+		p.printf("    before  %s\n", pattern(goal.Before))
+	}
+	if goal.After != nil {
+		p.printf("    after   %s\n", pattern(goal.After))
+	}
+	for i, fact := range goal.Facts {
+		lead := "and"
+		if i == 0 {
+			lead = "where"
+		}
+		p.printf("    %-6s  %s\n", lead, fact)
+	}
+}
+
+// state prints a labelled state, and marks where it differs from other: in colour, or else on a line below.
+func (p *Printer) state(label string, state, other *term.Term) {
+	line := "    " + label + "  "
+	marks := strings.Repeat(" ", utf8.RuneCountInString(line))
+	for _, piece := range Changes(state, other) {
+		text, mark := piece.Text, " "
+		if piece.Changed {
+			text, mark = p.paint(text, color.Bold, color.FgCyan), "^"
+		}
+		line += text
+		marks += strings.Repeat(mark, utf8.RuneCountInString(piece.Text))
+	}
+	p.printf("%s\n", line)
+	if marks = strings.TrimRight(marks, " "); marks != "" && !p.colour {
+		p.printf("%s\n", marks)
+	}
+}
+
+func (p *Printer) rule(rule *term.Statement) string {
+	if rule.Label == "" {
+		return fmt.Sprintf("the rule at %s:%d", rule.Pos.File, rule.Pos.Line)
+	}
+	return fmt.Sprintf("rule %s (%s:%d)", p.paint(rule.Label, color.Bold), rule.Pos.File, rule.Pos.Line)
+}
+
+// RuleName names the rule of a step: by its label, else by its line, and "init" where there is none.
+func RuleName(rule *term.Statement) string {
+	switch {
+	case rule == nil:
+		return "init"
+	case rule.Label == "":
+		return fmt.Sprintf("line %d", rule.Pos.Line)
+	}
+	return rule.Label
+}
+
+func bindings(values term.Subst) string {
+	return strings.Join(convert(values, func(b term.Binding) string { return b.Var.Name() + " = " + b.Value.String() }), ", ")
+}
+
+// pattern prints a term whose variables the prover named, or nothing for nil.
+func pattern(t *term.Term) string {
+	if t == nil {
+		return ""
+	}
+	return term.Printer{Bare: true}.Term(t)
+}
+
+// statement prints a claim so that it can be pasted into block.
+func statement(block *model.Block, claim *model.Claim) string {
+	return script.NewScope(block).Statement(claim)
+}

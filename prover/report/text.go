@@ -1,0 +1,106 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"reprove/prover"
+)
+
+// Report prints a line for each claim, then the evidence for each that needs attention, then the
+// assumptions and the totals. It leaves the diagnostics to Diagnostics.
+func (p *Printer) Report(r *prover.Report) {
+	for _, verdicts := range byBlock(r.Verdicts) {
+		block := verdicts[0].Block
+		p.printf("%s (%s)\n", p.paint("proof "+block.Name, color.Bold), block.Pos.File)
+		for _, v := range verdicts {
+			p.printf("  %s %s%s\n", p.status(v.Status, "%-8s"), v.Claim.Name, p.remarks(v))
+		}
+		for _, v := range verdicts {
+			if hasEvidence(v) {
+				p.printf("\n")
+				p.Verdict(v)
+			}
+		}
+		p.printf("\n")
+	}
+	if len(r.Assumptions) > 0 {
+		p.printf("%s\n  %s\n\n", p.paint("Assumed, since it could not be decided:", color.FgYellow), strings.Join(r.Assumptions, "\n  "))
+	}
+	if len(r.Verdicts) > 0 || r.Holds() {
+		p.printf("%s\n", p.totals(r.Verdicts))
+	}
+}
+
+// byBlock cuts verdicts into runs that share a block.
+func byBlock(verdicts []*prover.Verdict) [][]*prover.Verdict {
+	var runs [][]*prover.Verdict
+	for i, v := range verdicts {
+		if i == 0 || v.Block != verdicts[i-1].Block {
+			runs = append(runs, nil)
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], v)
+	}
+	return runs
+}
+
+// remarks is the rest of a claim's line.
+func (p *Printer) remarks(v *prover.Verdict) string {
+	var remarks []string
+	addNames := func(intro string, names []string) {
+		if len(names) > 0 {
+			remarks = append(remarks, intro+" "+strings.Join(names, " "))
+		}
+	}
+	addNames("using", v.Uses)
+	if n := len(v.Inferred); n > 0 {
+		remarks = append(remarks, "with "+plural(n, "inferred lemma"))
+	}
+	addNames("no need for", v.Unused)
+	addNames("rests on", slices.DeleteFunc(slices.Clone(v.RestsOn), func(name string) bool { return name == v.Claim.Name }))
+	if v.Vacuous {
+		remarks = append(remarks, "vacuous")
+	}
+	if len(remarks) == 0 {
+		return ""
+	}
+	return p.paint("  ("+strings.Join(remarks, "; ")+")", color.Faint)
+}
+
+func (p *Printer) totals(verdicts []*prover.Verdict) string {
+	counts := map[prover.Status]int{}
+	for _, v := range verdicts {
+		counts[v.Status]++
+	}
+	var totals []string
+	for _, status := range []prover.Status{prover.Proved, prover.Computed, prover.Assumed, prover.Open, prover.Refuted} {
+		if counts[status] > 0 {
+			totals = append(totals, fmt.Sprintf("%d %s", counts[status], p.status(status, "%s")))
+		}
+	}
+	if totals == nil {
+		return "no claims"
+	}
+	return strings.Join(totals, ", ")
+}
+
+func (p *Printer) status(status prover.Status, format string) string {
+	tint := color.FgGreen
+	switch status {
+	case prover.Refuted:
+		tint = color.FgRed
+	case prover.Open, prover.Assumed:
+		tint = color.FgYellow
+	}
+	return p.paint(fmt.Sprintf(format, status), tint)
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,78 @@
+package prover
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"reprove/diag"
+	"reprove/prover/model"
+	"reprove/prover/script"
+	"reprove/rewrite/term"
+)
+
+// checkVacuity flags proved claims whose situation never arises, and rules that can never fire.
+// Small instances clear nearly all of them. A suspicion that is left counts only if it is proved.
+func (b *blockCheck) checkVacuity(ctx context.Context, j job) error {
+	if !slices.ContainsFunc(b.Claims, b.isProvedSafety) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, b.options.Timeout)
+	defer cancel()
+	a := &absence{blockCheck: b, job: j, known: map[string]bool{}}
+	explorer := b.instances[0].explorer
+
+	for _, claim := range b.Claims {
+		if !b.isProvedSafety(claim) {
+			continue
+		}
+		suspects, _ := explorer.Unseen(ctx, claim) // out of time, it suspects nothing
+		if i := slices.IndexFunc(suspects, func(never *model.Claim) bool { return a.proved(ctx, never) }); i >= 0 {
+			v := b.outcomes[claim].verdict
+			v.Vacuous, v.Reason = true, "no reachable state matches "+term.Printer{Bare: true}.Term(suspects[i].Pattern)
+		}
+	}
+
+	unfired, _ := explorer.Unfired(ctx)
+	for _, u := range unfired {
+		if u.Never != nil && !u.Rule.Predefined && a.proved(ctx, u.Never) {
+			name := strings.TrimSpace("rule " + u.Rule.Label)
+			j.faults = append(j.faults, diag.Warningf(u.Rule.Pos, "%s can never fire from the initial states of %s", name, b.Name))
+		}
+	}
+	return a.err
+}
+
+func (b *blockCheck) isProvedSafety(claim *model.Claim) bool {
+	return claim.Kind == model.Safety && b.outcomes[claim].verdict.Status == Proved
+}
+
+// An absence proves `never` claims from the theorems of a block.
+type absence struct {
+	*blockCheck
+	job   job
+	known map[string]bool // by statement
+	err   error
+}
+
+// proved reports whether a brief attempt proves never in every instance.
+func (a *absence) proved(ctx context.Context, never *model.Claim) bool {
+	statement := script.NewScope(a.Block).Statement(never)
+	if proved, known := a.known[statement]; known {
+		return proved
+	}
+	group := &model.Group{Claims: []*model.Claim{never}, Lemmas: slices.Clone(a.Claims)}
+	for _, imported := range a.Imported {
+		group.Lemmas = append(group.Lemmas, imported.Claim)
+	}
+	a.known[statement] = !slices.ContainsFunc(a.instances, func(in *instance) bool {
+		attempt := a.newAttempt(a.job, in, group).aside(never, model.Auto)
+		attempt.lemmas = slices.DeleteFunc(attempt.lemmas, restsOnTrust)
+		open, err := attempt.applyMethod(ctx, group.Claims, attempt.lemmas)
+		if err != nil {
+			a.err = err
+		}
+		return err != nil || len(open) > 0
+	})
+	return a.known[statement]
+}
