@@ -20,6 +20,7 @@ Exit status: 0 when every claim is proved; 1 when any is refuted, open or assume
 		SilenceUsage:      true,
 		DisableAutoGenTag: true,
 	}
+	root.AddCommand(newRunCommand())
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(newCheckCommand(), newVerifyCommand())
 	return root

@@ -52,7 +52,7 @@ func (r *reader) command() {
 	wordsOnly := c.Name == "set" || c.Name == "select" || c.Name == "show"
 	end := 1
 	for ; end < len(r.rest); end++ {
-		if closer(r.rest[end].Text) != "" && r.rest[end].Pos.Column == 1 {
+		if Closer(r.rest[end].Text) != "" && r.rest[end].Pos.Column == 1 {
 			break
 		}
 		if endsInPeriod(r.rest[end]) && (wordsOnly || end+1 == len(r.rest) || startsLine(r.rest, end+1)) {

@@ -72,7 +72,7 @@ type reader struct {
 
 func (r *reader) item() {
 	switch word := r.rest[0].Text; {
-	case closer(word) != "":
+	case Closer(word) != "":
 		r.block()
 	case word == "load" || word == "sload" || word == "in":
 		r.load()
@@ -108,8 +108,8 @@ func (r *reader) unfinished(err *diag.Error) {
 	r.cutShort = len(r.rest) == 0
 }
 
-// closer returns the word that ends the block that a word opens, or "".
-func closer(word string) string {
+// Closer returns the word that ends the block that a word opens, or "".
+func Closer(word string) string {
 	switch word {
 	case "fmod", "mod", "smod", "omod":
 		return "end" + strings.TrimSuffix(word, "od")
@@ -135,11 +135,11 @@ func isCloser(word string) bool {
 
 // block reads a module, a theory, a view or a proof block.
 func (r *reader) block() {
-	opener, want := r.rest[0], closer(r.rest[0].Text)
+	opener, want := r.rest[0], Closer(r.rest[0].Text)
 	end := 1
 	for ; end < len(r.rest) && r.rest[end].Text != want; end++ {
 		word := r.rest[end].Text
-		if endsInPeriod(r.rest[end-1]) && (isCloser(word) || closer(word) != "" && startsLine(r.rest, end)) {
+		if endsInPeriod(r.rest[end-1]) && (isCloser(word) || Closer(word) != "" && startsLine(r.rest, end)) {
 			break
 		}
 	}
@@ -199,7 +199,7 @@ func (r *reader) stray() {
 	first := r.takeLine()[0]
 	for len(r.rest) > 0 {
 		word := r.rest[0].Text
-		if closer(word) != "" || commandName(word) != "" || slices.Contains([]string{"load", "sload", "eof"}, word) {
+		if Closer(word) != "" || commandName(word) != "" || slices.Contains([]string{"load", "sload", "eof"}, word) {
 			break
 		}
 		r.takeLine()

@@ -30,12 +30,9 @@ func (p Printer) Pair(left *Term, word string, right *Term) string {
 	return p.Term(left) + " " + word + " " + p.print(right, true)
 }
 
-// Statement returns s as a module states it. The keyword is "mb", "eq" or "rl".
+// Statement returns s as Maude shows it. The keyword is "mb", "eq" or "rl".
 func (p Printer) Statement(keyword string, s *Statement) string {
 	text := keyword + " "
-	if s.Label != "" {
-		text += "[" + s.Label + "] : "
-	}
 	switch keyword {
 	case "mb":
 		text += p.Term(s.Left) + " : " + s.Sort.Name
@@ -53,6 +50,9 @@ func (p Printer) Statement(keyword string, s *Statement) string {
 	}
 	if s.Owise {
 		attributes = append(attributes, "owise")
+	}
+	if s.Label != "" {
+		attributes = append(attributes, "label "+s.Label)
 	}
 	if s.Metadata != "" {
 		attributes = append(attributes, "metadata "+Quote(s.Metadata))

@@ -1,0 +1,82 @@
+package command
+
+import (
+	"context"
+
+	"reprove/rewrite/mixfix"
+	"reprove/rewrite/search"
+	"reprove/rewrite/syntax"
+	"reprove/rewrite/term"
+)
+
+func (s *Session) parse(c *syntax.Command) error {
+	m, err := s.module(c.Module)
+	if err != nil {
+		return err
+	}
+	t, err := s.grammar(m).AsWritten(c.Body, m.Vars)
+	if err := s.unlessAmbiguous(err); err != nil {
+		return err
+	}
+	s.printf("%s\n", s.sorted(m, t))
+	return nil
+}
+
+// readTerm parses and echoes a command on one term.
+func (s *Session) readTerm(c *syntax.Command) (*term.Module, *term.Term, error) {
+	in, err := s.read(c, mixfix.Form{mixfix.Of(nil)})
+	if err != nil {
+		return nil, nil, err
+	}
+	s.echo(c, in.module, s.printer(in.module).Term(in.Terms[0]))
+	return in.module, in.Terms[0], nil
+}
+
+func (s *Session) reduce(ctx context.Context, c *syntax.Command) error {
+	m, t, err := s.readTerm(c)
+	if err != nil {
+		return err
+	}
+	r := s.newReducer(m)
+	if t, err = r.Reduce(ctx, t); err == nil {
+		s.result(m, t, r.Rewrites())
+	}
+	return err
+}
+
+func (s *Session) rewrite(ctx context.Context, c *syntax.Command) error {
+	m, t, err := s.readTerm(c)
+	if err != nil {
+		return err
+	}
+	r := s.newReducer(m)
+	stepper := search.NewStepper(r, m.Rules, search.Options{})
+	return s.start(ctx, c, &job{advance: func(ctx context.Context, steps int) (err error) {
+		before := r.Rewrites()
+		if c.Name == "frewrite" {
+			t, err = stepper.FairRewrite(ctx, t, steps, max(c.Bounds[1], 1))
+		} else {
+			t, err = stepper.Rewrite(ctx, t, steps)
+		}
+		if err == nil {
+			s.result(m, t, r.Rewrites()-before)
+		}
+		return err
+	}})
+}
+
+func (s *Session) result(m *term.Module, t *term.Term, rewrites int) {
+	s.statistic("rewrites", rewrites)
+	s.printf("result %s\n", s.sorted(m, t))
+}
+
+func (s *Session) statistic(name string, n int) {
+	if s.settings.stats {
+		s.printf("%s: %d\n", name, n)
+	}
+}
+
+// sorted returns the text of t after that of its sort.
+func (s *Session) sorted(m *term.Module, t *term.Term) string {
+	return t.Sort().Name + ": " + s.printer(m).Term(t)
+}

@@ -1,0 +1,142 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"reprove/diag"
+	"reprove/rewrite/mixfix"
+	"reprove/rewrite/syntax"
+	"reprove/rewrite/term"
+	"reprove/rewrite/token"
+)
+
+// module returns the named module, which becomes the current one, or for no name the current one.
+func (s *Session) module(name syntax.Name) (*term.Module, error) {
+	if name.Text == "" {
+		name.Text = s.current
+	}
+	m, err := s.Loader.DB.Get(name.Text)
+	if s.Loader.DB.Definition(name.Text) == nil {
+		return nil, placed(diag.From(err)[0], name.Pos)
+	}
+	s.current = name.Text
+	if s.warn(err); m == nil {
+		return nil, diag.Errorf(name.Pos, "module %s cannot be used: %s", name.Text, diag.From(err)[0].Msg)
+	}
+	return m, nil
+}
+
+// moduleNamed is module for the words that end a select or show command.
+func (s *Session) moduleNamed(words []token.Token) (*term.Module, error) {
+	switch len(words) {
+	case 0:
+		return s.module(syntax.Name{})
+	case 1:
+		return s.module(syntax.Name{Text: words[0].Text, Pos: words[0].Pos})
+	}
+	return nil, diag.Errorf(words[1].Pos, "a command takes the name of a module, not an expression").
+		WithHint("define a module that imports %s", token.Join(words))
+}
+
+func (s *Session) selectModule(words []token.Token) error {
+	_, err := s.moduleNamed(words)
+	return err
+}
+
+// An input is the body of a command, parsed in its module.
+type input struct {
+	module *term.Module
+	mixfix.Parse
+}
+
+// read parses the body of c as one of the forms. Of two parses it takes the first, with a warning.
+func (s *Session) read(c *syntax.Command, forms ...mixfix.Form) (in input, err error) {
+	if in.module, err = s.module(c.Module); err != nil {
+		return in, err
+	}
+	in.Parse, err = s.grammar(in.module).Parse(c.Body, in.module.Vars, forms...)
+	return in, s.unlessAmbiguous(err)
+}
+
+func (s *Session) grammar(m *term.Module) *mixfix.Grammar {
+	if s.parsed != m {
+		s.parsed, s.syntax = m, mixfix.New(m.Signature)
+	}
+	return s.syntax
+}
+
+func (s *Session) unlessAmbiguous(err error) error {
+	if _, ok := errors.AsType[*mixfix.Ambiguity](err); ok {
+		s.warn(err)
+		return nil
+	}
+	return err
+}
+
+// A query is the input T ARROW T' [such that COND].
+type query struct {
+	input
+	arrow string
+}
+
+// readQuery parses a query with one of the arrows.
+func (s *Session) readQuery(c *syntax.Command, arrows ...string) (query, error) {
+	present := slices.DeleteFunc(slices.Clone(arrows), func(arrow string) bool { return token.Index(c.Body, arrow) < 0 })
+	if len(present) == 0 {
+		return query{}, diag.Errorf(c.Pos, "this %s has no arrow", c.Name).WithHint("write one of %v between its terms, with spaces around it", arrows)
+	}
+	endings := []mixfix.Form{nil, {mixfix.Word("such"), mixfix.Word("that"), mixfix.Cond}, {mixfix.Word("s.t."), mixfix.Cond}}
+	var forms []mixfix.Form
+	for _, arrow := range present {
+		for _, ending := range endings {
+			forms = append(forms, append(mixfix.Form{mixfix.Of(nil), mixfix.Word(arrow), mixfix.Same}, ending...))
+		}
+	}
+	in, err := s.read(c, forms...)
+	return query{in, present[in.Form/len(endings)]}, err
+}
+
+// checkBound requires that the pattern or a := binds each variable of the condition before its use.
+func (q query) checkBound(pattern *term.Term) error {
+	bound := pattern.AppendVars(nil)
+	for _, fragment := range q.Cond() {
+		used := term.Condition{fragment}.AppendVars(slices.Clip(bound))
+		if fragment.Form == term.Matches {
+			used = fragment.Right.AppendVars(slices.Clip(bound))
+		}
+		if len(used) > len(bound) {
+			return diag.Errorf(diag.Pos{}, "variable %s is used in the condition before it is bound", used[len(bound)].Name())
+		}
+		bound = fragment.Left.AppendVars(bound)
+	}
+	return nil
+}
+
+func (q query) text(p term.Printer) string {
+	text := p.Pair(q.Terms[0], q.arrow, q.Terms[1])
+	if q.Cond() != nil {
+		text += " such that " + p.Condition(q.Cond())
+	}
+	return text
+}
+
+// echo prints a command back, before its results.
+func (s *Session) echo(c *syntax.Command, m *term.Module, body string) {
+	if !s.settings.echo {
+		return
+	}
+	bounds := ""
+	if c.Bounds[0] != syntax.Unbounded {
+		bounds = fmt.Sprint(c.Bounds[0])
+	}
+	if c.Bounds[1] != syntax.Unbounded {
+		bounds += fmt.Sprint(", ", c.Bounds[1])
+	}
+	if bounds != "" {
+		bounds = " [" + bounds + "]"
+	}
+	s.printf("==========================================\n%s%s in %s : %s .\n", c.Name, bounds, m.Name, body)
+	_ = s.out.Flush() // so that a slow command is seen to start; run finds a failure
+}

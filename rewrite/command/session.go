@@ -1,0 +1,171 @@
+// Package command runs the commands of Maude's top level, and prints their results in Maude's form.
+//
+// As in Maude, a fault costs only its own statement or command, and the rest of the input still runs.
+// The same input always prints the same text.
+package command
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"runtime"
+
+	"reprove/diag"
+	"reprove/rewrite/mixfix"
+	"reprove/rewrite/module"
+	"reprove/rewrite/reduce"
+	"reprove/rewrite/search"
+	"reprove/rewrite/syntax"
+	"reprove/rewrite/term"
+)
+
+// ErrQuit is returned for input that ends in a quit command.
+var ErrQuit = errors.New("quit")
+
+// A Session holds what lasts from one command to the next: modules, settings and the last search.
+// It is for one goroutine.
+type Session struct {
+	Limits    reduce.Limits // for each command
+	MaxStates int           // of a search
+	Workers   int           // how many goroutines may search
+
+	// Loader reads the input, and its database holds the modules defined so far.
+	Loader *module.Loader
+
+	out      *bufio.Writer
+	report   func(error)
+	reported map[diag.Error]bool // a module's faults come again with each module that imports it
+
+	current  string // the module of a command that names none
+	settings settings
+	paused   *job
+	searched *searched
+
+	parsed *term.Module    // the module of the last command
+	syntax *mixfix.Grammar // and its grammar
+}
+
+// NewSession returns a session that writes results to out and hands each fault to report.
+// A fault is a warning where it is part of a definition or out of scope, and an error where
+// some input could not be read or run.
+func NewSession(out io.Writer, report func(error)) *Session {
+	return &Session{
+		Limits:    reduce.DefaultLimits(),
+		MaxStates: search.DefaultMaxStates,
+		Workers:   runtime.GOMAXPROCS(0),
+		Loader:    &module.Loader{DB: module.NewDatabase()},
+		out:       bufio.NewWriter(out),
+		report:    report,
+		reported:  map[diag.Error]bool{},
+		current:   "CONVERSION",
+		settings:  settings{echo: true, stats: true, mixfix: true, format: true, aliases: true},
+	}
+}
+
+// File runs a file. It fails only with ErrQuit, or the error of ctx or of a write.
+func (s *Session) File(ctx context.Context, path string) error {
+	return s.run(ctx, s.Loader.File(path))
+}
+
+// Text is File for text in memory. Its name places its faults and the files that it loads.
+func (s *Session) Text(ctx context.Context, name string, src []byte) error {
+	return s.run(ctx, s.Loader.Text(name, src))
+}
+
+// Current returns the name of the module that a command runs in, unless it names another.
+func (s *Session) Current() string { return s.current }
+
+// Close gives up the command that could still be continued.
+func (s *Session) Close() {
+	if s.paused != nil && s.paused.close != nil {
+		s.paused.close()
+	}
+	s.paused, s.searched = nil, nil
+}
+
+func (s *Session) run(ctx context.Context, items iter.Seq[syntax.Item]) error {
+	for item := range items {
+		var fault error
+		switch item := item.(type) {
+		case *syntax.Module:
+			s.current = item.Name.Text
+			_, err := s.Loader.DB.Get(s.current)
+			s.warn(err)
+		case *syntax.View:
+			s.warn(s.Loader.DB.CheckView(item.Name.Text))
+		case *syntax.Command:
+			if item.Name == "quit" {
+				return ErrQuit
+			}
+			fault = placed(s.execute(ctx, item), item.Pos)
+		case *syntax.Fault:
+			fault = item.Err
+		}
+		if err := errors.Join(s.out.Flush(), ctx.Err()); err != nil {
+			return err
+		}
+		if fault != nil {
+			s.report(fault)
+		}
+	}
+	return nil
+}
+
+func (s *Session) execute(ctx context.Context, c *syntax.Command) error {
+	switch c.Name {
+	case "reduce":
+		return s.reduce(ctx, c)
+	case "rewrite", "frewrite":
+		return s.rewrite(ctx, c)
+	case "search":
+		return s.search(ctx, c)
+	case "match", "xmatch":
+		return s.match(ctx, c)
+	case "continue":
+		return s.resume(ctx, c)
+	case "parse":
+		return s.parse(c)
+	case "select":
+		return s.selectModule(c.Body)
+	case "show":
+		return s.show(ctx, c)
+	case "set":
+		return s.settings.set(c)
+	}
+	return unsupported(c, c.Name)
+}
+
+func unsupported(c *syntax.Command, what string) error {
+	return diag.Warningf(c.Pos, "the command `%s` is not supported, and is skipped", what)
+}
+
+// placed gives a fault with no place that of its command.
+func placed(err error, pos diag.Pos) error {
+	if fault, ok := err.(*diag.Error); ok && fault.Pos.Line == 0 { //nolint:errorlint // a wrapped one is a copy
+		fault.Pos = pos
+	}
+	return err
+}
+
+// warn reports, once each, faults that Maude would warn of and pass over.
+func (s *Session) warn(err error) {
+	for _, fault := range diag.From(err) {
+		warning := *fault
+		if warning.Warning = true; !s.reported[warning] {
+			s.reported[warning] = true
+			s.report(&warning)
+		}
+	}
+}
+
+func (s *Session) newReducer(m *term.Module) *reduce.Reducer {
+	r := reduce.New(m)
+	r.Limits = s.Limits
+	return r
+}
+
+// printf leaves a failed write for the next Flush to find.
+func (s *Session) printf(format string, args ...any) { _, _ = fmt.Fprintf(s.out, format, args...) }
