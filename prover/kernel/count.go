@@ -12,6 +12,9 @@ import (
 func (s *Simplifier) tally(t *term.Term) *term.Term {
 	template, items := t.Args()[0], t.Args()[1]
 	operators := s.assoc[items.Kind().Index]
+	if !s.canTally(t) {
+		return nil
+	}
 	if slices.ContainsFunc(operators, func(f *term.Symbol) bool { return f.Identity != nil && term.Equal(f.Identity, items) }) {
 		return s.module.Int(0)
 	}
@@ -42,6 +45,17 @@ func (s *Simplifier) tally(t *term.Term) *term.Term {
 	return nil
 }
 
+// canTally reports whether the template is a pattern, and only constructors can join the elements.
+func (s *Simplifier) canTally(t *term.Term) bool {
+	items := t.Args()[1]
+	return !t.Args()[0].Any(func(u *term.Term) bool { return s.IsCall(u) && u.Any(isWildcard) }) &&
+		all(s.joins[items.Kind().Index], func(f *term.Symbol) bool {
+			return s.IsValue(items) && (f.Identity == nil || slices.ContainsFunc(s.assoc[f.Range.Index], func(g *term.Symbol) bool {
+				return g.Identity != nil && term.Equal(f.Identity, g.Identity)
+			}))
+		})
+}
+
 // fitsTemplate says that the one element in a count or sum fits its template, and what it then adds.
 func (s *Simplifier) fitsTemplate(t *term.Term) (vars []*term.Term, fit *logic.Formula, share *term.Term) {
 	share = s.module.Int(0)
@@ -67,7 +81,7 @@ func (s *Simplifier) fitsTemplate(t *term.Term) (vars []*term.Term, fit *logic.F
 
 // unfoldTally returns the two cases of a count or sum over one element.
 func (s *Simplifier) unfoldTally(t *term.Term) ([]*logic.Formula, error) {
-	if !s.isSingle(t.Args()[1]) {
+	if !s.isSingle(t.Args()[1]) || !s.canTally(t) {
 		return nil, errors.New("it is not about one element")
 	}
 	vars, fit, share := s.fitsTemplate(t)

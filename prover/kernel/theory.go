@@ -22,6 +22,7 @@ type Theory struct {
 	operators []operator
 	tidied    bool             // some constructor has equations
 	assoc     [][]*term.Symbol // the assoc constructors, by Kind.Index
+	joins     [][]*term.Symbol // the other assoc operators, likewise
 	open      map[*term.Sort]bool
 
 	unsupported error
@@ -48,7 +49,7 @@ type operator struct {
 func New(system *model.System) *Theory {
 	m := system.Module
 	th := &Theory{system: system, module: m, numbers: numbersOf(m), operators: make([]operator, 2*len(m.Symbols))}
-	th.assoc = make([][]*term.Symbol, len(m.Kinds))
+	th.assoc, th.joins = make([][]*term.Symbol, len(m.Kinds)), make([][]*term.Symbol, len(m.Kinds))
 	if m.Special(term.True) != nil {
 		th.yes, th.no = m.Bool(true), m.Bool(false)
 	}
@@ -56,6 +57,8 @@ func New(system *model.System) *Theory {
 		th.operators[f.Index].constructor = m.IsConstructor(f) || f.Special == term.Wildcard || f.Special == term.Summand
 		if f.Assoc && m.IsConstructor(f) {
 			th.assoc[f.Range.Index] = append(th.assoc[f.Range.Index], f)
+		} else if f.Assoc {
+			th.joins[f.Range.Index] = append(th.joins[f.Range.Index], f)
 		}
 	}
 	for _, eq := range m.Equations {
