@@ -9,15 +9,18 @@ import (
 
 // The built-in operators on integers whose meaning the kernel knows.
 const (
-	plus    term.Special = "number _+_"
-	minus   term.Special = "number _-_"
-	times   term.Special = "number _*_"
-	quo     term.Special = "number _quo_"
-	rem     term.Special = "number _rem_"
-	less    term.Special = "number _<_"
-	atMost  term.Special = "number _<=_"
-	greater term.Special = "number _>_"
-	atLeast term.Special = "number _>=_"
+	plus     term.Special = "number _+_"
+	minus    term.Special = "number _-_"
+	times    term.Special = "number _*_"
+	quo      term.Special = "number _quo_"
+	rem      term.Special = "number _rem_"
+	distance term.Special = "number sd"
+	least    term.Special = "number min"
+	greatest term.Special = "number max"
+	less     term.Special = "number _<_"
+	atMost   term.Special = "number _<=_"
+	greater  term.Special = "number _>_"
+	atLeast  term.Special = "number _>=_"
 )
 
 func isComparison(t *term.Term) bool {
@@ -254,6 +257,24 @@ func (s *Simplifier) hasSign(t *term.Term, sort *term.Sort) *logic.Formula {
 		}
 	}
 	return logic.And(conditions...)
+}
+
+// unfoldByOrder returns the two cases of sd, min or max: the first argument is the lesser, or it is not.
+func (s *Simplifier) unfoldByOrder(call *term.Term) []*logic.Formula {
+	value := func(low, high *term.Term) *logic.Formula {
+		switch {
+		case call.Is(least):
+			return logic.Equal(call, low)
+		case call.Is(greatest):
+			return logic.Equal(call, high)
+		}
+		return logic.Equal(term.App(s.module.Special(plus), call, low), high)
+	}
+	a, b := call.Args()[0], call.Args()[1]
+	if len(call.Args()) > 2 {
+		b = term.App(call.Symbol(), call.Args()[1:]...)
+	}
+	return []*logic.Formula{logic.And(logic.AtMost(a, b), value(a, b)), logic.And(logic.AtMost(a, b).Not(), value(b, a))}
 }
 
 func without[T any](items []T, i int) []T { return append(items[:i:i], items[i+1:]...) }

@@ -74,5 +74,9 @@ func (th *Theory) Propose(pattern *term.Term, violation *logic.Formula) (*Assert
 	if !violation.Is(logic.FormExists) || !s.admits(whole, 0) || pattern != nil && !th.isPattern(pattern) {
 		return nil, errors.New("the assertion is not a closed formula")
 	}
-	return &Assertion{theory: th, pattern: pattern, vars: slices.Clone(violation.Vars), body: slices.Clone(violation.Body)}, nil
+	a := &Assertion{theory: th, pattern: pattern, vars: slices.Clone(violation.Vars), body: slices.Clone(violation.Body)}
+	for _, v := range a.vars {
+		a.names = a.names.Bind(v, v)
+	}
+	return a, nil
 }

@@ -195,6 +195,8 @@ func (s *Simplifier) unfold(call *term.Term) ([]*logic.Formula, error) {
 	switch inner := s.Normalised(call); {
 	case !s.IsCall(call) || call.Is(term.Branch) || isConnective(call) && !isComparison(call):
 		return nil, errors.New("it is not a call of a defined function")
+	case (call.Is(distance) || call.Is(least) || call.Is(greatest)) && all(call.Args(), s.IsInteger) && s.IsValue(call):
+		return s.unfoldByOrder(call), nil
 	case call.Is(term.Count) || call.Is(term.Sum):
 		return s.unfoldTally(call)
 	case inner != nil && inner.Symbol() != s.module.Symbols[call.Symbol().Index-len(s.module.Symbols)]:

@@ -76,11 +76,11 @@ func arithmetic(special term.Special) string {
 		return "(ite (>= a 0) (div a b) (- (div (- a) b)))"
 	case rem:
 		return "(ite (>= a 0) (mod a b) (- (mod (- a) b)))"
-	case "number sd":
+	case distance:
 		return "(abs (- a b))"
-	case "number min":
+	case least:
 		return "(ite (<= a b) a b)"
-	case "number max":
+	case greatest:
 		return "(ite (<= a b) b a)"
 	}
 	return ""

@@ -104,6 +104,8 @@ func (c *checker) term(t *Term) *term.Term {
 		return nil
 	case t.Sort != nil && t.Var != "":
 		return term.Var(t.Var, c.sort(t.Sort))
+	case t.Literal == "0" && c.module.Special(term.Zero) != nil:
+		return c.module.Int(0)
 	case t.Literal != "":
 		return c.present(c.module.Literal(t.Literal))
 	}

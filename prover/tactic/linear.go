@@ -150,8 +150,11 @@ func isBeyondLinear(n *node) bool {
 }
 
 func isArithmetic(t *term.Term) bool {
-	return !t.IsVar() && strings.HasPrefix(string(t.Symbol().Special), "number ")
+	return !t.IsVar() && strings.HasPrefix(string(t.Symbol().Special), "number ") && !isByOrder(t)
 }
+
+// isByOrder reports whether t is linear once the order of its arguments is known.
+func isByOrder(t *term.Term) bool { return t.Is("number sd") || t.Is("number min") || t.Is("number max") }
 
 // mayNeedSolver reports whether integers could still be at odds: by their gaps, or as arguments of calls.
 func mayNeedSolver(n *node) bool {
@@ -161,5 +164,7 @@ func mayNeedSolver(n *node) bool {
 			linear++
 		}
 	}
-	return linear >= 2 || slices.ContainsFunc(n.allCalls(), isArithmetic)
+	return linear >= 2 || slices.ContainsFunc(n.allCalls(), func(call *term.Term) bool {
+		return isArithmetic(call) && !slices.Contains([]term.Special{"number _+_", "number _-_"}, call.Symbol().Special)
+	})
 }

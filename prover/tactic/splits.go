@@ -184,7 +184,7 @@ func (s *search) splitsOfCall(n *node, call *term.Term) []split {
 	switch {
 	case call.Is(term.Branch):
 		return cutsOfTest(n, call.Args()[0])
-	case n.Normalised(call) != nil || isTally(call):
+	case n.Normalised(call) != nil || isTally(call) || isByOrder(call):
 		return []split{unfold}
 	case f.Special != "" && n.IsValue(call):
 		if call.Kind() == module.Bool(true).Kind() {
