@@ -23,12 +23,12 @@ func (b *builder) asWritten(it *item) *term.Term {
 	if p == nil || p.action == iterate || p.action == testSort {
 		return b.term(it, 0)
 	}
+	if p.action == group {
+		return b.asWritten(b.children(it, it)[0])
+	}
 	var args []*term.Term
 	for _, child := range b.children(it, it) {
 		args = append(args, b.asWritten(child))
-	}
-	if p.action == group {
-		return args[0]
 	}
 	return term.AsWritten(p.symbol, args...)
 }
