@@ -9,6 +9,11 @@ type Trace []Step
 type Step struct {
 	Rule  *term.Statement
 	State *term.Term
+
+	// These make the step replayable with no search.
+	Init    int        // of the first step: its place in System.Inits
+	Subst   term.Subst // of the init's variables, or of those that the rule leaves unbound
+	Witness term.Subst // of the last step: of the claim's variables that no match binds
 }
 
 // A CTI is a counterexample to induction: a real step from a state that meets every

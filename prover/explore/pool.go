@@ -1,0 +1,167 @@
+package explore
+
+import (
+	"context"
+	"iter"
+	"math"
+	"slices"
+
+	"reprove/prover/model"
+	"reprove/rewrite/search"
+	"reprove/rewrite/term"
+)
+
+// A round names a group of initial states that are explored together. The simplest few of a size
+// come alone, so that their budget takes them deep; later batches trade depth for variety.
+type round struct{ size, batch int }
+
+// A batch is the initial states of one size from the end of the batch before, up to roots.
+type batch struct {
+	roots  int
+	budget int // steps in a short search
+}
+
+const wideBatch = 3 // all the others again and more, with many values for what rules choose
+
+func batchNumber(i int) batch {
+	return [...]batch{{2, 400_000}, {12, 40_000}, {48, 6_000}, {200, 3_000}}[i]
+}
+
+// rounds returns the rounds up to a size, roughly the cheapest first.
+func rounds(size int) []round {
+	var all []round
+	for total := 1; total <= size+wideBatch; total++ {
+		for s := max(1, total-wideBatch); s <= min(total, size); s++ {
+			if s <= usualSize || total-s <= 1 {
+				all = append(all, round{s, total - s})
+			}
+		}
+	}
+	return all
+}
+
+// A pool is the states of one round in breadth-first order, found as they are needed.
+type pool struct {
+	roots   []model.Step
+	chooser *chooser
+	graph   *search.Graph
+	work    int
+	found   []int                   // for each state, the work that was done before it
+	fired   map[*term.Statement]int // likewise for the first step of each rule
+	full    bool                    // there may be initial states beyond its batch
+	stopped bool                    // an evaluation ran away
+}
+
+func (e *Explorer) pool(r round) *pool {
+	if p := e.pools[r]; p != nil {
+		return p
+	}
+	p := &pool{chooser: e.chooser(r.size, r.batch == wideBatch), fired: map[*term.Statement]int{}}
+	p.graph = search.NewGraph(p.chooser.stepper(e.Rules...))
+	e.pools[r] = p
+	skip := 0
+	if r.batch > 0 && (r.batch < wideBatch || !e.chooses()) {
+		if skip = batchNumber(r.batch - 1).roots; !e.pool(round{r.size, r.batch - 1}).full {
+			return p
+		}
+	}
+	roots := e.roots(r.size, batchNumber(r.batch).roots)
+	for _, root := range roots[min(skip, len(roots)):] {
+		if _, fresh := p.graph.AddRoot(root.State); fresh {
+			p.roots, p.found = append(p.roots, root.Step), append(p.found, 0)
+			e.rootStates.add(root.State)
+		}
+	}
+	p.full = len(roots) == batchNumber(r.batch).roots
+	return p
+}
+
+// A scope is a part of a pool that does not depend on how far others have explored it.
+type scope struct {
+	depth  int // states up to this depth,
+	budget int // as far as this much work finds them,
+	spare  int // and states of any depth that this much finds
+}
+
+func (s scope) includes(depth, work int) bool {
+	return work <= s.budget && depth <= s.depth || work < s.spare
+}
+
+func anyDepth(budget int) scope { return scope{depth: math.MaxInt, budget: budget} }
+
+// states yields the states in a scope with their numbers, nearest first, until ctx ends.
+func (p *pool) states(ctx context.Context, s scope) iter.Seq2[int, *term.Term] {
+	return func(yield func(int, *term.Term) bool) {
+		g := p.graph
+		for id := 0; ctx.Err() == nil; id++ {
+			for id == g.Len() && g.Expanded() < id && !p.stopped && ctx.Err() == nil && s.includes(g.Depth(g.Expanded())+1, p.work) {
+				p.expand()
+			}
+			if id == g.Len() || !s.includes(g.Depth(id), p.found[id]) || !yield(id, g.State(id)) {
+				return
+			}
+		}
+	}
+}
+
+func (p *pool) expand() {
+	before := p.work
+	p.stopped = nil != p.graph.Expand(unhurried(), search.Visitor{
+		State: func(_ int, t *term.Term) bool {
+			p.found, p.work = append(p.found, before), p.work+bulk(t)/32
+			return true
+		},
+		Arc: func(_, _ int, rule *term.Statement) bool {
+			if _, ok := p.fired[rule]; !ok {
+				p.fired[rule] = before
+			}
+			p.work++
+			return true
+		},
+	})
+}
+
+// bulk measures a term in operators and words of numbers, so that growing states use up a budget.
+func bulk(t *term.Term) int {
+	n := 1
+	if _, small := t.Int64(); small {
+		return n
+	}
+	if value, ok := t.Rat(); ok {
+		n += (value.Num().BitLen() + value.Denom().BitLen()) / 16
+	} else if text, ok := t.Text(); ok {
+		n += len(text) / 8
+	}
+	for _, arg := range t.Operands() {
+		n += bulk(arg)
+	}
+	return n
+}
+
+// trace returns the run that first reached a state.
+func (p *pool) trace(id int) model.Trace {
+	path := p.graph.Path(id)
+	trace := model.Trace{p.roots[path[0]]}
+	for _, id := range path[1:] {
+		trace = append(trace, model.Step{Rule: p.graph.Rule(id), State: p.graph.State(id)})
+	}
+	return p.chooser.record(trace)
+}
+
+// record fills in the values that the rules of a trace chose.
+func (c *chooser) record(trace model.Trace) model.Trace {
+	trace = slices.Clone(trace)
+	for i := 1; i < len(trace); i++ {
+		step := &trace[i]
+		if vars := unbound(step.Rule); len(vars) > 0 {
+			// A step that is not found again keeps no values, and then fails the replay.
+			_ = c.stepper(step.Rule).Each(unhurried(), trace[i-1].State, func(next search.Step) bool {
+				if term.Equal(next.State, step.State) {
+					step.Subst = only(next.Subst, vars)
+				}
+				return step.Subst == nil
+			})
+		}
+	}
+	return trace
+}

@@ -1,0 +1,194 @@
+package explore
+
+import (
+	"slices"
+
+	"reprove/rewrite/term"
+)
+
+const (
+	maxPerSize = 1500 // values of one sort and size
+	maxValues  = 4000 // values of one sort
+	maxSize    = 48
+)
+
+// A generator lists the values of sorts by increasing size, as far as it is asked to.
+type generator struct {
+	*Explorer
+	width int // how many different names a class has
+
+	domains map[domainKey]*domain
+	tuples  map[tupleKey][][]*term.Term
+	named   map[nameKey][]*term.Term
+}
+
+type domainKey struct {
+	sort      *term.Sort
+	class     *class
+	elementOf *term.Symbol // where set, only single elements of this assoc operator's collections
+}
+
+// A domain is the values of a sort for one class of places.
+type domain struct {
+	domainKey
+	g      *generator
+	atoms  []atom
+	values []*term.Term
+	ends   []int // values[ends[n-1]:ends[n]] are those of size n
+	seen   termSet
+}
+
+func (e *Explorer) generator(width int) *generator {
+	if e.generators[width] == nil {
+		e.generators[width] = &generator{Explorer: e, width: width, domains: map[domainKey]*domain{},
+			tuples: map[tupleKey][][]*term.Term{}, named: map[nameKey][]*term.Term{}}
+	}
+	return e.generators[width]
+}
+
+func (g *generator) domain(sort *term.Sort, c *class, elementOf *term.Symbol) *domain {
+	key := domainKey{sort, c, elementOf}
+	if g.domains[key] == nil {
+		g.domains[key] = &domain{domainKey: key, g: g, atoms: g.atoms(sort, c), ends: []int{0}}
+	}
+	return g.domains[key]
+}
+
+// at returns value number i, or nil past the last.
+func (d *domain) at(i int) *term.Term {
+	for i >= len(d.values) && len(d.ends) <= maxSize && len(d.values) < maxValues {
+		d.grow()
+	}
+	if i >= len(d.values) {
+		return nil
+	}
+	return d.values[i]
+}
+
+func (d *domain) ofSize(size int) []*term.Term {
+	for size >= len(d.ends) {
+		d.grow()
+	}
+	return d.values[d.ends[size-1]:d.ends[size]]
+}
+
+// grow adds the values of the next size. Their parts are smaller, so the recursion ends.
+func (d *domain) grow() {
+	size, limit := len(d.ends), min(len(d.values)+maxPerSize, maxValues)
+	for _, a := range d.atoms {
+		if a.size == size {
+			d.values = append(d.values, a.value)
+		}
+	}
+	constructors := d.g.constructors(d.sort)
+	for i, c := range constructors {
+		if c.op == d.elementOf || len(d.values) >= limit {
+			continue
+		}
+		// The first constructor and those that the inits mention come before the others.
+		own := 2
+		if i == 0 || d.g.flow().initial[c.op] || len(c.args) > 0 {
+			own = 1
+		}
+		for _, args := range d.g.arguments(c, 0, size-own) {
+			if t := d.g.normal(term.App(c.op, slices.Clone(args)...)); len(d.values) < limit && d.admits(t) && d.seen.add(t) {
+				d.values = append(d.values, t)
+			}
+		}
+	}
+	d.ends = append(d.ends, len(d.values))
+}
+
+func (d *domain) admits(t *term.Term) bool {
+	return t != nil && t.Sort().Leq(d.sort) && d.g.IsConstructed(t) &&
+		!slices.ContainsFunc(d.atoms, func(a atom) bool { return term.Equal(a.value, t) }) &&
+		(d.elementOf == nil || len(t.Elements(d.elementOf)) == 1)
+}
+
+type tupleKey struct {
+	constructor *constructor
+	from, size  int
+}
+
+// arguments returns the ways to fill a constructor's arguments from one on, with that total size.
+func (g *generator) arguments(c *constructor, from, size int) [][]*term.Term {
+	left := len(c.args) - from
+	if left == 0 && size == 0 {
+		return [][]*term.Term{nil}
+	}
+	if left == 0 || size < left {
+		return nil
+	}
+	key := tupleKey{c, from, size}
+	if tuples, ok := g.tuples[key]; ok {
+		return tuples
+	}
+	var elementOf *term.Symbol
+	if c.op.Assoc && from == 0 {
+		elementOf = c.op
+	}
+	d := g.domain(c.args[from], g.flow().argument(c.op, from), elementOf)
+	var tuples [][]*term.Term
+	for first := 1; first <= size-left+1 && len(tuples) < maxPerSize; first++ {
+		rests := g.arguments(c, from+1, size-first)
+		if len(rests) == 0 {
+			continue
+		}
+		for _, value := range d.ofSize(first) {
+			for _, rest := range rests[:min(len(rests), maxPerSize-len(tuples))] {
+				tuples = append(tuples, append([]*term.Term{value}, rest...))
+			}
+		}
+	}
+	g.tuples[key] = tuples
+	return tuples
+}
+
+// A constructor is one declaration that builds values.
+type constructor struct {
+	op   *term.Symbol
+	args []*term.Sort
+}
+
+// constructors returns the declarations that may build a value of the sort, literals aside.
+// Those that the inits mention come first, since a search for initial states needs them.
+func (e *Explorer) constructors(sort *term.Sort) []*constructor {
+	if found, ok := e.builders[sort]; ok {
+		return found
+	}
+	var likely, others []*constructor
+	for _, op := range e.Module.Symbols {
+		if op.Range != sort.Kind || !e.Builds(op) || op.Special != "" && op.Special != term.True && op.Special != term.False {
+			continue
+		}
+		for _, decl := range op.Decls {
+			if !decl.Result.Leq(sort) && !e.hasMemberships(sort) {
+				continue
+			}
+			if c := (&constructor{op, decl.Args}); e.flow().initial[op] || op.Special == term.False {
+				likely = append(likely, c)
+			} else {
+				others = append(others, c)
+			}
+		}
+	}
+	e.builders[sort] = append(likely, others...)
+	return e.builders[sort]
+}
+
+func (e *Explorer) hasMemberships(sort *term.Sort) bool {
+	return slices.ContainsFunc(e.Module.Memberships, func(mb *term.Statement) bool { return mb.Sort.Leq(sort) })
+}
+
+// A termSet remembers terms by their hash alone: a collision can only lose a candidate.
+type termSet map[uint64]struct{}
+
+// add reports whether t is new.
+func (s *termSet) add(t *term.Term) bool {
+	if *s == nil {
+		*s = termSet{}
+	}
+	n := len(*s)
+	(*s)[t.Hash()] = struct{}{}
+	return len(*s) > n
+}
