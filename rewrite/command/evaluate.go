@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"reprove/rewrite/mixfix"
-	"reprove/rewrite/search"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
 )
@@ -49,8 +48,8 @@ func (s *Session) rewrite(ctx context.Context, c *syntax.Command) error {
 	if err != nil {
 		return err
 	}
-	r := s.newReducer(m)
-	stepper := search.NewStepper(r, m.Rules, search.Options{})
+	stepper := s.newStepper(m)
+	r := stepper.Reducer()
 	return s.start(ctx, c, &job{advance: func(ctx context.Context, steps int) (err error) {
 		before := r.Rewrites()
 		if c.Name == "frewrite" {

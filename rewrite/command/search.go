@@ -30,7 +30,7 @@ func (s *Session) search(ctx context.Context, c *syntax.Command) error {
 		return err
 	}
 	s.echo(c, m, q.text(s.printer(m)))
-	graph := search.NewGraph(search.NewStepper(s.newReducer(m), m.Rules, search.Options{}))
+	graph := search.NewGraph(s.newStepper(m))
 	graph.MaxStates, graph.Workers = s.MaxStates, s.Workers
 	goal := search.Query{
 		Start: start, Arrow: search.Arrow(slices.Index(arrows, q.arrow)), Pattern: pattern, Cond: q.Cond(), MaxDepth: c.Bounds[1],
@@ -112,7 +112,7 @@ func (s *Session) showGraph(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stepper := search.NewStepper(s.newReducer(g.module), g.module.Rules, search.Options{})
+	stepper := s.newStepper(g.module)
 	for id := range g.Len() {
 		if id > 0 {
 			s.printf("\n")

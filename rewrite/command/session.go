@@ -167,5 +167,9 @@ func (s *Session) newReducer(m *term.Module) *reduce.Reducer {
 	return r
 }
 
+func (s *Session) newStepper(m *term.Module) *search.Stepper {
+	return search.NewStepper(s.newReducer(m), m.Rules, search.Options{LeftmostGround: true})
+}
+
 // printf leaves a failed write for the next Flush to find.
 func (s *Session) printf(format string, args ...any) { _, _ = fmt.Fprintf(s.out, format, args...) }

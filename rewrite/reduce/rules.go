@@ -102,7 +102,15 @@ func (s *Stepper) compileRule(rule *term.Statement, op *operator, m mode, c *mat
 	if m&withSubst != 0 {
 		bindings = c.Bindings()
 	}
+	once := s.options.LeftmostGround && rule.Left.IsGround() && rule.Right.IsGround() &&
+		op.symbol.Assoc && op.symbol.LeftID == op.symbol.RightID
 	return func(fr *match.Frame) bool {
+		if once {
+			if s.current.last == rule {
+				return false
+			}
+			s.current.last = rule
+		}
 		r.count(rule)
 		t := r.run(code, r.top)
 		if extension != nil && !extension.Whole(fr) {

@@ -23,6 +23,9 @@ type Stepper struct {
 type StepOptions struct {
 	// TopOnly makes a rule apply only where it matches the whole state.
 	TopOnly bool
+	// LeftmostGround makes a rule with no variables rewrite only its leftmost occurrence in a list.
+	// Maude 3.2 does so, and thereby misses steps that the rule has.
+	LeftmostGround bool
 	// Choose returns the values to try for a variable that nothing has bound, given all that are
 	// bound. Without it, nonexec rules and those with such variables are skipped.
 	Choose func(rule *term.Statement, v *term.Term, bound term.Subst) []*term.Term
@@ -46,6 +49,7 @@ type position struct {
 type walk struct {
 	at    int
 	yield func(Step) bool
+	last  *term.Statement // the last rule to use its one occurrence here, under LeftmostGround
 }
 
 // NewStepper returns a Stepper for some rules on r's module. It compiles them on first use.
@@ -97,7 +101,7 @@ func (s *Stepper) visit(root position, m mode, deep bool, yield func(Step) bool,
 		for at := first; at < len(s.positions) && !root.term.IsVar(); at++ {
 			p := s.positions[at]
 			if set := s.rulesFor(p.term.Symbol(), m|p.lazy); set.net != nil {
-				if s.current, fr.Terms[0] = (walk{at, yield}), p.term; try(set, fr) {
+				if s.current, fr.Terms[0] = (walk{at: at, yield: yield}), p.term; try(set, fr) {
 					return
 				}
 			}

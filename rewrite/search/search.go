@@ -88,6 +88,9 @@ func (g *Graph) Search(ctx context.Context, q Query, yield func(Solution) bool) 
 			return test(root, start)
 		}
 	case Final:
+		if depth >= 0 {
+			depth++ // only its steps can tell whether a state at the bound is final
+		}
 		visitor = Visitor{Final: func(id int) bool { return test(id, g.State(id)) }}
 	}
 	if err := g.Explore(ctx, depth, visitor); err != nil {
