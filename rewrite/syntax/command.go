@@ -51,11 +51,13 @@ func (r *reader) command() {
 	// The period after a term must end its line, since a term may hold periods.
 	wordsOnly := c.Name == "set" || c.Name == "select" || c.Name == "show"
 	end := 1
-	for ; end < len(r.rest); end++ {
-		if Closer(r.rest[end].Text) != "" && r.rest[end].Pos.Column == 1 {
+	for depth := 0; end < len(r.rest); end++ {
+		t := r.rest[end]
+		if depth += nesting(t.Text); Closer(t.Text) != "" && t.Pos.Column == 1 && depth <= 0 {
 			break
 		}
-		if endsInPeriod(r.rest[end]) && (wordsOnly || end+1 == len(r.rest) || startsLine(r.rest, end+1)) {
+		endsLine := end+1 == len(r.rest) || startsLine(r.rest, end+1)
+		if endsInPeriod(t) && (wordsOnly || endsLine && (depth <= 0 || end+1 == len(r.rest) || startsItem(r.rest[end+1].Text))) {
 			c.Body = dropPeriod(r.take(end + 1))[1:]
 			c.cutBounds()
 			c.cutModule()

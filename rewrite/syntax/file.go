@@ -137,9 +137,10 @@ func isCloser(word string) bool {
 func (r *reader) block() {
 	opener, want := r.rest[0], Closer(r.rest[0].Text)
 	end := 1
-	for ; end < len(r.rest) && r.rest[end].Text != want; end++ {
-		word := r.rest[end].Text
-		if endsInPeriod(r.rest[end-1]) && (isCloser(word) || Closer(word) != "" && startsLine(r.rest, end)) {
+	for ; end < len(r.rest); end++ {
+		word, afterPeriod := r.rest[end].Text, endsInPeriod(r.rest[end-1])
+		if (word == want || afterPeriod && isCloser(word)) && !insideTerm(r.rest[end:]) ||
+			afterPeriod && Closer(word) != "" && startsLine(r.rest, end) {
 			break
 		}
 	}
@@ -160,6 +161,12 @@ func (r *reader) block() {
 	default:
 		r.add(parseModule(tokens[:end]))
 	}
+}
+
+// insideTerm reports whether a closing word is part of a term, as where META-LEVEL quotes a module.
+func insideTerm(tokens []token.Token) bool {
+	return len(tokens) > 1 && (slices.Contains([]string{")", ",", ":=", "=", "=>", "[", "if", `/\`}, tokens[1].Text) ||
+		tokens[1].Text == "." && tokens[0].Pos.Column > 1)
 }
 
 // load reads the path from the source, since a path is not made of tokens.
@@ -194,14 +201,14 @@ func (r *reader) fullMaude() {
 		WithHint("a Core Maude module or command needs no parentheses"))
 }
 
+func startsItem(word string) bool {
+	return Closer(word) != "" || commandName(word) != "" || word == "load" || word == "sload" || word == "eof"
+}
+
 // stray skips to the next line that starts an item.
 func (r *reader) stray() {
 	first := r.takeLine()[0]
-	for len(r.rest) > 0 {
-		word := r.rest[0].Text
-		if Closer(word) != "" || commandName(word) != "" || slices.Contains([]string{"load", "sload", "eof"}, word) {
-			break
-		}
+	for len(r.rest) > 0 && !startsItem(r.rest[0].Text) {
 		r.takeLine()
 	}
 	err := diag.Errorf(first.Pos, "unexpected %s: expected a module, a view, a proof block or a command", first.Text)
