@@ -46,7 +46,7 @@ func BenchmarkChainOfModules(b *testing.B) {
 
 func BenchmarkManyKinds(b *testing.B) {
 	benchmarkGet(b, "M", "fmod M is sort S0 . op c0 : -> S0 .\n"+repeat(5000,
-		"sort S%[1]d . op c%[1]d : -> S%[1]d . op f : S%[2]d -> S%[1]d . eq f(c%[2]d) = c%[1]d .")+"endfm")
+		"sort S%[1]d . op c%[1]d : -> S%[1]d . op f%[1]d : S%[2]d -> S%[1]d . eq f%[1]d(c%[2]d) = c%[1]d .")+"endfm")
 }
 
 func BenchmarkOneLargeKind(b *testing.B) {

@@ -2,11 +2,15 @@ package module
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"reprove/diag"
 	"reprove/rewrite/term"
 )
+
+// maxCheckedClasses bounds checkAssociative, whose time grows with the fourth power of the overloading.
+const maxCheckedClasses = 64
 
 // check reports declarations of f that do not agree.
 func (b *builder) check(f *term.Symbol) {
@@ -27,6 +31,9 @@ func (b *builder) check(f *term.Symbol) {
 	if !f.Poly {
 		b.checkPreregular(f)
 	}
+	if f.Assoc && slices.ContainsFunc(decls, func(d declared) bool { return !d.unit.predefined }) {
+		b.checkAssociative(f)
+	}
 }
 
 func (b *builder) agree(f *term.Symbol, first, d declared) bool {
@@ -45,19 +52,13 @@ func (b *builder) agree(f *term.Symbol, first, d declared) bool {
 // checkPreregular reports arguments on which f has sorts but no least one. If there are any,
 // then some are maximal among those that two declarations with unrelated results both accept.
 func (b *builder) checkPreregular(f *term.Symbol) {
-	decls := f.Decls
-	for _, d := range f.Decls {
-		if f.Comm && d.Args[0] != d.Args[1] {
-			d.Args = []*term.Sort{d.Args[1], d.Args[0]}
-			decls = append(slices.Clip(decls), d)
-		}
-	}
+	decls := bothWays(f)
 	for i, d := range decls {
 		for _, e := range decls[:i] {
 			if d.Result.Leq(e.Result) || e.Result.Leq(d.Result) {
 				continue
 			}
-			if args, found := withoutLeastSort(f, d, e, nil); found {
+			if args, found := withoutLeastSort(f, d, e); found {
 				names := make([]string, len(args))
 				for i, s := range args {
 					names[i] = s.Name
@@ -70,18 +71,84 @@ func (b *builder) checkPreregular(f *term.Symbol) {
 	}
 }
 
-// withoutLeastSort extends args to arguments of both d and e on which f has no sort below both results.
-func withoutLeastSort(f *term.Symbol, d, e term.Decl, args []*term.Sort) ([]*term.Sort, bool) {
-	i := len(args)
-	if i == f.Arity() {
-		return args, !slices.ContainsFunc(f.Decls, func(c term.Decl) bool {
-			return c.Result.Leq(d.Result) && c.Result.Leq(e.Result) && f.Applies(c, args...)
-		})
+// withoutLeastSort returns arguments of both d and e on which f has no sort below both results.
+func withoutLeastSort(f *term.Symbol, d, e term.Decl) ([]*term.Sort, bool) {
+	var meets [][]*term.Sort
+	for i := range d.Args {
+		if meets = append(meets, d.Args[i].Meets(e.Args[i])); meets[i] == nil {
+			return nil, false
+		}
 	}
-	for _, meet := range d.Args[i].Meets(e.Args[i]) {
-		if found, ok := withoutLeastSort(f, d, e, append(args, meet)); ok {
+	lower := slices.DeleteFunc(bothWays(f), func(c term.Decl) bool { return !c.Result.Leq(d.Result) || !c.Result.Leq(e.Result) })
+	return uncovered(meets, lower, nil)
+}
+
+// uncovered extends args by one of the choices in each further place, so that none of decls accepts them.
+func uncovered(choices [][]*term.Sort, decls []term.Decl, args []*term.Sort) ([]*term.Sort, bool) {
+	i := len(args)
+	coversAll := func(d term.Decl) bool {
+		for j := i; j < len(choices); j++ {
+			if slices.ContainsFunc(choices[j], func(s *term.Sort) bool { return !s.Leq(d.Args[j]) }) {
+				return false
+			}
+		}
+		return true
+	}
+	if slices.ContainsFunc(decls, coversAll) {
+		return nil, false
+	}
+	if i == len(choices) {
+		return args, true
+	}
+	for _, s := range choices[i] {
+		accepting := slices.DeleteFunc(slices.Clone(decls), func(d term.Decl) bool { return !s.Leq(d.Args[i]) })
+		if found, ok := uncovered(choices, accepting, append(args, s)); ok {
 			return found, true
 		}
 	}
 	return nil, false
+}
+
+// bothWays returns a copy of f's declarations, with the mirror images that comm implies.
+func bothWays(f *term.Symbol) []term.Decl {
+	decls := slices.Clone(f.Decls)
+	for _, d := range f.Decls {
+		if f.Comm && d.Args[0] != d.Args[1] {
+			d.Args = []*term.Sort{d.Args[1], d.Args[0]}
+			decls = append(decls, d)
+		}
+	}
+	return decls
+}
+
+// checkAssociative reports arguments whose sort under an assoc f depends on how they are grouped.
+func (b *builder) checkAssociative(f *term.Symbol) {
+	// Sorts that the same declarations accept behave alike, so one stands for each such class.
+	var sorts []*term.Sort
+	seen := map[string]bool{}
+	for _, s := range f.Range.Sorts {
+		var class []byte
+		for _, d := range f.Decls {
+			class = strconv.AppendBool(strconv.AppendBool(class, s.Leq(d.Args[0])), s.Leq(d.Args[1]))
+		}
+		if !seen[string(class)] {
+			seen[string(class)], sorts = true, append(sorts, s)
+		}
+	}
+	if len(sorts) > maxCheckedClasses {
+		return
+	}
+	for _, x := range sorts {
+		for _, y := range sorts {
+			xy := f.ResultSort(x, y)
+			for _, z := range sorts {
+				if left, right := f.ResultSort(xy, z), f.ResultSort(x, f.ResultSort(y, z)); left != right {
+					b.faults = append(b.faults, diag.Errorf(f.Decls[len(f.Decls)-1].Pos,
+						"the sorts of assoc %s depend on grouping: on %s, %s and %s it has %s from the left, but %s from the right",
+						f.Name, x, y, z, left, right).WithHint("declare it with the sort of its result in both places"))
+					return
+				}
+			}
+		}
+	}
 }

@@ -8,7 +8,6 @@
 package module
 
 import (
-	"maps"
 	"slices"
 	"sync"
 
@@ -21,11 +20,12 @@ import (
 
 // A Database holds modules and views by name, over the predefined ones. Goroutines may share it.
 type Database struct {
-	mu        sync.Mutex
-	entries   map[key]*entry
-	automatic []string // the modules that each new one imports
-	preludes  map[string]bool
-	building  []*entry // innermost last
+	mu          sync.Mutex
+	entries     map[key]*entry
+	automatic   []string // the modules that each new one imports
+	definitions int
+	preludes    map[string]bool
+	building    []*entry // innermost last
 
 	shared map[string]*unit // copies, sums and parameters, by what they hold
 	units  int
@@ -49,6 +49,7 @@ type definition struct {
 	view       *syntax.View
 	automatic  []string
 	predefined bool
+	rank       int
 }
 
 type result struct {
@@ -69,7 +70,8 @@ func (db *Database) Define(m *syntax.Module) {
 	defer db.mu.Unlock()
 	e := db.entry(key{name: m.Name.Text})
 	if e.module == nil || !slices.Equal(e.module.Tokens, m.Tokens) || !slices.Equal(e.automatic, db.automatic) {
-		e.redefine(definition{module: m, automatic: db.automatic})
+		db.definitions++
+		e.redefine(definition{module: m, automatic: db.automatic, rank: db.definitions})
 	}
 }
 
@@ -118,17 +120,17 @@ func (db *Database) Extend(name string, imports []string, decls []syntax.Decl, e
 	defer db.mu.Unlock()
 	e := db.newElaborator(&source{name: name, system: true})
 	e.importsTheories = true
+	var inherited map[string]typ
 	for i, imported := range imports {
 		v, failure := db.lookup(syntax.Name{Text: imported}, false)
 		if failure != nil {
 			return nil, failure
 		}
 		if e.unit.imports = append(e.unit.imports, v.unit); i == 0 {
-			e.parameters, e.unit.pos = v.free, v.pos
-			maps.Copy(e.unit.vars, v.vars)
+			e.parameters, e.unit.pos, inherited = v.free, v.pos, v.vars
 		}
 	}
-	if failure := e.elaborate(decls); failure != nil {
+	if failure := e.elaborate(decls, inherited); failure != nil {
 		return nil, failure
 	}
 	m, faults := flatten(e.unit, extra)

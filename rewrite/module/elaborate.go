@@ -38,11 +38,11 @@ func (db *Database) buildModule(def definition) (value, diag.List) {
 	if refusal := m.Refusal(); refusal != nil {
 		return value{}, diag.List{refusal}
 	}
-	if m.IsTheory() && m.Parameters != nil {
+	if m.IsTheory() && m.Parameters.List != nil {
 		return value{}, fail(m.Name.Pos, "a theory cannot have parameters")
 	}
-	e := db.newElaborator(&source{name: m.Name.Text, pos: m.Name.Pos, theory: m.IsTheory(), system: !m.IsFunctional(), predefined: def.predefined})
-	if failure := e.declare(m.Parameters); failure != nil {
+	e := db.newElaborator(&source{name: m.Name.Text, pos: m.Name.Pos, theory: m.IsTheory(), system: !m.IsFunctional(), predefined: def.predefined, rank: def.rank})
+	if failure := e.declare(m.Parameters.List); failure != nil {
 		return value{}, failure
 	}
 	e.unit.imports = slices.Clone(e.parameters)
@@ -56,18 +56,18 @@ func (db *Database) buildModule(def definition) (value, diag.List) {
 	}
 	var decls []syntax.Decl
 	decls, e.unit.faults = m.Decls()
-	if failure := e.elaborate(decls); failure != nil {
+	if failure := e.elaborate(decls, nil); failure != nil {
 		return value{}, failure
 	}
 	return value{e.unit, e.parameters}, nil
 }
 
-// elaborate returns the faults so far if it meets one with no recovery.
-func (e *elaborator) elaborate(decls []syntax.Decl) diag.List {
+// elaborate returns an error only for a fault with no recovery.
+func (e *elaborator) elaborate(decls []syntax.Decl, inherited map[string]typ) diag.List {
 	for _, d := range decls {
 		if d.Import != nil {
 			if failure := e.importModule(d.Import); failure != nil {
-				return append(e.unit.faults, failure...)
+				return failure
 			}
 		}
 	}
@@ -87,6 +87,9 @@ func (e *elaborator) elaborate(decls []syntax.Decl) diag.List {
 		case d.Vars != nil:
 			e.addVars(d.Vars)
 		}
+	}
+	for name, t := range inherited {
+		e.unit.vars[name] = cmp.Or(e.unit.vars[name], t)
 	}
 	if failure := e.parseTerms(units, decls); failure != nil {
 		return append(e.unit.faults, failure...)
@@ -160,9 +163,9 @@ func (e *elaborator) addSubsorts(layers []syntax.Layer) {
 
 func (e *elaborator) addVars(vars *syntax.Vars) {
 	e.useType(vars.Type)
-	t := typ{firstSort(vars.Type).Text, vars.Type.Kind != nil}
+	t := writtenType(vars.Type)
 	for _, name := range vars.Names {
-		if earlier, ok := e.unit.vars[name.Text]; ok && earlier != t && !(e.importsTheories && !e.unit.theory) {
+		if earlier, ok := e.unit.vars[name.Text]; ok && earlier != t {
 			e.fault(diag.Errorf(name.Pos, "variable %s is already declared, of sort %s", name.Text, earlier.sort))
 			continue
 		}
@@ -197,9 +200,9 @@ func (e *elaborator) addOps(decl *syntax.Op) {
 	}
 }
 
-// attributes leaves out one that is faulty.
+// attributes leaves out one that is faulty. As in Maude, idem has no effect beside assoc.
 func (e *elaborator) attributes(a *syntax.Attributes, name syntax.Name, arity int) (term.Attributes, *diag.Error) {
-	result := term.Attributes{Assoc: a.Assoc, Comm: a.Comm, Idem: a.Idem, Iter: a.Iter, Memo: a.Memo,
+	result := term.Attributes{Assoc: a.Assoc, Comm: a.Comm, Idem: a.Idem && !a.Assoc, Iter: a.Iter, Memo: a.Memo,
 		Config: a.Config, Object: a.Object, Message: a.Message, Poly: a.Poly != nil, Parameter: e.unit.theory}
 	for _, place := range slices.Concat(a.Strat, a.FrozenAt, a.Poly) {
 		if int(place) > arity {

@@ -3,6 +3,7 @@ package module
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -48,6 +49,14 @@ func (s *scope) expression(expr *syntax.Expr) (value, diag.List) {
 
 func (db *Database) sum(summands []*unit) *unit {
 	sum := &source{}
+	// Maude imports the summands from the oldest, with instances and renamings last.
+	age := func(u *unit) int {
+		if u.steps != nil {
+			return math.MaxInt
+		}
+		return u.rank
+	}
+	slices.SortStableFunc(summands, func(u, v *unit) int { return cmp.Compare(age(u), age(v)) })
 	var names []string
 	var ids []int
 	for _, u := range summands {
@@ -55,7 +64,6 @@ func (db *Database) sum(summands []*unit) *unit {
 		names, ids = append(names, u.name), append(ids, u.id)
 	}
 	sum.name = strings.Join(names, " + ")
-	slices.Sort(ids)
 	return db.share(fmt.Sprint("sum", ids), func() *unit { return db.newUnit(sum, summands...) })
 }
 
@@ -71,7 +79,7 @@ func (s *scope) summand(summand syntax.Summand) (v value, failure diag.List) {
 		case suffix.Arguments != nil:
 			v, failure = s.instantiate(v, suffix.Arguments)
 		default:
-			v, failure = s.db.rename(v, suffix.Renaming)
+			v, failure = s.db.rename(v, suffix.Renaming.Mappings)
 		}
 	}
 	return v, failure
@@ -97,7 +105,7 @@ func (db *Database) rename(v value, mappings []syntax.Mapping) (value, diag.List
 		case mapping.Op != nil:
 			failure = append(failure, m.renameOp(mapping.Op, units, v.theory)...)
 		default:
-			failure = append(failure, diag.Errorf(mapping.Vars.Names[0].Pos, "a renaming cannot declare variables"))
+			failure = append(failure, diag.Errorf(firstSort(mapping.Vars.Type).Pos, "a renaming cannot declare variables"))
 		}
 	}
 	if failure != nil {
@@ -136,6 +144,8 @@ func rankTypes(rank *syntax.Rank) []typ {
 	}
 	return types
 }
+
+func writtenType(t syntax.Type) typ { return typ{firstSort(t).Text, t.Kind != nil} }
 
 func firstSort(t syntax.Type) syntax.SortName {
 	if t.Kind != nil {

@@ -86,12 +86,8 @@ func followOp(ref opRef, steps []*morphism) (opRef, *viewTarget, []*morphism) {
 }
 
 func (m *morphism) declaration(o op) op {
-	image := m.image(o.opRef)
-	if image != nil && image.target == nil {
-		// As in Maude, a new name starts from the default notation.
-		if image.name != o.name || image.prec != noPrec || image.gather != "" || image.format != nil {
-			o.notation = image.notation
-		}
+	if image := m.image(o.opRef); image != nil && image.target == nil {
+		o.notation = image.notation // as in Maude, the old one is lost
 	}
 	renamed, _, _ := followOp(o.opRef, []*morphism{m})
 	o.opRef = opRef{renamed.name, m.types(o.types)}

@@ -27,6 +27,7 @@ type source struct {
 	name                       string
 	pos                        diag.Pos
 	theory, system, predefined bool
+	rank                       int // in the order of definition; 0 where predefined
 
 	vars       map[string]typ
 	statements []statement

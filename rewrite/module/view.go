@@ -28,7 +28,7 @@ func (u *unit) target() *unit { return u.imports[len(u.imports)-1] }
 
 func (db *Database) buildView(def *syntax.View) (value, diag.List) {
 	s := &scope{db: db}
-	if failure := s.declare(def.Parameters); failure != nil {
+	if failure := s.declare(def.Parameters.List); failure != nil {
 		return value{}, failure
 	}
 	from, failure := s.closed(&def.From)
@@ -107,7 +107,7 @@ func (u *unit) mapOps(def *syntax.View, mappings []*syntax.Mapping) diag.List {
 	fromVars, toVars := map[string]typ{}, map[string]typ{}
 	for _, mapping := range mappings {
 		if vars := mapping.Vars; vars != nil {
-			t := typ{firstSort(vars.Type).Text, vars.Type.Kind != nil}
+			t := writtenType(vars.Type)
 			for _, name := range vars.Names {
 				fromVars[name.Text], toVars[name.Text] = t, u.view.sorts.types([]typ{t})[0]
 			}
@@ -140,14 +140,11 @@ func (u *unit) mapOps(def *syntax.View, mappings []*syntax.Mapping) diag.List {
 	return failure
 }
 
-func (m *opMapper) toOp(mapping *syntax.OpMapping) diag.List {
-	name := syntax.OpName(mapping.From.Tokens)
-	failure := fail(name.Pos, "%s declares no such operator %s", m.view.from.name, name.Text)
-	for _, f := range m.from.sig.Named(name.Text) {
+// toOp, as Maude does, ignores a mapping that fits no operator.
+func (m *opMapper) toOp(mapping *syntax.OpMapping) (failure diag.List) {
+	for _, f := range m.from.sig.Named(syntax.OpName(mapping.From.Tokens).Text) {
 		if f.Parameter && (mapping.Rank == nil || f == (opRef{f.Name, rankTypes(mapping.Rank)}).in(m.from.sig)) {
-			if failure = m.aim(f, syntax.OpName(mapping.To.Tokens)); failure != nil {
-				break
-			}
+			failure = append(failure, m.aim(f, syntax.OpName(mapping.To.Tokens))...)
 		}
 	}
 	return failure

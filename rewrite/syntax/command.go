@@ -34,6 +34,7 @@ func commandName(word string) string {
 	case "reduce", "rewrite", "frewrite", "erewrite", "srewrite", "dsrewrite", "search", "match", "xmatch", "parse",
 		"continue", "select", "show", "set", "do", "trace", "break", "print", "debug", "loop", "check", "norm", "normalize",
 		"unify", "irredundant", "irred", "variant", "filtered", "get", "narrow", "vu-narrow", "fvu-narrow", "smt-search",
+		"sred", "sreduce", "cred", "creduce", "step", "resume", "abort", "where", "make",
 		"quit", "pwd", "cd", "ls", "ll", "pushd", "popd":
 		return word
 	}
@@ -43,7 +44,7 @@ func commandName(word string) string {
 func (r *reader) command() {
 	c := &Command{Pos: r.rest[0].Pos, Name: commandName(r.rest[0].Text), Bounds: [2]int{Unbounded, Unbounded}}
 	switch c.Name {
-	case "quit", "pwd", "cd", "ls", "ll", "pushd", "popd":
+	case "quit", "pwd", "cd", "ls", "ll", "pushd", "popd", "make":
 		c.Body = r.takeLine()[1:]
 		r.add(c)
 		return

@@ -35,7 +35,7 @@ type Type struct {
 
 // Vars declares variables.
 type Vars struct {
-	Names []Name `parser:"@@+ ':'"`
+	Names []Name `parser:"(@@ | ',')+ ':'"` // Maude lets a stray comma pass
 	Type  Type   `parser:"@@"`
 }
 
@@ -49,7 +49,7 @@ type Rank struct {
 // An Op declares operators.
 type Op struct {
 	Several    bool       `parser:"('op' | @'ops')"`
-	Head       OpNames    `parser:"@@ ':'"`
+	Head       Head       `parser:"@@ ':'"`
 	Rank       Rank       `parser:"@@"`
 	Attributes Attributes `parser:"@@?"`
 }
@@ -127,10 +127,11 @@ func ParseDecl(tokens []token.Token) (Decl, *diag.Error) {
 		return Decl{}, unknownKeyword(keyword)
 	}
 	decl, err := declGrammar.Parse(tokens, declForm(keyword.Text))
+	// Without its period, a list of sorts would take in the declaration after it.
+	if cause := RunsOn(tokens); cause != nil && (err != nil || decl.Sorts != nil || decl.Subsorts != nil) {
+		return Decl{}, cause
+	}
 	if err != nil {
-		if cause := RunsOn(tokens); cause != nil {
-			return Decl{}, cause
-		}
 		return Decl{}, withSpacingHint(err, tokens)
 	}
 	decl.Tokens = tokens

@@ -5,6 +5,7 @@ import (
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
+	"github.com/alecthomas/participle/v2/lexer"
 
 	"reprove/diag"
 	"reprove/rewrite/token"
@@ -49,4 +50,13 @@ func (g Grammar[G]) Parse(tokens []token.Token, form string) (*G, *diag.Error) {
 		}
 	}
 	return nil, fault.WithHint("the form is: %s", form)
+}
+
+// continueAt reads a G in the midst of another grammar, if opener is next. Thus the
+// parser of a rare construct is built only for a file that has one.
+func (g Grammar[G]) continueAt(opener string, lex *lexer.PeekingLexer) (*G, error) {
+	if lex.Peek().Value != opener {
+		return nil, participle.NextMatch
+	}
+	return g().ParseFromLexer(lex, participle.AllowTrailing(true))
 }

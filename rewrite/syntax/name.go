@@ -86,20 +86,20 @@ func (s *Text) Parse(lex *lexer.PeekingLexer) error {
 	return nil
 }
 
-// A Head is the tokens before the : or the `to` of a declaration or a mapping.
+// A Head is the tokens before the colon of a declaration.
 type Head struct{ Tokens []token.Token }
 
 // Parse implements participle.Parseable.
 func (h *Head) Parse(lex *lexer.PeekingLexer) error {
-	return bubble(lex, &h.Tokens, func(word, _ string) bool { return word == ":" || word == "to" })
+	return bubble(lex, &h.Tokens, func(word, _ string) bool { return word == ":" })
 }
 
-// OpNames are the tokens before the colon of an operator declaration.
-type OpNames struct{ Tokens []token.Token }
+// A Source is the tokens before the colon or the `to` of an operator mapping.
+type Source struct{ Tokens []token.Token }
 
 // Parse implements participle.Parseable.
-func (o *OpNames) Parse(lex *lexer.PeekingLexer) error {
-	return bubble(lex, &o.Tokens, func(word, _ string) bool { return word == ":" })
+func (s *Source) Parse(lex *lexer.PeekingLexer) error {
+	return bubble(lex, &s.Tokens, func(word, _ string) bool { return word == ":" || word == "to" })
 }
 
 // A Target is the tokens after the `to` of an operator mapping.

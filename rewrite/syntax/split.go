@@ -56,8 +56,9 @@ func missingPeriod(statement []token.Token) *diag.Error {
 
 // RunsOn explains why a statement has no parse, if another seems to start inside it. Otherwise it returns nil.
 func RunsOn(statement []token.Token) *diag.Error {
-	for i := 1; i < len(statement)-1; i++ {
-		switch {
+	for i, depth := 1, 0; i < len(statement)-1; i++ {
+		switch depth += nesting(statement[i].Text); {
+		case depth > 0:
 		case statement[i].Text == "." && startsLine(statement, i+1) && statement[i+1].Pos.Column <= statement[0].Pos.Column:
 			return unknownKeyword(statement[i+1])
 		case StartsDecl(statement[i].Text) && startsLine(statement, i) && statement[i+1].Text != "(":

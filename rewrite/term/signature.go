@@ -1,9 +1,7 @@
 package term
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 	"sync/atomic"
 )
 
@@ -15,77 +13,23 @@ type Signature struct {
 
 	sorts    map[string]*Sort
 	byName   map[string][]*Symbol
+	byRank   map[rankKey][]*Symbol
 	specials map[Special]*Symbol
 	known    atomic.Pointer[literals]
 	stamps   atomic.Uint32
 }
 
-// NewSignature orders the named sorts by pairs of a subsort and its supersort, and finds their kinds.
-func NewSignature(names []string, subsorts [][2]string) (*Signature, error) {
-	sig := &Signature{sorts: map[string]*Sort{}, byName: map[string][]*Symbol{}, specials: map[Special]*Symbol{}}
-	supers, neighbours := map[string][]string{}, map[string][]string{}
-	for _, pair := range subsorts {
-		sub, super := pair[0], pair[1]
-		supers[sub] = append(supers[sub], super)
-		neighbours[sub] = append(neighbours[sub], super)
-		neighbours[super] = append(neighbours[super], sub)
-	}
-	seen := map[string]bool{}
-	for _, name := range names {
-		if seen[name] {
-			continue
-		}
-		seen[name] = true
-		component := []string{name}
-		for i := 0; i < len(component); i++ {
-			for _, next := range neighbours[component[i]] {
-				if !seen[next] {
-					seen[next] = true
-					component = append(component, next)
-				}
-			}
-		}
-		if err := sig.addKind(component, supers); err != nil {
-			return nil, err
-		}
-	}
-	return sig, nil
+// A rankKey keeps apart the many symbols of one name, such as the instances of _==_.
+type rankKey struct {
+	name         string
+	last, result *Kind
 }
 
-func (sig *Signature) addKind(component []string, supers map[string][]string) error {
-	kind := &Kind{Index: len(sig.Kinds)}
-	sig.Kinds = append(sig.Kinds, kind)
-	size := len(component) + 1
-	add := func(name string) *Sort {
-		s := &Sort{Name: name, Kind: kind, Index: len(kind.Sorts), below: make([]bool, size)}
-		kind.Sorts = append(kind.Sorts, s)
-		s.below[s.Index], kind.Top().below[s.Index] = true, true
-		return s
+func keyOf(name string, domain []*Kind, result *Kind) rankKey {
+	if len(domain) == 0 {
+		return rankKey{name, nil, result}
 	}
-	top := add("")
-	var maximal []string
-	for len(component) > 0 {
-		ready := slices.IndexFunc(component, func(name string) bool {
-			return !slices.ContainsFunc(supers[name], func(super string) bool { return sig.sorts[super] == nil })
-		})
-		if ready < 0 {
-			return fmt.Errorf("the subsorts of %s form a cycle", component[0])
-		}
-		name := component[ready]
-		component = append(component[:ready:ready], component[ready+1:]...)
-		s := add(name)
-		sig.sorts[name] = s
-		if len(supers[name]) == 0 {
-			maximal = append(maximal, name)
-		}
-		for _, super := range supers[name] {
-			for _, above := range kind.Sorts {
-				above.below[s.Index] = above.below[s.Index] || sig.sorts[super].Leq(above)
-			}
-		}
-	}
-	top.Name = "[" + strings.Join(maximal, ",") + "]"
-	return nil
+	return rankKey{name, domain[len(domain)-1], result}
 }
 
 // Declare adds a declaration, and returns its Symbol. The first declaration sets the attributes.
@@ -100,6 +44,8 @@ func (sig *Signature) Declare(name string, decl Decl, attributes Attributes) *Sy
 			Attributes: attributes, Signature: sig}
 		sig.Symbols = append(sig.Symbols, f)
 		sig.byName[name] = append(sig.byName[name], f)
+		key := keyOf(name, domain, f.Range)
+		sig.byRank[key] = append(sig.byRank[key], f)
 		if f.Special != "" && sig.specials[f.Special] == nil {
 			sig.specials[f.Special] = f
 		}
@@ -120,8 +66,8 @@ func (sig *Signature) Named(name string) []*Symbol { return sig.byName[name] }
 
 // Symbol returns the symbol of that name on those kinds, or nil.
 func (sig *Signature) Symbol(name string, domain []*Kind, result *Kind) *Symbol {
-	for _, f := range sig.byName[name] {
-		if f.Range == result && slices.Equal(f.Domain, domain) {
+	for _, f := range sig.byRank[keyOf(name, domain, result)] {
+		if slices.Equal(f.Domain, domain) {
 			return f
 		}
 	}

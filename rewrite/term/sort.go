@@ -12,7 +12,8 @@ type Sort struct {
 	// Parameter marks a sort that a theory declares, such as X$Elt. It stands for any non-empty set.
 	Parameter bool
 
-	below []bool // by Index
+	below    []bool  // by Index
+	subsorts []*Sort // as declared
 }
 
 // A Kind is a connected component of the subsort order.
@@ -35,9 +36,17 @@ func (s *Sort) Leq(t *Sort) bool { return s.Kind == t.Kind && t.below[s.Index] }
 
 // Meets returns the maximal common subsorts of s and t.
 func (s *Sort) Meets(t *Sort) []*Sort {
+	switch {
+	case s.Leq(t):
+		return []*Sort{s}
+	case t.Leq(s):
+		return []*Sort{t}
+	case s.Kind != t.Kind || s.subsorts == nil || t.subsorts == nil:
+		return nil
+	}
 	var meets []*Sort
 next:
-	for _, u := range s.Kind.Sorts {
+	for _, u := range s.Kind.Sorts[max(s.Index, t.Index):] {
 		if !u.Leq(s) || !u.Leq(t) {
 			continue
 		}

@@ -103,16 +103,11 @@ func (f *Symbol) String() string { return f.Name }
 func (f *Symbol) ResultSort(args ...*Sort) *Sort {
 	least := f.Range.Top()
 	for _, d := range f.Decls {
-		if d.Result.Leq(least) && f.Applies(d, args...) {
+		if d.Result.Leq(least) && (d.accepts(args) || f.Comm && d.accepts([]*Sort{args[1], args[0]})) {
 			least = d.Result
 		}
 	}
 	return least
-}
-
-// Applies reports whether a declaration of f covers arguments of these sorts.
-func (f *Symbol) Applies(d Decl, args ...*Sort) bool {
-	return d.accepts(args) || f.Comm && d.accepts([]*Sort{args[1], args[0]})
 }
 
 func (d *Decl) accepts(args []*Sort) bool {

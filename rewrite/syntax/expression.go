@@ -1,0 +1,114 @@
+package syntax
+
+import (
+	"strings"
+
+	"github.com/alecthomas/participle/v2/lexer"
+
+	"reprove/diag"
+	"reprove/rewrite/token"
+)
+
+// An Expr is a module expression: the sum of its terms.
+type Expr struct {
+	Summands []Summand `parser:"@@ ('+' @@)*"`
+}
+
+// Pos returns the place of the first module name.
+func (e *Expr) Pos() diag.Pos {
+	if first := e.Summands[0]; first.Inner == nil {
+		return first.Name.Pos
+	}
+	return e.Summands[0].Inner.Pos()
+}
+
+// A Summand is a module, instantiated and renamed from left to right.
+type Summand struct {
+	Name     Name     `parser:"( @@"`
+	Inner    *Expr    `parser:"| '(' @@ ')' )"`
+	Suffixes []Suffix `parser:"@@*"`
+}
+
+// A Suffix is the arguments of an instance, or a renaming.
+type Suffix struct {
+	Arguments []ViewExpr `parser:"  '{' @@ (',' @@)* '}'"`
+	Renaming  Renaming   `parser:"| @@"`
+}
+
+// A ViewExpr is a parameter, a view, or an instance of a view.
+type ViewExpr struct {
+	Name      Name       `parser:"@@"`
+	Instances []Instance `parser:"@@*"`
+}
+
+// String spells e as it is inside the name of a sort: Map{Qid,Nat}.
+func (e ViewExpr) String() string {
+	text := e.Name.Text
+	for _, instance := range e.Instances {
+		arguments := make([]string, len(instance.Arguments))
+		for i, argument := range instance.Arguments {
+			arguments[i] = argument.String()
+		}
+		text += "{" + strings.Join(arguments, ",") + "}"
+	}
+	return text
+}
+
+// An Instance is the arguments of a parameterized view.
+type Instance struct {
+	Arguments []ViewExpr `parser:"'{' @@ (',' @@)* '}'"`
+}
+
+// A Renaming is * (MAPPINGS).
+type Renaming struct{ Mappings []Mapping }
+
+var renamingGrammar = NewGrammar[struct {
+	Mappings []Mapping `parser:"'*' '(' @@ (',' @@)* ')'"`
+}]()
+
+// Parse implements participle.Parseable.
+func (r *Renaming) Parse(lex *lexer.PeekingLexer) error {
+	parsed, err := renamingGrammar.continueAt("*", lex)
+	if err == nil {
+		r.Mappings = parsed.Mappings
+	}
+	return err
+}
+
+// A Mapping is one part of a renaming or of a view. Exactly one field is set.
+type Mapping struct {
+	Sort  *SortMapping  `parser:"  'sort' @@"`
+	Op    *OpMapping    `parser:"| 'op' @@"`
+	Label *LabelMapping `parser:"| 'label' @@"`
+	Vars  *Vars         `parser:"| ('var' | 'vars') @@"`
+}
+
+// A SortMapping is `sort A to B`.
+type SortMapping struct {
+	From SortName `parser:"@@ 'to'"`
+	To   SortName `parser:"@@"`
+}
+
+// A LabelMapping is `label a to b`.
+type LabelMapping struct {
+	From Name `parser:"@@ 'to'"`
+	To   Name `parser:"@@"`
+}
+
+// An OpMapping is `op f to g`, `op f : A -> B to g`, or in a view, `op f(X) to term T`.
+type OpMapping struct {
+	From   Source   `parser:"@@"`
+	Rank   *Rank    `parser:"(':' @@)? 'to'"`
+	To     Target   `parser:"@@"`
+	Prec   *Number  `parser:"('[' ( ('prec' | 'precedence') @@"`
+	Gather []string `parser:"     | 'gather' '(' @('e' | 'E' | '&')+ ')'"`
+	Format []Name   `parser:"     | 'format' '(' @@+ ')' )+ ']')?"`
+}
+
+// Term returns the right side of `op f(X) to term T`, or nil.
+func (m *OpMapping) Term() []token.Token {
+	if to := m.To.Tokens; len(to) > 1 && to[0].Text == "term" {
+		return to[1:]
+	}
+	return nil
+}
