@@ -184,7 +184,7 @@ func (e *elaborator) addOps(decl *syntax.Op) {
 	}
 	for _, name := range decl.Names() {
 		attributes, err := e.attributes(a, name, len(types)-1)
-		o := op{opRef{name.Text, types}, notationOf(a.Prec, a.Gather, a.Format), &written{pos: name.Pos, ctor: a.Ctor, ditto: a.Ditto, attributes: attributes}}
+		o := op{opRef{name.Text, types, a.Poly != nil}, notationOf(a.Prec, a.Gather, a.Format), &written{pos: name.Pos, ctor: a.Ctor, ditto: a.Ditto, attributes: attributes}}
 		if err = cmp.Or(err, o.check(name, o.arity())); err != nil {
 			e.fault(err)
 			o.notation = notation{prec: noPrec}

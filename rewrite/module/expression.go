@@ -120,17 +120,13 @@ func (m *morphism) renameOp(mapping *syntax.OpMapping, units []*unit, ofTheory b
 	for _, u := range units {
 		for _, o := range u.ops {
 			if o.name != from.Text || u.theory && !ofTheory ||
-				mapping.Rank != nil && opKey(opRef{o.name, rankTypes(mapping.Rank)}, m.order) != opKey(o.opRef, m.order) {
+				mapping.Rank != nil && opKey(opRef{name: o.name, types: rankTypes(mapping.Rank)}, m.order) != opKey(o.opRef, m.order) {
 				continue
 			}
 			if err := image.check(to, o.arity()); err != nil {
 				return diag.List{err}
 			}
-			if o.attributes.Poly {
-				m.ops[o.name] = image
-			} else {
-				m.ops[opKey(o.opRef, m.order)] = image
-			}
+			m.ops[opKey(o.opRef, m.order)] = image
 		}
 	}
 	return nil

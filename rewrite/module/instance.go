@@ -141,8 +141,13 @@ func (m *morphism) bind(p *parameter, actual *unit, units []*unit) (failure diag
 				return failure
 			}
 		}
-		from := opRef{target.from.name, p.prefix.types(target.from.types)}
-		m.ops[opKey(from, m.order)] = &opImage{target: target, steps: actual.steps}
+		image := &opImage{target: target, steps: actual.steps}
+		if target.from.poly && target.term == nil {
+			// The target is one instance, and only its name holds for all.
+			renamed, _, _ := followOp(target.op, actual.steps)
+			image = &opImage{name: renamed.name, notation: notation{prec: noPrec}}
+		}
+		m.ops[opKey(p.prefix.op(target.from.name, target.from), m.order)] = image
 	}
 	return nil
 }

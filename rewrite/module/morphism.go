@@ -29,8 +29,11 @@ func newMorphism() *morphism {
 	return &morphism{sorts: map[string]string{}, labels: map[string]string{}, ops: map[string]*opImage{}}
 }
 
-// opKey is the same for all declarations of one operator.
+// opKey is the same for all declarations of one operator, and all instances of a polymorphic one.
 func opKey(ref opRef, order *term.Signature) string {
+	if ref.poly {
+		return ref.name + "\n" + strconv.Itoa(ref.arity())
+	}
 	key := []byte(ref.name)
 	for _, t := range ref.types {
 		if key = append(key, 0); order.Sort(t.sort) != nil {
@@ -42,12 +45,15 @@ func opKey(ref opRef, order *term.Signature) string {
 
 func (m *morphism) sort(name string) string { return cmp.Or(m.sorts[name], name) }
 
-func (m *morphism) types(types []typ) []typ {
-	images := make([]typ, len(types))
-	for i, t := range types {
-		images[i] = typ{m.sort(t.sort), t.kind}
+func (m *morphism) typ(t typ) typ { return typ{m.sort(t.sort), t.kind} }
+
+// op returns ref with a new name, on the images of its sorts.
+func (m *morphism) op(name string, ref opRef) opRef {
+	types := make([]typ, len(ref.types))
+	for i, t := range ref.types {
+		types[i] = m.typ(t)
 	}
-	return images
+	return opRef{name, types, ref.poly}
 }
 
 // image returns what m does to an operator's name, or nil.
@@ -55,8 +61,7 @@ func (m *morphism) image(ref opRef) *opImage {
 	if len(m.ops) == 0 {
 		return nil
 	}
-	// A polymorphic operator is listed without kinds.
-	return cmp.Or(m.ops[opKey(ref, m.order)], m.ops[ref.name])
+	return m.ops[opKey(ref, m.order)]
 }
 
 func followSort(name string, steps []*morphism) string {
@@ -73,9 +78,9 @@ func followOp(ref opRef, steps []*morphism) (opRef, *viewTarget, []*morphism) {
 		m := steps[0]
 		switch image := m.image(ref); {
 		case image == nil:
-			ref, steps = opRef{ref.name, m.types(ref.types)}, steps[1:]
+			ref, steps = m.op(ref.name, ref), steps[1:]
 		case image.target == nil:
-			ref, steps = opRef{image.name, m.types(ref.types)}, steps[1:]
+			ref, steps = m.op(image.name, ref), steps[1:]
 		case image.target.term == nil:
 			ref, steps = image.target.op, slices.Concat(image.steps, steps[1:])
 		default:
@@ -90,7 +95,7 @@ func (m *morphism) declaration(o op) op {
 		o.notation = image.notation // as in Maude, the old one is lost
 	}
 	renamed, _, _ := followOp(o.opRef, []*morphism{m})
-	o.opRef = opRef{renamed.name, m.types(o.types)}
+	o.opRef = m.op(renamed.name, o.opRef)
 	return o
 }
 

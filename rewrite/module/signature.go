@@ -57,7 +57,7 @@ func declareAll(units []*unit, words vocabulary) (*builder, diag.List) {
 		for i := range u.ops {
 			switch o := &u.ops[i]; {
 			case !words.spells(o.name) && !slices.Contains(implicit, o.name):
-			case o.attributes.Poly:
+			case o.poly:
 				polymorphs = append(polymorphs, declared{o, u})
 			default:
 				b.declare(declared{o, u}, nil)

@@ -74,10 +74,11 @@ func (t typ) in(sig *term.Signature) *term.Sort {
 type opRef struct {
 	name  string
 	types []typ // the arguments, and last the result
+	poly  bool
 }
 
 func refOf(f *term.Symbol) opRef {
-	ref := opRef{f.Name, make([]typ, 0, f.Arity()+1)}
+	ref := opRef{f.Name, make([]typ, 0, f.Arity()+1), f.Poly}
 	for _, kind := range f.Domain {
 		ref.types = append(ref.types, typeOf(kind.Top()))
 	}

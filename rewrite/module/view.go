@@ -109,7 +109,7 @@ func (u *unit) mapOps(def *syntax.View, mappings []*syntax.Mapping) diag.List {
 		if vars := mapping.Vars; vars != nil {
 			t := writtenType(vars.Type)
 			for _, name := range vars.Names {
-				fromVars[name.Text], toVars[name.Text] = t, u.view.sorts.types([]typ{t})[0]
+				fromVars[name.Text], toVars[name.Text] = t, u.view.sorts.typ(t)
 			}
 		}
 	}
@@ -143,7 +143,7 @@ func (u *unit) mapOps(def *syntax.View, mappings []*syntax.Mapping) diag.List {
 // toOp, as Maude does, ignores a mapping that fits no operator.
 func (m *opMapper) toOp(mapping *syntax.OpMapping) (failure diag.List) {
 	for _, f := range m.from.sig.Named(syntax.OpName(mapping.From.Tokens).Text) {
-		if f.Parameter && (mapping.Rank == nil || f == (opRef{f.Name, rankTypes(mapping.Rank)}).in(m.from.sig)) {
+		if f.Parameter && (mapping.Rank == nil || f == (opRef{name: f.Name, types: rankTypes(mapping.Rank)}).in(m.from.sig)) {
 			failure = append(failure, m.aim(f, syntax.OpName(mapping.To.Tokens))...)
 		}
 	}
@@ -152,12 +152,13 @@ func (m *opMapper) toOp(mapping *syntax.OpMapping) (failure diag.List) {
 
 func (m *opMapper) aim(f *term.Symbol, name syntax.Name) diag.List {
 	from := refOf(f)
-	to := opRef{name.Text, m.view.sorts.types(from.types)}
-	if to.in(m.to.sig) == nil {
+	to := m.view.sorts.op(name.Text, from)
+	g := to.in(m.to.sig)
+	if g == nil {
 		return diag.List{diag.Errorf(name.Pos, "%s has no operator %s to stand for %s of %s", m.target().name, name.Text, f.Name, m.view.from.name).
 			WithHint("map it with `op %s to ... .`, or to a term with `to term`", f.Name)}
 	}
-	m.targets[f] = &viewTarget{from: from, op: to}
+	m.targets[f] = &viewTarget{from: from, op: refOf(g)}
 	return nil
 }
 
@@ -179,7 +180,7 @@ func (m *opMapper) toTerm(left, right []token.Token) diag.List {
 		target.vars = append(target.vars, arg.Name())
 	}
 	kinds := make([]*term.Kind, f.Arity()+1)
-	for i, t := range m.view.sorts.types(target.from.types) {
+	for i, t := range m.view.sorts.op(f.Name, target.from).types {
 		if t.in(m.to.sig) == nil {
 			return fail(left[0].Pos, "%s has no sort %s", m.target().name, t.sort)
 		}
