@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"reprove/prover/certificate"
+	"reprove/prover/explore"
 	"reprove/prover/kernel"
 	"reprove/prover/model"
-	"reprove/prover/pending/explore"
 	"reprove/prover/tactic"
 	"reprove/smt"
 )

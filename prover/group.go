@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"reprove/diag"
+	"reprove/prover/explore"
 	"reprove/prover/kernel"
 	"reprove/prover/model"
-	"reprove/prover/pending/explore"
 	"reprove/prover/tactic"
 )
 

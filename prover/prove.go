@@ -3,12 +3,11 @@ package prover
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"reprove/prover/certificate"
+	"reprove/prover/explore"
 	"reprove/prover/kernel"
 	"reprove/prover/model"
-	"reprove/prover/pending/explore"
 	"reprove/prover/replay"
 	"reprove/prover/tactic"
 )
@@ -104,42 +103,11 @@ func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 	}
 	// A state that meets the whole group shows most. There is none if the claim fell with another.
 	for _, hypotheses := range [][]*model.Claim{a.group.Claims, {claim}} {
-		goal := explore.Goal{Claim: claim, Rule: r.stuck.Rule, Before: r.stuck.Before, Cond: r.stuck.Cond, Hypotheses: slices.Concat(hypotheses, lemmas)}
+		goal := explore.Goal{Claim: claim, Rule: r.stuck.Rule, Before: r.stuck.Before, Cond: r.stuck.Cond, Hypotheses: hypotheses, Lemmas: lemmas}
 		if r.CTI, _ = a.explorer.Concretize(ctx, goal); r.CTI != nil || len(a.group.Claims) == 1 {
 			return
 		}
 	}
-}
-
-// reach settles a `reachable` claim: by a trace, or else by proving that there is none.
-func (a *attempt) reach(ctx context.Context, claim *model.Claim) error {
-	searching, cancel := mostOf(ctx)
-	defer cancel()
-	trace, _ := a.explorer.Reach(searching, claim, explore.Short) // out of time, it has found none
-	if trace == nil {
-		never := &model.Claim{Name: claim.Name, Kind: model.Safety, Pattern: claim.Pattern, Given: claim.Given, Never: true}
-		side := a.aside(never, model.Auto)
-		if err := side.prove(ctx, side.group.Claims); err != nil {
-			return err
-		}
-		if trace = side.results[never].Trace; trace == nil {
-			a.results[claim] = &result{Verdict: unreached(side.results[never].Verdict)}
-			return nil
-		}
-	}
-	a.results[claim].Trace = trace
-	return nil
-}
-
-// unreached turns the verdict that no state matches, if it has no trace, into one on `reachable`.
-func unreached(never Verdict) Verdict {
-	switch never.Status {
-	case Proved:
-		return Verdict{Status: Refuted, Uses: never.Uses, Inferred: never.Inferred, Reason: "it is proved that no reachable state matches"}
-	case Assumed:
-		return Verdict{Status: Open, Reason: "no reachable state matches, if what is assumed holds: " + strings.Join(never.RestsOn, " ")}
-	}
-	return Verdict{Status: Open, Reason: "the search found no trace, and it could not be proved that there is none"}
 }
 
 func (a *attempt) acceptProved(theorems ...*kernel.Theorem) {

@@ -49,6 +49,7 @@ type Step struct {
 	// One of these is set.
 	Assume bool          `json:"assume,omitempty"`
 	Proof  *replay.Proof `json:"proof,omitempty"`
+	Trace  replay.Trace  `json:"trace,omitempty"`
 
 	// Scripts are what the step needs the solver to find unsatisfiable.
 	// New turns them into the files that Queries names.

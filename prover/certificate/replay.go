@@ -132,6 +132,8 @@ func (d *derivation) derive(ctx context.Context, solver *smt.Solver, step Step) 
 		return nil, errors.New("such a step is for one claim")
 	case step.Assume:
 		return []*kernel.Theorem{d.theory.Assume(claims[0])}, nil
+	case step.Trace != nil:
+		return single(step.Trace.Check(ctx, d.theory, claims[0]))
 	}
 	return nil, errors.New("it is of no known kind")
 }

@@ -133,10 +133,7 @@ func (c *checker) refute(g *kernel.Goal, written *Step) *kernel.Refutation {
 		return refutation
 	}
 	step := kernel.Step{Rule: written.Rule, Fact: written.Fact, Item: written.Item, Formula: c.formula(written.Formula),
-		Term: c.term(written.Term), State: written.State, Factors: written.Factors}
-	for _, pair := range written.Values {
-		step.Values = append(step.Values, term.Binding{Var: c.present(c.term(pair[0])), Value: c.present(c.term(pair[1]))})
-	}
+		Term: c.term(written.Term), State: written.State, Values: c.values(written.Values), Factors: written.Factors}
 	if written.Source != nil {
 		c.source(*written.Source, &step)
 	}

@@ -156,10 +156,7 @@ func (r *recorder) steps(refutations []*kernel.Refutation) []*Step {
 			r.Queries = append(r.Queries, refutation.Query())
 		}
 		steps[i] = &Step{Rule: step.Rule, Fact: step.Fact, Item: step.Item, Formula: r.formula(step.Formula),
-			Term: r.term(step.Term), Source: r.source(step), State: step.State, Factors: step.Factors}
-		for _, b := range step.Values {
-			steps[i].Values = append(steps[i].Values, [2]*Term{r.term(b.Var), r.term(b.Value)})
-		}
+			Term: r.term(step.Term), Source: r.source(step), State: step.State, Values: r.values(step.Values), Factors: step.Factors}
 		steps[i].Cases = r.steps(refutation.Cases())
 	}
 	return steps
