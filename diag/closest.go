@@ -1,6 +1,7 @@
 package diag
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -16,7 +17,7 @@ func Closest(word string, candidates []string) (string, bool) {
 		switch gap := utf8.RuneCountInString(candidate) - length; {
 		case candidate == word:
 		case -least <= gap && gap <= least:
-			edits = levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
+			edits = distance(strings.ToLower(word), strings.ToLower(candidate))
 		case len(candidate) >= 3 && strings.HasPrefix(word, candidate): // Natural for Nat
 			edits = min(length/2, 3)
 		}
@@ -25,6 +26,15 @@ func Closest(word string, candidates []string) (string, bool) {
 		}
 	}
 	return best, best != ""
+}
+
+// distance counts edits, and a letter out of place as one.
+func distance(a, b string) int {
+	edits := levenshtein.ComputeDistance(a, b)
+	if edits == 2 && slices.Equal(slices.Sorted(slices.Values([]rune(a))), slices.Sorted(slices.Values([]rune(b)))) {
+		return 1
+	}
+	return edits
 }
 
 // Suggest sets the hint to the candidate that word most likely misspells, if there is one.

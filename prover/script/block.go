@@ -184,6 +184,7 @@ func (e *elaborator) addSystem() {
 		}
 		return nil
 	})
+	e.report(e.checkSameValues(e.System, e.base))
 }
 
 func (e *elaborator) addInit(scope *Scope, st *statement) error {
@@ -272,6 +273,9 @@ func (e *elaborator) addClaim(scope *Scope, st *statement) error {
 			return diag.Errorf(name.Pos, "proof %s has no init, so nothing can refine it", name.Text)
 		}
 		target = e.restate.system(refined.System)
+		if err := e.checkSameValues(target, refined.base); err != nil {
+			return err
+		}
 	}
 	c, err := scope.claim(st, target)
 	if err != nil {

@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"strings"
 
 	"reprove/diag"
 	"reprove/prover/model"
@@ -53,11 +54,14 @@ func (s *Scope) readBody(c *model.Claim, keyword string, body []token.Token) err
 	forms := []mixfix.Form{{state}, {state, word("if"), mixfix.Cond}}
 	switch {
 	case keyword == "invariant":
-		forms = []mixfix.Form{{state, word("|="), mixfix.Cond}}
+		forms = []mixfix.Form{{state, word("|="), mixfix.Cond}, {state, word("|="), mixfix.Cond, word("if"), mixfix.Cond}}
 	case keyword == "eq":
 		forms = []mixfix.Form{{mixfix.Of(nil), word("="), mixfix.Same}}
 	case c.Kind == model.Equation:
 		forms = []mixfix.Form{{mixfix.Of(nil), word("="), mixfix.Same, word("if"), mixfix.CondWith(reach)}}
+		if i := token.Index(body, reach); i > 0 && strings.HasSuffix(body[i-1].Text, ":") {
+			body = detachColon(body, i-1)
+		}
 	case c.Kind == model.Stabilizes:
 		forms = []mixfix.Form{{state, word("|="), mixfix.Cond, word("~>"), mixfix.Cond}}
 	case c.Kind == model.Refines:
@@ -72,7 +76,9 @@ func (s *Scope) readBody(c *model.Claim, keyword string, body []token.Token) err
 	c.Pattern, c.Given, c.Never = p.Terms[0], p.Cond(), keyword == "never"
 	switch {
 	case keyword == "invariant":
-		c.Given, c.Then = nil, p.Cond()
+		if c.Given, c.Then = nil, p.Cond(); len(p.Conds) > 1 {
+			c.Given = p.Conds[1]
+		}
 	case c.Kind == model.Stabilizes:
 		c.Then = p.Conds[1]
 	case c.Kind == model.Equation:
@@ -90,11 +96,8 @@ func (s *Scope) readBody(c *model.Claim, keyword string, body []token.Token) err
 // withForm shows the shape of a statement under an error that has no better hint.
 func withForm(err error, keyword string) error {
 	fault := diag.From(err)[0]
-	if fault.Hint == "" || keyword == "eq" && fault.Hint == mixfix.ConditionHint {
-		return fault.WithHint("the form is: %s", formOf(keyword))
-	}
-	if fault.Hint == mixfix.ConditionHint {
-		return fault.WithHint("%s takes no `if`; the form is: %s", keyword, formOf(keyword))
+	if fault.Hint == "" || fault.Hint == mixfix.ConditionHint && keyword != "eq" {
+		fault.Hint = "the form is: " + formOf(keyword)
 	}
 	return fault
 }

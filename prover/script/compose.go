@@ -143,3 +143,41 @@ func (e *elaborator) checkNoNewEquations() {
 		return
 	}
 }
+
+// checkSameValues refuses a constructor from outside a system's module that its initial states or
+// nonexec rules could choose. Two modules that are read together merge the sorts that they name alike.
+func (e *elaborator) checkSameValues(system *model.System, base *term.Module) error {
+	var chosen []*term.Term
+	for _, init := range system.Inits {
+		chosen = init.Cond.AppendVars(init.Term.AppendVars(chosen))
+	}
+	for _, rule := range system.Rules {
+		if rule.Nonexec {
+			chosen = append(chosen, ruleVars(rule)[len(rule.Left.AppendVars(nil)):]...)
+		}
+	}
+	var pending []*term.Sort
+	for _, v := range chosen {
+		pending = append(pending, v.Sort())
+	}
+	back := &translator{to: base}
+	for seen := map[*term.Sort]bool{}; len(pending) > 0; pending = pending[1:] {
+		sort := pending[0]
+		if seen[sort] || back.sort(sort) == nil {
+			continue
+		}
+		seen[sort] = true
+		for _, f := range e.Module.Constructors(sort) {
+			for _, d := range f.Decls {
+				if !d.Result.Leq(sort) || f.Special != "" {
+					continue
+				}
+				if pending = append(pending, d.Args...); back.symbol(f) == nil && (d.Ctor || e.partAt(d.Pos) == nil) {
+					return diag.Errorf(d.Pos, "in proof %s, this constructor would add values to the sort %s of %s", e.Name, sort, base.Name).
+						WithHint("give one of the two sorts another name")
+				}
+			}
+		}
+	}
+	return nil
+}

@@ -85,7 +85,7 @@ func (d *details) take(expected string, fits func(word string) bool) string {
 }
 
 func (d *details) oneOf(words ...string) string {
-	return d.take(strings.Join(words, " or "), func(word string) bool { return slices.Contains(words, word) })
+	return d.take("`"+strings.Join(words, "` or `")+"`", func(word string) bool { return slices.Contains(words, word) })
 }
 
 func (d *details) number(expected string) (n int) {

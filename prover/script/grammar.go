@@ -157,7 +157,7 @@ func formOf(keyword string) string {
 	case "init":
 		return "init TERM [if COND] ."
 	case "invariant":
-		return "invariant [NAME]: PATTERN |= COND ."
+		return "invariant [NAME]: PATTERN |= COND [if COND] ."
 	case "never", "reachable":
 		return keyword + " [NAME]: PATTERN [if COND] ."
 	case "eq":

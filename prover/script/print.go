@@ -17,16 +17,17 @@ func (s *Scope) Statement(c *model.Claim) string {
 	}
 	// Like Maude's, the plain notation can be ambiguous, as f(a, b) is beside an operator _,_.
 	for _, p := range []term.Printer{{Vars: s.vars}, {Vars: s.vars, Parens: true}} {
-		text := s.statementText(p, c)
-		if read, err := s.Claim(text); err == nil && s.statementText(p, read) == text {
+		text := statementText(p, c)
+		if read, err := s.Claim(text); err == nil && statementText(p, read) == text {
 			return text
 		}
 	}
-	return s.statementText(term.Printer{Prefix: true}, c)
+	return statementText(term.Printer{Prefix: true}, c)
 }
 
-// statementText writes the claims that a prover can make up: Safety, Reachable, Equation and Stabilizes.
-func (s *Scope) statementText(p term.Printer, c *model.Claim) string {
+// statementText writes the claims that a prover can make up: Safety, Reachable, Stabilizes,
+// and an Equation with one conclusion.
+func statementText(p term.Printer, c *model.Claim) string {
 	given := ""
 	if len(c.Given) > 0 {
 		given = " if " + p.Condition(c.Given)
@@ -38,36 +39,17 @@ func (s *Scope) statementText(p term.Printer, c *model.Claim) string {
 		return fmt.Sprintf("reachable [%s]: %s%s .", c.Name, p.Term(c.Pattern), given)
 	case c.Pattern != nil && c.Never:
 		return fmt.Sprintf("never [%s]: %s%s .", c.Name, p.Term(c.Pattern), given)
-	case c.Pattern != nil && given == "":
-		return fmt.Sprintf("invariant [%s]: %s |= %s .", c.Name, p.Term(c.Pattern), p.Condition(c.Then))
 	case c.Pattern != nil:
-		given = " if " + p.Term(c.Pattern) + ` : Reach /\ ` + p.Condition(c.Given)
+		return fmt.Sprintf("invariant [%s]: %s |= %s%s .", c.Name, p.Term(c.Pattern), p.Condition(c.Then), given)
 	}
 	keyword, equation := "ceq", "true = false"
 	if given == "" {
 		keyword = "eq"
 	}
 	if !c.Never {
-		left, right := asEquation(s.block.Module.Signature, c.Then)
-		equation = p.Pair(left, "=", right)
+		equation = p.Pair(c.Then[0].Left, "=", c.Then[0].Right)
 	}
 	return fmt.Sprintf("%s [%s]: %s%s .", keyword, c.Name, equation, given)
-}
-
-// asEquation returns the sides of one equation that says what some equalities say together.
-func asEquation(sig *term.Signature, equalities term.Condition) (left, right *term.Term) {
-	if len(equalities) == 1 {
-		return equalities[0].Left, equalities[0].Right
-	}
-	var conjuncts []*term.Term
-	for _, e := range equalities {
-		conjunct := e.Left
-		if !e.Right.Is(term.True) {
-			conjunct = term.App(sig.Instance(term.Equality, e.Left.Kind()), e.Left, e.Right)
-		}
-		conjuncts = append(conjuncts, conjunct)
-	}
-	return term.App(sig.Special(term.And), conjuncts...), sig.Bool(true)
 }
 
 // ProveLine writes the prove or assume line of a group.
