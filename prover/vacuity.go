@@ -29,7 +29,7 @@ func (b *blockCheck) checkVacuity(ctx context.Context, j job) error {
 		suspects, _ := explorer.Unseen(ctx, claim) // out of time, it suspects nothing
 		if i := slices.IndexFunc(suspects, func(never *model.Claim) bool { return a.proved(ctx, never) }); i >= 0 {
 			v := b.outcomes[claim].verdict
-			v.Vacuous, v.Reason = true, "no reachable state matches "+term.Printer{Bare: true}.Term(suspects[i].Pattern)
+			v.Vacuous, v.Reason = true, "no reachable state matches "+inWordsOf(claim, suspects[i].Pattern)
 		}
 	}
 
@@ -41,6 +41,20 @@ func (b *blockCheck) checkVacuity(ctx context.Context, j job) error {
 		}
 	}
 	return a.err
+}
+
+// inWordsOf prints a pattern with the variables of claim, as far as it has them of the right sorts.
+func inWordsOf(claim *model.Claim, pattern *term.Term) string {
+	spare := claim.Pattern.AppendVars(nil)
+	var renaming term.Subst
+	for _, v := range pattern.AppendVars(nil) {
+		name := term.Var("_", v.Sort())
+		if i := slices.IndexFunc(spare, func(own *term.Term) bool { return own.Sort() == v.Sort() }); i >= 0 {
+			name, spare = spare[i], slices.Delete(spare, i, i+1)
+		}
+		renaming = renaming.Bind(v, name)
+	}
+	return term.Printer{Bare: true}.Term(renaming.Apply(pattern))
 }
 
 func (b *blockCheck) isProvedSafety(claim *model.Claim) bool {

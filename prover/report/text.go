@@ -50,17 +50,18 @@ func byBlock(verdicts []*prover.Verdict) [][]*prover.Verdict {
 // remarks is the rest of a claim's line.
 func (p *Printer) remarks(v *prover.Verdict) string {
 	var remarks []string
-	addNames := func(intro string, names []string) {
+	addNames := func(intro string, names []string, except ...string) {
+		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(except, name) })
 		if len(names) > 0 {
 			remarks = append(remarks, intro+" "+strings.Join(names, " "))
 		}
 	}
-	addNames("using", v.Uses)
+	addNames("using", v.Uses, v.RestsOn...)
+	addNames("assuming", v.RestsOn, v.Claim.Name)
 	if n := len(v.Inferred); n > 0 {
 		remarks = append(remarks, "with "+plural(n, "inferred lemma"))
 	}
 	addNames("no need for", v.Unused)
-	addNames("rests on", slices.DeleteFunc(slices.Clone(v.RestsOn), func(name string) bool { return name == v.Claim.Name }))
 	if v.Vacuous {
 		remarks = append(remarks, "vacuous")
 	}
