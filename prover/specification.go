@@ -6,7 +6,7 @@ import (
 
 	"reprove/diag"
 	"reprove/prover/model"
-	"reprove/prover/pending/obligation"
+	"reprove/prover/obligation"
 	"reprove/prover/tactic"
 	"reprove/smt"
 )

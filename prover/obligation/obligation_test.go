@@ -1,0 +1,129 @@
+package obligation
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"reprove/diag"
+	"reprove/prover/model"
+	"reprove/prover/script"
+)
+
+func load(t testing.TB, path string, read func(string) ([]byte, error)) []*model.Block {
+	t.Helper()
+	file, problems := script.Load(path, script.Options{ReadFile: read})
+	if err := problems.Err(); err != nil {
+		t.Fatal(err)
+	}
+	return file.Blocks
+}
+
+// withBlocks gives each module of a source an empty block. Its lines stay where they are.
+func withBlocks(source string) func(string) ([]byte, error) {
+	for _, module := range regexp.MustCompile(`(?m)^f?mod ([A-Z-]+)`).FindAllStringSubmatch(source, -1) {
+		source += fmt.Sprintf("\nproof %s of %[1]s is endp", module[1])
+	}
+	return func(string) ([]byte, error) { return []byte(source), nil }
+}
+
+// checkAll checks a block as if a claim named every operator that has an equation.
+func checkAll(t testing.TB, block *model.Block) Report {
+	for _, eq := range block.Module.Equations {
+		if !eq.Predefined {
+			block.Claims = append(block.Claims, &model.Claim{Pattern: eq.Left})
+		}
+	}
+	return Check(t.Context(), block, nil)
+}
+
+// TestMarkedLines expects a finding on just the lines that end in a comment such as `--- error: TEXT`.
+func TestMarkedLines(t *testing.T) {
+	paths, _ := filepath.Glob("testdata/*")
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			source, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			read := os.ReadFile
+			if filepath.Ext(path) == ".maude" {
+				read = withBlocks(string(source))
+			}
+			found := map[int]string{}
+			for _, block := range load(t, path, read) {
+				report := checkAll(t, block)
+				for _, problem := range report.Errors {
+					found[problem.Pos.Line] = describe(problem, report)
+				}
+			}
+			mark := regexp.MustCompile(`--- (error|warning|assumed): (.*)`)
+			for i, line := range strings.Split(string(source), "\n") {
+				got, want := found[i+1], mark.FindStringSubmatch(line)
+				if want == nil && got != "" || want != nil && !(strings.HasPrefix(got, want[1]) && strings.Contains(got, want[2])) {
+					t.Errorf("line %d: %s\n\tgot %q", i+1, line, got)
+				}
+			}
+		})
+	}
+}
+
+func describe(problem *diag.Error, report Report) string {
+	switch {
+	case !problem.Warning:
+		return "error: " + problem.Msg
+	case report.Assumptions == nil:
+		return "warning: " + problem.Msg
+	}
+	return "assumed: " + problem.Msg + ": " + strings.Join(report.Assumptions, "; ")
+}
+
+func TestOrdinarySpecificationsNeedNoAssumption(t *testing.T) {
+	traps := []string{"not-confluent.proof", "not-terminating.proof", "stuck-call.proof"}
+	for _, pattern := range []string{"testdata/cases/*/*.proof", "proofs/*/*.proof", "examples/*.proof"} {
+		paths, _ := filepath.Glob("../../" + pattern)
+		if len(paths) == 0 {
+			t.Fatalf("no file matches %s", pattern)
+		}
+		for _, path := range paths {
+			file, problems := script.Load(path, script.Options{})
+			if problems.Err() != nil {
+				continue // the cases of bad input
+			}
+			for _, block := range file.Blocks {
+				report := Check(t.Context(), block, nil)
+				if trap := slices.Contains(traps, filepath.Base(path)); trap != (len(report.Errors) > 0) || report.Assumptions != nil {
+					t.Errorf("%s: %s: %v", path, block.Name, report)
+				}
+			}
+		}
+	}
+}
+
+func BenchmarkVoucher(b *testing.B) {
+	block := load(b, "../../proofs/voucher/lemmas.proof", os.ReadFile)[0]
+	for b.Loop() {
+		Check(b.Context(), block, nil)
+	}
+}
+
+// BenchmarkTable shows how time grows with the number of equations of one recursive function.
+func BenchmarkTable(b *testing.B) {
+	for _, size := range []int{100, 400, 1600} {
+		source := "fmod TABLE is protecting NAT . sort S . op nil : -> S [ctor] . op f : S -> Nat . eq f(nil) = 0 .\n"
+		for i := range size {
+			source += fmt.Sprintf("op c%d : S -> S [ctor] . eq f(c%[1]d(X:S)) = %[1]d + f(X:S) .\n", i)
+		}
+		block := load(b, "table.proof", withBlocks(source+"endfm"))[0]
+		checkAll(b, block)
+		b.Run(fmt.Sprint(size), func(b *testing.B) {
+			for b.Loop() {
+				Check(b.Context(), block, nil)
+			}
+		})
+	}
+}
