@@ -50,7 +50,8 @@ func inWordsOf(claim *model.Claim, pattern *term.Term) string {
 	for _, v := range pattern.AppendVars(nil) {
 		name := term.Var("_", v.Sort())
 		if i := slices.IndexFunc(spare, func(own *term.Term) bool { return own.Sort() == v.Sort() }); i >= 0 {
-			name, spare = spare[i], slices.Delete(spare, i, i+1)
+			name = spare[i]
+			spare = slices.Delete(spare, i, i+1)
 		}
 		renaming = renaming.Bind(v, name)
 	}
