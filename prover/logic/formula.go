@@ -188,3 +188,23 @@ func (f *Formula) SameAtom(g *Formula) bool {
 	}
 	return f.Form == FormEqual && term.Equal(f.Left, g.Right) && term.Equal(f.Right, g.Left)
 }
+
+// Hash is the same for formulas that are written alike.
+func (f *Formula) Hash() uint64 {
+	hash := uint64(f.Form) + 1
+	if f.Negated {
+		hash += 8
+	}
+	if f.Sort != nil {
+		hash += uint64(f.Sort.Index) << 8
+	}
+	for _, t := range [2]*term.Term{f.Left, f.Right} {
+		if t != nil {
+			hash = hash*31 + t.Hash()
+		}
+	}
+	for _, conjunct := range f.Body {
+		hash = hash*0x9e3779b97f4a7c15 + conjunct.Hash()
+	}
+	return hash
+}

@@ -37,6 +37,20 @@ type Leaf struct {
 	Exhausted  bool       // the budget ran out, so the case may well be refutable
 }
 
+// Implies reports whether simplification and linear reasoning show that a formula holds in the case.
+func (leaf *Leaf) Implies(f *logic.Formula) bool {
+	n := newNode(leaf.Goal)
+	switch f = n.Formula(f); {
+	case f.Sum == nil:
+		return f == logic.True
+	case f.Form == logic.FormAtMost:
+		return !f.Negated && n.excludes(f.Sum.Below())
+	case f.Negated:
+		return n.excludes(f.Sum) || n.excludes(f.Sum.Neg())
+	}
+	return n.excludes(f.Sum.Below()) && n.excludes(f.Sum.Neg().Below())
+}
+
 func (p *Prover) prepare() {
 	p.ready.Do(func() { p.examine(logic.SystemTerms(p.theory.System())...) })
 }
@@ -173,18 +187,49 @@ func (a *Attempt) Trim(c *kernel.Conjecture) {
 		}
 	}
 	for _, s := range doubtful {
-		fewer := slices.DeleteFunc(slices.Clone(used), func(other *source) bool { return other == s })
-		needed := false
-		for i := 0; i < c.Goals() && !needed; i++ {
-			if s.isUsedIn(c.Refutation(i)) {
-				refutation, _ := a.refute(c, i, fewer, true)
-				needed = refutation == nil || !c.Settle(i, refutation)
-			}
-		}
-		if !needed {
-			used = fewer
+		if a.doWithout(c, s, used) {
+			used = slices.DeleteFunc(used, func(other *source) bool { return other == s })
 		}
 	}
+}
+
+// Uses returns the other conjectures that the settled goals of c appeal to.
+func (a *Attempt) Uses(c *kernel.Conjecture) (used []*kernel.Conjecture) {
+	for i := range c.Goals() {
+		if refutation := c.Refutation(i); refutation != nil {
+			refutation.Walk(func(r *kernel.Refutation) {
+				if other := r.Step().Hypothesis; other != nil && other != c && !slices.Contains(used, other) {
+					used = append(used, other)
+				}
+			})
+		}
+	}
+	return used
+}
+
+// Spare proves the other conjectures without one, and drops it. It reports whether it could.
+func (a *Attempt) Spare(spared *kernel.Conjecture) bool {
+	without := &source{hypothesis: spared}
+	for _, c := range a.conjectures {
+		if c != spared && !a.doWithout(c, without, a.sourcesFor(c)) {
+			return false
+		}
+	}
+	a.Drop(spared)
+	return true
+}
+
+// doWithout refutes again, from the other sources, each goal of c that used one. It reports whether it could.
+func (a *Attempt) doWithout(c *kernel.Conjecture, unwanted *source, sources []*source) bool {
+	fewer := slices.DeleteFunc(slices.Clone(sources), func(s *source) bool { return s.lemma == unwanted.lemma && s.hypothesis == unwanted.hypothesis })
+	for i := range c.Goals() {
+		if unwanted.isUsedIn(c.Refutation(i)) {
+			if refutation, _ := a.refute(c, i, fewer, true); refutation == nil || !c.Settle(i, refutation) {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // Conclude returns the theorems of the conjectures that are proved.

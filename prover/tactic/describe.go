@@ -17,9 +17,9 @@ type OpenGoal struct {
 	Facts         []string        // what is known of their variables
 
 	// Cond is as much of the facts as a condition can say.
-	// Each of Denied is a further fact: that a condition with `:=` has no solution.
 	Cond   term.Condition
-	Denied []term.Condition
+
+	Leaf *Leaf
 
 	// Suggestion forbids the state before the step, which would close the case.
 	Suggestion *model.Claim
@@ -27,8 +27,8 @@ type OpenGoal struct {
 
 // Describe puts an open case in the user's syntax.
 func (p *Prover) Describe(leaf *Leaf) *OpenGoal {
-	w := p.Wording()
-	open := &OpenGoal{Rule: leaf.Rule}
+	w := p.Wording(p.module.Vars)
+	open := &OpenGoal{Rule: leaf.Rule, Leaf: leaf}
 	if states := leaf.States(); leaf.Rule != nil {
 		open.Before = w.pattern(states[0], &open.Cond)
 		if len(states) > 1 {
@@ -45,11 +45,7 @@ func (p *Prover) Describe(leaf *Leaf) *OpenGoal {
 			continue
 		}
 		open.Facts = append(open.Facts, w.Formula(fact))
-		if cond := w.condition(fact); cond != nil {
-			open.Cond = append(open.Cond, cond...)
-		} else if cond := w.condition(fact.Not()); cond != nil && fact.IsClause() {
-			open.Denied = append(open.Denied, cond)
-		}
+		open.Cond = append(open.Cond, w.Condition(fact)...)
 	}
 	if open.Before != nil {
 		open.Suggestion = &model.Claim{Name: "lemma", Kind: model.Safety, Pattern: open.Before, Given: open.Cond, Never: true}
@@ -60,14 +56,15 @@ func (p *Prover) Describe(leaf *Leaf) *OpenGoal {
 // A Wording writes the terms and formulas of goals as the user would, with the same names throughout.
 type Wording struct {
 	*Prover
+	declared map[string]*term.Term
 	names   term.Subst
 	taken   map[string]bool
 	printer term.Printer
 }
 
-// Wording returns a Wording that has given no names yet.
-func (p *Prover) Wording() *Wording {
-	return &Wording{Prover: p, taken: map[string]bool{}, printer: term.Printer{Bare: true}}
+// Wording returns a Wording that has given no names yet, and prefers those of the declared variables.
+func (p *Prover) Wording(declared map[string]*term.Term) *Wording {
+	return &Wording{Prover: p, declared: declared, taken: map[string]bool{}, printer: term.Printer{Bare: true}}
 }
 
 // Term returns a term of a goal as a term of the module.
@@ -78,23 +75,29 @@ func (w *Wording) Term(t *term.Term) *term.Term {
 	if !t.IsVar() {
 		return t.Map(w.Term)
 	}
-	if w.names.Lookup(t) == nil {
-		w.names = w.names.Bind(t, w.variable(logic.Base(t), t.Sort()))
-	}
+	w.Name(t, logic.Base(t))
 	return w.names.Lookup(t)
 }
 
-// variable returns a variable with a new name: the one it came with, or that of a declared one of its sort, primed.
+// Name calls a variable by a name, or one like it, unless it has one already.
+func (w *Wording) Name(v *term.Term, name string) {
+	if w.names.Lookup(v) == nil {
+		w.names = w.names.Bind(v, w.variable(name, v.Sort()))
+	}
+}
+
+// variable returns a variable with a new name: the one it came with, or that of a declared one of its sort, or that with primes.
 func (w *Wording) variable(name string, sort *term.Sort) *term.Term {
-	if declared := w.module.Vars[name]; name == "" || declared != nil && declared.Sort() != sort {
-		name = strings.ToUpper(strings.TrimLeft(sort.Name, "[")[:1])
-		for _, other := range slices.Backward(slices.Sorted(maps.Keys(w.module.Vars))) {
-			if w.module.Vars[other].Sort() == sort {
+	suits := func(name string) bool { return w.declared[name] == nil || w.declared[name].Sort() == sort }
+	if name == "" || !suits(name) {
+		name = strings.ToUpper(string([]rune(strings.TrimLeft(sort.Name, "["))[:1]))
+		for _, other := range slices.Backward(slices.Sorted(maps.Keys(w.declared))) {
+			if suits(other) && (!w.taken[other] || w.taken[name] || w.declared[name] == nil) {
 				name = other
 			}
 		}
 	}
-	for w.taken[name] || w.module.Named(name) != nil || w.module.Vars[name] != nil && w.module.Vars[name].Sort() != sort {
+	for w.taken[name] || w.module.Named(name) != nil || !suits(name) {
 		name += "'"
 	}
 	w.taken[name] = true
@@ -181,12 +184,12 @@ func (w *Wording) compound(f *logic.Formula) string {
 	}
 }
 
-// condition returns a formula as a Maude condition, or nil.
-func (w *Wording) condition(f *logic.Formula) (cond term.Condition) {
+// Condition returns a formula as a Maude condition, or nil.
+func (w *Wording) Condition(f *logic.Formula) (cond term.Condition) {
 	switch {
 	case f.Is(logic.FormExists):
 		for _, conjunct := range f.Body {
-			part := w.condition(conjunct)
+			part := w.Condition(conjunct)
 			if part == nil {
 				return nil
 			}
@@ -197,6 +200,8 @@ func (w *Wording) condition(f *logic.Formula) (cond term.Condition) {
 		return term.Condition{{Form: term.Matches, Left: w.Term(f.Right), Right: w.Term(f.Left)}}
 	case f.Is(logic.FormEqual) && f.Left.Any(logic.IsBound) && !f.Right.Any(logic.IsBound) && !f.Left.Any(w.theory.IsCall):
 		return term.Condition{{Form: term.Matches, Left: w.Term(f.Left), Right: w.Term(f.Right)}}
+	case f.Is(logic.FormSorted):
+		return term.Condition{{Form: term.HasSort, Left: w.Term(f.Left), Sort: f.Sort}}
 	case f.Is(logic.FormEqual) && !f.Right.Is(term.False):
 		return term.Condition{{Left: w.Term(f.Left), Right: w.Term(f.Right)}}
 	}

@@ -34,7 +34,7 @@ func (p *Prover) sourceOf(lemma *kernel.Theorem, hypothesis *kernel.Conjecture) 
 	}
 	s := &source{lemma: lemma, hypothesis: hypothesis, assertion: a, pattern: a.Pattern(), clause: a.Violation()}
 	p.examine(s.clause.Terms()...)
-	if s.key = hashFormula(s.clause); s.pattern != nil {
+	if s.key = s.clause.Hash(); s.pattern != nil {
 		s.key += s.pattern.Hash()
 	}
 	simplifier := p.theory.Simplifier()
@@ -67,22 +67,6 @@ func appendTriggers(th *kernel.Theory, triggers []*term.Term, t *term.Term) []*t
 		triggers = appendTriggers(th, triggers, arg)
 	}
 	return triggers
-}
-
-func hashFormula(f *logic.Formula) uint64 {
-	hash := uint64(f.Form) + 1
-	if f.Negated {
-		hash += 8
-	}
-	for _, t := range [2]*term.Term{f.Left, f.Right} {
-		if t != nil {
-			hash = hash*31 + t.Hash()
-		}
-	}
-	for _, conjunct := range f.Body {
-		hash = hash*0x9e3779b97f4a7c15 + hashFormula(conjunct)
-	}
-	return hash
 }
 
 // A candidate is an instance that may be of use.
@@ -175,7 +159,7 @@ func (s *search) candidates(n *node, yield func(candidate) bool) bool {
 		}
 		m.fuel = matchFuel
 		if s.complete(n, m, fact, triggersOf(n.Theory, fact), func() bool {
-			return len(m.values) == 0 || offer(m, candidate{step: kernel.Step{Fact: i}, clause: fact, key: hashFormula(fact)})
+			return len(m.values) == 0 || offer(m, candidate{step: kernel.Step{Fact: i}, clause: fact, key: fact.Hash()})
 		}); !going {
 			return false
 		}

@@ -107,7 +107,7 @@ func (s *search) splits(n *node, left allowance) (moves []split) {
 			clauses = append(clauses, splitOfClause(n, i))
 		case fact.IsClause():
 			for _, step := range guesses(n, i) {
-				moves = append(moves, split{step: step, rank: unlikely, key: hashFormula(fact) + step.Values[0].Value.Hash(), unrolls: false})
+				moves = append(moves, split{step: step, rank: unlikely, key: fact.Hash() + step.Values[0].Value.Hash(), unrolls: false})
 			}
 		case fact.Sum != nil && fact.Negated && (n.excludes(fact.Sum.Below()) || n.excludes(fact.Sum.Neg().Below())):
 			moves = slices.Insert(moves, 0, cut(logic.AtMost(fact.Left, fact.Right), urgent))
@@ -119,14 +119,14 @@ func (s *search) splits(n *node, left allowance) (moves []split) {
 }
 
 func cut(f *logic.Formula, rank rank) split {
-	return split{step: kernel.Step{Rule: kernel.Cut, Formula: f}, rank: rank, key: hashFormula(f)}
+	return split{step: kernel.Step{Rule: kernel.Cut, Formula: f}, rank: rank, key: f.Hash()}
 }
 
 // splitOfClause splits a disjunction. If it is met by two unconstrained terms being different,
 // that case comes first, and the split can wait.
 func splitOfClause(n *node, fact int) split {
 	clause := n.facts[fact]
-	move := split{step: kernel.Step{Rule: kernel.Split, Fact: fact}, rank: urgent, key: hashFormula(clause)}
+	move := split{step: kernel.Step{Rule: kernel.Split, Fact: fact}, rank: urgent, key: clause.Hash()}
 	for i, f := range clause.Body {
 		switch {
 		case !f.Is(logic.FormEqual) || !f.Left.IsVar() || isFinite(n, f.Left.Sort()):
