@@ -52,12 +52,15 @@ type pool struct {
 	stopped bool                    // an evaluation ran away
 }
 
+func (e *Explorer) newPool(c *chooser) *pool {
+	return &pool{chooser: c, graph: search.NewGraph(c.stepper(e.Rules...)), fired: map[*term.Statement]int{}}
+}
+
 func (e *Explorer) pool(r round) *pool {
 	if p := e.pools[r]; p != nil {
 		return p
 	}
-	p := &pool{chooser: e.chooser(r.size, r.batch == wideBatch), fired: map[*term.Statement]int{}}
-	p.graph = search.NewGraph(p.chooser.stepper(e.Rules...))
+	p := e.newPool(e.chooser(r.size, r.batch == wideBatch))
 	e.pools[r] = p
 	skip := 0
 	if r.batch > 0 && (r.batch < wideBatch || !e.chooses()) {

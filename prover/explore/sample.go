@@ -5,42 +5,79 @@ import (
 	"slices"
 
 	"reprove/prover/model"
+	"reprove/rewrite/search"
 	"reprove/rewrite/term"
 )
 
 // A Sample is some reachable states, against which to test guesses.
 type Sample struct {
 	States []*term.Term
+	runs   []func() model.Trace // to each state
+	seen   termSet
 	e      *Explorer
 }
 
 // Sample returns up to limit reachable states. Small instances get the most room, since
 // a few processes show most of what can happen.
 func (e *Explorer) Sample(ctx context.Context, limit int) (*Sample, error) {
-	states, err := inTurn(ctx, e, func() (states []*term.Term) {
-		var seen termSet
+	return inTurn(ctx, e, func() *Sample {
+		s := &Sample{e: e}
 		plan := []round{{1, 0}, {1, 1}, {2, 0}, {2, 1}, {3, 0}, {3, 1}, {4, 0}, {2, wideBatch}, {1, wideBatch}}
 		for pass, share := range []int{3, 1} {
 			for _, r := range plan {
-				room := (limit - len(states)) / (share << r.batch)
+				room := (limit - len(s.States)) / (share << r.batch)
 				if pass > 0 {
-					room = limit - len(states)
+					room = limit - len(s.States)
 				}
-				if room == 0 {
-					continue
-				}
-				for _, state := range e.pool(r).states(ctx, anyDepth(32*limit)) {
-					if seen.add(state) {
-						if states, room = append(states, state), room-1; room == 0 {
-							break
-						}
-					}
+				if room > 0 {
+					p := e.pool(r)
+					s.take(ctx, p, room, 32*limit, p.trace)
 				}
 			}
 		}
-		return states
+		return s
 	})
-	return &Sample{states, e}, err
+}
+
+// take adds the first states of a pool that the sample lacks.
+func (s *Sample) take(ctx context.Context, p *pool, room, budget int, trace func(id int) model.Trace) {
+	for id, state := range p.states(ctx, anyDepth(budget)) {
+		if s.seen.add(state) {
+			s.States, s.runs = append(s.States, state), append(s.runs, func() model.Trace { return trace(id) })
+			if room--; room == 0 {
+				return
+			}
+		}
+	}
+}
+
+// Extend adds the last state of a run to the sample, and up to limit in all that follow from it.
+func (s *Sample) Extend(ctx context.Context, run model.Trace, limit int) error {
+	_, err := inTurn(ctx, s.e, func() any {
+		p := s.e.newPool(s.e.chooser(usualSize, false))
+		p.graph.AddRoot(run[len(run)-1].State)
+		p.roots, p.found = run[len(run)-1:], []int{0}
+		s.take(ctx, p, limit, 8*limit, func(id int) model.Trace { return slices.Concat(run[:len(run)-1], p.trace(id)) })
+		return nil
+	})
+	return err
+}
+
+// Breach returns a run that goes to one of the states, and then breaks a claim by one step of a rule, or nil.
+func (s *Sample) Breach(ctx context.Context, state int, rule *term.Statement, c *model.Claim) (model.Trace, error) {
+	return inTurn(ctx, s.e, func() (trace model.Trace) {
+		before, accept := s.States[state], s.e.showing(c, nil)
+		chooser := s.e.chooser(usualSize, true)
+		chooser.hints = slices.DeleteFunc(partsOf(before, nil), func(t *term.Term) bool { return !t.IsLiteral() })
+		// An evaluation that runs away gives no step.
+		_ = chooser.stepper(rule).Each(ctx, before, func(step search.Step) bool {
+			trace = accept(step.State, func() model.Trace {
+				return append(s.runs[state](), model.Step{Rule: rule, State: step.State, Subst: only(step.Subst, unbound(rule))})
+			})
+			return trace == nil
+		})
+		return trace
+	})
 }
 
 // Violates reports whether a state of the sample breaks a Safety claim.

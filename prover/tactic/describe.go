@@ -17,7 +17,7 @@ type OpenGoal struct {
 	Facts         []string        // what is known of their variables
 
 	// Cond is as much of the facts as a condition can say.
-	Cond   term.Condition
+	Cond term.Condition
 
 	Leaf *Leaf
 
@@ -57,9 +57,9 @@ func (p *Prover) Describe(leaf *Leaf) *OpenGoal {
 type Wording struct {
 	*Prover
 	declared map[string]*term.Term
-	names   term.Subst
-	taken   map[string]bool
-	printer term.Printer
+	names    term.Subst
+	taken    map[string]bool
+	printer  term.Printer
 }
 
 // Wording returns a Wording that has given no names yet, and prefers those of the declared variables.

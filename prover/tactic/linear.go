@@ -154,7 +154,9 @@ func isArithmetic(t *term.Term) bool {
 }
 
 // isByOrder reports whether t is linear once the order of its arguments is known.
-func isByOrder(t *term.Term) bool { return t.Is("number sd") || t.Is("number min") || t.Is("number max") }
+func isByOrder(t *term.Term) bool {
+	return t.Is("number sd") || t.Is("number min") || t.Is("number max")
+}
 
 // mayNeedSolver reports whether integers could still be at odds: by their gaps, or as arguments of calls.
 func mayNeedSolver(n *node) bool {

@@ -1,0 +1,136 @@
+package infer
+
+import (
+	"slices"
+
+	"reprove/prover/model"
+	"reprove/prover/tactic"
+)
+
+const (
+	maxParts    = 5 // of a state that a lemma keeps
+	maxLiterals = 5 // that are searched for together; a lemma with more has all that hold
+)
+
+// A guess says that no state fits an outline and meets some literals.
+type guess struct {
+	*outline
+	literals []*literal
+	claim    *model.Claim
+	cost     int
+}
+
+// key tells guesses apart, whatever the order of their literals.
+func (g *guess) key() uint64 {
+	key := g.pattern.Hash()
+	for _, l := range g.literals {
+		key += l.key * (l.key>>32 | 1)
+	}
+	return key
+}
+
+// generalise returns the cheapest guess that excludes the state before an open step and no state of
+// the sample, leaving out those that are barred. With none, it returns a state of the sample that
+// is like the state before, or -1.
+func (s *sample) generalise(leaf *tactic.Leaf, barred map[uint64]bool) (best *guess, witness int) {
+	state := leaf.States()[0]
+	implied := map[uint64]bool{}
+	parts := s.outlineOf(state, 0).parts
+	for _, kept := range choices(parts, maxParts) {
+		if best != nil && kept.size()*partCost >= best.cost {
+			break
+		}
+		if o := s.outlineOf(state, kept); o != nil {
+			search := &subsetSearch{sample: s, outline: o, table: s.table(o), barred: barred, best: best}
+			search.run(s.literalsOf(leaf, o, implied), kept.size()*partCost)
+			best = search.best
+		}
+	}
+	if best != nil {
+		return best, -1
+	}
+	whole := s.outlineOf(state, 1<<min(parts, 32)-1)
+	if whole == nil {
+		return nil, -1
+	}
+	exact := &guess{outline: whole, literals: s.literalsOf(leaf, whole, implied)}
+	if witness = s.witness(whole, exact.literals); witness >= 0 || barred[exact.key()] {
+		return nil, witness
+	}
+	if exact.claim = s.claim(whole, exact.literals); exact.claim == nil {
+		return nil, -1
+	}
+	return exact, -1
+}
+
+// A subsetSearch looks for the cheapest literals that no row of a table meets together.
+type subsetSearch struct {
+	*sample
+	outline *outline
+	table   *table
+	barred  map[uint64]bool
+	best    *guess
+
+	literals []*literal
+	columns  []bitset
+	scratch  []bitset // by depth
+	steps    int
+}
+
+const maxSubsets = 200000
+
+func (s *subsetSearch) run(literals []*literal, cost int) {
+	rows := s.table.all()
+	common := slices.Clone(rows)
+	for _, l := range literals {
+		if s.best == nil || cost+l.cost < s.best.cost {
+			s.literals, s.columns = append(s.literals, l), append(s.columns, s.column(s.table, l))
+			common.and(common, s.columns[len(s.columns)-1])
+		}
+	}
+	if common.first() >= 0 {
+		return
+	}
+	for range maxLiterals {
+		s.scratch = append(s.scratch, make(bitset, len(rows)))
+	}
+	for size := range maxLiterals + 1 {
+		s.extend(nil, 0, rows, cost, size)
+	}
+}
+
+// extend tries each way to add some more literals, from a given one on.
+func (s *subsetSearch) extend(chosen []*literal, from int, rows bitset, cost, more int) {
+	if s.steps++; s.best != nil && cost+more*relationCost >= s.best.cost || s.steps > maxSubsets {
+		return
+	}
+	if empty := rows.first() < 0; more == 0 || empty && len(s.barred) == 0 {
+		if empty {
+			s.accept(&guess{outline: s.outline, literals: slices.Clone(chosen), cost: cost})
+		}
+		return
+	}
+	for i := from; i < len(s.literals); i++ {
+		if next := s.scratch[len(chosen)]; next.and(rows, s.columns[i]) || rows.first() < 0 {
+			s.extend(append(chosen, s.literals[i]), i+1, next, cost+s.literals[i].cost, more-1)
+		}
+	}
+}
+
+// accept makes a guess the best so far, with each literal as weak as the sample allows.
+func (s *subsetSearch) accept(g *guess) {
+	for i, l := range g.literals {
+		for _, f := range l.weaker {
+			if g.literals[i] = newLiteral(f, l.cost); s.witness(g.outline, g.literals) < 0 && !s.barred[g.key()] {
+				break
+			}
+			g.literals[i] = l
+		}
+	}
+	if s.barred[g.key()] {
+		return
+	}
+	if g.claim = s.claim(g.outline, g.literals); g.claim != nil {
+		s.best = g
+	}
+}

@@ -1,0 +1,116 @@
+// Package infer finds the lemmas that make an invariant inductive.
+//
+// It works backward, as Cubicle's BRAB does. Where induction leaves a case open, the state before
+// the step is generalised as far as a sample of reachable states allows, and the guess that no such
+// state is reachable joins the induction. A guess that proves false is dropped, and the run that
+// breaks it joins the sample. Linear relations, fitted to the sample, are guesses from the start.
+//
+// Nothing here is trusted: the lemmas are theorems of the kernel or they are nothing.
+// Budgets count states and guesses, so results repeat exactly.
+package infer
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"reprove/prover/explore"
+	"reprove/prover/kernel"
+	"reprove/prover/model"
+	"reprove/prover/tactic"
+	"reprove/smt"
+)
+
+// A Task is an invariant or a refinement to prove.
+type Task struct {
+	Prover   *tactic.Prover
+	Explorer *explore.Explorer
+	Solver   *smt.Solver
+	Block    *model.Block
+	Claim    *model.Claim
+	Lemmas   []*kernel.Theorem // that are known already
+
+	Brief    bool              // give up after the first, small round
+	Progress func(guesses int) // may be nil
+}
+
+// A Result has a theorem, a counterexample or neither.
+type Result struct {
+	Theorem *kernel.Theorem
+	// Chain is the lemmas that were found and proved, in order. With a theorem, it ends with the claim's own link.
+	Chain []Link
+
+	Counterexample *explore.Counterexample
+	Open           *tactic.OpenGoal // the case that the proved lemmas still leave open, if it is known
+}
+
+// A round is one attempt, with its budget.
+type round struct {
+	states, guesses int
+	thorough        bool // guess inequalities, remainders and relations by mode too
+}
+
+var rounds = []round{{1500, 150, false}, {8000, 400, true}, {40000, 1200, true}}
+
+// Prove looks for lemmas until the claim is settled, the rounds are over or ctx ends.
+// The only error is a solver that is missing.
+func Prove(ctx context.Context, task Task) (result Result, err error) {
+	s := newSample(ctx, task)
+	refuted := func(effort explore.Effort) bool {
+		if found, _ := task.Explorer.Refute(ctx, task.Claim, effort); found != nil { // out of time, it has found none
+			result = Result{Counterexample: found}
+		}
+		return result.Counterexample != nil
+	}
+	for i, budget := range rounds {
+		if !s.grow(budget.states) {
+			break
+		}
+		if s.breaks(task.Claim) && (task.Brief || refuted(explore.Deep)) {
+			return result, nil
+		}
+		r, err := newRun(ctx, task, s, budget)
+		if err != nil {
+			break // plain induction has said why
+		}
+		if r.search(); errors.Is(r.attempt.Err(), smt.ErrMissing) {
+			return result, r.attempt.Err()
+		}
+		if r.trace != nil {
+			result = Result{Counterexample: &explore.Counterexample{Trace: r.trace, Witness: r.trace[len(r.trace)-1].Witness}}
+			refuted(explore.Short) // for a shortest trace
+			return result, nil
+		}
+		if latest := r.result(); latest.Theorem != nil || len(latest.Chain) >= len(result.Chain) {
+			result = latest
+		}
+		// After the first round, the claim may well be false further out than the sample goes.
+		if result.Theorem != nil || task.Brief || i == 0 && refuted(explore.Deep) {
+			break
+		}
+	}
+	s.christen(result.Lemmas(task.Claim), task.Block)
+	return result, nil
+}
+
+// Lemmas returns the claims of the chain in order, but for the goal.
+func (r Result) Lemmas(goal *model.Claim) (lemmas []*model.Claim) {
+	for _, link := range r.Chain {
+		lemmas = append(lemmas, link.Claims...)
+	}
+	return slices.DeleteFunc(lemmas, func(c *model.Claim) bool { return c == goal })
+}
+
+// Suggest returns a lemma that would close an open case and that small instances do not refute, or nil.
+func Suggest(ctx context.Context, task Task, open *tactic.OpenGoal) *model.Claim {
+	s := newSample(ctx, task)
+	if open.Rule == nil || !s.grow(rounds[0].states) {
+		return nil
+	}
+	g, _ := s.generalise(open.Leaf, nil)
+	if g == nil {
+		return nil
+	}
+	s.christen([]*model.Claim{g.claim}, task.Block)
+	return g.claim
+}
