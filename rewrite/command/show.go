@@ -122,8 +122,8 @@ func sorts(m *term.Module) (lines []string) {
 				}
 			}
 			line := "sort " + sort.Name + " ."
-			if len(below)+len(above) > 0 {
-				line += "\tsubsorts " + joined("", below, " ", " < ") + sort.Name + joined(" < ", above, " ", "") + " ."
+			if related := len(below) + len(above); related > 0 {
+				line += "\tsubsort" + strings.Repeat("s", min(related-1, 1)) + " " + joined("", below, " ", " < ") + sort.Name + joined(" < ", above, " ", "") + " ."
 			}
 			lines = append(lines, line)
 		}

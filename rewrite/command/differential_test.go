@@ -1,0 +1,103 @@
+package command
+
+import (
+	"flag"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"reprove/rewrite/module"
+	"reprove/rewrite/syntax"
+)
+
+var seeds = flag.Uint64("seeds", 20, "how many random inputs of each family to compare with Maude")
+
+func TestFilesAgreeWithMaude(t *testing.T) {
+	for _, folder := range []string{"../../testdata/cases/maude", "testdata/agree"} {
+		paths, err := filepath.Glob(folder + "/*.maude")
+		if len(paths) == 0 {
+			t.Fatalf("no files in %s: %v", folder, err)
+		}
+		for _, path := range paths {
+			t.Run(filepath.Base(path), func(t *testing.T) {
+				t.Parallel()
+				text, err := os.ReadFile(path)
+				if err != nil {
+					t.Fatal(err)
+				}
+				agree(t, string(text))
+			})
+		}
+	}
+}
+
+func TestRandomInputsAgreeWithMaude(t *testing.T) {
+	families := map[string]func(dice) string{
+		"modules": dice.randomModule,
+		"data": func(d dice) string {
+			return d.reductions("CONVERSION + QID", dataForms, "Bool", "Nat", "Int", "Rat", "Float", "String", "DecFloat")
+		},
+		"containers": func(d dice) string {
+			return d.reductions("SORTABLE-LIST-AND-SET{Nat<} + MAP{Nat, Nat} * (op _,_ to _;_)", containerForms, "Bool", "Nat", "List", "Set", "Map")
+		},
+		"nested": func(d dice) string { return d.reductions("SET*{Nat}", nestedForms, "Bool", "Nat", "Set") },
+	}
+	for name, generate := range families {
+		for seed := range *seeds {
+			t.Run(name+"/"+strconv.FormatUint(seed, 10), func(t *testing.T) {
+				t.Parallel()
+				agree(t, generate(dice{rand.New(rand.NewPCG(seed, 0))}))
+			})
+		}
+	}
+}
+
+// TestPreludeDeclaresWhatMaudeDoes compares sorts, ranks and attributes. Helpers named with $ are free.
+func TestPreludeDeclaresWhatMaudeDoes(t *testing.T) {
+	paths, err := filepath.Glob("../module/prelude/*.maude")
+	if len(paths) == 0 {
+		t.Fatalf("no prelude: %v", err)
+	}
+	for _, path := range paths {
+		loader := module.Loader{DB: module.NewDatabase()}
+		for item := range loader.File(path) {
+			if m, ok := item.(*syntax.Module); ok {
+				t.Run(m.Name.Text, func(t *testing.T) {
+					t.Parallel()
+					text := "show ops " + m.Name.Text + " .\nshow sorts .\n"
+					theirs, _ := askMaude(t, text)
+					want, got := declarations(theirs), declarations(withSortedKinds(run(t, text)))
+					for _, line := range slices.Concat(want, got) {
+						if ours := slices.Contains(got, line); ours != slices.Contains(want, line) {
+							t.Errorf("only one side has `%s` (ours: %t)", line, ours)
+						}
+					}
+				})
+			}
+		}
+	}
+}
+
+// declarations returns the lines of `show ops` and `show sorts`, each with its words in order where that is free.
+func declarations(output string) (lines []string) {
+	for line := range strings.Lines(hooks.ReplaceAllString(output, "")) {
+		fixed, free, _ := strings.Cut(line, " -> ")
+		if strings.HasPrefix(line, "sort ") {
+			fixed, free, _ = strings.Cut(line, " .")
+		}
+		words := strings.FieldsFunc(free, func(c rune) bool { return strings.ContainsRune(" \t\n[].", c) })
+		slices.Sort(words)
+		if !strings.Contains(line, " $") && !strings.Contains(line, "Universal") && line != "Bye.\n" {
+			lines = append(lines, fixed+" "+strings.Join(words, " "))
+		}
+	}
+	return lines
+}
+
+// hooks matches the attribute by which Maude binds an operator to its own code.
+var hooks = regexp.MustCompile(`special \((?:[^()]|\([^()]*\))*\)`)

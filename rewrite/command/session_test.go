@@ -1,0 +1,74 @@
+package command
+
+import (
+	"context"
+	"errors"
+	"io"
+	"strings"
+	"testing"
+)
+
+// run returns what a new session prints for a text, with its faults in their places.
+func run(t *testing.T, text string) string {
+	t.Helper()
+	var out strings.Builder
+	s := NewSession(&out, func(err error) { out.WriteString(err.Error() + "\n") })
+	defer s.Close()
+	if err := s.Text(t.Context(), "input", []byte(text)); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+const counter = `mod COUNT is protecting NAT . sort S . op at : Nat -> S . op loop : -> S .
+  eq loop = loop .  rl at(N:Nat) => at(s N:Nat) .
+endm
+`
+
+// A shell gives each line a context of its own, and ends it once the line is done.
+func TestSearchOutlivesTheContextThatStartedIt(t *testing.T) {
+	var out strings.Builder
+	s := NewSession(&out, func(err error) { t.Error(err) })
+	defer s.Close()
+	for _, line := range []string{counter, "search [1] at(0) =>+ X:S .", "continue 2 .", "show path labels 3 ."} {
+		ctx, cancel := context.WithCancel(t.Context())
+		err := s.Text(ctx, "line", []byte(line))
+		if cancel(); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if want := "X:S --> at(3)\n" + strings.Repeat("(unlabeled rule)\n", 3); !strings.HasSuffix(out.String(), want) {
+		t.Errorf("got\n%s\nwant it to end in\n%s", &out, want)
+	}
+}
+
+type writerFunc func([]byte) (int, error)
+
+func (w writerFunc) Write(p []byte) (int, error) { return w(p) }
+
+func TestEndlessCommandsCanBeInterrupted(t *testing.T) {
+	for _, endless := range []string{"reduce loop .", "rewrite at(0) .", "frewrite at(0) .", "search at(0) =>! X:S .", "search at(0) =>* X:S ."} {
+		ctx, cancel := context.WithCancel(t.Context())
+		atEcho := writerFunc(func(p []byte) (int, error) {
+			go cancel()
+			return len(p), nil
+		})
+		s := NewSession(atEcho, func(err error) { t.Error(err) })
+		if err := s.Text(ctx, "input", []byte(counter+endless)); !errors.Is(err, context.Canceled) {
+			t.Errorf("%s ended with %v", endless, err)
+		}
+		if err := s.Text(t.Context(), "input", []byte("search [1] at(0) =>1 X:S .")); err != nil {
+			t.Errorf("after %s, the session fails with %v", endless, err)
+		}
+		s.Close()
+	}
+}
+
+func BenchmarkStartUp(b *testing.B) {
+	for b.Loop() {
+		s := NewSession(io.Discard, func(err error) { b.Error(err) })
+		if err := s.Text(b.Context(), "input", []byte(counter+"reduce at(1 + 1) .")); err != nil {
+			b.Fatal(err)
+		}
+	}
+}
