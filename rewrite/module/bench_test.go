@@ -2,17 +2,13 @@ package module
 
 import (
 	"fmt"
-	"os"
 	"strings"
 	"testing"
 )
 
 func benchmarkGet(b *testing.B, name, src string) {
 	for b.Loop() {
-		loader := &Loader{DB: NewDatabase()}
-		for range loader.Text("bench.maude", []byte(src)) {
-		}
-		if _, err := loader.DB.Get(name); err != nil {
+		if _, err := load(src).Get(name); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -28,11 +24,7 @@ func repeat(n int, format string) string {
 }
 
 func BenchmarkCloud(b *testing.B) {
-	src, err := os.ReadFile("../../testdata/cases/cloud/cloud.maude")
-	if err != nil {
-		b.Fatal(err)
-	}
-	benchmarkGet(b, "CLOUD", string(src))
+	benchmarkGet(b, "CLOUD", string(read(b, "../../testdata/cases/cloud/cloud.maude")))
 }
 
 func BenchmarkNestedInstance(b *testing.B) {

@@ -20,7 +20,10 @@ func (b *builder) check(f *term.Symbol) {
 		b.faults = append(b.faults, diag.Errorf(first.pos, "ditto needs an earlier declaration of %s on the same kinds", f.Name))
 	}
 	for _, d := range decls[1:] {
-		if !d.ditto && !b.agree(f, first, d) {
+		switch {
+		case f.Parameter && !d.unit.theory:
+			b.faults = append(b.faults, diag.Errorf(d.pos, "%s overloads the operator of theory %s, which only a view may define", f.Name, first.unit.name))
+		case !d.ditto && !b.agree(f, first, d):
 			b.faults = append(b.faults, diag.Errorf(d.pos, "the attributes of %s differ from those at %s", f.Name, first.pos).
 				WithHint("declarations on the same kinds are one operator; [ditto] repeats its attributes"))
 		}

@@ -236,6 +236,8 @@ func (db *Database) lookup(name syntax.Name, isView bool) (value, diag.List) {
 		return value{}, diag.List{db.undefined(name, isView)}
 	case e.value.unit != nil || e.failure != nil:
 		return e.value, e.failure
+	case len(db.building) > MaxParts:
+		return value{}, fail(name.Pos, "imports nest deeper than the limit of %d", MaxParts)
 	case slices.Contains(db.building, e):
 		return value{}, fail(name.Pos, "%s imports itself", name.Text)
 	}

@@ -72,6 +72,9 @@ func (e *elaborator) elaborate(decls []syntax.Decl, inherited map[string]typ) di
 		}
 	}
 	units := closure(e.unit)
+	if failure := checkSize(e.unit.pos, units); failure != nil {
+		return failure
+	}
 	e.sorts = sortNames(units)
 	for _, d := range decls {
 		for _, s := range d.Sorts {

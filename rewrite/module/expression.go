@@ -11,6 +11,26 @@ import (
 	"reprove/rewrite/syntax"
 )
 
+// The limits on a flattened module. Without them, a few lines of instances could describe one of any size.
+const (
+	MaxParts    = 2000 // the modules, instances and renamed copies in it
+	MaxSortName = 2000 // in bytes
+)
+
+func checkSize(pos diag.Pos, units []*unit) diag.List {
+	if len(units) > MaxParts {
+		return fail(pos, "this imports more modules than the limit of %d", MaxParts)
+	}
+	for _, u := range units {
+		for _, s := range u.sorts {
+			if len(s.Text) > MaxSortName {
+				return fail(pos, "this has a sort whose name is longer than the limit of %d bytes", MaxSortName)
+			}
+		}
+	}
+	return nil
+}
+
 // A scope evaluates module expressions inside a module or a view.
 type scope struct {
 	db         *Database
@@ -80,6 +100,9 @@ func (s *scope) summand(summand syntax.Summand) (v value, failure diag.List) {
 			v, failure = s.instantiate(v, suffix.Arguments)
 		default:
 			v, failure = s.db.rename(v, suffix.Renaming.Mappings)
+		}
+		if failure == nil {
+			failure = checkSize(summand.Pos(), closure(v.unit))
 		}
 	}
 	return v, failure

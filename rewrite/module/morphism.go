@@ -114,7 +114,9 @@ func (db *Database) apply(m *morphism, u *unit, images map[*unit]*unit) *unit {
 	}
 	if m.renames(u) || !slices.Equal(image.imports, u.imports) {
 		m.copyDeclarations(u, image)
-		db.share(u.contents(), func() *unit { return u })
+		if u.steps == nil {
+			db.share(u.contents(), func() *unit { return u }) // since a later copy may undo this one
+		}
 		images[u] = db.share(image.contents(), func() *unit { return image })
 	} else {
 		images[u] = u

@@ -10,12 +10,17 @@ import (
 )
 
 // orderSorts returns a signature with the units' sorts and no operators.
-func orderSorts(units []*unit) (*term.Signature, diag.List) {
+func orderSorts(units []*unit) (*term.Signature, diag.List) { return orderKindsOf(units, nil) }
+
+// orderKindsOf is orderSorts for just the kinds of the sorts that words spells.
+func orderKindsOf(units []*unit, words vocabulary) (*term.Signature, diag.List) {
 	var names []string
 	var subsorts [][2]string
 	for _, u := range units {
 		for _, s := range u.sorts {
-			names = append(names, s.Text)
+			if words.spells(s.Text) {
+				names = append(names, s.Text)
+			}
 		}
 		subsorts = append(subsorts, u.subsorts...)
 	}
@@ -25,8 +30,9 @@ func orderSorts(units []*unit) (*term.Signature, diag.List) {
 	}
 	for _, u := range slices.Backward(units) {
 		for _, s := range u.sorts {
-			sort := sig.Sort(s.Text)
-			sort.Pos, sort.Parameter = s.Pos, u.theory
+			if sort := sig.Sort(s.Text); sort != nil {
+				sort.Pos, sort.Parameter = s.Pos, u.theory
+			}
 		}
 	}
 	return sig, nil
@@ -44,24 +50,21 @@ type declared struct {
 	unit *unit
 }
 
-// declareAll builds the signature of the units, without identities, and with just the operators that words spells.
+// declareAll builds the signature of the units, without identities. It has just the operators
+// that words spells, and the kinds that those need or words spells.
 func declareAll(units []*unit, words vocabulary) (*builder, diag.List) {
-	sig, failure := orderSorts(units)
+	ops := words.operators(units)
+	sig, failure := orderKindsOf(units, words)
 	if failure != nil {
 		return nil, failure
 	}
 	b := &builder{sig: sig}
-	implicit := implicitNames(units)
 	var polymorphs []declared
-	for _, u := range units {
-		for i := range u.ops {
-			switch o := &u.ops[i]; {
-			case !words.spells(o.name) && !slices.Contains(implicit, o.name):
-			case o.poly:
-				polymorphs = append(polymorphs, declared{o, u})
-			default:
-				b.declare(declared{o, u}, nil)
-			}
+	for _, d := range ops {
+		if d.poly {
+			polymorphs = append(polymorphs, d)
+		} else {
+			b.declare(d, nil)
 		}
 	}
 	for _, d := range polymorphs {
@@ -72,24 +75,10 @@ func declareAll(units []*unit, words vocabulary) (*builder, diag.List) {
 	for _, f := range sig.Symbols {
 		b.setNotation(f)
 	}
-	if words.spells("::") {
+	if words == nil || words[sortTestWord] {
 		b.declareSortTests()
 	}
 	return b, nil
-}
-
-// implicitNames returns the operators that a term may hold without spelling them, as 2 holds s_.
-func implicitNames(units []*unit) (names []string) {
-	for _, u := range units {
-		for i := 0; u.predefined && i < len(u.ops); i++ {
-			switch u.ops[i].attributes.Special {
-			case term.True, term.False, term.Zero, term.Successor, term.Minus, term.Division, term.Floats, term.Strings, term.Qids:
-				names = append(names, u.ops[i].name)
-			default:
-			}
-		}
-	}
-	return names
 }
 
 // declare adds a declaration, or for a polymorphic one, its instance at a kind.
@@ -177,4 +166,6 @@ func (b *builder) declareSortTests() {
 	}
 }
 
-func sortTestName(sort string) string { return "_:: " + sort }
+const sortTestWord = "::"
+
+func sortTestName(sort string) string { return "_" + sortTestWord + " " + sort }

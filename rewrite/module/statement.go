@@ -3,14 +3,13 @@ package module
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"slices"
-	"strings"
 
 	"reprove/diag"
 	"reprove/rewrite/mixfix"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
-	"reprove/rewrite/token"
 )
 
 // A reader parses terms over some units. Its signature has no identities, which are terms themselves.
@@ -20,8 +19,7 @@ type reader struct {
 	vars    map[string]*term.Term
 }
 
-// newReader leaves out the operators that words cannot spell, unless words is nil.
-// So reading a module costs little more for its having large imports.
+// newReader leaves out the sorts and operators that words cannot spell.
 func newReader(units []*unit, vars map[string]typ, words vocabulary) (*reader, diag.List) {
 	b, failure := declareAll(units, words)
 	if failure != nil {
@@ -40,44 +38,25 @@ func variables(types map[string]typ, sig *term.Signature) map[string]*term.Term 
 	return vars
 }
 
-// A vocabulary is the words in some tokens, cut up so that f^3 and `[_`,_`] give those of their operators.
-type vocabulary map[string]bool
-
-func isSeparator(c rune) bool { return strings.ContainsRune("_`^ "+token.Specials, c) }
-
-func (v vocabulary) add(tokens []token.Token) {
-	for _, t := range tokens {
-		for word := range strings.FieldsFuncSeq(t.Text, isSeparator) {
-			v[word] = true
-		}
-	}
-}
-
-func (v vocabulary) spells(name string) bool {
-	if v != nil {
-		for word := range strings.FieldsFuncSeq(name, isSeparator) {
-			if !v[word] {
-				return false
-			}
-		}
-	}
-	return true
-}
-
 // parseTerms parses the unit's identities and statements.
 func (e *elaborator) parseTerms(units []*unit, decls []syntax.Decl) diag.List {
 	words := vocabulary{}
 	for _, id := range e.identities {
-		words.add(id.tokens)
+		words.addTokens(id.tokens)
+		words.addTypes(id.of.types...)
 	}
 	for _, d := range decls {
 		if d.Statement != nil {
-			words.add(d.Tokens)
+			words.addTokens(d.Tokens)
 		}
 	}
-	if len(words) == 0 && e.kinds == nil && e.identities == nil {
+	for _, s := range slices.Concat(e.kinds...) {
+		words.add(s.Text)
+	}
+	if len(words) == 0 && e.identities == nil {
 		return nil
 	}
+	words.addTypes(slices.Collect(maps.Values(e.unit.vars))...)
 	// Hints about a fault should draw on all operators, so a fault calls for a second reading.
 	earlier := slices.Clip(e.unit.faults)
 	for _, words := range []vocabulary{words, nil} {

@@ -15,18 +15,21 @@ type Expr struct {
 }
 
 // Pos returns the place of the first module name.
-func (e *Expr) Pos() diag.Pos {
-	if first := e.Summands[0]; first.Inner == nil {
-		return first.Name.Pos
-	}
-	return e.Summands[0].Inner.Pos()
-}
+func (e *Expr) Pos() diag.Pos { return e.Summands[0].Pos() }
 
 // A Summand is a module, instantiated and renamed from left to right.
 type Summand struct {
 	Name     Name     `parser:"( @@"`
 	Inner    *Expr    `parser:"| '(' @@ ')' )"`
 	Suffixes []Suffix `parser:"@@*"`
+}
+
+// Pos returns the place of the first module name.
+func (s *Summand) Pos() diag.Pos {
+	if s.Inner != nil {
+		return s.Inner.Pos()
+	}
+	return s.Name.Pos
 }
 
 // A Suffix is the arguments of an instance, or a renaming.

@@ -17,15 +17,15 @@ type sortNode struct {
 }
 
 // NewSignature orders the named sorts by pairs of a subsort and its supersort, and finds their kinds.
-// Kinds and their sorts get the places that they have in Maude.
+// It has just the kinds of the names. Kinds and their sorts get
+// the places that they have in Maude.
 func NewSignature(names []string, subsorts [][2]string) (*Signature, error) {
 	sig := &Signature{sorts: make(map[string]*Sort, len(names)), byName: map[string][]*Symbol{},
 		byRank: map[rankKey][]*Symbol{}, specials: map[Special]*Symbol{}}
-	nodes := make(map[string]*sortNode, len(names))
+	nodes := map[string]*sortNode{}
 	node := func(name string) *sortNode {
 		if nodes[name] == nil {
 			nodes[name] = &sortNode{Sort: Sort{Name: name}}
-			sig.sorts[name] = &nodes[name].Sort
 		}
 		return nodes[name]
 	}
@@ -41,6 +41,9 @@ func NewSignature(names []string, subsorts [][2]string) (*Signature, error) {
 			sig.Kinds = append(sig.Kinds, kind)
 			if err := kind.order(first.connect(kind, nil)); err != nil {
 				return nil, err
+			}
+			for _, s := range kind.Sorts[1:] {
+				sig.sorts[s.Name] = s
 			}
 		}
 	}

@@ -1,0 +1,85 @@
+package module
+
+import (
+	"slices"
+	"strings"
+
+	"reprove/rewrite/term"
+	"reprove/rewrite/token"
+)
+
+// A vocabulary is the words in a module's terms. A name with some other word cannot occur in them,
+// so their grammar may leave it out, and then costs little more for the module's having large imports.
+// The nil vocabulary spells everything.
+type vocabulary map[string]bool
+
+// isSeparator cuts f^3, `[_`,_`], X:Nat and .Nat into the words of their names.
+func isSeparator(c rune) bool {
+	switch c {
+	case '_', '`', '^', ':', '.', ' ', '(', ')', '[', ']', '{', '}', ',':
+		return true
+	}
+	return false
+}
+
+func (v vocabulary) add(name string) {
+	for word := range strings.FieldsFuncSeq(name, isSeparator) {
+		v[word] = true
+	}
+}
+
+func (v vocabulary) addTokens(tokens []token.Token) {
+	for _, t := range tokens {
+		if v.add(t.Text); t.Text == sortTestWord {
+			v[t.Text] = true
+		}
+	}
+}
+
+func (v vocabulary) addTypes(types ...typ) {
+	for _, t := range types {
+		v.add(t.sort)
+	}
+}
+
+func (v vocabulary) spells(name string) bool {
+	if v != nil {
+		for word := range strings.FieldsFuncSeq(name, isSeparator) {
+			if !v[word] {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// operators returns the declarations whose names v spells, and adds their sorts to v.
+func (v vocabulary) operators(units []*unit) []declared {
+	implicit := implicitNames(units)
+	var ops []declared
+	for _, u := range units {
+		for i := range u.ops {
+			if o := &u.ops[i]; v.spells(o.name) || slices.Contains(implicit, o.name) {
+				ops = append(ops, declared{o, u})
+			}
+		}
+	}
+	for i := 0; v != nil && i < len(ops); i++ {
+		v.addTypes(ops[i].types...)
+	}
+	return ops
+}
+
+// implicitNames returns the operators that a term may hold without spelling them, as 2 holds s_.
+func implicitNames(units []*unit) (names []string) {
+	for _, u := range units {
+		for i := 0; u.predefined && i < len(u.ops); i++ {
+			switch u.ops[i].attributes.Special {
+			case term.True, term.False, term.Zero, term.Successor, term.Minus, term.Division, term.Floats, term.Strings, term.Qids:
+				names = append(names, u.ops[i].name)
+			default:
+			}
+		}
+	}
+	return names
+}
