@@ -246,6 +246,21 @@ func (b *builder) rightSide(t *term.Term, extension *match.Extension) []instruct
 		b.emit(instruction{opcode: opReplace, callee: b.head, args: []int{b.value(t)}, extension: extension})
 		b.code[fork].jump, b.computed = len(b.code), b.computed[:shared]
 	}
-	b.tail(t)
+	if b.tail(t); extension == nil {
+		markSpent(b.code)
+	}
 	return b.code
+}
+
+// markSpent finds the last reading of each slot. All jumps go forward.
+func markSpent(code []instruction) {
+	read := map[int]bool{}
+	for i, in := range slices.Backward(code) {
+		for _, slot := range in.args {
+			if !read[slot] && in.opcode == opCall {
+				code[i].spent = append(code[i].spent, slot)
+			}
+			read[slot] = true
+		}
+	}
 }

@@ -146,6 +146,7 @@ func (r *Reducer) poll() {
 		r.exceed("rewrites", r.Limits.Rewrites)
 	}
 	if r.ticks%ticksPerWeighing == 0 {
+		r.sweep()
 		r.checkMemory()
 	}
 }

@@ -10,6 +10,7 @@ type instruction struct {
 	opcode    opcode
 	to        int
 	args      []int
+	spent []int // slots that no code reads after this call, and that should not keep terms alive during it
 	callee    *operator
 	jump      int
 	term      *term.Term
@@ -134,6 +135,9 @@ func (r *Reducer) call(in *instruction, slots []*term.Term) *term.Term {
 	fr.FitSlots(len(in.args))
 	for i, slot := range in.args {
 		fr.Terms[i] = slots[slot]
+	}
+	for _, slot := range in.spent {
+		slots[slot] = nil
 	}
 	var result *term.Term
 	if fr.depth%stackSegment == 0 {

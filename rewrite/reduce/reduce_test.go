@@ -48,8 +48,8 @@ var normalForms = []struct {
 		op f : Nat -> Nat . eq s s s 0 = 0 . eq f(N) = N + N .`,
 		[]string{"7", "NzNat: 1", "f(2)", "NzNat: 1"}},
 	{"memberships on numerals and on parts of lists", `
-		sorts Even Up Row . subsorts Zero < Even < Nat < Up < Row . op _;_ : Row Row -> Row [assoc] . op last : Row -> Row .
-		cmb s s N : Even if N : Even . cmb I ; J : Up if I < J . cmb I ; J ; R:Row : Up if I < J /\ J ; R:Row : Up .
+		sorts Even Up Row . subsort Even < NzNat . subsorts Nat < Up < Row . op _;_ : Row Row -> Row [assoc] . op last : Row -> Row .
+		mb 2 : Even . cmb s s N : Even if N : Even . cmb I ; J : Up if I < J . cmb I ; J ; R:Row : Up if I < J /\ J ; R:Row : Up .
 		eq last(U:Up) = U:Up . eq last(N ; R:Row) = last(R:Row) [owise] .`,
 		[]string{"2 + 2 :: Even", "Bool: true", "5 :: Even", "Bool: false", "last(5 ; 3 ; 1 ; 2 ; 4)", "Up: 1 ; 2 ; 4"}},
 	{"strategies", `

@@ -41,6 +41,7 @@ type frame struct {
 	match.Frame
 	previous, next *frame
 	depth          int
+	used bool // since the last sweep
 }
 
 // New returns a Reducer with the default limits.
@@ -124,7 +125,16 @@ func (r *Reducer) push() *frame {
 		r.addFrame()
 	}
 	r.top = r.top.next
+	r.top.used = true
 	return r.top
+}
+
+// sweep clears the frames of calls that have returned, which would keep dead terms alive.
+func (r *Reducer) sweep() {
+	for fr := r.top.next; fr != nil && fr.used; fr = fr.next {
+		clear(fr.Terms)
+		fr.used = false
+	}
 }
 
 func (r *Reducer) addFrame() {
