@@ -1,11 +1,13 @@
 package prover
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"reprove/prover/certificate"
 	"reprove/prover/explore"
+	"reprove/prover/infer"
 	"reprove/prover/kernel"
 	"reprove/prover/model"
 	"reprove/prover/replay"
@@ -65,14 +67,52 @@ func (a *attempt) applyMethod(ctx context.Context, claims []*model.Claim, lemmas
 // pursue goes on with a claim that the method left open: to a trace, to inferred lemmas under
 // `auto`, or else to the best account of why it is open.
 func (a *attempt) pursue(ctx context.Context, claim *model.Claim) error {
-	if a.refute(ctx, claim, explore.Short) {
-		return nil
+	var err error
+	switch {
+	case a.group.Method != model.Auto:
+		a.refute(ctx, claim, explore.Short)
+	case claim.Kind == model.Equation:
+		a.refute(ctx, claim, explore.Deep)
+	default:
+		err = a.infer(ctx, claim)
 	}
-	if a.group.Method == model.Auto && a.refute(ctx, claim, explore.Deep) {
-		return nil
+	if err == nil && a.results[claim].Status == Open {
+		a.explainOpen(ctx, claim)
 	}
-	a.explainOpen(ctx, claim)
-	return nil
+	return err
+}
+
+// infer looks for the lemmas that a claim lacks, or for a trace.
+func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
+	inferring, cancel := mostOf(ctx)
+	defer cancel()
+	found, err := infer.Prove(inferring, a.inferenceTask(claim))
+	switch r := a.results[claim]; {
+	case found.Counterexample != nil:
+		a.results[claim] = refutedBy(found.Counterexample)
+		return nil
+	case found.Theorem == nil:
+		r.Reason = "no lemmas were found that make it inductive"
+		if inferring.Err() != nil {
+			r.Reason = "the time ran out before lemmas were found that make it inductive"
+		}
+		r.stuck = cmp.Or(found.Open, r.stuck)
+	case restsOnTrust(found.Theorem) && a.refute(ctx, claim, explore.Short):
+		return nil
+	default:
+		a.acceptProved(found.Theorem)
+		a.results[claim].Uses = statedNames(found.Uses())
+	}
+	a.results[claim].Inferred, a.results[claim].Chain = found.Lemmas(claim), found.Chain
+	return err
+}
+
+func (a *attempt) inferenceTask(claim *model.Claim) infer.Task {
+	return infer.Task{Prover: a.prover, Explorer: a.explorer, Solver: a.solver, Block: a.block, Claim: claim, Lemmas: a.lemmas}
+}
+
+func refutedBy(found *explore.Counterexample) *result {
+	return &result{Verdict: Verdict{Status: Refuted, Trace: found.Trace, Witness: found.Witness, Reason: found.Reason}}
 }
 
 // refute searches small instances for a counterexample, and reports whether it found one.
@@ -81,7 +121,7 @@ func (a *attempt) refute(ctx context.Context, claim *model.Claim, effort explore
 	defer cancel()
 	found, _ := a.explorer.Refute(ctx, claim, effort) // out of time, it has found none
 	if found != nil {
-		a.results[claim] = &result{Verdict: Verdict{Status: Refuted, Trace: found.Trace, Witness: found.Witness, Reason: found.Reason}}
+		a.results[claim] = refutedBy(found)
 	}
 	return found != nil
 }
@@ -93,11 +133,13 @@ func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 		return
 	}
 	r.Goal = &Goal{Rule: r.stuck.Rule, Before: r.stuck.Before, After: r.stuck.After, Facts: r.stuck.Facts}
-	r.Suggestion = r.stuck.Suggestion
 	if r.stuck.Rule == nil {
 		return
 	}
-	var lemmas []*model.Claim
+	if a.group.Method != model.Auto {
+		r.Suggestion = infer.Suggest(ctx, a.inferenceTask(claim), r.stuck)
+	}
+	lemmas := slices.Clone(r.Inferred)
 	for _, theorem := range a.lemmas {
 		lemmas = append(lemmas, theorem.Claim())
 	}
@@ -121,11 +163,16 @@ func (a *attempt) acceptProved(theorems ...*kernel.Theorem) {
 
 // verdictOf reads a verdict off a theorem.
 func verdictOf(theorem *kernel.Theorem) Verdict {
-	stated := slices.DeleteFunc(slices.Clone(theorem.Uses()), func(c *model.Claim) bool { return c.Pos.Line == 0 })
-	slices.SortStableFunc(stated, func(a, b *model.Claim) int { return a.Pos.Line - b.Pos.Line })
-	v := Verdict{Status: Proved, Uses: names(stated), RestsOn: names(theorem.Assumed())}
+	v := Verdict{Status: Proved, Uses: statedNames(theorem.Uses()), RestsOn: names(theorem.Assumed())}
 	if restsOnTrust(theorem) {
 		v.Status = Assumed
 	}
 	return v
+}
+
+// statedNames returns the names of those claims that the user stated, in the order of the file.
+func statedNames(claims []*model.Claim) []string {
+	stated := slices.DeleteFunc(slices.Clone(claims), func(c *model.Claim) bool { return c.Pos.Line == 0 })
+	slices.SortStableFunc(stated, func(a, b *model.Claim) int { return a.Pos.Line - b.Pos.Line })
+	return names(stated)
 }

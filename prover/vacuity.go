@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"reprove/diag"
+	"reprove/prover/infer"
 	"reprove/prover/model"
 	"reprove/prover/script"
 	"reprove/rewrite/term"
@@ -84,6 +85,14 @@ func (a *absence) proved(ctx context.Context, never *model.Claim) bool {
 		attempt := a.newAttempt(a.job, in, group).aside(never, model.Auto)
 		attempt.lemmas = slices.DeleteFunc(attempt.lemmas, restsOnTrust)
 		open, err := attempt.applyMethod(ctx, group.Claims, attempt.lemmas)
+		if err == nil && len(open) > 0 {
+			task := attempt.inferenceTask(never)
+			task.Brief = true
+			var found infer.Result
+			if found, err = infer.Prove(ctx, task); found.Theorem != nil {
+				open = nil
+			}
+		}
 		if err != nil {
 			a.err = err
 		}

@@ -8,8 +8,9 @@ import (
 )
 
 const (
-	maxParts    = 5 // of a state that a lemma keeps
-	maxLiterals = 5 // that are searched for together; a lemma with more has all that hold
+	plainEnough = 55 // the cost up to which no better guess is sought among absences
+	maxParts    = 5  // of a state that a lemma keeps
+	maxLiterals = 5  // that are searched for together; a lemma with more has all that hold
 )
 
 // A guess says that no state fits an outline and meets some literals.
@@ -36,13 +37,18 @@ func (s *sample) generalise(leaf *tactic.Leaf, barred map[uint64]bool) (best *gu
 	state := leaf.States()[0]
 	implied := map[uint64]bool{}
 	parts := s.outlineOf(state, 0).parts
-	for _, kept := range choices(parts, maxParts) {
-		if best != nil && kept.size()*partCost >= best.cost {
-			break
-		}
-		if o := s.outlineOf(state, kept); o != nil {
+	for _, withAbsences := range []bool{false, true} {
+		for _, kept := range choices(parts, maxParts) {
+			o := s.outlineOf(state, kept)
+			if o == nil || best != nil && (o.cost >= best.cost || withAbsences && (best.cost <= plainEnough || o.cost+absenceCost >= best.cost)) {
+				continue
+			}
+			literals := s.literalsOf(leaf, o, implied)
+			if withAbsences {
+				literals = append(literals, s.absences(o)...)
+			}
 			search := &subsetSearch{sample: s, outline: o, table: s.table(o), barred: barred, best: best}
-			search.run(s.literalsOf(leaf, o, implied), kept.size()*partCost)
+			search.run(literals, o.cost)
 			best = search.best
 		}
 	}
@@ -104,14 +110,14 @@ func (s *subsetSearch) extend(chosen []*literal, from int, rows bitset, cost, mo
 	if s.steps++; s.best != nil && cost+more*relationCost >= s.best.cost || s.steps > maxSubsets {
 		return
 	}
-	if empty := rows.first() < 0; more == 0 || empty && len(s.barred) == 0 {
-		if empty {
+	if empty := rows.first() < 0; more == 0 || empty {
+		if empty && more == 0 {
 			s.accept(&guess{outline: s.outline, literals: slices.Clone(chosen), cost: cost})
 		}
 		return
 	}
 	for i := from; i < len(s.literals); i++ {
-		if next := s.scratch[len(chosen)]; next.and(rows, s.columns[i]) || rows.first() < 0 {
+		if next := s.scratch[len(chosen)]; next.and(rows, s.columns[i]) {
 			s.extend(append(chosen, s.literals[i]), i+1, next, cost+s.literals[i].cost, more-1)
 		}
 	}

@@ -101,6 +101,18 @@ func (r Result) Lemmas(goal *model.Claim) (lemmas []*model.Claim) {
 	return slices.DeleteFunc(lemmas, func(c *model.Claim) bool { return c == goal })
 }
 
+// Uses returns the claims that the links of the chain use.
+func (r Result) Uses() (used []*model.Claim) {
+	for _, link := range r.Chain {
+		for _, claim := range link.Uses {
+			if !slices.Contains(used, claim) {
+				used = append(used, claim)
+			}
+		}
+	}
+	return used
+}
+
 // Suggest returns a lemma that would close an open case and that small instances do not refute, or nil.
 func Suggest(ctx context.Context, task Task, open *tactic.OpenGoal) *model.Claim {
 	s := newSample(ctx, task)

@@ -21,11 +21,13 @@ type literal struct {
 // What the parts of a lemma cost. The cheapest lemma that excludes a case is tried first.
 const (
 	partCost     = 10
+	memberCost   = 5 // a name or number in a set
 	plainCost    = 10
 	relationCost = 9 // a relation between two slots says more than the values that it follows from
 	numberCost   = 13
 	countCost    = 17
-	callCost     = 24
+	absenceCost  = 16
+	callCost     = 45
 )
 
 func newLiteral(f *logic.Formula, cost int, weaker ...*logic.Formula) *literal {
@@ -45,9 +47,7 @@ type reader struct {
 
 func (v *vocabulary) literalsOf(leaf *tactic.Leaf, o *outline, implied map[uint64]bool) []*literal {
 	r := &reader{vocabulary: v, outline: o, leaf: leaf, simplifier: leaf.Simplifier(), implied: implied}
-	for _, slot := range o.slots {
-		r.values = append(r.values, term.Binding{Var: slot.variable, Value: slot.value})
-	}
+	r.values = o.values()
 	for i, slot := range o.slots {
 		if r.simplifier.IsInteger(slot.value) && r.theory.IsIntegerSort(slot.variable.Sort()) {
 			r.number(slot, o.slots[:i])
@@ -136,7 +136,7 @@ func (r *reader) number(s slot, earlier []slot) {
 	}
 	for _, other := range r.slots {
 		count := r.module.Instance(term.Count, other.value.Kind())
-		if other.collection == nil || count == nil {
+		if other.collection == nil || count == nil || s.value.Is(term.Zero) {
 			continue
 		}
 		for _, item := range other.value.Elements(other.collection) {
@@ -182,23 +182,27 @@ func (r *reader) fact(fact *logic.Formula) {
 		return
 	}
 	cost := plainCost
-	if fact.Any(r.isUserCall) || fact.IsClause() {
+	if fact.Any(r.isUserCall) && fact.Any(r.isAboutRest) || fact.IsClause() {
 		cost = callCost
+	} else if fact.Any(r.isUserCall) {
+		cost = countCost
 	}
 	if fact.Sum != nil {
 		r.linear(fact, max(cost, numberCost))
 		return
 	}
 	if f := fact.Map(r.inSlots); !f.Any(r.isForeign) && f.Any(r.isSlot) && r.holds(f) {
-		if fact.IsClause() || fact.Any(func(t *term.Term) bool { return t.Symbol() != nil && t.Symbol().Decls[0].Origin == "SET" }) {
-			cost = countCost
-		}
 		r.add(f, cost)
 	}
 }
 
 func (v *vocabulary) isUserCall(t *term.Term) bool {
 	return v.theory.IsCall(t) && t.Symbol().Special == ""
+}
+
+// isAboutRest reports whether t is the unknown rest of a collection. What is said of that rarely makes a lemma.
+func (r *reader) isAboutRest(t *term.Term) bool {
+	return t.IsVar() && slices.ContainsFunc(r.module.Constructors(t.Sort()), func(f *term.Symbol) bool { return f.Assoc })
 }
 
 func (r *reader) isSlot(t *term.Term) bool { return t.IsVar() && r.values.Lookup(t) != nil }

@@ -15,6 +15,7 @@ type outline struct {
 	pattern *term.Term
 	slots   []slot
 	parts   int // how many optional parts the state has in all
+	cost    int // of the parts that it keeps
 }
 
 // A slot is a variable of an outline.
@@ -22,6 +23,15 @@ type slot struct {
 	variable, value *term.Term
 	place           place
 	collection      *term.Symbol // set where it stands for the rest of a list or multiset
+}
+
+// values returns what each slot stands for.
+func (o *outline) values() term.Subst {
+	values := make(term.Subst, len(o.slots))
+	for i, s := range o.slots {
+		values[i] = term.Binding{Var: s.variable, Value: s.value}
+	}
+	return values
 }
 
 // A choice has one bit for each optional part of a state, in the order of a walk through it.
@@ -47,9 +57,12 @@ func (v *vocabulary) outlineOf(state *term.Term, kept choice) *outline {
 }
 
 // keeps numbers one more optional part, and reports whether it is kept.
-func (o *outliner) keeps() bool {
-	o.parts++
-	return o.parts <= 32 && o.kept>>(o.parts-1)&1 == 1
+func (o *outliner) keeps(cost int) bool {
+	if o.parts++; o.parts > 32 || o.kept>>(o.parts-1)&1 == 0 {
+		return false
+	}
+	o.cost += cost
+	return true
 }
 
 // forget walks through a part only to number the parts inside it.
@@ -77,14 +90,31 @@ func (o *outliner) walk(t *term.Term, sort *term.Sort, at place, forced bool) *t
 	expand := func() *term.Term {
 		f, args := t.Symbol(), slices.Clone(t.Args())
 		for i, arg := range args {
-			args[i] = o.walk(arg, argumentSort(f, i), place{f, i}, false)
+			if f.Object && i > 0 {
+				args[i] = o.whole(arg, argumentSort(f, i), place{f, i})
+			} else {
+				args[i] = o.walk(arg, argumentSort(f, i), place{f, i}, false)
+			}
 		}
 		return term.App(f, args...)
 	}
-	if forced || len(o.module.Constructors(sort)) == 1 || o.keeps() {
+	if forced || len(o.module.Constructors(sort)) == 1 || o.keeps(plainCost) {
 		return expand()
 	}
 	o.forget(func() { expand() })
+	return o.slot(t, sort, at, nil)
+}
+
+// whole outlines the class or the attributes of an object, which rules always spell out together.
+func (o *outliner) whole(t *term.Term, sort *term.Sort, at place) *term.Term {
+	switch f := o.theory.Collection(t); {
+	case f != nil:
+		return t.Map(func(item *term.Term) *term.Term { return o.whole(item, sort, place{f, -1}) })
+	case t.IsGround() && len(t.Args()) == 0:
+		return t
+	case o.theory.IsRigid(t):
+		return o.walk(t, t.Sort(), at, true)
+	}
 	return o.slot(t, sort, at, nil)
 }
 
@@ -99,7 +129,7 @@ func (o *outliner) collection(f *term.Symbol, items []*term.Term, sort *term.Sor
 		switch {
 		case !o.simplifier.IsElement(f, item):
 			rest = append(rest, item)
-		case o.keeps():
+		case o.keeps(map[bool]int{false: partCost, true: memberCost}[item.IsVar() && len(o.constants(item.Sort())) == 0]):
 			if !f.Comm {
 				gap()
 			}

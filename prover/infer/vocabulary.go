@@ -18,7 +18,7 @@ type vocabulary struct {
 	theory   *kernel.Theory
 	module   *term.Module
 	vars     map[string]*term.Term
-	names    map[place]string
+	names    map[place][]string
 	counters map[place]bool // where the rules compute with numbers
 }
 
@@ -32,7 +32,7 @@ type place struct {
 func newVocabulary(prover *tactic.Prover, block *model.Block) *vocabulary {
 	system := prover.Theory().System()
 	v := &vocabulary{prover: prover, theory: prover.Theory(), module: system.Module, vars: block.Vars,
-		names: map[place]string{}, counters: map[place]bool{}}
+		names: map[place][]string{}, counters: map[place]bool{}}
 	for _, claim := range block.Claims {
 		if claim.Pattern != nil {
 			v.learn(claim.Pattern, place{})
@@ -45,13 +45,13 @@ func newVocabulary(prover *tactic.Prover, block *model.Block) *vocabulary {
 	return v
 }
 
-// learn notes the first name that the user gives to a variable in each place, and the counters.
+// learn notes the names that the user gives to variables in each place, and the counters.
 func (v *vocabulary) learn(t *term.Term, at place) {
 	if !t.IsVar() && !t.IsLiteral() && v.theory.IsIntegerSort(t.Sort()) {
 		v.counters[at] = true
 	}
-	if t.IsVar() && v.names[at] == "" {
-		v.names[at] = t.Name()
+	if t.IsVar() && !slices.Contains(v.names[at], t.Name()) {
+		v.names[at] = append(v.names[at], t.Name())
 	}
 	f := v.theory.Collection(t)
 	for i, arg := range t.Args() {
@@ -92,7 +92,7 @@ func (v *vocabulary) claim(o *outline, literals []*literal) *model.Claim {
 		rest[i] = l.formula
 	}
 	for i := 0; i < len(rest); i++ {
-		if x, value := v.definition(rest[i]); x != nil {
+		if x, value := v.definition(o, rest[i]); x != nil {
 			replace := term.Subst{{Var: x, Value: value}}.Apply
 			pattern, rest = replace(pattern), slices.Delete(rest, i, i+1)
 			for j, f := range rest {
@@ -103,6 +103,9 @@ func (v *vocabulary) claim(o *outline, literals []*literal) *model.Claim {
 	}
 	w := v.wording(o, pattern)
 	claim := &model.Claim{Kind: model.Safety, Pattern: w.Term(pattern), Never: true}
+	for i, f := range rest {
+		rest[i] = v.asMembership(f)
+	}
 	if len(rest) == 1 && (rest[0].Negated || rest[0].Form == logic.FormAtMost || rest[0].Right != nil && rest[0].Right.Is(term.False)) {
 		opposite := rest[0].Not()
 		if !rest[0].Negated && rest[0].Form == logic.FormEqual {
@@ -124,14 +127,14 @@ func (v *vocabulary) claim(o *outline, literals []*literal) *model.Claim {
 }
 
 // definition returns the variable that a literal fixes in a way that a pattern can show, and its value.
-func (v *vocabulary) definition(f *logic.Formula) (x, value *term.Term) {
+func (v *vocabulary) definition(o *outline, f *logic.Formula) (x, value *term.Term) {
 	switch {
 	case f.Negated || f.Left == nil || !f.Left.IsVar():
 	case f.Form == logic.FormSorted:
 		number, _ := logic.Number(f.Left)
 		return f.Left, logic.NewVar(logic.Free, number, "slot variable", f.Sort)
 	case f.Form == logic.FormEqual && f.Right.Sort().Leq(f.Left.Sort()) && (f.Right.IsVar() || f.Right.IsGround() && !f.Right.Any(v.theory.IsCall)):
-		if f.Right.IsVar() && f.Left.Sort() == f.Right.Sort() {
+		if f.Right.IsVar() && f.Left.Sort() == f.Right.Sort() && v.names[o.slots[number(f.Left)].place] != nil {
 			return f.Right, f.Left
 		}
 		return f.Left, f.Right
@@ -139,19 +142,45 @@ func (v *vocabulary) definition(f *logic.Formula) (x, value *term.Term) {
 	return nil, nil
 }
 
+// missing returns the collection and the element of a literal that says that the one lacks the other, or nil.
+func (v *vocabulary) missing(f *logic.Formula) (whole, element *term.Term) {
+	if !f.IsClause() || f.Vars == nil || len(f.Body) != 1 || !f.Body[0].Is(logic.FormEqual) {
+		return nil, nil
+	}
+	pattern := f.Body[0].Right
+	g := v.theory.Collection(pattern)
+	if g == nil {
+		return nil, nil
+	}
+	elements := slices.DeleteFunc(slices.Clone(pattern.Args()), func(item *term.Term) bool {
+		return logic.IsBound(item) && !v.theory.Simplifier().IsElement(g, item)
+	})
+	if len(elements) != 1 || len(pattern.Args()) != map[bool]int{true: 2, false: 3}[g.Comm] {
+		return nil, nil
+	}
+	return f.Body[0].Left, elements[0]
+}
+
+// asMembership writes "there is no such element" with the `in` of the predefined sets, where that fits.
+func (v *vocabulary) asMembership(f *logic.Formula) *logic.Formula {
+	if whole, element := v.missing(f); whole != nil && !element.Any(logic.IsBound) {
+		for _, in := range v.module.Named("_in_") {
+			if d := in.Decls[0]; d.Origin == "SET" && element.Sort().Leq(d.Args[0]) && whole.Sort().Leq(d.Args[1]) {
+				return logic.Equal(term.App(in, element, whole), v.module.Bool(false))
+			}
+		}
+	}
+	return f
+}
+
 // asCount writes "there is no such element" as a count of 0, which a condition can say.
 func (v *vocabulary) asCount(f *logic.Formula) *logic.Formula {
-	if !f.IsClause() || f.Vars == nil || len(f.Body) != 1 || !f.Body[0].Is(logic.FormEqual) {
-		return f
+	if whole, element := v.missing(f); whole != nil {
+		if count := v.module.Instance(term.Count, whole.Kind()); count != nil {
+			return logic.Equal(term.App(count, v.template(element, logic.IsBound), whole), v.module.Int(0))
+		}
 	}
-	whole, pattern := f.Body[0].Left, f.Body[0].Right
-	count := v.module.Instance(term.Count, whole.Kind())
-	elements := slices.DeleteFunc(slices.Clone(pattern.Args()), logic.IsBound)
-	g := v.theory.Collection(pattern)
-	if count == nil || g == nil || len(elements) != 1 || !g.Comm && len(pattern.Args()) != 3 {
-		return f
-	}
-	return logic.Equal(term.App(count, v.template(elements[0], logic.IsBound), whole), v.module.Int(0))
+	return f
 }
 
 // template returns t with a wildcard in place of each outermost subterm that is to be blanked.
@@ -168,10 +197,13 @@ func (v *vocabulary) wording(o *outline, pattern *term.Term) *tactic.Wording {
 	vars := pattern.AppendVars(nil)
 	slices.SortFunc(vars, func(a, b *term.Term) int { return number(a) - number(b) })
 	for _, x := range vars {
-		w.Name(x, v.names[o.slots[number(x)].place])
+		w.Name(x, v.names[o.slots[number(x)].place]...)
 	}
 	return w
 }
+
+// nameAt returns the usual name of a variable in a place, or "".
+func (v *vocabulary) nameAt(at place) string { return append(v.names[at], "")[0] }
 
 func number(slotVariable *term.Term) int {
 	n, _ := logic.Number(slotVariable)
@@ -192,6 +224,9 @@ func (v *vocabulary) christen(lemmas []*model.Claim, block *model.Block) {
 		switch {
 		case len(words) == 0:
 			words = []string{"lemma"}
+			if x := repeated(lemma.Pattern); x != nil {
+				words = []string{"unique", strings.ToLower(strings.TrimRight(x.Name(), "'"))}
+			}
 		case len(words) == 2 && words[0] == words[1]:
 			words[0] = "one"
 		case lemma.Never:
@@ -204,6 +239,19 @@ func (v *vocabulary) christen(lemmas []*model.Claim, block *model.Block) {
 		}
 		taken[lemma.Name] = true
 	}
+}
+
+// repeated returns a variable that occurs twice in a pattern, or nil.
+func repeated(pattern *term.Term) (x *term.Term) {
+	var seen []*term.Term
+	pattern.Any(func(t *term.Term) bool {
+		if t.IsVar() && term.Index(seen, t) >= 0 {
+			x = t
+		}
+		seen = append(seen, t)
+		return x != nil
+	})
+	return x
 }
 
 // keywords returns the names of the constants and elements that a lemma singles out, then of the variables that it relates.
@@ -219,9 +267,9 @@ func (v *vocabulary) keywords(lemma *model.Claim) (words []string) {
 		switch f := t.Symbol(); {
 		case f == nil || f.Special == term.Wildcard || f.Special == term.Summand:
 		case t.Is(term.True):
-			word(v.names[at])
+			word(v.nameAt(at))
 		case t.Is(term.False) || t.IsLiteral():
-			word(map[bool]string{true: "not-"}[t.Is(term.False)] + v.names[at])
+			word(map[bool]string{true: "not-"}[t.Is(term.False)] + v.nameAt(at))
 		case f.Special == "" && (len(v.module.Constructors(t.Sort())) > 1 || at.index < 0) && v.module.Named(f.Name) != nil && t.Sort().Name != "Cid":
 			word(f.Name)
 		}

@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"reprove/prover/logic"
-	"reprove/prover/model"
 	"reprove/rewrite/term"
 )
 
@@ -20,9 +19,6 @@ type OpenGoal struct {
 	Cond term.Condition
 
 	Leaf *Leaf
-
-	// Suggestion forbids the state before the step, which would close the case.
-	Suggestion *model.Claim
 }
 
 // Describe puts an open case in the user's syntax.
@@ -46,9 +42,6 @@ func (p *Prover) Describe(leaf *Leaf) *OpenGoal {
 		}
 		open.Facts = append(open.Facts, w.Formula(fact))
 		open.Cond = append(open.Cond, w.Condition(fact)...)
-	}
-	if open.Before != nil {
-		open.Suggestion = &model.Claim{Name: "lemma", Kind: model.Safety, Pattern: open.Before, Given: open.Cond, Never: true}
 	}
 	return open
 }
@@ -79,10 +72,13 @@ func (w *Wording) Term(t *term.Term) *term.Term {
 	return w.names.Lookup(t)
 }
 
-// Name calls a variable by a name, or one like it, unless it has one already.
-func (w *Wording) Name(v *term.Term, name string) {
+// Name calls a variable by the first of some names that is free, or else by one like the first. It keeps a name that it has.
+func (w *Wording) Name(v *term.Term, names ...string) {
 	if w.names.Lookup(v) == nil {
-		w.names = w.names.Bind(v, w.variable(name, v.Sort()))
+		free := slices.IndexFunc(names, func(name string) bool {
+			return !w.taken[name] && (w.declared[name] == nil || w.declared[name].Sort() == v.Sort())
+		})
+		w.names = w.names.Bind(v, w.variable(append(slices.Clip(names), "")[max(free, 0)], v.Sort()))
 	}
 }
 
