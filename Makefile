@@ -23,9 +23,9 @@ test:
 lint:
 	scripts/lint
 
-bin/reprove.1: packaging/man-header.md docs/commands.md
+bin/reprove.1: packaging/man.awk docs/commands.md
 	@mkdir -p bin
-	tail -n +2 docs/commands.md | cat packaging/man-header.md - | $(MD2MAN) -out $@
+	awk -f $^ | $(MD2MAN) -out $@
 
 install: build bin/reprove.1
 	mkdir -p '$(DESTDIR)$(PREFIX)/bin' '$(SHARE)/man/man1' '$(SHARE)/bash-completion/completions' \

@@ -70,6 +70,7 @@ func (b *blockCheck) run(ctx context.Context) {
 	if b.findings().faults.Err() == nil {
 		b.job(ctx, "vacuity in "+b.Name, &b.vacuity, b.checkVacuity)
 	}
+	b.instances = nil // their explored states would add up over a large library
 }
 
 func (b *blockCheck) runGroup(ctx context.Context, group *model.Group, found *findings) {

@@ -54,7 +54,8 @@ func execute(root *cobra.Command, args []string) exitStatus {
 	}
 
 	faults := diag.From(err)
-	if slices.Contains(args, "--json") && !reported {
+	// The arguments are read here, since the fault may be that they did not parse.
+	if (slices.Contains(args, "--json") || slices.Contains(args, "--json=true")) && !reported {
 		if report.JSON(root.OutOrStdout(), &prover.Report{Diagnostics: faults}) == nil {
 			return exitError
 		}

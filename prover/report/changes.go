@@ -16,7 +16,7 @@ type Piece struct {
 // that place. The elements of a multiset or list are compared whatever their order.
 // Nothing is marked if other is nil.
 func Changes(state, other *term.Term) []Piece {
-	text, spans := term.Printer{}.Spans(state)
+	text, spans := bare().Spans(state)
 	var pieces []Piece
 	printed := 0
 	pending := make([][]*term.Term, len(spans)) // for each span, the counterparts of its arguments still to come

@@ -92,10 +92,10 @@ func (p *Printer) goal(goal *prover.Goal) {
 		p.printf("\n  This case could not be ruled out:\n")
 	}
 	if goal.Before != nil {
-		p.printf("    before  %s\n", pattern(goal.Before))
+		p.printf("    before  %s\n", show(goal.Before))
 	}
 	if goal.After != nil {
-		p.printf("    after   %s\n", pattern(goal.After))
+		p.printf("    after   %s\n", show(goal.After))
 	}
 	for i, fact := range goal.Facts {
 		lead := "and"
@@ -143,15 +143,18 @@ func RuleName(rule *term.Statement) string {
 }
 
 func bindings(values term.Subst) string {
-	return strings.Join(convert(values, func(b term.Binding) string { return b.Var.Name() + " = " + b.Value.String() }), ", ")
+	return strings.Join(convert(values, func(b term.Binding) string { return b.Var.Name() + " = " + show(b.Value) }), ", ")
 }
 
-// pattern prints a term whose variables the prover named, or nothing for nil.
-func pattern(t *term.Term) string {
+// bare leaves out the sorts of variables, which in evidence are names that the prover made up.
+func bare() term.Printer { return term.Printer{Bare: true} }
+
+// show prints a term of the evidence, or nothing for nil.
+func show(t *term.Term) string {
 	if t == nil {
 		return ""
 	}
-	return term.Printer{Bare: true}.Term(t)
+	return bare().Term(t)
 }
 
 // statement prints a claim so that it can be pasted into block.

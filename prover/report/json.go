@@ -88,19 +88,19 @@ func claimToJSON(v *prover.Verdict) jsonClaim {
 		Proof: v.Block.Name, Name: v.Claim.Name, Status: v.Status, jsonPlace: jsonPlace(v.Claim.Pos),
 		Uses: append([]string{}, v.Uses...), Unused: v.Unused, RestsOn: v.RestsOn, Vacuous: v.Vacuous, Reason: v.Reason, At: v.Params,
 		Inferred: convert(v.Inferred, func(lemma *model.Claim) string { return statement(v.Block, lemma) }),
-		Trace:    convert(v.Trace, func(s model.Step) jsonStep { return jsonStep{label(s.Rule), s.State.String()} }),
+		Trace:    convert(v.Trace, func(s model.Step) jsonStep { return jsonStep{label(s.Rule), show(s.State)} }),
 	}
 	if v.Witness != nil {
 		claim.Witness = map[string]string{}
 		for _, b := range v.Witness {
-			claim.Witness[b.Var.Name()] = b.Value.String()
+			claim.Witness[b.Var.Name()] = show(b.Value)
 		}
 	}
 	if v.CTI != nil {
-		claim.CTI = &jsonCTI{label(v.CTI.Rule), v.CTI.Before.String(), v.CTI.After.String()}
+		claim.CTI = &jsonCTI{label(v.CTI.Rule), show(v.CTI.Before), show(v.CTI.After)}
 	}
 	if g := v.Goal; g != nil {
-		claim.Goal = &jsonGoal{label(g.Rule), pattern(g.Before), pattern(g.After), append([]string{}, g.Facts...)}
+		claim.Goal = &jsonGoal{label(g.Rule), show(g.Before), show(g.After), append([]string{}, g.Facts...)}
 	}
 	if v.Suggestion != nil {
 		claim.Suggestion = statement(v.Block, v.Suggestion)
