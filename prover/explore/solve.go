@@ -1,10 +1,10 @@
 package explore
 
 import (
-	"container/heap"
 	"iter"
 	"slices"
 
+	"reprove/prover/queue"
 	"reprove/rewrite/term"
 )
 
@@ -40,7 +40,7 @@ func (e *Explorer) solve(p puzzle) iter.Seq2[term.Subst, int] {
 		s := &solver{Explorer: e, puzzle: p, stages: plan(p)}
 		s.enter(&node{stage: -1}, p.given, nil)
 		for s.queue.Len() > 0 && s.budget > 0 {
-			n := heap.Pop(&s.queue).(*node)
+			n := s.queue.Pop()
 			if n.stage < len(s.stages) {
 				s.advance(n)
 			} else if !yield(n.bound, n.cost) {
@@ -109,7 +109,7 @@ type solver struct {
 	*Explorer
 	puzzle
 	stages []stage
-	queue  nodes
+	queue  queue.Queue[*node]
 	serial int
 }
 
@@ -120,6 +120,11 @@ type node struct {
 	names               []name
 	extra               []*term.Term // values from outside the domain; negative places index these
 	place               int
+}
+
+// Before puts the cheapest node first, and of those the newest, which is the nearest to a solution.
+func (n *node) Before(other *node) bool {
+	return n.cost < other.cost || n.cost == other.cost && n.serial > other.serial
 }
 
 // enter queues the stage after n's.
@@ -150,7 +155,7 @@ func (s *solver) needed(u stage, bound term.Subst) []*term.Term {
 func (s *solver) push(n *node) {
 	s.serial++
 	n.serial = s.serial
-	heap.Push(&s.queue, n)
+	s.queue.Push(n)
 }
 
 // advance finds the next value of n's unknown that passes its checks.
@@ -224,21 +229,4 @@ func (g *generator) introduce(t *term.Term, c *class, used []name) ([]name, bool
 		}
 	}
 	return used, true
-}
-
-// nodes is a heap: the cheapest first, and of those the newest, which is the nearest to a solution.
-type nodes []*node
-
-func (q nodes) Len() int      { return len(q) }
-func (q nodes) Swap(i, j int) { q[i], q[j] = q[j], q[i] }
-func (q *nodes) Push(n any)   { *q = append(*q, n.(*node)) }
-
-func (q nodes) Less(i, j int) bool {
-	return q[i].cost < q[j].cost || q[i].cost == q[j].cost && q[i].serial > q[j].serial
-}
-
-func (q *nodes) Pop() any {
-	last := (*q)[len(*q)-1]
-	*q = (*q)[:len(*q)-1]
-	return last
 }

@@ -1,0 +1,71 @@
+package chance
+
+import (
+	"context"
+	"math/big"
+
+	"reprove/prover/kernel/markov"
+)
+
+// A solver finds the values of an `eventually` claim's unknowns, one strongly connected component
+// at a time, each after all that it leads to.
+type solver struct {
+	*markov.Equations
+	numbers *markov.Numbers
+	values  []*big.Rat // nil until known
+	zero    *big.Rat
+	local   []int32 // an unknown's place in its component
+}
+
+func solve(ctx context.Context, e *markov.Equations, numbers *markov.Numbers) ([]*big.Rat, error) {
+	s := &solver{Equations: e, numbers: numbers, values: make([]*big.Rat, e.Len()), zero: numbers.Intern(new(big.Rat)), local: make([]int32, e.Len())}
+	// The graph alone tells where the value is 0 or 1.
+	one := numbers.Intern(big.NewRat(1, 1))
+	for i, atRisk := range e.Reaching(e.IsHopeless) {
+		if e.IsHopeless(i) {
+			s.values[i] = s.zero
+		} else if !atRisk {
+			s.values[i] = one
+		}
+	}
+	return s.values, s.components(func(component []int32) error { return s.eliminate(ctx, component) })
+}
+
+// components visits the components of the unknowns that have no value, by Tarjan's method, with
+// a stack of its own since a chain can be millions of states deep. visit must give them values.
+func (s *solver) components(visit func([]int32) error) error {
+	type frame struct{ unknown, arc, order, base int32 }
+	low := make([]int32, s.Len()) // 0 until entered
+	var calls []frame
+	var stack []int32
+	entered := int32(0)
+	enter := func(i int) {
+		entered++
+		calls = append(calls, frame{unknown: int32(i), order: entered, base: int32(len(stack))})
+		low[i], stack = entered, append(stack, int32(i))
+	}
+	if s.values[0] == nil {
+		enter(0)
+	}
+	for len(calls) > 0 {
+		top := &calls[len(calls)-1]
+		if arcs := s.Arcs(int(top.unknown)); int(top.arc) < len(arcs) {
+			next := s.Of(arcs[top.arc].To)
+			if s.values[next] == nil && low[next] == 0 {
+				enter(next)
+				continue
+			}
+			if top.arc++; s.values[next] == nil {
+				low[top.unknown] = min(low[top.unknown], low[next])
+			}
+			continue
+		}
+		if calls = calls[:len(calls)-1]; low[top.unknown] == top.order {
+			if err := visit(stack[top.base:]); err != nil {
+				return err
+			}
+			stack = stack[:top.base]
+		}
+	}
+	return nil
+}
