@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -19,6 +20,8 @@ type block struct {
 
 	parts    []*block              // the blocks that it includes, at any depth, and last itself
 	helpers  []*block              // its parts, and the helpers of the blocks that those refine
+	proves   []*block              // the parts whose claims it settles itself
+	setups   int                   // how many of its parts have an init or a param
 	declared map[string]*term.Term // the variables that its parts declare
 	claims   map[string]*model.Claim
 }
@@ -33,7 +36,11 @@ type elaborator struct {
 	scopes  map[*block]*Scope // in which to read the statements of each of helpers
 	provers map[*block]*block // of the parts whose claims need no new proof, the block that settles them
 	faults  diag.List
+	errors  int // in statements
 }
+
+// maxErrors ends the reading of a block, since the search for a hint is not cheap.
+const maxErrors = 20
 
 // elaborate returns nil if the block has an error.
 func (l *loader) elaborate(src *source) (*block, diag.List) {
@@ -56,6 +63,9 @@ func (e *elaborator) report(err error) { e.faults = append(e.faults, diag.From(e
 func (e *elaborator) each(blocks []*block, visit func(*Scope, *statement) error) {
 	for _, b := range blocks {
 		for _, st := range b.src.statements {
+			if e.errors >= maxErrors {
+				return
+			}
 			err := visit(e.scopes[b], st)
 			if err == nil {
 				continue
@@ -64,14 +74,10 @@ func (e *elaborator) each(blocks []*block, visit func(*Scope, *statement) error)
 			if b != e.block {
 				fault.Msg += fmt.Sprintf(" (read anew for proof %s of %s)", e.Name, e.base.Name)
 			}
+			e.errors++
 			e.report(fault)
 		}
 	}
-}
-
-// eachToProve visits the statements of the parts whose claims this block settles.
-func (e *elaborator) eachToProve(visit func(*Scope, *statement) error) {
-	e.each(slices.DeleteFunc(slices.Clone(e.parts), func(part *block) bool { return e.provers[part] != nil }), visit)
 }
 
 // gather finds the module, and the blocks that this one rests on.
@@ -99,15 +105,25 @@ func (e *elaborator) gather() {
 		return nil
 	})
 	e.parts, e.helpers = append(e.parts, e.block), append(e.helpers, e.block)
-	for _, prover := range e.parts[:len(e.parts)-1] {
-		if e.sameSystem(prover) {
-			for _, part := range prover.parts {
-				if e.provers[part] == nil {
-					e.provers[part] = prover
-				}
+	e.findProvers()
+}
+
+// findProvers looks for included blocks of the same system, whose results hold here as they are.
+// A further init or param makes another system, even of the same module.
+func (e *elaborator) findProvers() {
+	for _, part := range e.parts {
+		if part.src.has(func(st *statement) bool { return st.Init || st.Param }) {
+			e.setups++
+		}
+	}
+	for _, included := range e.parts[:len(e.parts)-1] {
+		if included.base == e.base && included.setups == e.setups {
+			for _, part := range included.proves {
+				e.provers[part] = cmp.Or(e.provers[part], included)
 			}
 		}
 	}
+	e.proves = slices.DeleteFunc(slices.Clone(e.parts), func(part *block) bool { return e.provers[part] != nil })
 }
 
 func union(blocks, more []*block) []*block {
@@ -118,104 +134,8 @@ func union(blocks, more []*block) []*block {
 	return append(blocks, slices.DeleteFunc(slices.Clone(more), func(b *block) bool { return present[b] })...)
 }
 
-// sameSystem reports whether what holds for an included block holds for this one.
-// A further init or param makes another system, even of the same module.
-func (e *elaborator) sameSystem(included *block) bool {
-	if included.base != e.base {
-		return false
-	}
-	further := union(slices.Clone(included.parts), e.parts)[len(included.parts):]
-	return !slices.ContainsFunc(further, func(part *block) bool {
-		return part.src.has(func(st *statement) bool { return st.Init != nil || st.Param != nil })
-	})
-}
-
 func (src *source) has(test func(*statement) bool) bool {
 	return slices.ContainsFunc(src.statements, test)
-}
-
-// openScopes works out the variables of this block, and restates those of the others.
-func (e *elaborator) openScopes() {
-	e.grammar, e.restate = mixfix.New(e.Module.Signature), &translator{to: e.Module}
-	own := e.restate.vars(e.base.Vars)
-	var inherited, declared []map[string]*term.Term
-	for _, other := range e.helpers[:len(e.helpers)-1] {
-		vars := e.restate.vars(other.Vars)
-		e.scopes[other] = &Scope{e.Block, e.grammar, overlay(own, vars)}
-		if slices.Contains(e.parts, other) {
-			inherited, declared = append(inherited, vars), append(declared, e.restate.vars(other.declared))
-		}
-	}
-	e.declared = overlay(declared...)
-	e.each([]*block{e.block}, func(_ *Scope, st *statement) error {
-		if st.decl == nil || st.decl.Vars == nil {
-			return nil
-		}
-		return e.declareVars(st.decl.Vars)
-	})
-	e.Vars = overlay(overlay(inherited...), own, e.declared)
-	e.scopes[e.block] = &Scope{e.Block, e.grammar, e.Vars}
-}
-
-// addSystem sets the initial states, the rules and the params.
-func (e *elaborator) addSystem() {
-	hasInit := slices.ContainsFunc(e.parts, func(part *block) bool {
-		return part.src.has(func(st *statement) bool { return st.Init != nil })
-	})
-	system := &model.System{Rules: e.base.Rules}
-	if sort := e.base.Sort(reach); sort != nil && !hasInit {
-		var faults diag.List
-		if system, faults = reachSystem(e.base, sort); len(e.base.Rules) > 0 {
-			faults = append(faults, diag.Errorf(e.Pos, "%s has both rules and a sort Reach", e.base.Name).
-				WithHint("add an init to prove claims about its rules"))
-		}
-		e.faults = append(e.faults, faults...)
-	}
-	*e.System = *e.restate.system(system)
-	if e.Reach == nil {
-		e.Module.Rules = e.Rules
-	}
-	e.each(e.parts, func(scope *Scope, st *statement) error {
-		switch {
-		case st.Init != nil:
-			return e.addInit(scope, st)
-		case st.Param != nil:
-			return e.addParam(scope, st)
-		}
-		return nil
-	})
-	e.report(e.checkSameValues(e.System, e.base))
-}
-
-func (e *elaborator) addInit(scope *Scope, st *statement) error {
-	if sort := e.base.Sort(reach); sort != nil && len(e.base.Rules) == 0 {
-		return diag.Errorf(st.pos(), "%s defines Reach, which gives the initial states", e.base.Name).WithHint("leave out the init")
-	}
-	state := mixfix.Of(scope.stateKind())
-	p, err := scope.parse(st.Init.Tokens, mixfix.Form{state}, mixfix.Form{state, mixfix.Word("if"), mixfix.Cond})
-	if err != nil {
-		return withForm(err, "init")
-	}
-	e.Inits = append(e.Inits, model.Init{Term: p.Terms[0], Cond: p.Cond(), Pos: st.pos()})
-	return nil
-}
-
-// addParam lets a block's own param replace an included one.
-func (e *elaborator) addParam(scope *Scope, st *statement) error {
-	param, err := scope.param(st)
-	if err != nil {
-		return err
-	}
-	i := slices.IndexFunc(e.Params, func(p model.Param) bool { return p.Constant == param.Constant })
-	switch {
-	case i < 0:
-		e.Params = append(e.Params, param)
-	case e.partAt(e.Params[i].Pos) == e.partAt(param.Pos):
-		return diag.Errorf(param.Pos, "%s already has a param at %s", param.Constant, near(e.Params[i].Pos, param.Pos))
-	default:
-		e.Params[i] = param
-	}
-	return nil
 }
 
 // partAt returns the one of helpers whose text holds pos, or nil.
@@ -297,27 +217,4 @@ func (e *elaborator) addWeights() {
 			e.Weights[rule] = weight
 		}
 	}
-}
-
-func (e *elaborator) declareVars(decl *syntax.Vars) error {
-	names := decl.Type.Kind
-	if names == nil {
-		names = []syntax.SortName{decl.Type.Sort}
-	}
-	var sort *term.Sort
-	for _, name := range names {
-		if sort = e.Module.Sort(name.Text); sort == nil {
-			return diag.Errorf(name.Pos, "no sort %s in %s", name.Text, e.base.Name).Suggest(name.Text, e.Module.SortNames())
-		}
-		if sort.Kind != e.Module.Sort(names[0].Text).Kind {
-			return diag.Errorf(name.Pos, "%s and %s are of different kinds", names[0].Text, name.Text)
-		}
-	}
-	if decl.Type.Kind != nil {
-		sort = sort.Kind.Top()
-	}
-	for _, name := range decl.Names {
-		e.declared[name.Text] = term.Var(name.Text, sort)
-	}
-	return nil
 }

@@ -18,7 +18,7 @@ func (s *Scope) claim(st *statement, target *model.System) (*model.Claim, error)
 	if err := readDetails(c, written); err != nil {
 		return nil, err
 	}
-	body := written.Body.Tokens
+	body := st.body
 	if err := s.readBody(c, written.Keyword, body); err != nil {
 		return nil, err
 	}

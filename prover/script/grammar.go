@@ -18,22 +18,21 @@ type header struct {
 	Module syntax.Name `parser:"'of' @@ 'is'"`
 }
 
-// A line is one statement, without its period. Exactly one field is set.
+// A line is a statement, or the head of one that ends in terms. Exactly one field is set.
 type line struct {
-	Init      *bubble       `parser:"  'init' @@"`
+	Init      bool          `parser:"  @'init'"`
+	Param     bool          `parser:"| @'param'"`
 	Prove     *proveLine    `parser:"| 'prove' @@"`
 	Assume    []syntax.Name `parser:"| 'assume' @@+"`
 	Including *syntax.Name  `parser:"| ('including' | 'inc') @@"`
-	Param     *bubble       `parser:"| 'param' @@"`
 	Claim     *claimLine    `parser:"| @@"`
 }
 
-// A claimLine has the parts of all claims. Those that its keyword calls for are checked later.
+// A claimLine is the head of any claim. The details that its keyword calls for are checked later.
 type claimLine struct {
 	Keyword string      `parser:"@Word"`
 	Name    syntax.Name `parser:"'[' @@ ']'"`
 	Details []detail    `parser:"@@* ':'"`
-	Body    bubble      `parser:"@@"`
 }
 
 // A detail is a word between a claim's name and its colon.
@@ -61,52 +60,40 @@ type step struct {
 	Pos    lexer.Position
 	InInit bool         `parser:"('in' (@'init'"`
 	Rule   *syntax.Name `parser:"      | 'rule' @@))?"`
-	Cases  *stepBubble  `parser:"( 'cases' @@"`
-	Unfold *stepBubble  `parser:"| 'unfold' @@"`
+	Cases  *bubble      `parser:"( 'cases' @@"`
+	Unfold *bubble      `parser:"| 'unfold' @@"`
 	Use    *syntax.Name `parser:"| 'use' @@"`
-	With   *stepBubble  `parser:"  ('with' @@)? )"`
+	With   *bubble      `parser:"  ('with' @@)? )"`
 }
 
-// A bubble is the rest of a statement.
+// A bubble runs to a `using`, or to the `then` of the next step, outside brackets.
 type bubble struct{ Tokens []token.Token }
 
 // Parse implements participle.Parseable.
 func (b *bubble) Parse(lex *lexer.PeekingLexer) error {
-	return takeUntil(lex, &b.Tokens, func(string) bool { return false })
-}
-
-// A stepBubble runs to a `using` or a `then` that is outside brackets and belongs to no `if`.
-type stepBubble struct{ Tokens []token.Token }
-
-// Parse implements participle.Parseable.
-func (b *stepBubble) Parse(lex *lexer.PeekingLexer) error {
-	depth := 0
-	return takeUntil(lex, &b.Tokens, func(word string) bool {
-		depth += nesting(word)
-		return depth == 0 && (word == "using" || word == "then" && stepFollows(*lex, b.Tokens))
-	})
-}
-
-// stepFollows reports whether the `then` that lex is at starts a step, after these tokens of the one before.
-func stepFollows(lex lexer.PeekingLexer, before []token.Token) bool {
-	lex.Next()
-	switch verb := lex.Next().Value; verb {
-	case "in":
-		return lex.Peek().Value == "rule" || lex.Peek().Value == "init"
-	case "cases", "unfold", "use":
-		return !lex.Peek().EOF() && lex.Peek().Value != "else" && len(before) > 0
+	for depth := 0; !lex.Peek().EOF(); {
+		word := lex.Peek().Value
+		if depth += nesting(word); depth == 0 && (word == "using" || word == "then" && stepFollows(*lex)) {
+			break
+		}
+		b.Tokens = append(b.Tokens, token.From(*lex.Next()))
 	}
-	return false
-}
-
-func takeUntil(lex *lexer.PeekingLexer, tokens *[]token.Token, ends func(word string) bool) error {
-	for !lex.Peek().EOF() && !ends(lex.Peek().Value) {
-		*tokens = append(*tokens, token.From(*lex.Next()))
-	}
-	if len(*tokens) == 0 {
+	if len(b.Tokens) == 0 {
 		return participle.NextMatch
 	}
 	return nil
+}
+
+// stepFollows tells the `then` that lex is at from that of an if_then_else_fi.
+func stepFollows(lex lexer.PeekingLexer) bool {
+	lex.Next()
+	switch verb, next := lex.Next().Value, lex.Peek().Value; verb {
+	case "in":
+		return next == "rule" || next == "init"
+	case "cases", "unfold", "use":
+		return next != "else"
+	}
+	return false
 }
 
 func nesting(word string) int {

@@ -25,7 +25,7 @@ func (e *elaborator) plan() {
 	for _, imported := range e.Imported {
 		p.earlier, p.settled[imported.Claim] = append(p.earlier, imported.Claim), true
 	}
-	e.eachToProve(func(_ *Scope, st *statement) error {
+	e.each(e.proves, func(_ *Scope, st *statement) error {
 		for _, name := range st.settles() {
 			if p.lines[name.Text] == nil {
 				p.lines[name.Text] = st
@@ -33,7 +33,7 @@ func (e *elaborator) plan() {
 		}
 		return nil
 	})
-	e.eachToProve(func(scope *Scope, st *statement) error {
+	e.each(e.proves, func(scope *Scope, st *statement) error {
 		if st.Claim != nil && p.lines[st.Claim.Name.Text] == nil {
 			p.add(&model.Group{Claims: []*model.Claim{e.claims[st.Claim.Name.Text]}, Lemmas: slices.Clip(p.earlier)})
 		}

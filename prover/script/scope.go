@@ -63,7 +63,11 @@ func (s *Scope) Claim(text string) (*model.Claim, error) {
 	case st.Claim == nil || st.Claim.Keyword == "refines":
 		return nil, diag.Errorf(st.pos(), "expected a claim, such as %s", formOf("never"))
 	}
-	return s.claim(st, nil)
+	c, err := s.claim(st, nil)
+	if err != nil {
+		return nil, explain(diag.From(err)[0], st.tokens)
+	}
+	return c, nil
 }
 
 var stepsGrammar = syntax.NewGrammar[struct {

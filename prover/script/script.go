@@ -30,6 +30,7 @@ type File struct {
 
 // Load reads a file and all that it loads. The list holds warnings too.
 func Load(path string, opts Options) (*File, diag.List) {
+	go syntax.Prepare()
 	l := &loader{db: module.NewDatabase(), blocks: map[string]*block{}, places: map[string]diag.Pos{}}
 	file := &File{Path: path, Modules: l.db}
 	var faults diag.List
@@ -49,16 +50,13 @@ func Load(path string, opts Options) (*File, diag.List) {
 
 // distinct drops repeats, which come of a file that is loaded twice or a module that two blocks name.
 func distinct(faults diag.List) diag.List {
-	seen := map[diag.Error]bool{*errFollows: true}
+	seen := map[diag.Error]bool{}
 	return slices.DeleteFunc(faults, func(fault *diag.Error) bool {
 		repeat := seen[*fault]
 		seen[*fault] = true
 		return repeat
 	})
 }
-
-// errFollows stops a block that rests on a faulty one. That fault is reported, and this is not.
-var errFollows = &diag.Error{Msg: "an earlier block has an error"}
 
 // A loader holds what the text so far has defined.
 type loader struct {
@@ -100,7 +98,7 @@ func (l *loader) earlierBlock(name syntax.Name) (*block, error) {
 	case b != nil:
 		return b, nil
 	case defined:
-		return nil, errFollows
+		return nil, diag.Errorf(name.Pos, "proof %s has an error, so this one cannot rest on it", name.Text)
 	}
 	err := diag.Errorf(name.Pos, "no proof %s is defined before this one", name.Text)
 	if l.db.Definition(name.Text) != nil {

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,6 +22,7 @@ type statement struct {
 	end    diag.Pos      // of the period
 
 	line
+	body []token.Token // the terms of an init, a param or a claim
 	decl *syntax.Decl
 }
 
@@ -86,14 +88,23 @@ func (s *statement) parse() *diag.Error {
 		s.decl = &decl
 		return err
 	}
-	if named && keyword != "init" && keyword != "param" {
-		tokens = detachColon(tokens, 4)
+	head := len(tokens)
+	switch keyword {
+	case "prove", "assume", "including", "inc":
+	case "init", "param":
+		head = 1
+	default:
+		if named {
+			tokens = detachColon(tokens, 4)
+		}
+		head = cmp.Or(token.Index(tokens, ":")+1, len(tokens))
 	}
-	parsed, err := lineGrammar.Parse(tokens, formOf(keyword))
-	if err == nil {
-		s.line = *parsed
+	parsed, err := lineGrammar.Parse(tokens[:head], formOf(keyword))
+	if err != nil {
+		return err
 	}
-	return err
+	s.line, s.body = *parsed, tokens[head:]
+	return nil
 }
 
 // explain returns err, unless the true cause is that the statement runs on into the next.

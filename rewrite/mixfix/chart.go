@@ -8,7 +8,7 @@ import (
 
 // The limits on one statement.
 const (
-	MaxTokens = 1_000_000
+	MaxTokens = 500_000
 	MaxDepth  = 100_000 // of nesting; the arguments of an assoc operator are on one level
 
 	// The parser's effort is counted in items. Text with one parse takes a few for each token.

@@ -22,7 +22,7 @@ type Element struct {
 	same     bool       // the kind is that of the last hole that took any
 	bound    int        // the highest precedence admitted
 	rewrites bool
-	marker string
+	marker   string
 }
 
 // Word is a keyword.

@@ -30,7 +30,7 @@ type Grammar struct {
 type word struct {
 	starts  []*production // those that begin with it
 	follows []*production // those that begin with a hole and then it
-	inUse   bool          // some production has it, in any place
+	inner   bool          // a mixfix form has it after its first place
 
 	resolved bool // the fields below, and the prefix forms among starts, are filled in
 	atoms    []*term.Term
@@ -118,9 +118,9 @@ func (g *Grammar) addBuiltIn() {
 }
 
 func (g *Grammar) add(p *production) {
-	for _, e := range p.elements {
+	for _, e := range p.elements[1:] {
 		if e.word != "" {
-			g.entry(e.word).inUse = true
+			g.entry(e.word).inner = true
 		}
 	}
 	switch first := p.elements[0]; {

@@ -52,7 +52,11 @@ func (in *input) anyElement(test func(Element) bool) bool {
 
 // isKeyword reports whether a production or a form has token i among its words.
 func (in *input) isKeyword(i int) bool {
-	return in.entries[i].inUse || in.anyElement(func(e Element) bool { return e.word == in.text(i) })
+	return in.entries[i].inner || len(in.entries[i].starts) > 0 || in.inForm(in.text(i))
+}
+
+func (in *input) inForm(text string) bool {
+	return in.anyElement(func(e Element) bool { return e.word == text })
 }
 
 // text returns token i, or "" past the end.
@@ -79,7 +83,7 @@ func (g *Grammar) resolve(text string) *word {
 		case f.Arity() == 0:
 			w.atoms = append(w.atoms, term.App(f))
 		default:
-			w.starts, w.inUse = append(w.starts, prefixForm(f, text)), true
+			w.starts = append(w.starts, prefixForm(f, text))
 		}
 	}
 	if base := strings.TrimRight(text, "0123456789"); base != text && strings.HasSuffix(base, "^") && text[len(base)] != '0' {
@@ -87,7 +91,7 @@ func (g *Grammar) resolve(text string) *word {
 			if f.Iter {
 				p := prefixForm(f, text)
 				p.action, p.power = iterate, text[len(base):]
-				w.starts, w.inUse = append(w.starts, p), true
+				w.starts = append(w.starts, p)
 			}
 		}
 	}

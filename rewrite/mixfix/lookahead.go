@@ -1,9 +1,11 @@
 package mixfix
 
 import (
+	"encoding/binary"
 	"slices"
 
 	"reprove/rewrite/term"
+	"reprove/rewrite/token"
 )
 
 // A lookahead is the question whether a phrase can be followed by a token.
@@ -13,9 +15,7 @@ type lookahead struct {
 	start      int32
 	faulty     bool
 
-	// The token. The atoms and variables of one kind are all alike, and go by that kind.
-	text     string
-	atomKind *term.Kind
+	token string // as tokenClass names it
 }
 
 // leadsOn reports whether a whole item that ends at this column can be followed by the next token.
@@ -26,15 +26,28 @@ func (c *chart) leadsOn(it item) bool {
 	if c.at == len(c.tokens) {
 		return true
 	}
-	next := lookahead{text: c.text(c.at)}
-	if c.leaves = c.appendTermLeaves(c.leaves[:0], c.at); len(c.leaves) == 1 && !c.isKeyword(c.at) &&
-		len(c.appendLeaves(nil, sortClass, c.at)) == 0 && next.text[0] != '.' {
-		next = lookahead{atomKind: c.leaves[0].kind()}
-	}
+	c.leaves = c.appendTermLeaves(c.leaves[:0], c.at)
 	if c.leads == nil {
 		c.leads = map[lookahead]bool{}
 	}
-	return c.precedes(&it, next, 0)
+	return c.precedes(&it, lookahead{token: c.tokenClass()}, 0)
+}
+
+// tokenClass names the next token. Tokens that can only start a term, as the names in a long
+// list do, are alike if their terms have the same kinds and precedences.
+func (c *chart) tokenClass() string {
+	entry, text := c.entries[c.at], c.text(c.at)
+	if entry.inner || token.IsSpecial(text) || c.inForm(text) {
+		return text
+	}
+	class := append(make([]byte, 0, 16), ' ')
+	for _, l := range c.leaves {
+		class = append(binary.AppendUvarint(class, uint64(l.kind().Index)), 0)
+	}
+	for _, p := range entry.starts {
+		class = append(binary.AppendUvarint(class, uint64(p.kind.Index)), byte(p.prec))
+	}
+	return string(class)
 }
 
 func (c *chart) precedes(it *item, key lookahead, depth int) bool {

@@ -122,6 +122,7 @@ func longTerms(n int) map[string]string {
 		"mixed":        strings.Repeat("a * b ^ c + ", n) + "a",
 		"conjunction":  strings.Repeat("N < M and ", n) + "true",
 		"prefix":       "h(" + strings.Repeat("a, ", n) + "b)",
+		"names":        distinctVariables(n),
 		"parentheses":  strings.Repeat("(", n) + "a" + strings.Repeat(")", n),
 		"calls":        strings.Repeat("g(a, ", n) + "b" + strings.Repeat(")", n),
 		"unary":        strings.Repeat("~ ", n) + "a",
@@ -195,4 +196,12 @@ func FuzzTerm(f *testing.F) {
 			t.Fatalf("%s reads back as %v, %v", printed, again, err)
 		}
 	})
+}
+
+func distinctVariables(n int) string {
+	var text strings.Builder
+	for i := range n {
+		fmt.Fprintf(&text, "V%d:Item ", i)
+	}
+	return text.String()
 }

@@ -60,3 +60,9 @@ func (g Grammar[G]) continueAt(opener string, lex *lexer.PeekingLexer) (*G, erro
 	}
 	return g().ParseFromLexer(lex, participle.AllowTrailing(true))
 }
+
+// Prepare builds the parsers that nearly every module needs. Call it in a goroutine to have that done meanwhile.
+func Prepare() {
+	declGrammar()
+	attributesGrammar()
+}

@@ -1,6 +1,7 @@
 package token
 
 import (
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -16,10 +17,17 @@ const (
 	MaxTokens = 2_000_000
 )
 
+// noBreakSpace counts as a space, since text that is pasted from a page is often indented with it.
+const noBreakSpace = "\u00a0"
+
 // Decode returns src in UTF-8. It drops a byte order mark, and converts the UTF-16 that one announces.
+// Text whose lines end in CR alone gets LF in its place, or its first comment would hide it all.
 func Decode(src []byte) string {
 	// The decoders replace what they cannot read, so they do not fail.
 	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), src)
+	if !slices.Contains(text, '\n') {
+		return strings.ReplaceAll(string(text), "\r", "\n")
+	}
 	return string(text)
 }
 
@@ -41,6 +49,8 @@ func ScanText(pos diag.Pos, text string) ([]Token, error) {
 			pos.Column, offset = pos.Column+1, offset+1
 			continue
 		case c == '\n':
+		case strings.HasPrefix(rest, noBreakSpace):
+			size = len(noBreakSpace)
 		case isControl(c):
 			return tokens, diag.Errorf(pos, "unexpected control character %q", c).WithHint("is this a text file?")
 		case strings.HasPrefix(rest, "***") || strings.HasPrefix(rest, "---"):
@@ -86,7 +96,7 @@ func wordLength(text string) int {
 				size, unclosed = size+max(length-1, 0), length == 0
 			}
 		default:
-			if isControl(c) {
+			if isControl(c) || strings.HasPrefix(text[size:], noBreakSpace) {
 				return size
 			}
 		}

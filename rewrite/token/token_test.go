@@ -28,6 +28,7 @@ func TestScan(t *testing.T) {
 		"a *** b (\nc --- d\r\ne":         "a·c·e",
 		"a---b ---c\nd":                   "a---b·d",
 		"a ***( b (c)\n `) ) d --- (e) f": "a·d·f",
+		"--- a\rb\u00a0\u00a0c\r":         "b·c",
 		"***> (\na":                       "a",
 		"\ufeffa\tb\r\n\fc":               "a·b·c",
 		"⟨ é,状態⟩":                         "⟨·é·,·状態⟩",
