@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"reprove/prover/certificate"
+	"reprove/prover/chance"
 	"reprove/prover/explore"
 	"reprove/prover/kernel"
 	"reprove/prover/model"
@@ -30,6 +31,7 @@ type attempt struct {
 type result struct {
 	Verdict
 	theorem *kernel.Theorem
+	figure  *chance.Figure
 	stuck   *tactic.OpenGoal
 }
 
@@ -78,6 +80,8 @@ func (a *attempt) settleAlone(ctx context.Context, claim *model.Claim) (err erro
 		a.refute(ctx, claim, explore.Short)
 	case claim.Kind == model.Reachable:
 		err = a.reach(ctx, claim)
+	case claim.Chance != nil:
+		err = a.measure(ctx, claim)
 	}
 	if status := a.results[claim].Status; a.group.Assume && status != Refuted && status != Computed {
 		a.accept(certificate.Step{Assume: true}, a.theory.Assume(claim))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"reprove/diag"
+	"reprove/prover/chance"
 	"reprove/prover/explore"
 	"reprove/prover/kernel"
 	"reprove/prover/model"
@@ -15,15 +16,16 @@ import (
 // Workers share them.
 type instance struct {
 	model.Instance
-	index    int
-	theory   *kernel.Theory
-	prover   *tactic.Prover
-	explorer *explore.Explorer
+	index      int
+	theory     *kernel.Theory
+	prover     *tactic.Prover
+	explorer   *explore.Explorer
+	calculator *chance.Calculator
 }
 
 func newInstance(block *model.Block, index int, system model.Instance) *instance {
 	theory := kernel.New(system.System)
-	return &instance{system, index, theory, tactic.New(theory), explore.New(system.System, block.Claims)}
+	return &instance{system, index, theory, tactic.New(theory), explore.New(system.System, block.Claims), chance.New(block, system, theory)}
 }
 
 // settleGroup gives each claim of the group the worst of its verdicts in the block's instances.
@@ -50,6 +52,7 @@ func (b *blockCheck) settleGroup(ctx context.Context, j job, group *model.Group)
 		if o.verdict.Block, o.verdict.Claim = b.Block, claim; slices.Contains(o.theorems, nil) {
 			o.theorems = nil
 		}
+		o.verdict.addFigures(attempts)
 	}
 	b.noteUnusedLemmas(group)
 	return nil

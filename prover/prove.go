@@ -166,6 +166,8 @@ func verdictOf(theorem *kernel.Theorem) Verdict {
 	v := Verdict{Status: Proved, Uses: statedNames(theorem.Uses()), RestsOn: names(theorem.Assumed())}
 	if restsOnTrust(theorem) {
 		v.Status = Assumed
+	} else if claim := theorem.Claim(); claim.Chance != nil && claim.Kind != model.Probability {
+		v.Status = Computed
 	}
 	return v
 }

@@ -5,6 +5,7 @@ import (
 
 	"reprove/diag"
 	"reprove/prover/certificate"
+	"reprove/prover/chance"
 	"reprove/prover/infer"
 	"reprove/prover/model"
 	"reprove/rewrite/term"
@@ -35,10 +36,11 @@ type Verdict struct {
 	Chain    []infer.Link   // how they and the claim itself were proved
 	Vacuous  bool           // the situation that it speaks of never arises
 
-	Reason  string      // why it is open or vacuous, or what refutes it beside a trace
-	Params  string      // the values of the block's params at which it fails
-	Trace   model.Trace // to a state that breaks the claim, or that a `reachable` asks for
-	Witness term.Subst  // values that break an equation
+	Reason  string         // why it is open or vacuous, or what refutes it beside a trace
+	Params  string         // the values of the block's params at which it fails
+	Trace   model.Trace    // to a state that breaks the claim, or that a `reachable` asks for
+	Witness term.Subst     // values that break an equation
+	Chance  *chance.Result // the figures of a statement about chance
 
 	// Of an open claim.
 	CTI        *model.CTI

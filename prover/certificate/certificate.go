@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"reprove/prover/input"
+	"reprove/prover/kernel/markov"
 	"reprove/prover/replay"
 	"reprove/smt"
 )
@@ -47,9 +48,10 @@ type Step struct {
 	Instance int      `json:"instance,omitempty"` // which combination of the block's params
 
 	// One of these is set.
-	Assume bool          `json:"assume,omitempty"`
-	Proof  *replay.Proof `json:"proof,omitempty"`
-	Trace  replay.Trace  `json:"trace,omitempty"`
+	Assume bool           `json:"assume,omitempty"`
+	Proof  *replay.Proof  `json:"proof,omitempty"`
+	Trace  replay.Trace   `json:"trace,omitempty"`
+	Chance *markov.Record `json:"chance,omitempty"`
 
 	// Scripts are what the step needs the solver to find unsatisfiable.
 	// New turns them into the files that Queries names.

@@ -11,6 +11,7 @@ import (
 
 	"reprove/prover/input"
 	"reprove/prover/kernel"
+	"reprove/prover/kernel/markov"
 	"reprove/prover/model"
 	"reprove/smt"
 )
@@ -50,6 +51,7 @@ type derivation struct {
 	block    *model.Block
 	theory   *kernel.Theory
 	theorems []*kernel.Theorem
+	chain    *markov.Chain // made on first need
 }
 
 func (r *replayer) block(ctx context.Context, block *model.Block, candidates []Block) error {
@@ -132,6 +134,8 @@ func (d *derivation) derive(ctx context.Context, solver *smt.Solver, step Step) 
 		return nil, errors.New("such a step is for one claim")
 	case step.Assume:
 		return []*kernel.Theorem{d.theory.Assume(claims[0])}, nil
+	case step.Chance != nil:
+		return single(d.measure(ctx, claims[0], step.Chance))
 	case step.Trace != nil:
 		return single(step.Trace.Check(ctx, d.theory, claims[0]))
 	}

@@ -17,7 +17,7 @@ import (
 const traceEnds = 25
 
 func hasEvidence(v *prover.Verdict) bool {
-	return v.Status == prover.Refuted || v.Status == prover.Open || v.Vacuous || v.Trace != nil
+	return v.Status == prover.Refuted || v.Status == prover.Open || v.Vacuous || v.Trace != nil || v.Chance != nil
 }
 
 // Verdict prints a claim's place and status, its statement, and the evidence.
@@ -36,6 +36,9 @@ func (p *Printer) Verdict(v *prover.Verdict) {
 
 	if v.Trace != nil {
 		p.trace(v)
+	}
+	if v.Chance != nil {
+		p.figures(v)
 	}
 	if len(v.Witness) > 0 {
 		p.printf("\n  It fails for %s.\n", bindings(v.Witness))
@@ -62,14 +65,18 @@ func (p *Printer) trace(v *prover.Verdict) {
 	} else {
 		p.printf("\n  A run of %s %s:\n", plural(steps, "step"), outcome)
 	}
+	p.steps(v.Trace)
+}
 
-	labels, width := make([]string, len(v.Trace)), 0
-	for i, step := range v.Trace {
+func (p *Printer) steps(trace model.Trace) {
+	steps := len(trace) - 1
+	labels, width := make([]string, len(trace)), 0
+	for i, step := range trace {
 		labels[i] = fmt.Sprintf("%*d  %s", len(fmt.Sprint(steps)), i, RuleName(step.Rule))
 		width = max(width, utf8.RuneCountInString(labels[i]))
 	}
 	var previous *term.Term
-	for i, step := range v.Trace {
+	for i, step := range trace {
 		if i <= traceEnds || i > steps-traceEnds {
 			p.state(fmt.Sprintf("%-*s", width, labels[i]), step.State, previous)
 		} else if i == traceEnds+1 {

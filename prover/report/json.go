@@ -43,6 +43,7 @@ type jsonClaim struct {
 	CTI        *jsonCTI          `json:"cti,omitempty"`
 	Goal       *jsonGoal         `json:"goal,omitempty"`
 	Suggestion string            `json:"suggestion,omitempty"`
+	jsonChance
 }
 
 type jsonGoal struct {
@@ -90,6 +91,7 @@ func claimToJSON(v *prover.Verdict) jsonClaim {
 		Inferred: convert(v.Inferred, func(lemma *model.Claim) string { return statement(v.Block, lemma) }),
 		Trace:    convert(v.Trace, func(s model.Step) jsonStep { return jsonStep{label(s.Rule), show(s.State)} }),
 	}
+	claim.jsonChance = chanceToJSON(v.Chance)
 	if v.Witness != nil {
 		claim.Witness = map[string]string{}
 		for _, b := range v.Witness {
