@@ -7,8 +7,11 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"reprove/diag"
 	"reprove/rewrite/syntax"
+	"reprove/rewrite/term/termtest"
 )
 
 // faultsOf asks db for each module and view among the items, and returns each fault once.
@@ -94,19 +97,39 @@ func TestLimits(t *testing.T) {
 	}
 }
 
-// Whatever the input, nothing panics, and each fault has a place.
-func FuzzLoad(f *testing.F) {
-	for _, file := range glob(f, "testdata/faults/*.maude", "testdata/*.maude") {
-		for part := range strings.SplitSeq(string(read(f, file)), "\n\n\n") {
-			f.Add(part)
+// samples returns texts that stand alone, and between them use the whole grammar.
+func samples(t testing.TB) (texts []string) {
+	for _, file := range glob(t, "testdata/faults/*.maude", "testdata/*.maude") {
+		texts = append(texts, strings.Split(string(read(t, file)), "\n\n\n")...)
+	}
+	return texts
+}
+
+// checkSurvives loads any text. Nothing may panic, and each fault must have a place.
+func checkSurvives(t rapid.TB, src string) {
+	loader := &Loader{DB: NewDatabase(), ReadFile: func(string) ([]byte, error) { return nil, os.ErrNotExist }}
+	for _, fault := range faultsOf(loader.DB, loader.Text("any.maude", []byte(src))) {
+		if fault.Pos.Line == 0 {
+			t.Errorf("no place for %v", fault)
 		}
 	}
-	f.Fuzz(func(t *testing.T, src string) {
-		loader := &Loader{DB: NewDatabase(), ReadFile: func(string) ([]byte, error) { return nil, os.ErrNotExist }}
-		for _, fault := range faultsOf(loader.DB, loader.Text("fuzz.maude", []byte(src))) {
-			if fault.Pos.Line == 0 {
-				t.Errorf("no place for %v", fault)
-			}
+}
+
+func TestMisplacedWords(t *testing.T) {
+	texts := samples(t)
+	termtest.Check(t, 300, func(t *rapid.T) {
+		words := strings.Split(rapid.SampledFrom(texts).Draw(t, "sample"), " ")
+		place := rapid.IntRange(0, len(words)-1)
+		for range rapid.IntRange(1, 6).Draw(t, "changes") {
+			words[place.Draw(t, "to")] = words[place.Draw(t, "from")]
 		}
+		checkSurvives(t, strings.Join(words, " "))
 	})
+}
+
+func FuzzLoad(f *testing.F) {
+	for _, text := range samples(f) {
+		f.Add(text)
+	}
+	f.Fuzz(func(t *testing.T, src string) { checkSurvives(t, src) })
 }

@@ -135,9 +135,9 @@ func axiomProblem(o *op, sorts []*term.Sort) string {
 	switch binary := len(sorts) == 3; {
 	case a.Iter && (len(sorts) != 2 || !same(0, 1)):
 		return "needs one argument, of the kind of its result, to be iter"
-	case (a.Assoc || a.Idem) && !(binary && same(0, 2) && same(1, 2)):
+	case (a.Assoc || a.Idem) && (!binary || !same(0, 2) || !same(1, 2)):
 		return "needs two arguments, of the kind of its result, to be assoc or idem"
-	case a.Comm && !(binary && same(0, 1)):
+	case a.Comm && (!binary || !same(0, 1)):
 		return "needs two arguments of one kind to be comm"
 	case binary && (o.left && !same(1, 2) || o.right && !same(0, 2)):
 		return "needs its other argument to be of the kind of its result, to have an identity"

@@ -46,15 +46,15 @@ type ViewExpr struct {
 
 // String spells e as it is inside the name of a sort: Map{Qid,Nat}.
 func (e ViewExpr) String() string {
-	text := e.Name.Text
+	parts := []string{e.Name.Text}
 	for _, instance := range e.Instances {
 		arguments := make([]string, len(instance.Arguments))
 		for i, argument := range instance.Arguments {
 			arguments[i] = argument.String()
 		}
-		text += "{" + strings.Join(arguments, ",") + "}"
+		parts = append(parts, "{", strings.Join(arguments, ","), "}")
 	}
-	return text
+	return strings.Join(parts, "")
 }
 
 // An Instance is the arguments of a parameterized view.

@@ -139,7 +139,7 @@ func (r *reader) block() {
 	end := 1
 	for ; end < len(r.rest); end++ {
 		word, afterPeriod := r.rest[end].Text, endsInPeriod(r.rest[end-1])
-		if (word == want || afterPeriod && isCloser(word)) && !insideTerm(r.rest[end:]) ||
+		if (word == want || word == "jbo" && want == "endo" || afterPeriod && isCloser(word)) && !insideTerm(r.rest[end:]) ||
 			afterPeriod && Closer(word) != "" && startsLine(r.rest, end) {
 			break
 		}
