@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"math"
 	"slices"
 
 	"reprove/prover/model"
@@ -8,9 +9,9 @@ import (
 )
 
 const (
-	plainEnough = 55 // the cost up to which no better guess is sought among absences
-	maxParts    = 5  // of a state that a lemma keeps
-	maxLiterals = 5  // that are searched for together; a lemma with more has all that hold
+	plainEnough  = 55 // the cost up to which no better guess is sought among absences
+	maxPartsCost = 60 // of the parts of a state that a lemma keeps
+	maxLiterals  = 5  // that are searched for together; a lemma with more has all that hold
 )
 
 // A guess says that no state fits an outline and meets some literals.
@@ -36,11 +37,17 @@ func (g *guess) key() uint64 {
 func (s *sample) generalise(leaf *tactic.Leaf, barred map[uint64]bool) (best *guess, witness int) {
 	state := leaf.States()[0]
 	implied := map[uint64]bool{}
-	parts := s.outlineOf(state, 0).parts
+	whole := s.outlineOf(state, math.MaxUint64)
+	if whole == nil {
+		return nil, -1
+	}
 	for _, withAbsences := range []bool{false, true} {
-		for _, kept := range choices(parts, maxParts) {
-			o := s.outlineOf(state, kept)
-			if o == nil || best != nil && (o.cost >= best.cost || withAbsences && (best.cost <= plainEnough || o.cost+absenceCost >= best.cost)) {
+		for _, choice := range choices(whole.parts, maxPartsCost) {
+			if best != nil && (choice.cost >= best.cost || withAbsences && (best.cost <= plainEnough || choice.cost+absenceCost >= best.cost)) {
+				break
+			}
+			o := s.outlineOf(state, choice.kept)
+			if o == nil {
 				continue
 			}
 			literals := s.literalsOf(leaf, o, implied)
@@ -48,16 +55,12 @@ func (s *sample) generalise(leaf *tactic.Leaf, barred map[uint64]bool) (best *gu
 				literals = append(literals, s.absences(o)...)
 			}
 			search := &subsetSearch{sample: s, outline: o, table: s.table(o), barred: barred, best: best}
-			search.run(literals, o.cost)
+			search.run(literals, choice.cost)
 			best = search.best
 		}
 	}
 	if best != nil {
 		return best, -1
-	}
-	whole := s.outlineOf(state, 1<<min(parts, 32)-1)
-	if whole == nil {
-		return nil, -1
 	}
 	exact := &guess{outline: whole, literals: s.literalsOf(leaf, whole, implied)}
 	if witness = s.witness(whole, exact.literals); witness >= 0 || barred[exact.key()] {

@@ -14,8 +14,7 @@ import (
 type outline struct {
 	pattern *term.Term
 	slots   []slot
-	parts   int // how many optional parts the state has in all
-	cost    int // of the parts that it keeps
+	parts   []part // of the state, kept or not
 }
 
 // A slot is a variable of an outline.
@@ -34,43 +33,46 @@ func (o *outline) values() term.Subst {
 	return values
 }
 
-// A choice has one bit for each optional part of a state, in the order of a walk through it.
-type choice uint32
+// A part is an element or a constructor of a state, which an outline may keep or forget.
+type part struct {
+	within int // the place of the part around it, or -1
+	cost   int
+}
 
-func (c choice) size() int { return bits.OnesCount32(uint32(c)) }
+// A choice has one bit for each part that is kept, in the order of a walk through the state.
+type choice struct {
+	kept uint64
+	cost int
+}
 
 type outliner struct {
 	*vocabulary
 	simplifier *kernel.Simplifier
 	outline
-	kept  choice
-	valid bool // no part is kept inside one that is forgotten
+	kept   uint64
+	within int
+	valid  bool // every collection has a pattern
 }
 
 // outlineOf returns the outline of a state that keeps the chosen parts, or nil if that is none.
-func (v *vocabulary) outlineOf(state *term.Term, kept choice) *outline {
-	o := &outliner{vocabulary: v, simplifier: v.theory.Simplifier(), kept: kept, valid: true}
+func (v *vocabulary) outlineOf(state *term.Term, kept uint64) *outline {
+	o := &outliner{vocabulary: v, simplifier: v.theory.Simplifier(), kept: kept, within: -1, valid: true}
 	if o.pattern = o.walk(state, v.widest(state.Sort()), place{}, true); !o.valid {
 		return nil
 	}
 	return &o.outline
 }
 
-// keeps numbers one more optional part, and reports whether it is kept.
-func (o *outliner) keeps(cost int) bool {
-	if o.parts++; o.parts > 32 || o.kept>>(o.parts-1)&1 == 0 {
-		return false
+// optional outlines one more part, or returns nil if it is not kept.
+func (o *outliner) optional(cost int, walk func() *term.Term) *term.Term {
+	own, outer, slots := len(o.parts), o.within, len(o.slots)
+	o.parts, o.within = append(o.parts, part{outer, cost}), own
+	t := walk() // also to number the parts inside it
+	if o.within = outer; own >= 64 || o.kept>>own&1 == 0 {
+		o.slots = o.slots[:slots]
+		return nil
 	}
-	o.cost += cost
-	return true
-}
-
-// forget walks through a part only to number the parts inside it.
-func (o *outliner) forget(walk func()) {
-	first, slots := o.parts, len(o.slots)
-	walk()
-	o.slots = o.slots[:slots]
-	o.valid = o.valid && (first >= 32 || o.kept>>first&(1<<min(o.parts-first, 31)-1) == 0)
+	return t
 }
 
 func (o *outliner) slot(value *term.Term, sort *term.Sort, at place, collection *term.Symbol) *term.Term {
@@ -98,10 +100,12 @@ func (o *outliner) walk(t *term.Term, sort *term.Sort, at place, forced bool) *t
 		}
 		return term.App(f, args...)
 	}
-	if forced || len(o.module.Constructors(sort)) == 1 || o.keeps(plainCost) {
+	if forced || len(o.module.Constructors(sort)) == 1 {
 		return expand()
 	}
-	o.forget(func() { expand() })
+	if kept := o.optional(plainCost, expand); kept != nil {
+		return kept
+	}
 	return o.slot(t, sort, at, nil)
 }
 
@@ -125,19 +129,21 @@ func (o *outliner) collection(f *term.Symbol, items []*term.Term, sort *term.Sor
 		parts, rest = append(parts, o.slot(term.App(f, rest...), o.theory.PartSort(f), at, f)), nil
 	}
 	for _, item := range items {
-		element := func() *term.Term { return o.walk(item, o.elementSort(f, item), place{f, -1}, true) }
-		switch {
-		case !o.simplifier.IsElement(f, item):
-			rest = append(rest, item)
-		case o.keeps(map[bool]int{false: partCost, true: memberCost}[item.IsVar() && len(o.constants(item.Sort())) == 0]):
-			if !f.Comm {
-				gap()
+		var kept *term.Term
+		if cost := partCost; o.simplifier.IsElement(f, item) {
+			if item.IsVar() && len(o.constants(item.Sort())) == 0 {
+				cost = memberCost
 			}
-			parts = append(parts, element())
-		default:
-			o.forget(func() { element() })
-			rest = append(rest, item)
+			kept = o.optional(cost, func() *term.Term { return o.walk(item, o.elementSort(f, item), place{f, -1}, true) })
 		}
+		if kept == nil {
+			rest = append(rest, item)
+			continue
+		}
+		if !f.Comm {
+			gap()
+		}
+		parts = append(parts, kept)
 	}
 	if len(rest) == 0 && f.Identity == nil {
 		if len(parts) > 0 {
@@ -184,13 +190,18 @@ func argumentSort(f *term.Symbol, i int) *term.Sort {
 	return sort
 }
 
-// choices returns the sets of up to most of n parts, the smaller first.
-func choices(n, most int) []choice {
-	all := []choice{0}
-	for i := 0; i < len(all) && all[i].size() < most; i++ {
-		for part := bits.Len32(uint32(all[i])); part < min(n, 32); part++ {
-			all = append(all, all[i]|1<<part)
+// choices returns the sets of parts that cost at most a limit, the cheaper first. A part comes only with the one around it.
+func choices(parts []part, limit int) []choice {
+	const most = 2000
+	all := []choice{{}}
+	for i := 0; i < len(all) && len(all) < most; i++ {
+		for next := bits.Len64(all[i].kept); next < min(len(parts), 64); next++ {
+			more := choice{all[i].kept | 1<<next, all[i].cost + parts[next].cost}
+			if within := parts[next].within; more.cost <= limit && (within < 0 || all[i].kept>>within&1 == 1) {
+				all = append(all, more)
+			}
 		}
 	}
+	slices.SortStableFunc(all, func(a, b choice) int { return a.cost - b.cost })
 	return all
 }

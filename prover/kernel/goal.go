@@ -101,9 +101,11 @@ func (g *Goal) assume(queue []*logic.Formula) {
 		}
 		if x, value, conditions := s.solve(f, func(*term.Term) bool { return true }); x != nil {
 			s.bindings, queue = append(s.bindings, term.Binding{Var: x, Value: value}), slices.Concat(conditions, queue)
-			withdraw(func(fact *logic.Formula) bool { return fact.Contains(x) })
+			withdraw(func(fact *logic.Formula) bool { return fact.Mask>>(x.Hash()%64)&1 == 1 && fact.Contains(x) })
 			continue
 		}
+		masked := *f
+		f, masked.Mask = &masked, mask(f)
 		if s.spent++; (old == nil || !f.Same(old)) && s.spent < maxRewrites {
 			withdraw(func(fact *logic.Formula) bool { return s.mayLearn(fact, f) })
 			if s.tidied && f.Is(logic.FormEqual) && s.IsCall(f.Left) && s.constructs(f.Right) {
@@ -153,12 +155,27 @@ func (g *Goal) spellOut(s *Simplifier, f *logic.Formula) (parts []*logic.Formula
 // mayLearn reports whether a new fact might simplify an old one.
 func (s *Simplifier) mayLearn(old, fact *logic.Formula) bool {
 	switch {
+	case fact.Mask != 0 && old.Mask&fact.Mask == 0:
+		return false
 	case fact.Is(logic.FormEqual) && s.IsCall(fact.Left) && old.Contains(fact.Left):
 		return true
 	case old.Sum != nil && fact.Sum != nil && old.Sum.Direction(fact.Sum) != 0:
 		return true
 	case old.Form == logic.FormNormal:
 		return fact.Form == logic.FormNormal || old.Any(s.IsCall)
+	case old.Form == logic.FormExists && (fact.Form != logic.FormExists || fact.Vars != nil) && old.Mask&fact.Mask == fact.Mask:
+		return true
 	}
-	return old.Form == logic.FormExists || old.Any(func(t *term.Term) bool { return s.IsCall(t) && !isLinear(t) })
+	return old.Any(func(t *term.Term) bool { return s.IsCall(t) && !isLinear(t) })
+}
+
+// mask has a bit for each free variable of f. Variables may share one.
+func mask(f *logic.Formula) (bits uint64) {
+	f.Any(func(t *term.Term) bool {
+		if t.IsVar() && !logic.IsBound(t) {
+			bits |= 1 << (t.Hash() % 64)
+		}
+		return false
+	})
+	return bits
 }

@@ -38,6 +38,8 @@ type Formula struct {
 
 	// Sum is Right - Left, where a simplified formula compares integers.
 	Sum *Sum
+	// Mask sums up the free variables of a goal's fact, to tell quickly what it is not about.
+	Mask uint64
 }
 
 // The empty conjunction and its opposite.
