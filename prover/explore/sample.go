@@ -22,17 +22,14 @@ type Sample struct {
 func (e *Explorer) Sample(ctx context.Context, limit int) (*Sample, error) {
 	return inTurn(ctx, e, func() *Sample {
 		s := &Sample{e: e}
-		plan := []round{{1, 0}, {1, 1}, {2, 0}, {2, 1}, {3, 0}, {3, 1}, {4, 0}, {2, wideBatch}, {1, wideBatch}}
-		for pass, share := range []int{3, 1} {
-			for _, r := range plan {
-				room := (limit - len(s.States)) / (share << r.batch)
-				if pass > 0 {
-					room = limit - len(s.States)
-				}
-				if room > 0 {
-					p := e.pool(r)
-					s.take(ctx, p, room, 32*limit, p.trace)
-				}
+		for _, part := range []struct {
+			round
+			share int // in hundredths of the room that is left
+		}{{round{1, 0}, 6}, {round{1, 1}, 3}, {round{2, 0}, 55}, {round{2, 1}, 15}, {round{3, 0}, 60}, {round{3, 1}, 25},
+			{round{4, 0}, 70}, {round{2, wideBatch}, 50}, {round{1, wideBatch}, 50}, {round{1, 0}, 100}} {
+			if room := (limit - len(s.States)) * part.share / 100; room > 0 && (part.batch < wideBatch || limit > 1000) {
+				p := e.pool(part.round)
+				s.take(ctx, p, room, 32*limit, p.trace)
 			}
 		}
 		return s

@@ -9,7 +9,6 @@ import (
 )
 
 const (
-	plainEnough  = 55 // the cost up to which no better guess is sought among absences
 	maxPartsCost = 60 // of the parts of a state that a lemma keeps
 	maxLiterals  = 5  // that are searched for together; a lemma with more has all that hold
 )
@@ -41,28 +40,28 @@ func (s *sample) generalise(leaf *tactic.Leaf, barred map[uint64]bool) (best *gu
 	if whole == nil {
 		return nil, -1
 	}
-	for _, withAbsences := range []bool{false, true} {
+	search := func(literalsOf func(*outline) []*literal) {
 		for _, choice := range choices(whole.parts, maxPartsCost) {
-			if best != nil && (choice.cost >= best.cost || withAbsences && (best.cost <= plainEnough || choice.cost+absenceCost >= best.cost)) {
+			if best != nil && choice.cost >= best.cost {
 				break
 			}
-			o := s.outlineOf(state, choice.kept)
-			if o == nil {
-				continue
+			if o := s.outlineOf(state, choice.kept); o != nil {
+				search := &subsetSearch{sample: s, outline: o, table: s.table(o), barred: barred, best: best}
+				search.run(literalsOf(o), choice.cost)
+				best = search.best
 			}
-			literals := s.literalsOf(leaf, o, implied)
-			if withAbsences {
-				literals = append(literals, s.absences(o)...)
-			}
-			search := &subsetSearch{sample: s, outline: o, table: s.table(o), barred: barred, best: best}
-			search.run(literals, choice.cost)
-			best = search.best
 		}
+	}
+	// What holds of some elements holds whatever the others are, so such guesses lead to an end.
+	// Guesses about all elements need not, and are made only where a universal fact leaves no other.
+	search(func(o *outline) []*literal { return s.literalsOf(leaf, o, implied, false) })
+	if best == nil && slices.ContainsFunc(leaf.Facts(), s.isUniversal) {
+		search(func(o *outline) []*literal { return append(s.literalsOf(leaf, o, implied, true), s.absences(o)...) })
 	}
 	if best != nil {
 		return best, -1
 	}
-	exact := &guess{outline: whole, literals: s.literalsOf(leaf, whole, implied)}
+	exact := &guess{outline: whole, literals: s.literalsOf(leaf, whole, implied, true)}
 	if witness = s.witness(whole, exact.literals); witness >= 0 || barred[exact.key()] {
 		return nil, witness
 	}

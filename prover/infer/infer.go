@@ -46,11 +46,25 @@ type Result struct {
 
 // A round is one attempt, with its budget.
 type round struct {
-	states, guesses int
-	thorough        bool // guess inequalities, remainders and relations by mode too
+	guesses  int
+	thorough bool // guess inequalities, remainders and relations by mode too
 }
 
-var rounds = []round{{1500, 150, false}, {8000, 400, true}, {40000, 1200, true}}
+var rounds = []round{{120, false}, {1000, true}}
+
+// sampleSize returns how many states a search deserves after so many guesses.
+// Most end after a few, which a small sample serves as well.
+func sampleSize(guesses int) int {
+	switch {
+	case guesses < 12:
+		return 400
+	case guesses < 60:
+		return 4000
+	case guesses < 400:
+		return 16000
+	}
+	return 48000
+}
 
 // Prove looks for lemmas until the claim is settled, the rounds are over or ctx ends.
 // The only error is a solver that is missing.
@@ -63,7 +77,7 @@ func Prove(ctx context.Context, task Task) (result Result, err error) {
 		return result.Counterexample != nil
 	}
 	for i, budget := range rounds {
-		if !s.grow(budget.states) {
+		if !s.grow(sampleSize(s.guesses)) {
 			break
 		}
 		if s.breaks(task.Claim) && (task.Brief || refuted(explore.Deep)) {
@@ -84,6 +98,7 @@ func Prove(ctx context.Context, task Task) (result Result, err error) {
 		if latest := r.result(); latest.Theorem != nil || len(latest.Chain) >= len(result.Chain) {
 			result = latest
 		}
+		s.guesses = max(s.guesses, budget.guesses)
 		// After the first round, the claim may well be false further out than the sample goes.
 		if result.Theorem != nil || task.Brief || i == 0 && refuted(explore.Deep) {
 			break
@@ -116,7 +131,7 @@ func (r Result) Uses() (used []*model.Claim) {
 // Suggest returns a lemma that would close an open case and that small instances do not refute, or nil.
 func Suggest(ctx context.Context, task Task, open *tactic.OpenGoal) *model.Claim {
 	s := newSample(ctx, task)
-	if open.Rule == nil || !s.grow(rounds[0].states) {
+	if open.Rule == nil || !s.grow(sampleSize(rounds[0].guesses/4)) {
 		return nil
 	}
 	g, _ := s.generalise(open.Leaf, nil)

@@ -45,7 +45,7 @@ type reader struct {
 	literals   []*literal
 }
 
-func (v *vocabulary) literalsOf(leaf *tactic.Leaf, o *outline, implied map[uint64]bool) []*literal {
+func (v *vocabulary) literalsOf(leaf *tactic.Leaf, o *outline, implied map[uint64]bool, universal bool) []*literal {
 	r := &reader{vocabulary: v, outline: o, leaf: leaf, simplifier: leaf.Simplifier(), implied: implied}
 	r.values = o.values()
 	for i, slot := range o.slots {
@@ -56,7 +56,9 @@ func (v *vocabulary) literalsOf(leaf *tactic.Leaf, o *outline, implied map[uint6
 		}
 	}
 	for _, fact := range leaf.Facts() {
-		r.fact(fact)
+		if universal || !r.isUniversal(fact) || fact.Sum != nil && !fact.Any(r.isUserCall) {
+			r.fact(fact)
+		}
 	}
 	return r.literals
 }
@@ -182,7 +184,7 @@ func (r *reader) fact(fact *logic.Formula) {
 		return
 	}
 	cost := plainCost
-	if fact.Any(r.isUserCall) && fact.Any(r.isAboutRest) || fact.IsClause() {
+	if r.isUniversal(fact) && (fact.Sum == nil || fact.Any(r.isUserCall)) {
 		cost = callCost
 	} else if fact.Any(r.isUserCall) {
 		cost = countCost
@@ -200,9 +202,13 @@ func (v *vocabulary) isUserCall(t *term.Term) bool {
 	return v.theory.IsCall(t) && t.Symbol().Special == ""
 }
 
-// isAboutRest reports whether t is the unknown rest of a collection. What is said of that rarely makes a lemma.
-func (r *reader) isAboutRest(t *term.Term) bool {
-	return t.IsVar() && slices.ContainsFunc(r.module.Constructors(t.Sort()), func(f *term.Symbol) bool { return f.Assoc })
+// isUniversal reports whether a fact speaks of all the unknown elements of a collection.
+func (v *vocabulary) isUniversal(fact *logic.Formula) bool {
+	isRest := func(t *term.Term) bool {
+		return t.IsVar() && slices.ContainsFunc(v.module.Constructors(t.Sort()), func(f *term.Symbol) bool { return f.Assoc })
+	}
+	return fact.IsClause() && fact.Vars != nil && fact.Any(isRest) ||
+		!fact.IsClause() && fact.Any(func(t *term.Term) bool { return v.theory.IsCall(t) && t.Any(isRest) })
 }
 
 func (r *reader) isSlot(t *term.Term) bool { return t.IsVar() && r.values.Lookup(t) != nil }

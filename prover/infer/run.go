@@ -93,6 +93,9 @@ func (r *run) strengthen(c *kernel.Conjecture, leaf *tactic.Leaf) bool {
 		var g *guess
 		if g, witness = r.sample.generalise(leaf, r.barred); g != nil {
 			r.add(g)
+			if r.sample.guesses++; sampleSize(r.sample.guesses) > r.sample.limit && !r.Brief && r.sample.grow(sampleSize(r.sample.guesses)) {
+				r.dropBroken()
+			}
 			return true
 		}
 	}
@@ -104,12 +107,19 @@ func (r *run) strengthen(c *kernel.Conjecture, leaf *tactic.Leaf) bool {
 		r.trace = trace
 		return false
 	}
-	for _, other := range r.attempt.Conjectures() {
-		if g := r.guesses[other]; other == c || g != nil && trace != nil && r.sample.witness(g.outline, g.literals) >= 0 {
-			r.drop(other)
-		}
+	if r.drop(c); trace != nil {
+		r.dropBroken()
 	}
 	return true
+}
+
+// dropBroken drops the guesses that the sample has come to refute.
+func (r *run) dropBroken() {
+	for _, c := range r.attempt.Conjectures() {
+		if g := r.guesses[c]; g != nil && r.sample.witness(g.outline, g.literals) >= 0 {
+			r.drop(c)
+		}
+	}
 }
 
 func (r *run) drop(c *kernel.Conjecture) {

@@ -23,6 +23,8 @@ type sample struct {
 	reducer  *reduce.Reducer
 	explorer *explore.Explorer
 	*explore.Sample
+	limit    int           // on the states that it started with
+	guesses  int           // that have been tried against it
 	breaches []model.Trace // runs that broke guesses
 	tables   map[uint64]*table
 }
@@ -37,11 +39,14 @@ const aftermath = 150
 
 // grow starts again with more states, and reports whether there are any.
 func (s *sample) grow(states int) bool {
+	if states <= s.limit {
+		return len(s.States) > 0
+	}
 	sample, err := s.explorer.Sample(s.ctx, states)
 	if err != nil || sample == nil {
 		return false
 	}
-	s.Sample, s.tables = sample, map[uint64]*table{}
+	s.Sample, s.limit, s.tables = sample, states, map[uint64]*table{}
 	for _, run := range s.breaches {
 		err = s.Extend(s.ctx, run, aftermath)
 	}
