@@ -10,6 +10,10 @@ linters:
     - unconvert
     - unparam
     - wastedassign
+  settings:
+    misspell:
+      ignore-rules:
+        - strat # an attribute in Maude
   exclusions:
     presets:
       - std-error-handling
