@@ -17,6 +17,7 @@ type Limits struct {
 	Rewrites int // applications of statements and built-ins
 	Depth    int // nested calls
 	Memory   int // bytes, for the whole process
+	Size     int // if positive, the words in one large number or collection
 }
 
 // DefaultLimits returns limits that a terminating computation seldom meets.
@@ -155,6 +156,9 @@ func (r *Reducer) poll() {
 // doublings can use up all memory between two polls.
 func (r *Reducer) weigh(words int) {
 	if words > 1<<12 {
+		if size := r.Limits.Size; size > 0 && words > size {
+			r.exceed("words in one value", size)
+		}
 		if words > min(r.Limits.Memory/8, math.MaxInt32) {
 			r.exceed("MB of memory", r.Limits.Memory>>20) // it shares storage now, but may be spelt out
 		}
