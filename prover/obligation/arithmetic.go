@@ -17,16 +17,25 @@ type arithmetic struct {
 	normal   []*term.Term // patterns, whose instances are normal forms as they stand
 }
 
+const maxUnknowns = 100 // past which an arithmetic stops listening, and refutes nothing
+
+// An unknown is the value of a term, or its size, or how often it holds the counted constant.
 type unknown struct {
-	term   *term.Term
-	isSize bool
+	term    *term.Term
+	isSize  bool
+	counted *term.Symbol
 }
 
 // unknown returns the unknown for u. On first use, describe says what is known of it.
 func (a *arithmetic) unknown(u unknown, describe func(x sum) formula) sum {
-	i := slices.IndexFunc(a.unknowns, func(v unknown) bool { return v.isSize == u.isSize && term.Equal(v.term, u.term) })
+	i := slices.IndexFunc(a.unknowns, func(v unknown) bool {
+		return v.isSize == u.isSize && v.counted == u.counted && term.Equal(v.term, u.term)
+	})
 	if i >= 0 {
 		return append(make(sum, i+1), big.NewInt(1))
+	}
+	if len(a.unknowns) == maxUnknowns {
+		return nil
 	}
 	a.unknowns = append(a.unknowns, u)
 	x := append(make(sum, len(a.unknowns)), big.NewInt(1))
@@ -36,10 +45,13 @@ func (a *arithmetic) unknown(u unknown, describe func(x sum) formula) sum {
 
 func (a *arithmetic) know(fact formula) { a.facts = append(a.facts, fact) }
 
-// entails reports whether the facts make the integer s at least the integer t.
-func (a *arithmetic) entails(s, t sum) bool {
-	return contradictory(append(slices.Clip(a.facts), atLeast(t, s.plus(constant(1))))...)
+// refutes reports whether the facts rule out f.
+func (a *arithmetic) refutes(f formula) bool {
+	return len(a.unknowns) < maxUnknowns && contradictory(append(slices.Clip(a.facts), f)...)
 }
+
+// entails reports whether the facts make the integer s at least the integer t.
+func (a *arithmetic) entails(s, t sum) bool { return a.refutes(atLeast(t, s.plus(constant(1)))) }
 
 // given adds what a condition says.
 func (a *arithmetic) given(cond term.Condition) {

@@ -9,6 +9,8 @@ import (
 	"reprove/rewrite/unify"
 )
 
+const maxDoubts = 12 // undecided pairs of one operator that are searched for a counterexample
+
 // A pair is two equations, or two matches of one, that are instantiated to one left side: the peak.
 type pair struct{ first, second *term.Statement }
 
@@ -72,12 +74,16 @@ func (c *checker) joins(p pair) bool {
 	if term.Equal(p.first.Right, p.second.Right) {
 		return true
 	}
-	return c.hasLogic() && c.valid(p.first.Left, slices.Concat(p.given(), c.owiseGuard(p.first)), c.equal(p.first.Right, p.second.Right))
+	return c.hasLogic() && c.valid(origin{p.first.Left, p.first.Owise}, p.given(), c.equal(p.first.Right, p.second.Right))
 }
 
 // settle takes a pair that did not join: it looks for a counterexample, and then asks the prover.
 // It reports false on an error.
 func (c *checker) settle(p pair, eq, other *term.Statement) bool {
+	f := eq.Left.Symbol()
+	if c.doubts[f] == maxDoubts {
+		return true
+	}
 	for peak := range c.groundCalls(p.first.Left, withLiterals(p.given(), p.first.Right, p.second.Right)) {
 		if violation := c.disagreement(peak, eq, other); violation != nil {
 			return c.excuseLookup(p, eq, other, violation)
@@ -85,7 +91,8 @@ func (c *checker) settle(p pair, eq, other *term.Statement) bool {
 	}
 	claim := &model.Claim{Kind: model.Equation, Name: "confluence", Pos: eq.Pos, Given: p.given(),
 		Then: term.Condition{{Left: p.first.Right, Right: p.second.Right}}}
-	if c.prove == nil || !c.prove(c.ctx, claim) {
+	if c.doubts[f] > 0 || c.prove == nil || !c.prove(c.ctx, claim) {
+		c.doubts[f]++
 		c.assumeConfluence(diag.Warningf(eq.Pos, "could not decide whether %s agree wherever both apply", theseEquations(eq, other)), eq)
 	}
 	return true

@@ -6,18 +6,25 @@ import (
 	"reprove/rewrite/term"
 )
 
-const maxGraphs = 5000 // in the closure of one component's size-change graphs
+const (
+	maxMeasures = 16   // of one operator
+	maxGraphs   = 5000 // in the closure of one component's size-change graphs
+)
 
-// A measure gives each call of an operator a number: the size of a part, or the gap between two
-// terms over its arguments, such as N - I where a guard compares I with N.
+// A measure gives each call of an operator a number: the size of a part, how often it holds a
+// constant, or the gap between two terms over its arguments, such as N - I where a guard has I < N.
 type measure struct {
 	part      int
+	counted   *term.Symbol
 	left      *term.Term // of a gap: the call whose variables high and low use
 	high, low *term.Term
 }
 
 func (m *measure) of(a *arithmetic, call *term.Term) sum {
-	if m.left == nil {
+	switch {
+	case m.counted != nil:
+		return a.occurrences(m.counted, call.Args())
+	case m.left == nil:
 		return a.partSize(call, m.part)
 	}
 	var arguments term.Subst
@@ -64,13 +71,24 @@ func (c *checker) newDescent(edges []edge) *descent {
 		if hasPlaces(f) {
 			d.addGaps(e.call)
 		}
+		d.addCounts(e.call)
 	}
 	return d
 }
 
+// addCounts adds a measure for each constant that the call replaces.
+func (d *descent) addCounts(k *call) {
+	f := k.left.Symbol()
+	for t := range subterms(k.left) {
+		known := slices.ContainsFunc(d.measures[f], func(m *measure) bool { return m.counted == t.Symbol() })
+		if !known && len(d.measures[f]) < maxMeasures && isConstant(t) && !k.callee.Contains(t) && term.Index(d.identities(t.Kind()), t) < 0 {
+			d.measures[f] = append(d.measures[f], &measure{counted: t.Symbol()})
+		}
+	}
+}
+
 // addGaps adds a measure for each way round that the guard compares integers from the arguments.
 func (d *descent) addGaps(k *call) {
-	const maxMeasures = 16
 	f := k.left.Symbol()
 	usable := func(t *term.Term) bool {
 		return d.isInteger(t) && !t.Any(func(v *term.Term) bool { return v.IsVar() && term.Index(k.left.Args(), v) < 0 })

@@ -13,7 +13,9 @@ import (
 const maxSamples = 300 // instances tried for one doubt
 
 // limit makes an engine give up early, since the equations may well loop.
-func limit(engine *reduce.Reducer) { engine.Limits.Rewrites, engine.Limits.Depth = 2000, 500 }
+func limit(engine *reduce.Reducer) {
+	engine.Limits.Rewrites, engine.Limits.Depth, engine.Limits.Size = 2000, 500, 1<<12
+}
 
 // groundings yields small values of vars that meet cond.
 func (c *checker) groundings(vars []*term.Term, cond term.Condition) iter.Seq[term.Subst] {

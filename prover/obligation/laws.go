@@ -20,15 +20,14 @@ func isLaw(m *term.Module, eq *term.Statement) bool {
 	isOwn := func(arg *term.Term) bool {
 		return !arg.IsVar() && arg.Symbol().Special == "" && m.IsConstructor(arg.Symbol())
 	}
-	overloaded := slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return d.Pos.File == eq.Pos.File }) && !f.Poly
-	return f.Special != "" && !(overloaded && slices.ContainsFunc(eq.Left.Args(), isOwn))
+	return f.Special != "" && (f.Poly || !slices.ContainsFunc(eq.Left.Args(), isOwn))
 }
 
 // checkLaws checks the laws against the other equations. No proof uses a law, so one that Maude
 // does not execute matters only if it is plainly false.
 func (c *checker) checkLaws() {
 	for _, law := range c.laws {
-		if c.hasLogic() && c.valid(nil, law.Cond, c.equal(law.Left, law.Right)) {
+		if c.hasLogic() && c.valid(origin{}, law.Cond, c.equal(law.Left, law.Right)) {
 			continue
 		}
 		if problem := c.refuteLaw(law); problem != nil {
@@ -46,7 +45,7 @@ func (c *checker) refuteLaw(law *term.Statement) *diag.Error {
 		left, right := c.evaluate(s.Apply(law.Left)), c.evaluate(s.Apply(law.Right))
 		if left != nil && right != nil && !term.Equal(left, right) && !c.isStuck(left) && !c.isStuck(right) {
 			problem := diag.Errorf(law.Pos, "this equation makes %v equal to %v%s", left, right, where(s))
-			problem.Warning = law.Nonexec && !(isTruthValue(law.Left) && isTruthValue(law.Right))
+			problem.Warning = law.Nonexec && (!isTruthValue(law.Left) || !isTruthValue(law.Right))
 			return problem
 		}
 	}

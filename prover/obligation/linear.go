@@ -5,10 +5,7 @@ import (
 	"slices"
 )
 
-const (
-	maxInequalities = 400 // at one stage of an elimination
-	maxAlternatives = 256 // tried for one formula
-)
+const maxCombinations = 3000 // of inequalities, for one question
 
 // A sum is a constant followed by the coefficient of each unknown. It does not change once made.
 type sum []*big.Int
@@ -67,7 +64,7 @@ func anyOf(parts ...formula) formula { return formula{parts: parts, any: true} }
 
 // contradictory reports whether the formulas have no solution in the rationals. In doubt it says no.
 func contradictory(formulas ...formula) bool {
-	budget := maxAlternatives
+	budget := maxCombinations
 	var refute func(known []inequality, open, choices []formula) bool
 	refute = func(known []inequality, open, choices []formula) bool {
 		for open = slices.Clone(open); len(open) > 0; open = open[1:] {
@@ -80,10 +77,10 @@ func contradictory(formulas ...formula) bool {
 				open = append(open, f.parts...)
 			}
 		}
-		if eliminate(known) {
+		if eliminate(known, &budget) {
 			return true
 		}
-		budget--
+		budget -= 1 + len(known)
 		return budget > 0 && len(choices) > 0 &&
 			!slices.ContainsFunc(choices[0].parts, func(f formula) bool { return !refute(known, []formula{f}, choices[1:]) })
 	}
@@ -91,7 +88,7 @@ func contradictory(formulas ...formula) bool {
 }
 
 // eliminate reports whether Fourier-Motzkin elimination derives a falsehood.
-func eliminate(system []inequality) bool {
+func eliminate(system []inequality, budget *int) bool {
 	byUnknown, last := map[int][]inequality{}, 0
 	file := func(q inequality) {
 		x := q.sum.lastUnknown()
@@ -100,10 +97,11 @@ func eliminate(system []inequality) bool {
 	for _, q := range system {
 		file(q)
 	}
-	for x := last; x > 0 && len(byUnknown[x]) < maxInequalities; x-- {
+	for x := last; x > 0 && *budget > 0; x-- {
 		for _, low := range byUnknown[x] {
 			for _, high := range byUnknown[x] {
-				if a, b := low.sum.at(x), high.sum.at(x); a.Sign() > 0 && b.Sign() < 0 {
+				if a, b := low.sum.at(x), high.sum.at(x); a.Sign() > 0 && b.Sign() < 0 && *budget > 0 {
+					*budget--
 					file(inequality{combine(new(big.Int).Neg(b), low.sum, a, high.sum), low.strict || high.strict})
 				}
 			}

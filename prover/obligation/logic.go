@@ -1,6 +1,7 @@
 package obligation
 
 import (
+	"math/bits"
 	"slices"
 
 	"reprove/rewrite/term"
@@ -8,9 +9,10 @@ import (
 )
 
 const (
-	maxCases  = 600
-	maxSplits = 32     // on one branch
-	maxSteps  = 50_000 // subterms simplified, over all cases
+	maxCases      = 600
+	maxSplits     = 32     // on one branch
+	maxNarrowings = 3      // of those splits, the ones on constructors
+	maxSteps      = 50_000 // subterms simplified, over all cases
 )
 
 // hasLogic reports whether the module has BOOL, in whose terms the goals here are written.
@@ -84,10 +86,31 @@ func (c *checker) noneApplies(call *term.Term) (cond term.Condition) {
 
 // valid reports whether goal holds for all values that meet given. It rewrites, splits on the
 // truth of each atom that is in the way, and drops the cases that arithmetic rules out.
-// The arguments of peak, which may be nil, are known to be normal forms.
-func (c *checker) valid(peak *term.Term, given term.Condition, goal *term.Term) bool {
-	s := situation{checker: c, peak: peak, budget: &budget{maxCases, maxSteps}}
+func (c *checker) valid(at origin, given term.Condition, goal *term.Term) bool {
+	if at.peak != nil {
+		if below(at.peak, c.alwaysRewrites) {
+			return true
+		}
+		given = slices.Concat(given, c.knownAt(at))
+	}
+	s := situation{checker: c, origin: at, budget: &budget{maxCases, maxSteps}}
 	return s.holds(c.connect(term.Implies, c.consequence(given), goal))
+}
+
+// An origin is the call, if any, that a goal arises from.
+type origin struct {
+	peak  *term.Term // its arguments are normal forms
+	owise bool       // no ordinary equation applies to it
+}
+
+// knownAt returns what follows from the equations that have not applied at the origin.
+func (c *checker) knownAt(at origin) (cond term.Condition) {
+	for t := range subterms(at.peak) {
+		if t != at.peak || at.owise {
+			cond = append(cond, c.noneApplies(t)...)
+		}
+	}
+	return cond
 }
 
 type budget struct{ cases, steps int }
@@ -96,10 +119,11 @@ type budget struct{ cases, steps int }
 type situation struct {
 	*checker
 	*budget
-	peak    *term.Term
-	known   term.Subst // the values of atoms and calls, not only of variables
-	splits  int
-	blocked *term.Term // the first atom whose truth simplification missed
+	origin
+	known      term.Subst // the values of atoms and calls, not only of variables
+	splits     int
+	narrowings int
+	blocked    *term.Term // the first atom whose truth simplification missed
 }
 
 func (s situation) holds(goal *term.Term) bool {
@@ -108,8 +132,12 @@ func (s situation) holds(goal *term.Term) bool {
 	switch goal = s.truth(goal); {
 	case goal.Is(term.True):
 		return true
-	case s.blocked == nil || s.splits == maxSplits || s.cases < 0:
-		return s.impossible()
+	case s.splits > 1 && bits.OnesCount(uint(s.splits)) == 1 && s.impossible(): // now and then, as it is dear
+		return true
+	case s.splits == maxSplits || s.cases < 0 || s.steps < 0:
+		return false
+	case s.blocked == nil:
+		return s.impossible() || s.holdsByConstructors(goal)
 	}
 	s.splits++
 	return s.with(s.blocked, s.Bool(false)).holds(goal) && s.holdsWhere(s.blocked, goal)
@@ -152,10 +180,34 @@ func (s situation) holdsUnder(u term.Subst, goal *term.Term) bool {
 	return s.holds(u.Apply(s.connect(term.Implies, s.connect(term.And, premises...), goal)))
 }
 
+// holdsByConstructors splits a variable that keeps an equation from applying, or else one whose
+// values are a few constants.
+func (s situation) holdsByConstructors(goal *term.Term) bool {
+	if s.narrowings++; s.narrowings > maxNarrowings {
+		return false
+	}
+	for _, fact := range s.known {
+		for t := range subterms(fact.Var) {
+			v, wanted := t, t
+			if !t.IsVar() {
+				v, wanted = s.blockingVariable(t)
+			}
+			if v == nil || v.Sort().IsKind() {
+				continue
+			}
+			values := s.split(v.Sort(), isOpenOnTheLeft(wanted))
+			if values != nil && (v != t || !slices.ContainsFunc(values, func(value *term.Term) bool { return !value.IsGround() })) {
+				return !slices.ContainsFunc(values, func(value *term.Term) bool { return !s.holdsUnder(term.Subst{{Var: v, Value: value}}, goal) })
+			}
+		}
+	}
+	return false
+}
+
 func (s situation) impossible() bool {
 	a := arithmetic{checker: s.checker}
 	for _, fact := range s.known {
 		a.know(a.equality(fact.Var, fact.Value, true))
 	}
-	return contradictory(a.facts...)
+	return a.refutes(formula{})
 }

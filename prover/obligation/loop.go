@@ -47,7 +47,7 @@ func (c *checker) renewsItself(k *call) bool {
 		return false
 	}
 	return !c.pattern(k.left).Each(k.callee, nil, func(s term.Subst) bool {
-		return !c.valid(nil, k.guard, s.Apply(guard))
+		return !c.valid(origin{}, k.guard, s.Apply(guard))
 	})
 }
 

@@ -61,13 +61,15 @@ type checker struct {
 	patterns   map[*term.Term]*match.Pattern
 	extensions map[*term.Statement][]*term.Statement
 	explorer   *explore.Explorer
+	doubts     map[*term.Symbol]int // how many critical pairs were left undecided
 	bounds     bounds
 }
 
 func newChecker(ctx context.Context, block *model.Block, prove Prover) *checker {
 	m := block.Module
 	c := &checker{Module: m, ctx: ctx, block: block, prove: prove,
-		index: index{}, patterns: map[*term.Term]*match.Pattern{}, extensions: map[*term.Statement][]*term.Statement{}}
+		doubts: map[*term.Symbol]int{}, index: index{},
+		patterns: map[*term.Term]*match.Pattern{}, extensions: map[*term.Statement][]*term.Statement{}}
 	var definitions []*term.Statement
 	for _, eq := range m.Equations {
 		if isLaw(m, eq) {

@@ -1,6 +1,7 @@
 package obligation
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,12 +10,14 @@ import (
 	"strings"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"reprove/diag"
 	"reprove/prover/model"
 	"reprove/prover/script"
 )
 
-func load(t testing.TB, path string, read func(string) ([]byte, error)) []*model.Block {
+func load(t rapid.TB, path string, read func(string) ([]byte, error)) []*model.Block {
 	t.Helper()
 	file, problems := script.Load(path, script.Options{ReadFile: read})
 	if err := problems.Err(); err != nil {
@@ -32,13 +35,13 @@ func withBlocks(source string) func(string) ([]byte, error) {
 }
 
 // checkAll checks a block as if a claim named every operator that has an equation.
-func checkAll(t testing.TB, block *model.Block) Report {
+func checkAll(ctx context.Context, block *model.Block) Report {
 	for _, eq := range block.Module.Equations {
 		if !eq.Predefined {
 			block.Claims = append(block.Claims, &model.Claim{Pattern: eq.Left})
 		}
 	}
-	return Check(t.Context(), block, nil)
+	return Check(ctx, block, nil)
 }
 
 // TestMarkedLines expects a finding on just the lines that end in a comment such as `--- error: TEXT`.
@@ -56,7 +59,7 @@ func TestMarkedLines(t *testing.T) {
 			}
 			found := map[int]string{}
 			for _, block := range load(t, path, read) {
-				report := checkAll(t, block)
+				report := checkAll(t.Context(), block)
 				for _, problem := range report.Errors {
 					found[problem.Pos.Line] = describe(problem, report)
 				}
@@ -64,7 +67,7 @@ func TestMarkedLines(t *testing.T) {
 			mark := regexp.MustCompile(`--- (error|warning|assumed): (.*)`)
 			for i, line := range strings.Split(string(source), "\n") {
 				got, want := found[i+1], mark.FindStringSubmatch(line)
-				if want == nil && got != "" || want != nil && !(strings.HasPrefix(got, want[1]) && strings.Contains(got, want[2])) {
+				if want == nil && got != "" || want != nil && (!strings.HasPrefix(got, want[1]) || !strings.Contains(got, want[2])) {
 					t.Errorf("line %d: %s\n\tgot %q", i+1, line, got)
 				}
 			}
@@ -119,7 +122,7 @@ func BenchmarkTable(b *testing.B) {
 			source += fmt.Sprintf("op c%d : S -> S [ctor] . eq f(c%[1]d(X:S)) = %[1]d + f(X:S) .\n", i)
 		}
 		block := load(b, "table.proof", withBlocks(source+"endfm"))[0]
-		checkAll(b, block)
+		checkAll(b.Context(), block)
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			for b.Loop() {
 				Check(b.Context(), block, nil)

@@ -33,6 +33,7 @@ func (c *checker) incoherence(rule *term.Statement, part *term.Term) *diag.Error
 	return diag.Warningf(rule.Pos, "the left side of this rule calls %v, and so matches only where that call is stuck", f).WithHint(hint)
 }
 
+// alwaysRewrites reports whether an equation with no condition matches t.
 func (c *checker) alwaysRewrites(t *term.Term) bool {
 	for _, eq := range c.candidates(t) {
 		for _, form := range c.extended(eq) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"reprove/rewrite/term"
+	"reprove/rewrite/unify"
 )
 
 // truth simplifies a Bool term, and notes it if it is an atom of unknown truth.
@@ -91,7 +92,7 @@ func (s *situation) compare(left, right *term.Term) *term.Term {
 		return s.junction(term.And, parts)
 	case !s.evaluates(left) && !s.evaluates(right) && s.apart(s.shape(left), s.shape(right)):
 		return s.Bool(false)
-	case left.Sort().Leq(s.Bool(true).Sort()) && right.Sort().Leq(s.Bool(true).Sort()):
+	case s.isBool(left) && s.isBool(right):
 		left, right = s.truth(left), s.truth(right)
 	}
 	return s.recall(s.equal(left, right))
@@ -120,8 +121,15 @@ func (s *situation) rewrite(t *term.Term) *term.Term {
 			}
 		}
 	}
+	for _, arg := range t.Args() {
+		if s.isBool(arg) {
+			s.truth(arg) // an equation may be waiting for true or false
+		}
+	}
 	return s.recall(t)
 }
+
+func (c *checker) isBool(t *term.Term) bool { return t.Sort().Leq(c.Bool(true).Sort()) }
 
 // conclude returns the instance of right if the condition is known to hold, and else nil.
 func (s *situation) conclude(cond term.Condition, right *term.Term, match term.Subst) (result *term.Term) {
@@ -145,9 +153,13 @@ func (s *situation) conclude(cond term.Condition, right *term.Term, match term.S
 // are evaluated: size(E ; S) must not count E before E ; E = E has had its turn.
 func (s *situation) meetsNormalForms(eq *term.Statement, t *term.Term) bool {
 	return !below(eq.Left, s.evaluates) || !below(t, func(sub *term.Term) bool {
-		inspected := s.evaluates(sub) && below(eq.Left, func(p *term.Term) bool { return p.Symbol() == sub.Symbol() })
-		return inspected && (s.peak == nil || !below(s.peak, func(normal *term.Term) bool { return isPart(sub, normal) }))
+		return s.isUnevaluated(sub) && below(eq.Left, func(p *term.Term) bool { return p.Symbol() == sub.Symbol() })
 	})
+}
+
+// isUnevaluated reports whether the top of t may change, for all that the peak tells.
+func (s *situation) isUnevaluated(t *term.Term) bool {
+	return s.evaluates(t) && (s.peak == nil || !below(s.peak, func(normal *term.Term) bool { return isPart(t, normal) }))
 }
 
 // isPart reports whether t is u, or some of its multiset, or a stretch of its list.
@@ -176,10 +188,26 @@ func isPart(t, u *term.Term) bool {
 // nothingElseApplies reports whether every instance of t is left to its owise equations.
 func (s *situation) nothingElseApplies(t *term.Term) bool {
 	return !slices.ContainsFunc(s.definitions(t.Symbol()), func(eq *term.Statement) bool {
-		if eq.Owise || !s.mayApply(eq, t) {
+		if eq.Owise || !s.mayApply(eq, t) || s.owise && s.wouldApplyToPeak(eq, t) {
 			return false
 		}
 		applies := s.applies(eq, t)
 		return applies == nil || !s.truth(applies).Is(term.False)
+	})
+}
+
+// wouldApplyToPeak reports whether eq applies to the peak wherever it applies to t, as it does when
+// it picks an element and t has fewer of them.
+func (s *situation) wouldApplyToPeak(eq *term.Statement, t *term.Term) bool {
+	if t.Symbol() != s.peak.Symbol() || t.Symbol().Assoc || below(t, s.isUnevaluated) {
+		return false
+	}
+	renamed := s.fresh(eq)
+	unifiers, complete := unify.Unify(s.ctx, renamed.Left, t, &s.names)
+	return complete && !slices.ContainsFunc(unifiers, func(u term.Subst) bool {
+		met := termsOf(renamed.Cond.Map(u.Apply))
+		return s.pattern(eq.Left).Each(u.Apply(s.peak), nil, func(match term.Subst) bool {
+			return !slices.EqualFunc(termsOf(eq.Cond.Map(match.Apply)), met, term.Equal)
+		})
 	})
 }

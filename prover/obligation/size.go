@@ -35,6 +35,19 @@ func (a *arithmetic) size(t *term.Term) sum {
 	})
 }
 
+// occurrences returns how often the normal forms of the terms hold a constant that is no identity.
+func (a *arithmetic) occurrences(counted *term.Symbol, terms []*term.Term) sum {
+	return total(terms, func(t *term.Term) sum {
+		switch {
+		case t.IsVar() || a.evaluates(t) || !isTransparent(t):
+			return a.unknown(unknown{term: t, counted: counted}, func(x sum) formula { return atLeast(x, nil) })
+		case t.Symbol() == counted:
+			return constant(1)
+		}
+		return a.occurrences(counted, t.Args())
+	})
+}
+
 // naturalBounds bounds x, the value of a user's function such as half, by its natural arguments.
 func (a *arithmetic) naturalBounds(call *term.Term, x sum) (facts formula) {
 	for part, arg := range call.Args() {
@@ -51,7 +64,7 @@ func isTransparent(t *term.Term) bool {
 	return f != nil && !f.Idem && !t.Is(term.Minus) && (f.Identity == nil || isConstant(f.Identity))
 }
 
-func isConstant(t *term.Term) bool { return !t.IsLiteral() && len(t.Args()) == 0 }
+func isConstant(t *term.Term) bool { return !t.IsVar() && !t.IsLiteral() && len(t.Args()) == 0 }
 
 // structure returns the size of t with its arguments evaluated, but not its top.
 func (a *arithmetic) structure(t *term.Term) sum {

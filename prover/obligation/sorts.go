@@ -88,7 +88,7 @@ func (c *checker) hasSign(t *term.Term, sort *term.Sort, guard term.Condition) b
 	a.given(guard)
 	x, one := a.value(t), constant(1)
 	for i, signed := range []formula{atLeast(constant(-1), x), same(x, nil), atLeast(x, one)} {
-		if n := c.Int(int64(i - 1)); n != nil && !n.Sort().Leq(sort) && !contradictory(append(a.facts, signed)...) {
+		if n := c.Int(int64(i - 1)); n != nil && !n.Sort().Leq(sort) && !a.refutes(signed) {
 			return false
 		}
 	}

@@ -221,7 +221,7 @@ func (u *search) collapses(b branch, t *term.Term) iter.Seq2[branch, *term.Term]
 		f, args := t.Symbol(), t.Args()
 		u.admit(f)
 		for i, survivor := range args {
-			if !hasUnit(f) && !(f.LeftID && i == len(args)-1) && !(f.RightID && i == 0) {
+			if survives := hasUnit(f) || f.LeftID && i == len(args)-1 || f.RightID && i == 0; !survives {
 				continue
 			}
 			rest := b

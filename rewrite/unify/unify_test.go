@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"reprove/rewrite/term"
+	"reprove/rewrite/term/termtest"
 )
 
 // A world is a signature with one binary operator of the axioms under test, a second collapsing
@@ -122,7 +123,7 @@ func TestSoundAndCompleteAgainstEnumeration(t *testing.T) {
 	for _, axioms := range []string{"free", "C", "U", "L", "CU", "A", "AU", "AC", "ACU"} {
 		w := newWorld(t, axioms)
 		values := w.values()
-		t.Run(axioms, rapid.MakeCheck(func(t *rapid.T) {
+		property := func(t *rapid.T) {
 			left, right := w.draw(t, 2), w.draw(t, 2)
 			unifiers, complete := Unify(context.Background(), left, right, new(Names))
 			for _, u := range unifiers {
@@ -144,7 +145,8 @@ func TestSoundAndCompleteAgainstEnumeration(t *testing.T) {
 				}
 				return false
 			})
-		}))
+		}
+		t.Run(axioms, func(t *testing.T) { termtest.Check(t, 300, property) })
 	}
 }
 
