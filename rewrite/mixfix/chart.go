@@ -47,10 +47,10 @@ const (
 
 // A column is the gap before a token.
 type column struct {
-	pending *item // items that end here and have not been worked on
-	waiting *item // items that end here, before a hole
-	latest  *item // items that start here, and took a hole that ends at column stamp
-	stamp   int
+	pending, last *item // a queue of the items that end here and have not been worked on
+	waiting       *item // items that end here, before a hole
+	latest        *item // items that start here, and took a hole that ends at column stamp
+	stamp         int
 }
 
 // An item is a production read up to a dot, or a leaf.
@@ -210,8 +210,12 @@ func (c *chart) add(it item, end int) *item {
 	}
 	added := &c.spare[0]
 	c.spare, c.steps = c.spare[1:], c.steps-stepsPerItem
-	it.next, c.columns[end].pending = c.columns[end].pending, added
 	*added = it
+	if col := &c.columns[end]; col.pending == nil {
+		col.pending, col.last = added, added
+	} else {
+		col.last.next, col.last = added, added
+	}
 	c.reach(end)
 	return added
 }

@@ -25,8 +25,13 @@ type parser struct {
 
 func load(t testing.TB, name string) parser {
 	t.Helper()
+	return loadFrom(t, signatures, name)
+}
+
+func loadFrom(t testing.TB, path, name string) parser {
+	t.Helper()
 	db := module.NewDatabase()
-	for item := range (&module.Loader{DB: db}).File(signatures) {
+	for item := range (&module.Loader{DB: db}).File(path) {
 		if fault, ok := item.(*syntax.Fault); ok {
 			t.Fatal(fault.Err)
 		}

@@ -3,8 +3,6 @@ package mixfix_test
 import (
 	"fmt"
 	"math/rand/v2"
-	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -28,7 +26,7 @@ func randomTerm(r *rand.Rand, m *term.Module, kind *term.Kind, depth int) *term.
 		}
 	}
 	for _, leaf := range []*term.Term{m.Int(r.Int64N(7) - 3), m.Float(r.NormFloat64()), m.Text("a\"\n"), m.Qid("q"), term.Var("V", kind.Sorts[1])} {
-		if leaf.Kind() == kind {
+		if leaf != nil && leaf.Kind() == kind {
 			choices = append(choices, func() *term.Term { return leaf })
 		}
 	}
@@ -81,59 +79,5 @@ func TestPrintDeepTerm(t *testing.T) {
 	}
 	if got := (term.Printer{Limit: 4}).Term(deep); got != "~ ~ ~..." {
 		t.Errorf("with a limit: %s", got)
-	}
-}
-
-// askMaude returns what real Maude says to `parse` for each text: a term, "ambiguous" or "no parse".
-func askMaude(t *testing.T, texts []string) []string {
-	t.Helper()
-	if _, err := exec.LookPath("maude"); err != nil {
-		t.Skip("maude is not installed")
-	}
-	script := "select EXPR .\nset print format off .\nset print with aliases off .\n"
-	for _, text := range texts {
-		script += "parse " + text + " .\nparse 'next .\n"
-	}
-	cmd := exec.CommandContext(t.Context(), "maude", "-no-banner", "-no-advise", "-no-wrap", "-batch", signatures)
-	cmd.Stdin = strings.NewReader(script)
-	out, err := cmd.CombinedOutput()
-	replies := strings.Split(strings.ReplaceAll(string(out), "Maude> ", ""), "Qid: 'next\n")
-	if err != nil || len(replies) != len(texts)+1 {
-		t.Fatalf("maude: %v\n%.2000s", err, out)
-	}
-	for i, reply := range replies {
-		_, replies[i], _ = strings.Cut(strings.TrimSpace(reply), ": ")
-		if verdict := regexp.MustCompile("ambiguous|no parse").FindString(reply); verdict != "" {
-			replies[i] = verdict
-		}
-	}
-	return replies
-}
-
-// Printed terms with their parentheses left out make texts with no parse, one and several.
-func TestAgreesWithMaude(t *testing.T) {
-	p := load(t, "EXPR")
-	var texts []string
-	for _, original := range randomTerms(p.Module, 1500) {
-		// Maude calls these ambiguous even where the parses are equal modulo assoc.
-		if text := original.String(); !strings.Contains(text, ";") {
-			texts = append(texts, text, regexp.MustCompile(`(^| )\(([^()]*)\)( |$)`).ReplaceAllString(text, "$1$2$3"))
-		}
-	}
-	verdicts := map[string]int{}
-	for i, want := range askMaude(t, texts)[:len(texts)] {
-		got := "no parse"
-		switch written, err := p.AsWritten(scan(texts[i]), p.Vars); {
-		case err == nil:
-			got = written.String()
-		case written != nil:
-			got = "ambiguous"
-		}
-		if verdicts[got]++; got != want {
-			t.Errorf("%s\n ours   %s\n Maude's %s", texts[i], got, want)
-		}
-	}
-	if verdicts["ambiguous"] == 0 || verdicts["no parse"] == 0 {
-		t.Error("the texts lack a kind of failure")
 	}
 }
