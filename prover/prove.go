@@ -61,6 +61,12 @@ func (a *attempt) applyMethod(ctx context.Context, claims []*model.Claim, lemmas
 		}
 	}
 	a.acceptProved(theorems...)
+	for _, theorem := range theorems {
+		if r := a.results[theorem.Claim()]; a.group.Method == model.Auto {
+			r.Chain = infer.Chain(theorem)
+			r.Chain[len(r.Chain)-1].Hints = a.group.Hints
+		}
+	}
 	return open, nil
 }
 

@@ -6,7 +6,6 @@ import (
 	"reprove/diag"
 	"reprove/prover/certificate"
 	"reprove/prover/chance"
-	"reprove/prover/infer"
 	"reprove/prover/model"
 	"reprove/rewrite/term"
 )
@@ -33,7 +32,7 @@ type Verdict struct {
 	Unused   []string       // the lemmas after `using` that no claim of its line needed
 	RestsOn  []string       // the assumed claims behind it, however indirectly
 	Inferred []*model.Claim // the lemmas that `auto` found for it, in order
-	Chain    []infer.Link   // how they and the claim itself were proved
+	Chain    []*model.Group // the prove lines for those and the claim, under `auto`
 	Vacuous  bool           // the situation that it speaks of never arises
 
 	Reason  string         // why it is open or vacuous, or what refutes it beside a trace

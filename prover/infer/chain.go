@@ -5,16 +5,12 @@ import (
 
 	"reprove/prover/kernel"
 	"reprove/prover/model"
+	"reprove/rewrite/term"
 )
 
-// A Link is inferred lemmas that must be proved together, with the claims that their proofs use.
-type Link struct {
-	Claims []*model.Claim
-	Uses   []*model.Claim // other than its own
-}
-
-// chainOf orders theorems of one induction, and all that they use, so that each link uses only earlier ones.
-func chainOf(theorems ...*kernel.Theorem) (chain []Link) {
+// Chain returns prove lines for theorems and for those of the same induction that they use.
+// Each line has the claims that need each other, and uses only earlier ones.
+func Chain(theorems ...*kernel.Theorem) (chain []*model.Group) {
 	placed := map[*kernel.Theorem]bool{}
 	var place func(*kernel.Theorem)
 	place = func(t *kernel.Theorem) {
@@ -24,7 +20,7 @@ func chainOf(theorems ...*kernel.Theorem) (chain []Link) {
 		cycle := slices.DeleteFunc(closure(t), func(other *kernel.Theorem) bool {
 			return other.Claim() == nil || !slices.Contains(closure(other), t)
 		})
-		var link Link
+		link := lineFor(t)
 		for _, member := range slices.Backward(cycle) {
 			placed[member], link.Claims = true, append(link.Claims, member.Claim())
 		}
@@ -33,8 +29,8 @@ func chainOf(theorems ...*kernel.Theorem) (chain []Link) {
 				place(sibling)
 			}
 			for _, used := range member.Uses() {
-				if !slices.Contains(link.Claims, used) && !slices.Contains(link.Uses, used) {
-					link.Uses = append(link.Uses, used)
+				if !slices.Contains(link.Claims, used) && !slices.Contains(link.Lemmas, used) {
+					link.Lemmas = append(link.Lemmas, used)
 				}
 			}
 		}
@@ -57,4 +53,18 @@ func closure(t *kernel.Theorem) []*kernel.Theorem {
 		}
 	}
 	return all
+}
+
+// lineFor returns an empty prove line with the method that proved t.
+func lineFor(t *kernel.Theorem) *model.Group {
+	c, _ := t.Proof()
+	if c.Induction().Scheme() != kernel.Structural {
+		return &model.Group{Method: model.Induction, Explicit: true}
+	}
+	for _, b := range t.Assertion().Names() {
+		if c.On() != nil && term.Equal(b.Value, c.On()) {
+			return &model.Group{Method: model.InductionOn, On: []*term.Term{b.Var}, Explicit: true}
+		}
+	}
+	return &model.Group{Method: model.Simplify, Explicit: true}
 }

@@ -38,7 +38,7 @@ type Task struct {
 type Result struct {
 	Theorem *kernel.Theorem
 	// Chain is the lemmas that were found and proved, in order. With a theorem, it ends with the claim's own link.
-	Chain []Link
+	Chain []*model.Group
 
 	Counterexample *explore.Counterexample
 	Open           *tactic.OpenGoal // the case that the proved lemmas still leave open, if it is known
@@ -119,7 +119,7 @@ func (r Result) Lemmas(goal *model.Claim) (lemmas []*model.Claim) {
 // Uses returns the claims that the links of the chain use.
 func (r Result) Uses() (used []*model.Claim) {
 	for _, link := range r.Chain {
-		for _, claim := range link.Uses {
+		for _, claim := range link.Lemmas {
 			if !slices.Contains(used, claim) {
 				used = append(used, claim)
 			}

@@ -153,7 +153,7 @@ func (r *run) shorten() {
 func (r *run) result() Result {
 	theorems := r.attempt.Conclude()
 	if t := theorems[r.goal]; t != nil {
-		return Result{Theorem: t, Chain: chainOf(t)}
+		return Result{Theorem: t, Chain: Chain(t)}
 	}
 	var proved []*kernel.Theorem
 	for _, c := range r.attempt.Conjectures() {
@@ -163,7 +163,7 @@ func (r *run) result() Result {
 			r.attempt.Drop(c)
 		}
 	}
-	result := Result{Chain: chainOf(proved...)}
+	result := Result{Chain: Chain(proved...)}
 	if leaf := r.attempt.Refute(r.goal); leaf != nil && r.ctx.Err() == nil {
 		result.Open = r.Prover.Describe(leaf)
 	}

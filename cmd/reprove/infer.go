@@ -1,0 +1,83 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/google/renameio/v2/maybe"
+	"github.com/spf13/cobra"
+
+	"reprove/prover/annotate"
+	"reprove/prover/report"
+)
+
+type inferFlags struct {
+	proverFlags
+	write bool
+}
+
+func newInferCommand() *cobra.Command {
+	var flags inferFlags
+	cmd := &cobra.Command{
+		Use:   "infer FILE.proof",
+		Short: "Print a proof file with the lemmas that auto finds",
+		Long: `Infer prints a proof file with the lemmas that auto finds for its claims, and the
+lines that prove them all by induction alone. Claims that stay open or are refuted
+are reported on standard error, and keep their text.`,
+		Example: `  reprove infer goal.proof
+  reprove infer --write goal.proof`,
+		Args: withUsage(cobra.ExactArgs(1)),
+		RunE: flags.run,
+	}
+	flags.declare(cmd)
+	cmd.Flags().BoolVarP(&flags.write, "write", "w", false, "replace the file instead of printing it")
+	return cmd
+}
+
+func (f *inferFlags) run(cmd *cobra.Command, paths []string) error {
+	result, err := f.check(cmd, paths)
+	if err != nil {
+		return err
+	}
+	printer := report.NewPrinter(cmd.ErrOrStderr())
+	printer.Sources = result.Sources
+	if printer.Diagnostics(result.Diagnostics); result.Diagnostics.Err() != nil {
+		return exitError
+	}
+	path := filepath.Clean(paths[0])
+	source, isFile := result.Sources[path]
+	if !isFile {
+		return usageError(cmd, errors.New("infer takes one proof file"))
+	}
+	edits := annotate.Edits(result, path)
+	if text := annotate.Apply(source, edits); !f.write {
+		_, err = cmd.OutOrStdout().Write(text)
+	} else if edits != nil {
+		err = replaceFile(path, source, text)
+	}
+	if err == nil && !result.Holds() {
+		printer.Report(result)
+		return exitUnproved
+	}
+	return err
+}
+
+// replaceFile puts new text in place of the old in one step, through a link and with the same permissions.
+func replaceFile(path string, old, text []byte) error {
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	info, err := os.Stat(target)
+	if err != nil {
+		return err
+	}
+	if now, err := os.ReadFile(target); err != nil || !bytes.Equal(now, old) {
+		return cmp.Or(err, fmt.Errorf("%s changed while its lemmas were sought, and is left as it is", path))
+	}
+	return maybe.WriteFile(target, text, info.Mode().Perm())
+}
