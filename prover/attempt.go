@@ -78,6 +78,8 @@ func (a *attempt) settleAlone(ctx context.Context, claim *model.Claim) (err erro
 	switch {
 	case isInductive(claim):
 		a.refute(ctx, claim, explore.Short)
+	case claim.Kind == model.Stabilizes:
+		err = a.stabilize(ctx, claim)
 	case claim.Kind == model.Reachable:
 		err = a.reach(ctx, claim)
 	case claim.Chance != nil:

@@ -7,6 +7,7 @@ import (
 	"reprove/prover/certificate"
 	"reprove/prover/chance"
 	"reprove/prover/model"
+	"reprove/prover/stage"
 	"reprove/rewrite/term"
 )
 
@@ -40,6 +41,8 @@ type Verdict struct {
 	Trace   model.Trace    // to a state that breaks the claim, or that a `reachable` asks for
 	Witness term.Subst     // values that break an equation
 	Chance  *chance.Result // the figures of a statement about chance
+
+	Stages []stage.Graph // of a stabilizes claim: its proof, or how far the search came
 
 	// Of an open claim.
 	CTI        *model.CTI

@@ -39,7 +39,7 @@ var ErrFailed = errors.New("solver failed")
 
 // A Solver answers queries, which do not see each other. It serves one goroutine at a time.
 type Solver struct {
-	// Record, if set, sees each query as a standalone SMT-LIB file.
+	// Record, if set, sees each script that is found Unsat: those on which a proof can rest.
 	Record func(script string)
 
 	name  string
@@ -78,9 +78,6 @@ func (s *Solver) Check(ctx context.Context, script string, want ...string) (Answ
 	if err := ctx.Err(); err != nil {
 		return Answer{}, err
 	}
-	if s.Record != nil {
-		s.Record(Standalone(script))
-	}
 	if err := s.Start(); err != nil {
 		return Answer{}, err
 	}
@@ -92,6 +89,9 @@ func (s *Solver) Check(ctx context.Context, script string, want ...string) (Answ
 	}
 	switch {
 	case err == nil:
+		if s.Record != nil && answer.Status == Unsat {
+			s.Record(script)
+		}
 		return answer, nil
 	case killed:
 		return Answer{}, ctx.Err()

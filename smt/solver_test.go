@@ -94,7 +94,7 @@ func TestTimeoutThenRestart(t *testing.T) {
 func TestRecordedQueryStandsAlone(t *testing.T) {
 	eachSolver(t, func(t *testing.T, s *smt.Solver) {
 		var recorded string
-		s.Record = func(script string) { recorded = script }
+		s.Record = func(script string) { recorded = smt.Standalone(script) }
 		wantStatus(t, s, contradiction, smt.Unsat)
 		file := t.TempDir() + "/query.smt2"
 		if err := os.WriteFile(file, []byte(recorded), 0o600); err != nil {

@@ -14,6 +14,7 @@ import (
 
 type checkFlags struct {
 	proverFlags
+	dot                string
 	json               bool
 	junit, certificate string
 }
@@ -34,6 +35,7 @@ Peregrine .json protocols.`,
 	flags.declare(cmd)
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print one JSON object instead of text")
 	cmd.Flags().StringVar(&flags.junit, "junit", "", "write JUnit XML to `FILE` as well")
+	cmd.Flags().StringVar(&flags.dot, "dot", "", "write the stage graphs to `FILE`, for Graphviz")
 	cmd.Flags().StringVar(&flags.certificate, "certificate", "", "write a certificate for \"reprove verify\" to `DIR`")
 	cmd.Flags().Var(shardFlag{&flags.options.Shard}, "shard", "check only the I-th of N shares of the files")
 	return cmd
@@ -48,6 +50,10 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
 	var failures []error
 	if result.Certificate != nil {
 		failures = append(failures, result.Certificate.Write(f.certificate))
+	}
+	if f.dot != "" {
+		var dot bytes.Buffer
+		failures = append(failures, report.DOT(&dot, result), os.WriteFile(f.dot, dot.Bytes(), 0o666))
 	}
 	if f.junit != "" {
 		var xml bytes.Buffer

@@ -52,6 +52,7 @@ type Step struct {
 	Proof  *replay.Proof  `json:"proof,omitempty"`
 	Trace  replay.Trace   `json:"trace,omitempty"`
 	Chance *markov.Record `json:"chance,omitempty"`
+	Stages *Stages        `json:"stages,omitempty"`
 
 	// Scripts are what the step needs the solver to find unsatisfiable.
 	// New turns them into the files that Queries names.

@@ -104,7 +104,7 @@ func (r *replayer) step(ctx context.Context, d *derivation, step Step) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Duration(len(step.Claims))*r.limit)
 	defer cancel()
 	asked, stored := map[string]bool{}, map[string]bool{}
-	r.solver.Record = func(script string) { asked[script] = true }
+	r.solver.Record = func(script string) { asked[smt.Standalone(script)] = true }
 	defer func() { r.solver.Record = nil }()
 	for _, name := range step.Queries {
 		stored[string(r.contents[name])] = true
@@ -136,6 +136,8 @@ func (d *derivation) derive(ctx context.Context, solver *smt.Solver, step Step) 
 		return []*kernel.Theorem{d.theory.Assume(claims[0])}, nil
 	case step.Chance != nil:
 		return single(d.measure(ctx, claims[0], step.Chance))
+	case step.Stages != nil:
+		return single(step.Stages.check(ctx, d, solver, claims[0]))
 	case step.Trace != nil:
 		return single(step.Trace.Check(ctx, d.theory, claims[0]))
 	}

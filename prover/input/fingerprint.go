@@ -83,6 +83,11 @@ func (w describer) claim(keyword string, c *model.Claim) {
 	if c.Target != nil {
 		w.system(c.Target)
 	}
+	if c.Protocol != nil {
+		for _, goal := range c.Protocol.Goals {
+			w.line("goal", goal.Pre.SMT("n"), goal.Post.SMT("n"))
+		}
+	}
 	if c.Chance != nil {
 		w.line(c.Chance.Relation, c.Chance.Bound, c.Chance.When, c.Chance.Steps, c.Chance.Runs)
 	}

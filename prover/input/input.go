@@ -9,12 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"reprove/diag"
 	"reprove/prover/model"
+	"reprove/prover/peregrine"
 	"reprove/prover/script"
 )
 
@@ -74,6 +76,13 @@ func Load(files []string, jobs int, read func(path string) ([]byte, error)) (*In
 }
 
 func loadFile(path string, options script.Options) ([]*model.Block, diag.List) {
+	if strings.EqualFold(filepath.Ext(path), ".json") {
+		protocol, err := peregrine.Load(path, options.ReadFile)
+		if err != nil {
+			return nil, diag.From(err)
+		}
+		return []*model.Block{protocol.Block()}, nil
+	}
 	file, faults := script.Load(path, options)
 	if faults.Err() != nil {
 		return nil, faults

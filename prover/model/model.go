@@ -68,6 +68,10 @@ type Claim struct {
 	Image  *term.Term // of Refines, Distribution and Expectation
 	Target *System    // of Refines: the other block's system, over this block's Module
 	Chance *Chance    // of Probability, Distribution, Expectation and Tests
+
+	// Protocol, where a file states a Stabilizes claim on a net, takes the place of Pattern, Given and
+	// Then. Its transitions are the Rules of the System.
+	Protocol *Protocol
 }
 
 // Chance holds the numbers of a probabilistic statement.

@@ -6,6 +6,7 @@ package peregrine
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -23,6 +24,7 @@ type Protocol struct {
 	*petri.Net
 	Pos diag.Pos // of the predicate
 
+	statement               string // the claim in words
 	initial, accepting      []bool // by state
 	predicate, precondition condition
 }
@@ -30,8 +32,12 @@ type Protocol struct {
 // maxErrors keeps one misspelt state from being reported for thousands of transitions.
 const maxErrors = 20
 
-// Parse reads a protocol. Its error is a diag.List or a diag.Error.
-func Parse(file string, src []byte) (*Protocol, error) {
+// Load reads a protocol from a file. A fault in its content is a diag.List or a diag.Error.
+func Load(file string, read func(string) ([]byte, error)) (*Protocol, error) {
+	src, err := read(file)
+	if err != nil {
+		return nil, err
+	}
 	if len(src) > token.MaxBytes {
 		return nil, diag.Errorf(diag.Pos{File: file, Line: 1, Column: 1}, "the file is larger than the limit of %d MB", token.MaxBytes>>20)
 	}
@@ -57,10 +63,12 @@ func Parse(file string, src []byte) (*Protocol, error) {
 	p.initial, p.accepting = r.set(inputs), r.set(r.list(root, "trueStates"))
 	if v, found := r.field(root, "predicate", true); found {
 		p.predicate, p.Pos = r.condition(v), r.pos(v.start)
+		p.statement = fmt.Sprint("computes ", v.token)
 	}
 	p.precondition = condition{operator: "&&"}
 	if v, found := r.field(root, "precondition", false); found && v.token != "" {
 		p.precondition = r.condition(v)
+		p.statement += fmt.Sprint(" if ", v.token)
 	}
 	if err := r.errs.Err(); err != nil {
 		return nil, err
@@ -85,8 +93,8 @@ func (p *Protocol) Problem() *petri.Problem {
 	input := presburger.And(none(p.initial, false), presburger.AtMost(presburger.Int(2), agents(p.initial, true)), p.precondition.formula())
 	yes := p.predicate.formula()
 	return &petri.Problem{Net: p.Net, Goals: []petri.Goal{
-		{Name: "consensus true", Pre: presburger.And(input, yes), Post: none(p.accepting, false)},
-		{Name: "consensus false", Pre: presburger.And(input, presburger.Not(yes)), Post: none(p.accepting, true)},
+		{Consensus: new(true), Pre: presburger.And(input, yes), Post: none(p.accepting, false)},
+		{Consensus: new(false), Pre: presburger.And(input, presburger.Not(yes)), Post: none(p.accepting, true)},
 	}}
 }
 

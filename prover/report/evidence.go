@@ -17,7 +17,7 @@ import (
 const traceEnds = 25
 
 func hasEvidence(v *prover.Verdict) bool {
-	return v.Status == prover.Refuted || v.Status == prover.Open || v.Vacuous || v.Trace != nil || v.Chance != nil
+	return v.Status == prover.Refuted || v.Status == prover.Open || v.Vacuous || v.Trace != nil || v.Chance != nil || v.Stages != nil
 }
 
 // Verdict prints a claim's place and status, its statement, and the evidence.
@@ -40,6 +40,7 @@ func (p *Printer) Verdict(v *prover.Verdict) {
 	if v.Chance != nil {
 		p.figures(v)
 	}
+	p.stages(v.Stages)
 	if len(v.Witness) > 0 {
 		p.printf("\n  It fails for %s.\n", bindings(v.Witness))
 	}

@@ -39,6 +39,7 @@ type jsonClaim struct {
 	Reason     string            `json:"reason,omitempty"`
 	At         string            `json:"at,omitempty"`
 	Trace      []jsonStep        `json:"trace,omitempty"`
+	Graphs     []jsonGraph       `json:"stage_graphs,omitempty"`
 	Witness    map[string]string `json:"witness,omitzero"`
 	CTI        *jsonCTI          `json:"cti,omitempty"`
 	Goal       *jsonGoal         `json:"goal,omitempty"`
@@ -92,6 +93,7 @@ func claimToJSON(v *prover.Verdict) jsonClaim {
 		Trace:    convert(v.Trace, func(s model.Step) jsonStep { return jsonStep{label(s.Rule), show(s.State)} }),
 	}
 	claim.jsonChance = chanceToJSON(v.Chance)
+	claim.Graphs = convert(v.Stages, graphToJSON)
 	if v.Witness != nil {
 		claim.Witness = map[string]string{}
 		for _, b := range v.Witness {

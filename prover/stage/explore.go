@@ -3,6 +3,7 @@ package stage
 import (
 	"context"
 	"encoding/binary"
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -18,6 +19,26 @@ type Failure struct {
 	Run       []int // transitions
 	Component int   // the number of states in the bottom component
 	Smallest  bool  // no start with fewer agents fails
+}
+
+// Describe says in words how the goal fails.
+func (f *Failure) Describe(problem *petri.Problem) string {
+	input, end := "an input of %d %s fails", "a state that has no step to another"
+	if f.Smallest {
+		input = "the smallest input that fails has %d %s"
+	}
+	agents := "agents"
+	if len(f.Start) == 1 {
+		agents = "agent"
+	}
+	if f.Component > 1 {
+		end = fmt.Sprintf("%d states that it passes through for ever", f.Component)
+	}
+	text := fmt.Sprintf(input, len(f.Start), agents)
+	if answer := problem.Goals[f.Goal].Consensus; answer != nil {
+		text += fmt.Sprintf(", and should get the answer %v", *answer)
+	}
+	return text + "; a fair run can end in " + end
 }
 
 // A budget is the work that a search may still do, in agents looked at.

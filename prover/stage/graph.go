@@ -8,13 +8,13 @@ import (
 
 // A Graph is the stage graph of one goal, as it is shown. Stage 0 holds the starts.
 type Graph struct {
-	Goal   string // its name, such as "consensus true"
-	Stages []Stage
+	Consensus *bool // the answer that its goal stands for, if it is one
+	Stages    []Stage
 }
 
 // A Stage is a set of states that no run leaves.
 type Stage struct {
-	Dead     []string // the transitions that never fire again
+	Dead     []string // the transitions that never fire again, or their rule if none of it does
 	AllDead  bool
 	Deserted []string // the places that stay empty
 	Step     Step
@@ -53,13 +53,21 @@ func (s *search) describe(at *site, step Step) Stage {
 	if step == Last {
 		bars = bars.With(region(s.goal.Post.Zeros(len(s.Places))).bars()...)
 	}
-	stage := Stage{Step: step, Speed: at.speed}
+	live := bars.Live(s.Transitions)
+	stage := Stage{Step: step, Speed: at.speed, AllDead: len(live) == 0}
+	liveRules, listed := map[string]bool{"": true}, map[string]bool{}
+	for _, t := range live {
+		liveRules[t.Rule] = true
+	}
 	for _, t := range s.Transitions {
-		if bars.Exclude(t.Pre) {
-			stage.Dead = append(stage.Dead, t.Name)
+		name := t.Rule
+		if liveRules[name] {
+			name = t.Name
+		}
+		if !listed[name] && bars.Exclude(t.Pre) {
+			listed[name], stage.Dead = true, append(stage.Dead, name)
 		}
 	}
-	stage.AllDead = len(stage.Dead) == len(s.Transitions)
 	for p, name := range s.Places {
 		if bars.Exclude(petri.Multiset{p}) {
 			stage.Deserted = append(stage.Deserted, name)

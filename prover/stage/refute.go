@@ -31,7 +31,8 @@ const (
 type refuter struct {
 	*petri.Problem
 	enabling petri.Index
-	cleared  int // no start with fewer agents fails
+	cleared  int  // no start with fewer agents fails
+	started  bool // a sweep has met a start
 }
 
 func newRefuter(problem *petri.Problem) *refuter {
@@ -54,6 +55,7 @@ func (r *refuter) sweep(ctx context.Context, below, work int) *Failure {
 			e := r.explorer(i, left)
 			for start := range multisets(goal.Pre.Zeros(len(r.Places)), r.cleared) {
 				if left.spend(8+len(r.Places)/8) && goal.Pre.Holds(start.Counts(len(r.Places))) {
+					r.started = true
 					if failure := e.fail(start); failure != nil {
 						failure.Goal, failure.Smallest = i, true
 						return failure

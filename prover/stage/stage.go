@@ -12,12 +12,14 @@ import (
 	"slices"
 
 	"reprove/prover/kernel/petri"
+	"reprove/prover/kernel/presburger"
 	"reprove/smt"
 )
 
 // A Result has a Proof or a Failure, or neither where the search stuck.
 type Result struct {
 	Proof   *petri.Proof
+	Vacuous bool // there is a Proof, and no goal has a start
 	Failure *Failure
 	Graphs  []Graph // one for each goal, as far as the search came; none with a Failure
 }
@@ -46,14 +48,14 @@ func Solve(ctx context.Context, solver *smt.Solver, problem *petri.Problem) (Res
 		result.Graphs = nil
 		for i, goal := range problem.Goals {
 			if searches[i] == nil || searches[i].stuck != nil {
-				s, root := &search{oracle: newOracle(problem, goal, solver, exact), graph: Graph{Goal: goal.Name}}, &petri.Stage{}
+				s, root := &search{oracle: newOracle(problem, goal, solver, exact), graph: Graph{Consensus: goal.Consensus}}, &petri.Stage{}
 				s.settle(ctx, root, nil)
 				searches[i], proof.Graphs[i] = s, petri.Graph{Flow: s.flow, Root: root}
 			}
 			result.Graphs = append(result.Graphs, searches[i].graph)
 		}
 		if !slices.ContainsFunc(searches, func(s *search) bool { return s.stuck != nil }) {
-			result.Proof = proof
+			result.Proof, result.Vacuous = proof, !refuter.started && hasNoStart(ctx, solver, problem)
 			return result, nil
 		}
 		if failure := refuter.refute(ctx, searches, exact); failure != nil {
@@ -66,4 +68,11 @@ func Solve(ctx context.Context, solver *smt.Solver, problem *petri.Problem) (Res
 		}
 	}
 	return result, nil
+}
+
+func hasNoStart(ctx context.Context, solver *smt.Solver, problem *petri.Problem) bool {
+	return !slices.ContainsFunc(problem.Goals, func(goal petri.Goal) bool {
+		answer, _ := solver.Check(ctx, presburger.Declare(petri.Start, len(problem.Places))+goal.Pre.Assert(petri.Start))
+		return answer.Status != smt.Unsat
+	})
 }

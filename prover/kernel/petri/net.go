@@ -22,14 +22,15 @@ type Net struct {
 // A Transition replaces the agents Pre by Post.
 type Transition struct {
 	Name      string
+	Rule      string // the name that it shares with the other instances of a rule, if any
 	Pre, Post Multiset
 }
 
 // A Goal says that from each start that meets Pre, all states of all bottom components meet Post.
 // Variable i of both is the number of agents in place i.
 type Goal struct {
-	Name      string
 	Pre, Post presburger.Formula
+	Consensus *bool // the answer that Post stands for, if it is one
 }
 
 // A Problem is a net with its goals.
@@ -56,7 +57,7 @@ func (t Transition) Fire(m Multiset) Multiset { return m.Minus(t.Pre).Plus(t.Pos
 func (t Transition) Before(m Multiset) Multiset { return m.Minus(t.Post).Plus(t.Pre) }
 
 // Reversed returns t run backward.
-func (t Transition) Reversed() Transition { return Transition{t.Name, t.Post, t.Pre} }
+func (t Transition) Reversed() Transition { return Transition{Pre: t.Post, Post: t.Pre} }
 
 // Weights give each place a number, and so each state a total.
 type Weights []int64

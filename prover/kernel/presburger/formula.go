@@ -205,13 +205,14 @@ func (t Term) forms(modulus *big.Int) []Form {
 	return forms
 }
 
-// Variables returns one more than the highest variable in f.
-func (f Formula) Variables() int {
-	n := 0
-	for _, form := range f.Forms() {
+// Below reports whether all variables of t are numbered below n.
+func (t Term) Below(n int) bool {
+	for _, form := range t.forms(nil) {
 		for i := range form.Factors {
-			n = max(n, i+1)
+			if i >= n {
+				return false
+			}
 		}
 	}
-	return n
+	return true
 }

@@ -1,0 +1,209 @@
+package population
+
+import (
+	"cmp"
+	"math/big"
+	"slices"
+
+	"reprove/prover/kernel/presburger"
+	"reprove/prover/model"
+	"reprove/rewrite/builtin"
+	"reprove/rewrite/term"
+)
+
+// A termSet numbers terms in the order they come.
+type termSet struct {
+	terms  []*term.Term
+	byHash map[uint64][]int
+}
+
+func (s *termSet) find(t *term.Term) int {
+	for _, i := range s.byHash[t.Hash()] {
+		if term.Equal(s.terms[i], t) {
+			return i
+		}
+	}
+	return -1
+}
+
+func (s *termSet) add(t *term.Term) int {
+	if i := s.find(t); i >= 0 {
+		return i
+	}
+	if s.byHash == nil {
+		s.byHash = map[uint64][]int{}
+	}
+	s.byHash[t.Hash()], s.terms = append(s.byHash[t.Hash()], len(s.terms)), append(s.terms, t)
+	return len(s.terms) - 1
+}
+
+// starters returns the kinds of agent that a start can hold.
+//
+// It begins with a variable for each sort of agent. It drops the terms that the claim's first
+// condition rules out, whatever their variables stand for, and splits the others by constructors.
+func (s *space) starters(claim *model.Claim) []*term.Term {
+	var agents []*term.Term
+	for _, sort := range s.agentSorts(claim.Pattern.Sort()) {
+		agents = append(agents, s.shapes(s.fresh(sort), 1)...)
+	}
+	agents = slices.DeleteFunc(agents, func(a *term.Term) bool {
+		return a.Symbol() == s.join || s.join.Identity != nil && term.Equal(a, s.join.Identity)
+	})
+	for width := 1; ; width = min(2*width, MaxKinds) {
+		agents = s.normalOnly(agents)
+		if !slices.ContainsFunc(agents, isOpen) {
+			return agents
+		}
+		var doubt *Outside
+		if agents, doubt = s.census(agents).admitted(claim); !slices.ContainsFunc(agents, isOpen) {
+			return agents
+		}
+		finer, ok := s.splitAll(agents, width)
+		if !ok && doubt != nil {
+			must(doubt)
+		} else if !ok {
+			refuse("the condition before ~> does not limit a start to at most %d kinds of agent: it admits any %s",
+				MaxKinds, show(agents[slices.IndexFunc(agents, isOpen)]))
+		}
+		agents = finer
+	}
+}
+
+func isOpen(t *term.Term) bool { return !t.IsGround() }
+
+// agentSorts returns the sorts of the parts of a multiset of that sort.
+func (s *space) agentSorts(whole *term.Sort) []*term.Sort {
+	sorts := []*term.Sort{whole}
+	for i := 0; i < len(sorts); i++ {
+		for _, d := range s.join.Decls {
+			for _, part := range d.Args {
+				if d.Result.Leq(sorts[i]) && !slices.ContainsFunc(sorts, part.Leq) {
+					sorts = append(sorts, part)
+				}
+			}
+		}
+	}
+	return sorts
+}
+
+// normalOnly drops repeats, and the ground terms that no state holds since equations rewrite them.
+func (s *space) normalOnly(terms []*term.Term) []*term.Term {
+	var set termSet
+	for _, t := range terms {
+		if isOpen(t) || term.Equal(s.reduce(t), t) {
+			set.add(t)
+		}
+	}
+	return set.terms
+}
+
+// admitted drops the agents that no start holds. A part of the condition that cannot be read yet
+// is left out, which can only admit more, and doubt says why.
+func (c *census) admitted(claim *model.Claim) (agents []*term.Term, doubt *Outside) {
+	var known []presburger.Formula
+	for _, fragment := range claim.Given {
+		parts := []*term.Term{fragment.Left}
+		if fragment.Form == term.Equals && fragment.Left.Is(term.And) && fragment.Right.Is(term.True) {
+			parts = fragment.Left.Args()
+		}
+		for _, fragment.Left = range parts {
+			doubt = cmp.Or(attempt(func() { known = append(known, c.holds(claim.Pattern, term.Condition{fragment})) }), doubt)
+		}
+	}
+	pre := presburger.And(known...)
+	absent := pre.Zeros(len(c.agents))
+	for p, agent := range c.agents {
+		if !absent[p] && (agent.IsGround() || !c.proves(presburger.Not(presburger.And(pre, presburger.Positive(c.whole[p]))))) {
+			agents = append(agents, agent)
+		}
+	}
+	return agents, doubt
+}
+
+// splitAll replaces each variable of the terms by its shapes. It fails if none has any, or they are too many.
+func (s *space) splitAll(terms []*term.Term, width int) (finer []*term.Term, ok bool) {
+	for _, t := range terms {
+		instances := []*term.Term{t}
+		for _, v := range t.AppendVars(nil) {
+			var next []*term.Term
+			for _, shape := range s.shapes(v, width) {
+				ok = ok || !shape.IsVar()
+				for _, instance := range instances {
+					next = append(next, term.Subst{{Var: v, Value: shape}}.Apply(instance))
+				}
+				if len(finer)+len(next) > MaxKinds+1 {
+					return nil, false
+				}
+			}
+			instances = next
+		}
+		finer = append(finer, instances...)
+	}
+	return finer, ok && !slices.ContainsFunc(finer, isDeep)
+}
+
+// isDeep reports whether splitting has gone on for so long that t must be of a recursive sort.
+func isDeep(t *term.Term) bool {
+	size := 0
+	return t.Any(func(u *term.Term) bool {
+		if !u.Is(term.Successor) {
+			size++
+		}
+		return size > 100
+	})
+}
+
+// shapes returns terms of which each value of v is an instance. The first naturals, as many as
+// width, come one by one. Values that have no constructors to split by stay a variable.
+func (s *space) shapes(v *term.Term, width int) []*term.Term {
+	var shapes []*term.Term
+	for _, sort := range v.Kind().Sorts {
+		if sort.Leq(v.Sort()) && (sort.IsKind() || len(s.module.Constructors(sort)) == 0) {
+			shapes = append(shapes, s.fresh(sort))
+		}
+	}
+	for _, f := range s.module.Constructors(v.Sort()) {
+		for _, d := range f.Decls {
+			switch {
+			case !d.Result.Leq(v.Sort()):
+			case f.Special == term.Successor:
+				for n := 1; n < width; n++ {
+					shapes = append(shapes, s.module.Int(int64(n)))
+				}
+				shapes = append(shapes, term.Iterate(f, big.NewInt(int64(width)), s.fresh(d.Args[0])))
+			case f.Special == term.Minus:
+				for _, positive := range s.shapes(s.fresh(s.module.Int(1).Sort()), width) {
+					shapes = append(shapes, term.App(f, positive))
+				}
+			case slices.Contains([]term.Special{term.Division, term.Floats, term.Strings, term.Qids}, f.Special):
+				shapes = append(shapes, s.fresh(d.Result))
+			default:
+				args := make([]*term.Term, len(d.Args))
+				for i, sort := range d.Args {
+					args[i] = s.fresh(sort)
+				}
+				shapes = append(shapes, term.App(f, args...))
+			}
+		}
+	}
+	return shapes
+}
+
+// values returns all values of a variable, or nil if they are not known to be few.
+func (s *space) values(v *term.Term) []*term.Term {
+	values, ok := []*term.Term{v}, true
+	for width := 1; ok && slices.ContainsFunc(values, isOpen); width = min(2*width, MaxKinds) {
+		values, ok = s.splitAll(values, width)
+	}
+	if !ok {
+		return nil
+	}
+	return s.normalOnly(values)
+}
+
+// checkAgent refuses an element that count would not take for one.
+func checkAgent(agent *term.Term) {
+	if parts := builtin.Elements(agent); len(parts) != 1 {
+		refuse("%s is an agent and also a collection", show(agent))
+	}
+}

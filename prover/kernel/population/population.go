@@ -1,0 +1,244 @@
+// Package population reads a stabilizes claim about a Maude module as a problem on a Petri net.
+//
+// A state is a multiset, and each kind of agent that can occur in it becomes a place. Each way to
+// apply a rule to such agents becomes a transition, and conditions become formulas on the numbers
+// of agents. The reading is exact, or it fails with an Outside error that says what is in the way.
+package population
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"reprove/diag"
+	"reprove/prover/kernel/petri"
+	"reprove/prover/kernel/presburger"
+	"reprove/prover/model"
+	"reprove/rewrite/match"
+	"reprove/rewrite/reduce"
+	"reprove/rewrite/term"
+	"reprove/smt"
+)
+
+// A Model is a problem, with the terms that its places and transitions stand for.
+type Model struct {
+	model.Protocol
+	Rules []*term.Statement // by transition
+	Uses  []*model.Claim    // the invariants that make up Problem.Invariant
+
+	// Overflow, where set, names the rule that made more kinds of agent than were allowed. The net
+	// then has one more place, for all further kinds, and the goal demands that it stays empty.
+	Overflow *Outside
+
+	space *space
+}
+
+// Outside says why a claim is not in the class that can be read as a net.
+type Outside struct{ Reason string }
+
+func (e *Outside) Error() string { return e.Reason }
+
+func outside(format string, args ...any) *Outside { return &Outside{fmt.Sprintf(format, args...)} }
+
+// MaxKinds is the most kinds of agent that a net is given.
+const MaxKinds = 512
+
+// Extract reads a stabilizes claim, with up to that many kinds of agent beyond which it overflows.
+// The invariants must hold in all reachable states of the system. They serve if each start is initial.
+func Extract(ctx context.Context, solver *smt.Solver, system *model.System, claim *model.Claim, kinds int, invariants []*model.Claim) (m *Model, err error) {
+	defer catch(&err)
+	s := &space{ctx: ctx, solver: solver, system: system, claim: claim, module: system.Module, reducer: reduce.New(system.Module), choices: map[*term.Sort][]*term.Term{}}
+	if claim.Protocol != nil {
+		return &Model{Protocol: *claim.Protocol, Rules: system.Rules, space: s}, nil
+	}
+	s.findJoin()
+	starters := s.starters(claim)
+	m = s.net(starters, min(kinds, MaxKinds))
+
+	first, now := s.census(starters), s.census(m.Agents)
+	pre := []presburger.Formula{first.holds(claim.Pattern, claim.Given)}
+	if !s.mayBeEmpty(claim.Pattern.Sort()) {
+		pre = append(pre, presburger.Positive(first.whole.size()))
+	}
+	for p := len(starters); p < len(m.Places); p++ {
+		pre = append(pre, presburger.AtMost(presburger.Var(p), presburger.Int(0)))
+	}
+	goal := petri.Goal{Pre: presburger.And(pre...), Post: now.holds(claim.Pattern, claim.Then)}
+	if len(invariants) > 0 && first.allInitial(goal.Pre, len(m.Places)) {
+		m.Invariant, m.Uses = now.invariant(invariants)
+	}
+	if m.Overflow != nil {
+		// Nothing takes from that place. So if it is empty in the end, the run was one of the system.
+		overflown := presburger.Positive(presburger.Var(len(m.Agents)))
+		goal.Post, m.Invariant = presburger.And(goal.Post, presburger.Not(overflown)), presburger.Or(overflown, m.Invariant)
+	}
+	m.Goals = []petri.Goal{goal}
+	return m, nil
+}
+
+// An abort carries an error out of the deep recursion of a reading, to the nearest catch.
+type abort struct{ err error }
+
+func catch(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case abort:
+		*err = r.err
+	default:
+		panic(r)
+	}
+}
+
+func must(err error) {
+	if err != nil {
+		panic(abort{err})
+	}
+}
+
+func refuse(format string, args ...any) { must(outside(format, args...)) }
+
+func try(f func()) (err error) {
+	defer catch(&err)
+	f()
+	return nil
+}
+
+// attempt runs f, and returns what it refused. Any other error goes on up.
+func attempt(f func()) *Outside {
+	err := try(f)
+	refusal, refused := errors.AsType[*Outside](err)
+	if !refused {
+		must(err)
+	}
+	return refusal
+}
+
+// A space is the multisets that one claim speaks of.
+type space struct {
+	ctx     context.Context
+	solver  *smt.Solver
+	system  *model.System
+	claim   *model.Claim
+	module  *term.Module
+	reducer *reduce.Reducer
+	join    *term.Symbol
+	names   int                         // of the variables made so far
+	choices map[*term.Sort][]*term.Term // the values of each sort that a nonexec rule chooses from
+}
+
+// findJoin finds the constructor of multisets, and checks that nothing but rules acts on them.
+func (s *space) findJoin() {
+	m, system, claim := s.module, s.system, s.claim
+	if claim.Kind != model.Stabilizes || !claim.Pattern.IsVar() {
+		refuse("%s is not a stabilizes claim", claim.Name)
+	}
+	joins := slices.DeleteFunc(m.Constructors(claim.Pattern.Sort()), func(f *term.Symbol) bool { return !f.Assoc })
+	switch {
+	case system.Reach != nil:
+		refuse("the system is defined by the sort %s, and not by rules", system.Reach)
+	case len(m.Memberships) > 0:
+		refuse("the membership%s can make a sort depend on the whole state", at(m.Memberships[0].Pos))
+	case hasParameter(m):
+		refuse("the module has a parameter, so its kinds of agent are not fixed")
+	case len(joins) != 1 || !joins[0].Comm:
+		refuse("a state of sort %s is not a multiset, built by one assoc comm constructor", claim.Pattern.Sort())
+	}
+	if s.join = joins[0]; s.join.Idem || s.join.Frozen != nil || s.join.Strat != nil {
+		refuse("the multiset constructor %s is idem or frozen, or has a strategy", s.join)
+	}
+	equations := s.equations(s.join)
+	if s.join.Identity != nil {
+		equations = append(equations, s.equations(s.join.Identity.Symbol())...)
+	}
+	if len(equations) > 0 {
+		refuse("the equation%s rewrites the multiset itself, so agents do not act by rules alone", at(equations[0].Pos))
+	}
+}
+
+func hasParameter(m *term.Module) bool {
+	return slices.ContainsFunc(m.Symbols, func(f *term.Symbol) bool { return f.Parameter }) ||
+		slices.ContainsFunc(m.Kinds, func(k *term.Kind) bool {
+			return slices.ContainsFunc(k.Sorts, func(s *term.Sort) bool { return s.Parameter })
+		})
+}
+
+// equations returns those that can apply to a term with f on top.
+func (s *space) equations(f *term.Symbol) []*term.Statement {
+	var found []*term.Statement
+	for _, eq := range s.module.Equations {
+		if !eq.Nonexec && eq.Left.Kind() == f.Range && match.MayHead(eq.Left, f, nil) {
+			found = append(found, eq)
+		}
+	}
+	return found
+}
+
+func (s *space) reduce(t *term.Term) *term.Term {
+	normal, err := s.reducer.Reduce(s.ctx, t)
+	must(err)
+	return normal
+}
+
+// fresh returns a variable that no user can write.
+func (s *space) fresh(sort *term.Sort) *term.Term {
+	s.names++
+	return term.Var(fmt.Sprint(freshMark, s.names), sort)
+}
+
+const freshMark = " "
+
+func isFresh(t *term.Term) bool { return t.IsVar() && strings.HasPrefix(t.Name(), freshMark) }
+
+func (s *space) mayBeEmpty(sort *term.Sort) bool {
+	return s.join.Identity != nil && s.join.Identity.Sort().Leq(sort)
+}
+
+// isRest reports whether t is a variable that can stand for several agents.
+func (s *space) isRest(t *term.Term) bool {
+	return t.IsVar() && t.Kind() == s.join.Range &&
+		(t.Sort().IsKind() || slices.ContainsFunc(s.join.Decls, func(d term.Decl) bool { return d.Result.Leq(t.Sort()) }))
+}
+
+// holdsAll reports whether every non-empty multiset of the agents has that sort.
+func (s *space) holdsAll(sort *term.Sort, agents []*term.Term) bool {
+	return s.join.ResultSort(sort, sort).Leq(sort) && !slices.ContainsFunc(agents, func(a *term.Term) bool { return !a.Sort().Leq(sort) })
+}
+
+// elements splits a pattern into parts that match one agent each, and variables for the rest.
+func (s *space) elements(pattern *term.Term) (singles, rests []*term.Term) {
+	for _, e := range pattern.Elements(s.join) {
+		switch {
+		case s.isRest(e):
+			rests = append(rests, e)
+		case e.IsVar() && s.mayBeEmpty(e.Sort()), !e.IsVar() && !e.IsGround() && (e.Symbol().Identity != nil || e.Symbol().Idem):
+			refuse("%s need not stand for just one agent", show(e))
+		default:
+			singles = append(singles, e)
+		}
+	}
+	return singles, rests
+}
+
+// show prints a term for a message. A variable that this package made stands for any value of its sort.
+func show(t *term.Term) string {
+	var renaming term.Subst
+	for _, v := range t.AppendVars(nil) {
+		if isFresh(v) {
+			renaming = renaming.Bind(v, term.Var("<"+v.Sort().Name+">", v.Sort()))
+		}
+	}
+	return term.Printer{Bare: true, Limit: 200}.Term(renaming.Apply(t))
+}
+
+func at(pos diag.Pos) string { return fmt.Sprintf(" at %s:%d", filepath.Base(pos.File), pos.Line) }
+
+// Describe names a rule for a message.
+func Describe(rule *term.Statement) string {
+	if rule.Label == "" {
+		return "the rule" + at(rule.Pos)
+	}
+	return "the rule " + rule.Label + at(rule.Pos)
+}
