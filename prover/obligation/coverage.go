@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"reprove/diag"
+	"reprove/prover/model"
 	"reprove/rewrite/term"
 )
 
@@ -13,8 +14,9 @@ const maxCoverageDepth = 12
 // marks: there an operator that can head a normal form would have to count as a constructor.
 func (c *checker) checkCoverage() {
 	for _, f := range c.operators {
-		equations := c.definitions(f)
-		if c.IsConstructor(f) || f.Special != "" || f.Parameter || slices.ContainsFunc(equations, func(eq *term.Statement) bool { return eq.Predefined }) {
+		predefined := slices.ContainsFunc(c.definitions(f), func(eq *term.Statement) bool { return eq.Predefined })
+		isParam := slices.ContainsFunc(c.block.Params, func(p model.Param) bool { return p.Constant == f })
+		if c.IsConstructor(f) || f.Special != "" || f.Parameter || predefined || isParam {
 			continue
 		}
 		for _, d := range f.Decls {
@@ -40,7 +42,7 @@ func (c *checker) checkDeclaration(f *term.Symbol, d term.Decl) {
 		if unmarked {
 			c.add(diag.Errorf(d.Pos, "it is unclear whether %v is a constructor: it has equations, but none for %v", f, call).WithHint(askForMarks, d.Result))
 		} else {
-			c.add(diag.Warningf(d.Pos, "no equation covers %v, so that call stays stuck", call).WithHint("add an equation, or declare %v with ~>", f))
+			c.add(diag.Warningf(d.Pos, "no equation covers %v, so that call stays stuck", call).WithHint("add an equation, or declare %v with [ctor] or ~>", f))
 		}
 		return
 	}
@@ -52,7 +54,13 @@ func (c *checker) checkDeclaration(f *term.Symbol, d term.Decl) {
 
 // isUnmarked reports whether the constructors of the sort had to be guessed.
 func (c *checker) isUnmarked(sort *term.Sort) bool {
-	return !sort.Parameter && !slices.ContainsFunc(c.Constructors(sort), func(f *term.Symbol) bool { return f.Special != "" || isMarked(f) })
+	constructors := c.Constructors(sort)
+	return constructors != nil && !sort.Parameter && !sort.IsKind() &&
+		!slices.ContainsFunc(constructors, func(f *term.Symbol) bool { return f.Special != "" || isMarked(f) })
+}
+
+func (c *checker) mayBeConstructor(f *term.Symbol) bool {
+	return slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return c.isUnmarked(d.Result) })
 }
 
 func isMarked(f *term.Symbol) bool {
@@ -70,7 +78,7 @@ func (c *checker) general(f *term.Symbol, d term.Decl) *term.Term {
 
 // gap returns an instance of the call that the equations may not cover, or nil if they cover it all.
 func (c *checker) gap(call *term.Term, depth int, budget *int) *term.Term {
-	if !c.evaluates(call) || c.covers(call) {
+	if call.IsVar() || c.covers(call) {
 		return nil
 	}
 	v, wanted := c.blockingVariable(call)

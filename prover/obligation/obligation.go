@@ -53,7 +53,7 @@ type checker struct {
 	report Report
 
 	laws      []*term.Statement // equations that state a fact, and define nothing
-	operators []*term.Symbol    // those with equations that can be reached, in a fixed order
+	operators []*term.Symbol    // those that can be reached, in a fixed order
 	index     index
 
 	engine     *reduce.Reducer
@@ -88,11 +88,11 @@ func newChecker(ctx context.Context, block *model.Block, prove Prover) *checker 
 }
 
 // findOperators follows the equations from the block's terms. A variable can stand for any
-// constructor, and the prover may bring in any built-in, so those count as reached.
+// constructor, marked or not, and the prover may bring in any built-in, so those count as reached.
 func (c *checker) findOperators() {
 	seen := map[*term.Symbol]bool{}
 	reach := func(f *term.Symbol) {
-		if !seen[f] && len(c.definitions(f)) > 0 {
+		if !seen[f] {
 			seen[f] = true
 			c.operators = append(c.operators, f)
 		}
@@ -107,8 +107,8 @@ func (c *checker) findOperators() {
 	for _, t := range blockTerms(c.block) {
 		visit(t)
 	}
-	for _, eq := range c.Equations {
-		if f := eq.Left.Symbol(); f != nil && !eq.Predefined && (f.Special != "" || c.IsConstructor(f)) {
+	for _, f := range c.Symbols {
+		if slices.ContainsFunc(c.EquationsOf(f), isUsers) && (f.Special != "" || c.IsConstructor(f) || c.mayBeConstructor(f)) {
 			reach(f)
 		}
 	}

@@ -34,10 +34,10 @@ func withBlocks(source string) func(string) ([]byte, error) {
 	return func(string) ([]byte, error) { return []byte(source), nil }
 }
 
-// checkAll checks a block as if a claim named every operator that has an equation.
+// checkAll checks a block as if a claim named every operator that has an equation, but those called unused.
 func checkAll(ctx context.Context, block *model.Block) Report {
 	for _, eq := range block.Module.Equations {
-		if !eq.Predefined {
+		if !eq.Predefined && eq.Left.Symbol().Name != "unused" {
 			block.Claims = append(block.Claims, &model.Claim{Pattern: eq.Left})
 		}
 	}
