@@ -62,7 +62,9 @@ func New(system *model.System) *Theory {
 		}
 	}
 	for _, eq := range m.Equations {
-		if !eq.Nonexec && !(eq.Predefined && isConnective(eq.Left)) {
+		// That `ceq true = false if C` never applies is an obligation of the specification, like confluence.
+		denies := eq.Left.Is(term.True) || eq.Left.Is(term.False)
+		if !eq.Nonexec && !denies && !(eq.Predefined && isConnective(eq.Left)) {
 			th.file(eq)
 		}
 	}
