@@ -1,7 +1,9 @@
 package obligation
 
 import (
+	"context"
 	"slices"
+	"time"
 
 	"reprove/diag"
 	"reprove/prover/model"
@@ -9,7 +11,10 @@ import (
 	"reprove/rewrite/unify"
 )
 
-const maxDoubts = 12 // undecided pairs of one operator that are searched for a counterexample
+const (
+	maxDoubts      = 12              // undecided pairs of one operator that are searched for a counterexample
+	proverPatience = 2 * time.Second // for one pair
+)
 
 // A pair is two equations, or two matches of one, that are instantiated to one left side: the peak.
 type pair struct{ first, second *term.Statement }
@@ -91,7 +96,9 @@ func (c *checker) settle(p pair, eq, other *term.Statement) bool {
 	}
 	claim := &model.Claim{Kind: model.Equation, Name: "confluence", Pos: eq.Pos, Given: p.given(),
 		Then: term.Condition{{Left: p.first.Right, Right: p.second.Right}}}
-	if c.doubts[f] > 0 || c.prove == nil || !c.prove(c.ctx, claim) {
+	ctx, cancel := context.WithTimeout(c.ctx, proverPatience)
+	defer cancel()
+	if c.doubts[f] > 0 || c.prove == nil || !c.prove(ctx, claim) {
 		c.doubts[f]++
 		c.assumeConfluence(diag.Warningf(eq.Pos, "could not decide whether %s agree wherever both apply", theseEquations(eq, other)), eq)
 	}
