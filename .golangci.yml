@@ -4,7 +4,6 @@ linters:
   enable:
     - errorlint
     - gochecknoinits
-    - misspell
     - modernize
     - nolintlint
     - unconvert

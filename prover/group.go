@@ -45,7 +45,7 @@ func (b *blockCheck) settleGroup(ctx context.Context, j job, group *model.Group)
 		for _, a := range attempts {
 			r := a.results[claim]
 			if !r.Holds() && r.Status != Assumed {
-				r.Params = a.Instance.String()
+				r.Params = a.String()
 			}
 			o.verdict, o.theorems = worse(o.verdict, &r.Verdict), append(o.theorems, r.theorem)
 		}
