@@ -3,8 +3,11 @@ package report
 import (
 	"strings"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"reprove/diag"
+	"reprove/prover"
 	"reprove/prover/script"
 )
 
@@ -73,5 +76,22 @@ func TestCaretStandsUnderItsColumn(t *testing.T) {
 		if _, got, _ := strings.Cut(printed, ": fault\n"); got != test.want {
 			t.Errorf("for %q got\n%s\nwant\n%s", test.source, got, test.want)
 		}
+	}
+}
+
+func TestProgressReachesALogOnlyWhenWorkIsLong(t *testing.T) {
+	for duration, want := range map[time.Duration]string{
+		time.Second:      "",
+		20 * time.Second: "[15s] 1 of 3 claims settled; at mutex, fair\n",
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var log strings.Builder
+			update, stop := ShowProgress(&log)
+			update(prover.Progress{Settled: 1, Total: 3, Running: []string{"mutex", "fair"}})
+			time.Sleep(duration)
+			if stop(); log.String() != want {
+				t.Errorf("after %v got %q, want %q", duration, &log, want)
+			}
+		})
 	}
 }
