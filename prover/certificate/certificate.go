@@ -84,7 +84,7 @@ func New(in *input.Input, steps [][]Step) *Certificate {
 			slices.Sort(step.Queries)
 			step.Queries = slices.Compact(step.Queries)
 		}
-		c.Blocks = append(c.Blocks, Block{block.Name, input.Fingerprint(block), steps[i]})
+		c.Blocks = append(c.Blocks, Block{block.Name, in.Fingerprint(block), steps[i]})
 	}
 	return c
 }

@@ -55,7 +55,7 @@ type derivation struct {
 }
 
 func (r *replayer) block(ctx context.Context, block *model.Block, candidates []Block) error {
-	fingerprint := input.Fingerprint(block)
+	fingerprint := r.input.Fingerprint(block)
 	at := slices.IndexFunc(candidates, func(b Block) bool { return b.Fingerprint == fingerprint })
 	if at < 0 {
 		return fmt.Errorf("it was made for another specification or other claims than those of %s, at %s", block.Name, block.Pos)

@@ -13,7 +13,15 @@ import (
 
 // Fingerprint returns the SHA-256 hash of a block's flattened specification and claims.
 // Comments, layout, file names and `prove` lines do not affect it.
-func Fingerprint(block *model.Block) string {
+// It serves one goroutine at a time.
+func (in *Input) Fingerprint(block *model.Block) string {
+	if in.fingerprints[block] == "" {
+		in.fingerprints[block] = fingerprint(block)
+	}
+	return in.fingerprints[block]
+}
+
+func fingerprint(block *model.Block) string {
 	hash := sha256.New()
 	w := describer{hash}
 	w.line("proof", block.Name)
@@ -71,7 +79,7 @@ func (w describer) system(system *model.System) {
 
 func (w describer) statements(keyword string, statements []*term.Statement) {
 	for _, s := range statements {
-		w.line(keyword, s.Label, text(s.Left), text(s.Right), s.Sort, s.Owise, s.Nonexec, s.Axiom, term.Quote(s.Metadata))
+		w.line(keyword, s.Label, text(s.Left), text(s.Right), name(s.Sort), s.Owise, s.Nonexec, s.Axiom, term.Quote(s.Metadata))
 		w.condition(s.Cond)
 	}
 }
@@ -96,8 +104,15 @@ func (w describer) claim(keyword string, c *model.Claim) {
 func (w describer) condition(c term.Condition) {
 	w.line("if", len(c))
 	for _, fragment := range c {
-		w.line(fragment.Form, text(fragment.Left), text(fragment.Right), fragment.Sort)
+		w.line(fragment.Form, text(fragment.Left), text(fragment.Right), name(fragment.Sort))
 	}
+}
+
+func name(sort *term.Sort) string {
+	if sort == nil {
+		return "-"
+	}
+	return sort.Name
 }
 
 func text(t *term.Term) string {

@@ -50,12 +50,13 @@ type Input struct {
 	Sources map[string][]byte // every file that was read, as it was then
 	Blocks  []*model.Block    // each after those that it includes
 
-	originals map[*model.Claim]*model.Claim // for the claims of a repeated block, those of its first copy
+	originals    map[*model.Claim]*model.Claim // for the claims of a repeated block, those of its first copy
+	fingerprints map[*model.Block]string
 }
 
 // Load reads files, jobs at a time. A file with an error gives no blocks.
 func Load(files []string, jobs int, read func(path string) ([]byte, error)) (*Input, diag.List) {
-	in := &Input{Files: files, Sources: map[string][]byte{}, originals: map[*model.Claim]*model.Claim{}}
+	in := &Input{Files: files, Sources: map[string][]byte{}, originals: map[*model.Claim]*model.Claim{}, fingerprints: map[*model.Block]string{}}
 	options := script.Options{ReadFile: in.remembering(read)}
 	blocks, faults := make([][]*model.Block, len(files)), make([]diag.List, len(files))
 	var loaders errgroup.Group
@@ -111,7 +112,7 @@ func (in *Input) addDistinct(blocks []*model.Block) {
 	copies := map[diag.Pos][]*model.Block{}
 	for _, block := range blocks {
 		earlier := copies[block.Pos]
-		same := slices.IndexFunc(earlier, func(other *model.Block) bool { return Fingerprint(other) == Fingerprint(block) })
+		same := slices.IndexFunc(earlier, func(other *model.Block) bool { return in.Fingerprint(other) == in.Fingerprint(block) })
 		if same < 0 {
 			copies[block.Pos] = append(earlier, block)
 			in.Blocks = append(in.Blocks, block)
