@@ -44,6 +44,12 @@ func (p *Printer) Verdict(v *prover.Verdict) {
 	if len(v.Witness) > 0 {
 		p.printf("\n  It fails for %s.\n", bindings(v.Witness))
 	}
+	if v.Status == prover.Open && len(v.Inferred) > 0 {
+		p.printf("\n  These lemmas were proved on the way:\n")
+		for _, lemma := range v.Inferred {
+			p.printf("    %s\n", statement(v.Block, lemma))
+		}
+	}
 	if v.CTI != nil {
 		p.cti(v.CTI)
 	} else if v.Goal != nil {
