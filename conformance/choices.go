@@ -1,0 +1,42 @@
+package conformance
+
+import (
+	"cmp"
+	"math/rand/v2"
+)
+
+// A chooser is the state of one Decider.
+type chooser struct {
+	// pick chooses among two or more options, whose weights add up to 1.
+	pick   func(options []Option) (int, error)
+	random *rand.Rand
+	fault  error
+}
+
+// decide is a Decider. After a fault it draws at random, so that code which retries comes to an end.
+func (c *chooser) decide(options ...Option) string {
+	options, err := chances(options)
+	if c.fault = cmp.Or(c.fault, err); err != nil {
+		return ""
+	}
+	if len(options) == 1 {
+		return options[0].Name // as in the model, this is no decision
+	}
+	if c.fault == nil && c.pick != nil {
+		var i int
+		if i, c.fault = c.pick(options); c.fault == nil {
+			return options[i].Name
+		}
+	}
+	if c.random == nil {
+		c.random = rand.New(rand.NewPCG(0, 0))
+	}
+	left := c.random.Float64()
+	for _, o := range options[1:] {
+		weight, _ := o.Weight.Float64()
+		if left -= weight; left < 0 {
+			return o.Name
+		}
+	}
+	return options[0].Name
+}
