@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"runtime"
 	"strconv"
 	"time"
 
@@ -33,8 +32,6 @@ func (f *proverFlags) withProgress(cmd *cobra.Command) (options prover.Options, 
 func (f *proverFlags) check(cmd *cobra.Command, paths []string) (*prover.Report, error) {
 	options, stop := f.withProgress(cmd)
 	defer stop()
-	// These pages are never touched. They put off the first collections, which would take a sixth of a short run.
-	defer runtime.KeepAlive(make([]byte, 12<<20))
 	return prover.Check(cmd.Context(), paths, options)
 }
 
