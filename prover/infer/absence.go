@@ -38,7 +38,11 @@ func (s *sample) absences(o *outline) (literals []*literal) {
 				whole = term.App(gap.collection, rest(1), whole)
 			}
 			bound := slices.DeleteFunc(whole.AppendVars(nil), func(v *term.Term) bool { return !logic.IsBound(v) })
-			literals = append(literals, newLiteral(logic.Exists(bound, logic.Equal(gap.variable, whole)).Not(), absenceCost))
+			cost := absenceCost
+			if logic.IsBound(element) || len(given) == 0 && !element.Any(func(t *term.Term) bool { return t.IsGround() }) {
+				cost = emptinessCost
+			}
+			literals = append(literals, newLiteral(logic.Exists(bound, logic.Equal(gap.variable, whole)).Not(), cost))
 		}
 	}
 	return literals
@@ -47,7 +51,7 @@ func (s *sample) absences(o *outline) (literals []*literal) {
 // elementsFor returns patterns for the elements of a slot: other slots, and the forms that the
 // sample has there, alone and with another slot in one place.
 func (s *sample) elementsFor(o *outline, gap int) (elements []*term.Term) {
-	f, t := o.slots[gap].collection, s.table(o)
+	f, t := o.slots[gap].collection, s.table(o, firstLook)
 	isName := func(other slot, sort *term.Sort) bool {
 		return other.collection == nil && !other.value.IsGround() && (other.variable.Sort().Leq(sort) || sort.Leq(other.variable.Sort()))
 	}

@@ -46,9 +46,7 @@ func (s *sample) generalise(leaf *tactic.Leaf, barred map[uint64]bool) (best *gu
 				break
 			}
 			if o := s.outlineOf(state, choice.kept); o != nil {
-				search := &subsetSearch{sample: s, outline: o, table: s.table(o), barred: barred, best: best}
-				search.run(literalsOf(o), choice.cost)
-				best = search.best
+				best = s.cheapest(o, literalsOf(o), choice.cost, barred, best)
 			}
 		}
 	}
@@ -71,6 +69,18 @@ func (s *sample) generalise(leaf *tactic.Leaf, barred map[uint64]bool) (best *gu
 	return exact, -1
 }
 
+// cheapest returns the cheapest guess with an outline, if that is cheaper than the best so far, and otherwise that.
+func (s *sample) cheapest(o *outline, literals []*literal, cost int, barred map[uint64]bool, best *guess) *guess {
+	for {
+		search := &subsetSearch{sample: s, outline: o, table: s.table(o, firstLook), barred: barred, best: best}
+		// Each guess that more states refute has made the table longer.
+		if search.run(literals, cost); !search.outdated {
+			return search.best
+		}
+		best = search.best
+	}
+}
+
 // A subsetSearch looks for the cheapest literals that no row of a table meets together.
 type subsetSearch struct {
 	*sample
@@ -83,6 +93,7 @@ type subsetSearch struct {
 	columns  []bitset
 	scratch  []bitset // by depth
 	steps    int
+	outdated bool // the table has grown since the columns were read
 }
 
 const maxSubsets = 200000
@@ -109,7 +120,7 @@ func (s *subsetSearch) run(literals []*literal, cost int) {
 
 // extend tries each way to add some more literals, from a given one on.
 func (s *subsetSearch) extend(chosen []*literal, from int, rows bitset, cost, more int) {
-	if s.steps++; s.best != nil && cost+more*relationCost >= s.best.cost || s.steps > maxSubsets {
+	if s.steps++; s.best != nil && cost+more*relationCost >= s.best.cost || s.steps > maxSubsets || s.outdated {
 		return
 	}
 	if empty := rows.first() < 0; more == 0 || empty {
@@ -127,6 +138,9 @@ func (s *subsetSearch) extend(chosen []*literal, from int, rows bitset, cost, mo
 
 // accept makes a guess the best so far, with each literal as weak as the sample allows.
 func (s *subsetSearch) accept(g *guess) {
+	if s.outdated = s.witness(g.outline, g.literals) >= 0; s.outdated {
+		return
+	}
 	for i, l := range g.literals {
 		for _, f := range l.weaker {
 			if g.literals[i] = newLiteral(f, l.cost); s.witness(g.outline, g.literals) < 0 && !s.barred[g.key()] {

@@ -20,14 +20,15 @@ type literal struct {
 
 // What the parts of a lemma cost. The cheapest lemma that excludes a case is tried first.
 const (
-	partCost     = 10
-	memberCost   = 5 // a name or number in a set
-	plainCost    = 10
-	relationCost = 9 // a relation between two slots says more than the values that it follows from
-	numberCost   = 13
-	countCost    = 17
-	absenceCost  = 16
-	callCost     = 45
+	partCost      = 10
+	memberCost    = 5 // a name or number in a set
+	plainCost     = 10
+	relationCost  = 9 // a relation between two slots says more than the values that it follows from
+	numberCost    = 13
+	countCost     = 17
+	absenceCost   = 16
+	emptinessCost = 30
+	callCost      = 45
 )
 
 func newLiteral(f *logic.Formula, cost int, weaker ...*logic.Formula) *literal {
@@ -133,7 +134,7 @@ func (r *reader) number(s slot, earlier []slot) {
 	}
 	for _, other := range earlier {
 		if r.simplifier.IsInteger(other.value) && r.theory.IsIntegerSort(other.variable.Sort()) {
-			r.compare(other.variable, x, relationCost)
+			r.compare(other.variable, x, r.isOrdered(other.place) || r.isOrdered(s.place))
 		}
 	}
 	for _, other := range r.slots {
@@ -159,9 +160,18 @@ func (v *vocabulary) isData(t *term.Term) bool {
 
 func (v *vocabulary) less(a, b *term.Term) *logic.Formula { return logic.AtMost(b, a).Not() }
 
-// compare reads the strongest order between two numbers.
-func (r *reader) compare(a, b *term.Term, cost int) {
+// compare reads the strongest relation between two numbers. Of mere names, it asks only whether they are the same.
+func (r *reader) compare(a, b *term.Term, ordered bool) {
+	const cost = relationCost
 	unequal := logic.Equal(a, b).Not()
+	if !ordered {
+		for _, f := range []*logic.Formula{logic.Equal(a, b), unequal} {
+			if r.holds(f) {
+				r.add(f, cost)
+			}
+		}
+		return
+	}
 	upward, downward := r.holds(logic.AtMost(a, b)), r.holds(logic.AtMost(b, a))
 	if downward && !upward {
 		a, b, upward, downward = b, a, true, false

@@ -60,7 +60,42 @@ func (v *vocabulary) outlineOf(state *term.Term, kept uint64) *outline {
 	if o.pattern = o.walk(state, v.widest(state.Sort()), place{}, true); !o.valid {
 		return nil
 	}
+	o.link()
 	return &o.outline
+}
+
+// link gives a name that is kept as a member of a set the variable that it has elsewhere.
+// That it is the same name is nearly always the point of keeping it.
+func (o *outliner) link() {
+	var names term.Subst
+	var slots []slot
+	isMember := func(s slot) bool {
+		return s.place.index < 0 && s.collection == nil && s.value.IsVar() && o.constants(s.value.Sort()) == nil
+	}
+	for _, members := range []bool{false, true} {
+		for _, s := range o.slots {
+			same := slices.IndexFunc(slots, func(other slot) bool {
+				return term.Equal(other.value, s.value) && other.variable.Sort().Leq(s.variable.Sort())
+			})
+			switch {
+			case isMember(s) != members:
+			case members && same >= 0:
+				names = names.Bind(s.variable, slots[same].variable)
+			default:
+				renumbered := slotVariable(len(slots), s.variable.Sort())
+				names, s.variable = names.Bind(s.variable, renumbered), renumbered
+				slots = append(slots, s)
+			}
+		}
+	}
+	if slices.ContainsFunc(o.slots, isMember) {
+		o.pattern, o.slots = names.Apply(o.pattern), slots
+	}
+}
+
+// slotVariable returns a variable whose name no goal has.
+func slotVariable(number int, sort *term.Sort) *term.Term {
+	return logic.NewVar(logic.Free, number, "slot variable", sort)
 }
 
 // optional outlines one more part, or returns nil if it is not kept.
@@ -76,7 +111,7 @@ func (o *outliner) optional(cost int, walk func() *term.Term) *term.Term {
 }
 
 func (o *outliner) slot(value *term.Term, sort *term.Sort, at place, collection *term.Symbol) *term.Term {
-	variable := logic.NewVar(logic.Free, len(o.slots), "slot variable", sort) // no variable of a goal has such a name
+	variable := slotVariable(len(o.slots), sort)
 	o.slots = append(o.slots, slot{variable, value, at, collection})
 	return variable
 }

@@ -62,7 +62,7 @@ func (s *sample) relations(thorough bool) (guesses []*guess) {
 
 // measure picks the features, and evaluates them in rows from all over the table.
 func (f *fit) measure(thorough bool) {
-	t := f.table(f.outline)
+	t := f.table(f.outline, len(f.States))
 	for row := 0; row < len(t.origins); row += 1 + row/(maxPoints/3) {
 		f.rows = append(f.rows, row)
 	}
@@ -169,7 +169,7 @@ func (f *fit) equations(mode *literal, all bool) {
 		basis[i][i] = 1
 	}
 	for i, point := range f.points {
-		if mode == nil || f.column(f.table(f.outline), mode)[f.rows[i]/64]>>(f.rows[i]%64)&1 == 1 {
+		if mode == nil || f.column(f.table(f.outline, len(f.States)), mode)[f.rows[i]/64]>>(f.rows[i]%64)&1 == 1 {
 			basis = orthogonal(basis, point)
 		}
 	}

@@ -107,8 +107,11 @@ func (into bitset) and(a, b bitset) (shrunk bool) {
 	return shrunk
 }
 
-// table returns the matches of an outline with all states so far.
-func (s *sample) table(o *outline) *table {
+// firstLook is how many states an outline meets at first. Most outlines are ruled out by these.
+const firstLook = 300
+
+// table returns the matches of an outline with at least the first so many states.
+func (s *sample) table(o *outline, states int) *table {
 	t := s.tables[o.pattern.Hash()]
 	if t == nil {
 		t = &table{pattern: match.Compile(o.pattern), columns: map[uint64]*column{}}
@@ -117,7 +120,7 @@ func (s *sample) table(o *outline) *table {
 		}
 		s.tables[o.pattern.Hash()] = t
 	}
-	for ; t.scanned < len(s.States); t.scanned++ {
+	for ; t.scanned < min(states, len(s.States)); t.scanned++ {
 		limit := len(t.origins) + maxMatches
 		t.pattern.Each(s.States[t.scanned], nil, func(values term.Subst) bool {
 			row := len(t.cells)
@@ -131,7 +134,14 @@ func (s *sample) table(o *outline) *table {
 	return t
 }
 
-func (t *table) place(variable *term.Term) int { return term.Index(t.vars, variable) }
+func (t *table) place(variable *term.Term) int {
+	for i, v := range t.vars {
+		if v.Hash() == variable.Hash() {
+			return i
+		}
+	}
+	return -1
+}
 
 func (t *table) row(i int) []*term.Term { return t.cells[i*len(t.vars) : (i+1)*len(t.vars)] }
 
@@ -212,15 +222,19 @@ func (s *sample) test(t *table, f *logic.Formula) func(row []*term.Term) bool {
 
 // witness returns a state that fits an outline and meets the literals, or -1.
 func (s *sample) witness(o *outline, literals []*literal) int {
-	t := s.table(o)
-	rows := t.all()
-	for _, l := range literals {
-		rows.and(rows, s.column(t, l))
+	for states := firstLook; ; states *= 3 {
+		t := s.table(o, states)
+		rows := t.all()
+		for _, l := range literals {
+			rows.and(rows, s.column(t, l))
+		}
+		if row := rows.first(); row >= 0 {
+			return int(t.origins[row])
+		}
+		if t.scanned == len(s.States) {
+			return -1
+		}
 	}
-	if row := rows.first(); row >= 0 {
-		return int(t.origins[row])
-	}
-	return -1
 }
 
 // breaks reports whether a state of the sample breaks a claim.

@@ -20,6 +20,7 @@ type vocabulary struct {
 	vars     map[string]*term.Term
 	names    map[place][]string
 	counters map[place]bool // where the rules compute with numbers
+	ordered  map[string]bool
 }
 
 // A place is an argument of a constructor, or with the index -1, an element of a collection.
@@ -32,7 +33,7 @@ type place struct {
 func newVocabulary(prover *tactic.Prover, block *model.Block) *vocabulary {
 	system := prover.Theory().System()
 	v := &vocabulary{prover: prover, theory: prover.Theory(), module: system.Module, vars: block.Vars,
-		names: map[place][]string{}, counters: map[place]bool{}}
+		names: map[place][]string{}, counters: map[place]bool{}, ordered: map[string]bool{}}
 	for _, claim := range block.Claims {
 		if claim.Pattern != nil {
 			v.learn(claim.Pattern, place{})
@@ -41,6 +42,10 @@ func newVocabulary(prover *tactic.Prover, block *model.Block) *vocabulary {
 	for _, rule := range system.Rules {
 		v.learn(rule.Left, place{})
 		v.learn(rule.Right, place{})
+		for _, fragment := range rule.Cond {
+			v.learnOrder(fragment.Left, rule.Left)
+		}
+		v.learnOrder(rule.Right, rule.Left)
 	}
 	return v
 }
@@ -64,6 +69,25 @@ func (v *vocabulary) learn(t *term.Term, at place) {
 			v.learn(arg, place{t.Symbol(), i})
 		}
 	}
+}
+
+// learnOrder notes the names of the variables in a pattern whose size a term looks at.
+func (v *vocabulary) learnOrder(t, pattern *term.Term) {
+	t.Any(func(u *term.Term) bool {
+		if v.theory.IsCall(u) && !u.Symbol().Poly && u.Symbol().Decls[0].Origin != "SET" && u.Symbol().Decls[0].Origin != "MAP" {
+			for _, arg := range u.Args() {
+				if arg.IsVar() && pattern.Contains(arg) {
+					v.ordered[arg.Name()] = true
+				}
+			}
+		}
+		return false
+	})
+}
+
+// isOrdered reports whether the numbers in a place are more than names.
+func (v *vocabulary) isOrdered(at place) bool {
+	return v.counters[at] || slices.ContainsFunc(v.names[at], func(name string) bool { return v.ordered[name] })
 }
 
 // widest returns a maximal sort above a sort.
@@ -131,8 +155,7 @@ func (v *vocabulary) definition(o *outline, f *logic.Formula) (x, value *term.Te
 	switch {
 	case f.Negated || f.Left == nil || !f.Left.IsVar():
 	case f.Form == logic.FormSorted:
-		number, _ := logic.Number(f.Left)
-		return f.Left, logic.NewVar(logic.Free, number, "slot variable", f.Sort)
+		return f.Left, slotVariable(number(f.Left), f.Sort)
 	case f.Form == logic.FormEqual && f.Right.Sort().Leq(f.Left.Sort()) && (f.Right.IsVar() || f.Right.IsGround() && !f.Right.Any(v.theory.IsCall)):
 		if f.Right.IsVar() && f.Left.Sort() == f.Right.Sort() && v.names[o.slots[number(f.Left)].place] != nil {
 			return f.Right, f.Left
@@ -205,8 +228,8 @@ func (v *vocabulary) wording(o *outline, pattern *term.Term) *tactic.Wording {
 // nameAt returns the usual name of a variable in a place, or "".
 func (v *vocabulary) nameAt(at place) string { return append(v.names[at], "")[0] }
 
-func number(slotVariable *term.Term) int {
-	n, _ := logic.Number(slotVariable)
+func number(x *term.Term) int {
+	n, _ := logic.Number(x)
 	return n
 }
 

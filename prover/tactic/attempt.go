@@ -124,7 +124,7 @@ func (a *Attempt) Refute(c *kernel.Conjecture) *Leaf {
 		if c.Refutation(i) != nil {
 			continue
 		}
-		refutation, leaf := a.refute(c, i, sources, a.Hasty)
+		refutation, leaf := a.refute(c, i, sources, a.Hasty, goalBudget)
 		if !c.Settle(i, refutation) {
 			return leaf
 		}
@@ -143,12 +143,12 @@ func (a *Attempt) sourcesFor(c *kernel.Conjecture) []*source {
 	return sources
 }
 
-func (a *Attempt) refute(c *kernel.Conjecture, i int, sources []*source, hasty bool) (*kernel.Refutation, *Leaf) {
+func (a *Attempt) refute(c *kernel.Conjecture, i int, sources []*source, hasty bool, budget int) (*kernel.Refutation, *Leaf) {
 	g, names := c.Goal(i)
 	if evident := g.Evident(); evident != nil {
 		return evident, nil
 	}
-	s := &search{Prover: a.prover, ctx: a.ctx, solver: a.solver, sources: sources, budget: goalBudget, hasty: hasty}
+	s := &search{Prover: a.prover, ctx: a.ctx, solver: a.solver, sources: sources, budget: budget, hasty: hasty}
 	plan := s.manualSteps(a.hints, g.Origin, names)
 	if c.On() != nil {
 		on := names.Lookup(userVariable(c))
@@ -224,7 +224,10 @@ func (a *Attempt) doWithout(c *kernel.Conjecture, unwanted *source, sources []*s
 	fewer := slices.DeleteFunc(slices.Clone(sources), func(s *source) bool { return s.lemma == unwanted.lemma && s.hypothesis == unwanted.hypothesis })
 	for i := range c.Goals() {
 		if unwanted.isUsedIn(c.Refutation(i)) {
-			if refutation, _ := a.refute(c, i, fewer, true); refutation == nil || !c.Settle(i, refutation) {
+			// A proof that is much longer is not worth the lemma that it saves.
+			budget := 30
+			c.Refutation(i).Walk(func(*kernel.Refutation) { budget += 3 })
+			if refutation, _ := a.refute(c, i, fewer, true, budget); refutation == nil || !c.Settle(i, refutation) {
 				return false
 			}
 		}

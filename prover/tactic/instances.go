@@ -110,8 +110,13 @@ func (s *search) instances(n *node) []planned {
 		closed = examine(candidates[i])
 	}
 	slices.SortStableFunc(useful, func(a, b candidate) int { return a.cost - b.cost })
+	// Disjunctions wait while there is anything definite to learn, which often settles them.
+	count := min(len(useful), maxInstances)
+	if first := slices.IndexFunc(useful[:count], func(c candidate) bool { return c.cost > 0 }); first > 0 {
+		count = first
+	}
 	var plan []planned
-	for _, c := range useful[:min(len(useful), maxInstances)] {
+	for _, c := range useful[:count] {
 		plan = append(plan, s.replan(n, c))
 	}
 	for _, c := range useful[len(plan):] {
