@@ -32,7 +32,10 @@ const (
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
-func main() { os.Exit(int(execute(newRootCommand(), os.Args[1:]))) }
+func main() {
+	tuneCollector()
+	os.Exit(int(execute(newRootCommand(), os.Args[1:])))
+}
 
 func execute(root *cobra.Command, args []string) exitStatus {
 	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is a failed write

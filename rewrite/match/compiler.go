@@ -28,7 +28,7 @@ type Compiler struct {
 type holding struct {
 	pattern *term.Term
 	slot    int
-	build   Link // if set, must run before the slot is read
+	part    *lazyPart // if set, the slot may be empty until that is built
 	given   bool
 }
 
@@ -98,9 +98,9 @@ func (c *Compiler) Slot(pattern *term.Term) (slot int, ok bool) {
 	if h == nil {
 		return none, false
 	}
-	if h.build != nil {
-		c.Then(h.build)
-		h.build = nil
+	if h.part != nil {
+		h.part.demand(c)
+		h.part = nil
 	}
 	return h.slot, true
 }
@@ -129,9 +129,14 @@ func (c *Compiler) Then(link Link) {
 	c.links = append(c.links, link)
 }
 
+func (c *Compiler) takeProbes() []probe {
+	probes := sortsLast(c.probes)
+	c.probes = nil
+	return probes
+}
+
 func (c *Compiler) flush() {
-	if probes := c.probes; len(probes) > 0 {
-		c.probes = nil
+	if probes := c.takeProbes(); len(probes) > 0 {
 		c.links = append(c.links, func(next Step) Step {
 			return func(fr *Frame) bool { return pass(probes, fr.Terms) && next(fr) }
 		})
@@ -185,39 +190,38 @@ func (c *Compiler) Solve() {
 
 // expect probes the free skeleton of p against a slot, and leaves the rest as goals.
 func (c *Compiler) expect(p *term.Term, slot int, from place) {
-	test := probe{slot: slot, place: from, equal: unknown()}
-	if p.IsVar() {
-		if test.equal = c.value(p); !test.equal.isKnown() {
-			test.sort = p.Sort()
-			c.Hold(p, slot)
-		}
-		c.probes = append(c.probes, test)
-		return
-	}
-	f := p.Symbol()
-	if c.isStable(p) {
-		test.symbol = f
-	}
-	c.probes = append(c.probes, test)
-	c.Hold(p, slot)
+	first := probe{slot: slot, place: from}
 	switch {
+	case p.IsVar() && c.IsBound(p):
+		first.test, first.equal = testEqual, c.value(p)
+	case p.IsVar():
+		first.test, first.sort = testSort, p.Sort()
+	case c.isStable(p):
+		first.test, first.symbol = testSymbol, p.Symbol()
+	}
+	if c.probes = append(c.probes, first); first.test != testEqual {
+		c.Hold(p, slot)
+	}
+	switch f := p.Symbol(); {
+	case p.IsVar() || p.Is(term.Zero):
 	case f.IsFree() && !p.IsLiteral():
 		for i, arg := range p.Args() {
-			c.expect(arg, c.slotAt(place{slot, i}), place{slot, i})
+			c.expectAt(arg, place{parent: slot, arg: i})
 		}
-	case p.Is(term.Zero):
 	case p.IsGround():
-		c.probes = append(c.probes, probe{slot: slot, place: loaded(), equal: value{p, none}})
+		c.probes = append(c.probes, probe{slot: slot, place: loaded(), test: testEqual, equal: value{p, none}})
 	case f.Assoc && f.Comm:
 		c.goals = append(c.goals, c.newMultiset(f, p, slot, nil))
 	case f.Assoc:
-		c.goals = append(c.goals, newList(f, p, slot, nil))
+		c.goals = append(c.goals, newList(f, p, slot, nil).probeEnds(c))
 	case f.IsIter():
 		c.goals = append(c.goals, &tower{f: f, pattern: p, slot: slot})
 	default:
 		c.goals = append(c.goals, &fixed{pattern: p, slot: slot})
 	}
 }
+
+func (c *Compiler) expectAt(p *term.Term, at place) { c.expect(p, c.slotAt(at), at) }
 
 func (c *Compiler) slotAt(at place) int {
 	if c.positions == nil {
@@ -244,99 +248,7 @@ func (c *Compiler) value(p *term.Term) value {
 	return unknown()
 }
 
-// expectBuilt matches p against a term that build makes of the subject, under its operator f.
-// A nil from build is a failure.
-func (c *Compiler) expectBuilt(p *term.Term, f *term.Symbol, subject int, build func(*Frame) *term.Term) {
-	slot, lowerable := c.NewSlot(), c.mayBuildLowerable(f)
-	c.Then(func(next Step) Step {
-		return func(fr *Frame) bool {
-			t := build(fr)
-			if t != nil && lowerable {
-				t = refined(fr, t, fr.Terms[subject])
-			}
-			fr.Terms[slot] = t
-			return t != nil && next(fr)
-		}
-	})
-	c.expect(p, slot, loaded())
-}
-
-// refined applies memberships to t, unless it is the subject, whose sort may be the very question.
-func refined(fr *Frame, t, subject *term.Term) *term.Term {
-	if term.Equal(t, subject) {
-		return subject
-	}
-	return fr.Host.Refine(t)
-}
-
-// expectPart is expectBuilt for a part of a collection, whose number of elements size gives.
-// Where the part surely suits a variable, it is not built until a later step asks for it.
-func (c *Compiler) expectPart(p *term.Term, f *term.Symbol, subject int, size func(*Frame) int, build func(*Frame) *term.Term) {
-	if !p.IsVar() || c.IsBound(p) || c.mayBuildLowerable(f) {
-		c.expectBuilt(p, f, subject, build)
-		return
-	}
-	slot, sort := c.NewSlot(), p.Sort()
-	c.Then(func(next Step) Step {
-		return func(fr *Frame) bool {
-			if fr.Terms[subject].PartsHave(sort) && size(fr) >= 2 {
-				fr.Terms[slot] = nil
-				return next(fr)
-			}
-			t := build(fr)
-			fr.Terms[slot] = t
-			return t != nil && t.HasSort(sort) && next(fr)
-		}
-	})
-	c.held = append(c.held, holding{pattern: p, slot: slot, build: func(next Step) Step {
-		return func(fr *Frame) bool {
-			if fr.Terms[slot] == nil {
-				fr.Terms[slot] = build(fr)
-			}
-			return next(fr)
-		}
-	}})
-}
-
 // require adds a test.
 func (c *Compiler) require(test func(*Frame) bool) {
 	c.Then(func(next Step) Step { return func(fr *Frame) bool { return test(fr) && next(fr) } })
-}
-
-// An Extension tells which portion of the subject a solution has matched.
-type Extension struct {
-	// Whole reports that the portion is all of the subject.
-	Whole func(*Frame) bool
-	// Replace returns the subject with t in place of the portion, which must not be all of it.
-	Replace func(fr *Frame, t *term.Term) *term.Term
-}
-
-// Extends reports whether a pattern can match a portion of a term that f heads.
-func Extends(f *term.Symbol) bool { return f != nil && (f.Assoc || f.IsIter()) }
-
-// expectPortion is expect with extension, for a subject whose top operator f Extends.
-// A portion has f on top too. The result is filled in by Solve.
-func (c *Compiler) expectPortion(p *term.Term, f *term.Symbol, slot int) *Extension {
-	extension := &Extension{}
-	switch {
-	case f.IsIter():
-		c.goals = append(c.goals, &tower{f, p, slot, extension})
-	case f.Comm:
-		c.goals = append(c.goals, c.newMultiset(f, p, slot, extension))
-	default:
-		c.goals = append(c.goals, newList(f, p, slot, extension))
-	}
-	return extension
-}
-
-// MatchPortion is Match with extension, for a subject whose top operator is f.
-// It returns nil where only the whole subject can match.
-func (c *Compiler) MatchPortion(pattern *term.Term, f *term.Symbol, slot int) *Extension {
-	if !Extends(f) || !c.mayHead(pattern, f) {
-		c.Match(pattern, slot)
-		return nil
-	}
-	extension := c.expectPortion(pattern, f, slot)
-	c.Solve()
-	return extension
 }

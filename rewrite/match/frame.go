@@ -84,7 +84,7 @@ func (fr *Frame) without(f *term.Symbol, slot int, places []int) *term.Term {
 	case len(places) == 0:
 		return t
 	case t.Symbol() == f:
-		return t.Exchange(places, nil)
+		return t.Exchange(places)
 	}
 	return f.Identity
 }

@@ -88,19 +88,39 @@ func (g *list) advance(c *Compiler) bool {
 	case c.isKnown(g.patterns[0]):
 		g.skip(c, g.take())
 	case len(g.patterns) == 1 && g.extension == nil:
-		g.expect(c, g.take(), g.window)
+		c.expectPart(g.take(), Part{f: g.f, subject: g.slot, segment: g.window})
 		return false
 	default:
 		it := c.item(g.take(), g.f)
-		g.expect(c, it.pattern, g.chooseEnd(c, it.least, it.most, g.least(c)))
+		segment := g.chooseEnd(c, it.least, it.most, g.least(c))
+		c.expectPart(it.pattern, Part{f: g.f, subject: g.slot, segment: segment})
 	}
 	return true
+}
+
+func (g *list) takeLast() *term.Term {
+	p := g.patterns[len(g.patterns)-1]
+	g.patterns = g.patterns[:len(g.patterns)-1]
+	return p
 }
 
 func (g *list) take() *term.Term {
 	p := g.patterns[0]
 	g.patterns = g.patterns[1:]
 	return p
+}
+
+// probeEnds leaves the single items at the ends of the subject to probes, which a Net can branch on.
+// Whether they overlap is found out later.
+func (g *list) probeEnds(c *Compiler) *list {
+	for ; g.startsSingle(c); g.from.offset++ {
+		c.expectAt(g.take(), place{g.slot, g.from.offset, g.f})
+	}
+	for g.endsSingle(c) {
+		g.to.offset--
+		c.expectAt(g.takeLast(), place{g.slot, g.to.offset, g.f})
+	}
+	return g
 }
 
 // peel loads the items at both ends that take one element each, and reports whether more is to do.
@@ -116,9 +136,8 @@ func (g *list) peel(c *Compiler) bool {
 		loads = append(loads, load{g.from, c.NewSlot(), g.take()})
 	}
 	for g.endsSingle(c) {
-		last := len(g.patterns) - 1
 		g.to.offset--
-		loads, g.patterns = append(loads, load{g.to, c.NewSlot(), g.patterns[last]}), g.patterns[:last]
+		loads = append(loads, load{g.to, c.NewSlot(), g.takeLast()})
 	}
 	exact := len(g.patterns) == 0 && g.extension == nil
 	c.Then(func(next Step) Step {
@@ -174,18 +193,6 @@ func (g *list) chooseEnd(c *Compiler, least, most, leaving int) window {
 	})
 	g.from = cursor{mark: end}
 	return window{all.from, g.from}
-}
-
-// expect matches p against a segment.
-func (g *list) expect(c *Compiler, p *term.Term, segment window) {
-	f, subject := g.f, g.slot
-	size := func(fr *Frame) int {
-		from, to := segment.bounds(fr, fr.length(f, subject))
-		return to - from
-	}
-	c.expectPart(p, f, subject, size, func(fr *Frame) *term.Term {
-		return segment.in(fr, f, subject)
-	})
 }
 
 // in returns the window's elements of the list in a slot. With none, that is the identity, or nil.

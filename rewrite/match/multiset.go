@@ -134,9 +134,7 @@ func (g *multiset) advance(c *Compiler) bool {
 	case len(g.others) == 0:
 		g.describePicks()
 	case len(g.others) == 1 && g.others[0].copies == 1 && g.extension == nil:
-		f, subject, taken := g.f, g.slot, g.picks.count
-		size := func(fr *Frame) int { return fr.length(f, subject) - taken }
-		c.expectPart(g.others[0].pattern, f, subject, size, g.leftover())
+		c.expectPart(g.others[0].pattern, g.leftover())
 	case slices.ContainsFunc(g.others, matters):
 		g.share(c)
 	default:
@@ -227,21 +225,13 @@ func (p *picker) each(fr *Frame, next Step) bool {
 	return false
 }
 
-// leftover returns a function that builds the subject without the picked elements.
-func (g *multiset) leftover() func(*Frame) *term.Term {
-	f, subject, taken := g.f, g.slot, g.picks
-	return func(fr *Frame) *term.Term {
-		var buffer [8]int
-		return fr.without(f, subject, taken.appendSorted(buffer[:0], fr))
-	}
-}
+// leftover returns the subject without the picked elements.
+func (g *multiset) leftover() Part { return Part{f: g.f, subject: g.slot, picks: g.picks} }
 
 func (g *multiset) describePicks() {
-	if subject, taken := g.slot, g.picks; g.extension != nil {
-		g.extension.Whole = func(fr *Frame) bool { return fr.Terms[subject].Len() == taken.count }
-		g.extension.Replace = func(fr *Frame, t *term.Term) *term.Term {
-			var buffer [8]int
-			return fr.Terms[subject].Exchange(taken.appendSorted(buffer[:0], fr), t)
-		}
+	if rest := g.leftover(); g.extension != nil {
+		g.extension.Rest = &rest
+		g.extension.Whole = func(fr *Frame) bool { return rest.size(fr) == 0 }
+		g.extension.Replace = func(fr *Frame, t *term.Term) *term.Term { return rest.With(fr, t) }
 	}
 }

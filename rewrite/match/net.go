@@ -35,7 +35,8 @@ type node struct {
 	candidates []Candidate
 	expanded   bool
 
-	test      probe // of an inner node: which slot to load
+	slot      int     // whose operator an inner node looks at
+	loads     []probe // which fill the slot
 	cases     []branch
 	otherwise *node // nil at a leaf
 }
@@ -69,8 +70,8 @@ func NewNet(f *term.Symbol, scope Scope, patterns []*term.Term, memberships Memb
 		default:
 			c.expect(p, 0, loaded())
 		}
-		net.root.candidates = append(net.root.candidates, Candidate{Index: i, probes: c.probes})
-		compilers[i], net.size.slots, c.probes, c.positions = c, c.size.slots, nil, nil
+		net.root.candidates = append(net.root.candidates, Candidate{Index: i, probes: c.takeProbes()})
+		compilers[i], net.size.slots, c.positions = c, c.size.slots, nil
 	}
 	shared := net.size.slots
 	for i, c := range compilers {
@@ -98,11 +99,13 @@ descent:
 			n.expand()
 			continue
 		}
-		f := n.test.load(fr.Terms).Symbol()
-		for i := range n.cases {
-			if n.cases[i].symbol == f {
-				n = n.cases[i].node
-				continue descent
+		if len(n.loads) == 0 || pass(n.loads, fr.Terms) {
+			f := fr.Terms[n.slot].Symbol()
+			for i := range n.cases {
+				if n.cases[i].symbol == f {
+					n = n.cases[i].node
+					continue descent
+				}
 			}
 		}
 		n = n.otherwise
@@ -129,16 +132,29 @@ func (net *Net) First(fr *Frame) int {
 func (n *node) expand() {
 	n.expanded = true
 	for _, c := range n.candidates {
-		if i := slices.IndexFunc(c.probes, func(p probe) bool { return p.symbol != nil }); i >= 0 && len(n.candidates) > 1 {
-			n.branchOn(c.probes[i])
+		if i := slices.IndexFunc(c.probes, func(p probe) bool { return p.test == testSymbol }); i >= 0 && len(n.candidates) > 1 {
+			n.slot, n.loads = c.probes[i].slot, loadsFor(c.probes[:i+1])
+			n.branch()
 			return
 		}
 	}
 }
 
-func (n *node) branchOn(test probe) {
-	n.test, n.otherwise = test, &node{}
-	asks := func(p probe) bool { return p.slot == test.slot && p.symbol != nil }
+// loadsFor returns the loads, without tests, that the last of the probes depends on.
+func loadsFor(probes []probe) (loads []probe) {
+	needed := probes[len(probes)-1].slot
+	for _, p := range slices.Backward(probes) {
+		if p.slot == needed && p.parent != none {
+			loads, needed = append(loads, probe{slot: p.slot, place: p.place}), p.parent
+		}
+	}
+	slices.Reverse(loads)
+	return loads
+}
+
+func (n *node) branch() {
+	n.otherwise = &node{}
+	asks := func(p probe) bool { return p.slot == n.slot && p.test == testSymbol }
 	for _, c := range n.candidates {
 		at := slices.IndexFunc(c.probes, asks)
 		if at < 0 {

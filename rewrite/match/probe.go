@@ -1,20 +1,37 @@
 package match
 
-import "reprove/rewrite/term"
+import (
+	"slices"
 
-// A probe is a step that makes no choice: it may load an argument, and tests one thing about it.
+	"reprove/rewrite/term"
+)
+
+// A probe is a step that makes no choice: it may load a subterm, and tests one thing about it.
 // Probes are data, so that a run of them is one loop and a Net can sort patterns by them.
 type probe struct {
 	slot  int
 	place // where to load the slot from
 
-	symbol *term.Symbol // the top operator that it must have, or else
-	sort   *term.Sort   // the sort that it must have, or else
-	equal  value        // what it must equal, if anything
+	test   test
+	symbol *term.Symbol
+	sort   *term.Sort
+	equal  value
 }
 
-// A place is an argument of the term in a slot.
-type place struct{ parent, arg int }
+type test uint8
+
+const (
+	testNothing test = iota
+	testSymbol       // the top operator is symbol
+	testSort         // the term has sort
+	testEqual        // the term is equal
+)
+
+// A place is an argument of the term in a slot, or an element at a fixed distance from an end of it.
+type place struct {
+	parent, arg int          // a negative arg counts from the right
+	list        *term.Symbol // for an element
+}
 
 const none = -1 // as a slot
 
@@ -28,8 +45,6 @@ type value struct {
 
 func unknown() value { return value{slot: none} }
 
-func (v value) isKnown() bool { return v.constant != nil || v.slot != none }
-
 // in returns the value, or nil if it is unknown.
 func (v value) in(slots []*term.Term) *term.Term {
 	if v.slot != none {
@@ -38,32 +53,71 @@ func (v value) in(slots []*term.Term) *term.Term {
 	return v.constant
 }
 
-func (p *probe) load(slots []*term.Term) *term.Term {
-	if p.parent == none {
-		return slots[p.slot]
+// element returns the term at the place in a list, or nil if the list is too short.
+func (p *place) element(parent *term.Term) *term.Term {
+	if parent.Symbol() != p.list {
+		if p.arg < -1 || p.arg > 0 || p.list.Identity != nil && term.Equal(parent, p.list.Identity) {
+			return nil
+		}
+		return parent
 	}
-	t := slots[p.parent].Arg(p.arg)
-	slots[p.slot] = t
-	return t
+	elements, i := parent.Sequence(), p.arg
+	if i < 0 {
+		i += elements.Len()
+	}
+	if i < 0 || i >= elements.Len() {
+		return nil
+	}
+	return elements.At(i)
 }
 
 func pass(probes []probe, slots []*term.Term) bool {
 	for i := range probes {
 		p := &probes[i]
-		switch t := p.load(slots); {
-		case p.sort != nil:
+		var t *term.Term
+		switch {
+		case p.parent == none:
+			t = slots[p.slot]
+		case p.list == nil:
+			t = slots[p.parent].Arg(p.arg)
+			slots[p.slot] = t
+		default:
+			if t = p.element(slots[p.parent]); t == nil {
+				return false
+			}
+			slots[p.slot] = t
+		}
+		switch p.test {
+		case testSort:
 			if !t.HasSort(p.sort) {
 				return false
 			}
-		case p.symbol != nil:
+		case testSymbol:
 			if t.Symbol() != p.symbol {
 				return false
 			}
-		case p.equal.isKnown():
+		case testEqual:
 			if !term.Equal(t, p.equal.in(slots)) {
 				return false
 			}
 		}
 	}
 	return true
+}
+
+// sortsLast moves the tests that seldom fail to the end, and drops the probes that do nothing.
+// Only variables have their sort tested or are compared with a slot, and nothing is loaded from those.
+func sortsLast(probes []probe) []probe {
+	ofVariable := func(p probe) bool { return p.test == testSort || p.test == testEqual && p.equal.slot != none }
+	isIdle := func(p probe) bool { return p.test == testNothing && p.parent == none }
+	probes = slices.DeleteFunc(probes, isIdle)
+	slices.SortStableFunc(probes, func(p, q probe) int {
+		if ofVariable(p) == ofVariable(q) {
+			return 0
+		} else if ofVariable(p) {
+			return 1
+		}
+		return -1
+	})
+	return probes
 }

@@ -12,7 +12,7 @@ import (
 func (g *multiset) share(c *Compiler) {
 	f, subject, pool, leftover := g.f, g.slot, c.NewSlot(), g.leftover()
 	c.require(func(fr *Frame) bool {
-		fr.Terms[pool] = leftover(fr)
+		fr.Terms[pool] = leftover.build(fr)
 		return true
 	})
 	urgency := func(it item) int {

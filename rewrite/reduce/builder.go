@@ -144,6 +144,11 @@ func (b *builder) value(t *term.Term) int {
 // application emits code for the operands of t, and returns the instruction that applies its operator.
 func (b *builder) application(t *term.Term) instruction {
 	op := b.r.operator(t.Symbol())
+	for i, operand := range t.Operands() {
+		if rest := b.c.Unbuilt(operand, op.symbol); rest != nil && op.isPlainMultiset() && b.progress(operand) == normal {
+			return b.exchange(rest, slices.Concat(t.Operands()[:i], t.Operands()[i+1:]))
+		}
+	}
 	in := instruction{opcode: opCall, callee: op, term: t}
 	for i, operand := range t.Operands() {
 		if op.isEager(i) {
@@ -165,6 +170,15 @@ func (b *builder) application(t *term.Term) instruction {
 	}
 	if op.eager != nil && in.opcode == opJoin {
 		in.opcode = opCall // it may collapse to an unevaluated argument
+	}
+	return in
+}
+
+// exchange is application for a multiset that adds terms to the rest of a matched one. It builds one term, not two.
+func (b *builder) exchange(rest *match.Part, added []*term.Term) instruction {
+	in := instruction{opcode: opExchange, rest: rest, args: []int{rest.Subject()}}
+	for _, t := range added {
+		in.args = append(in.args, b.value(t))
 	}
 	return in
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"runtime"
 	"runtime/metrics"
 	"slices"
 	"strings"
@@ -171,11 +172,22 @@ func (r *Reducer) weigh(words int) {
 }
 
 func (r *Reducer) checkMemory() {
-	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/stacks:bytes"}}
-	metrics.Read(samples)
-	if samples[0].Value.Uint64()+samples[1].Value.Uint64() > uint64(r.Limits.Memory) {
-		r.exceed("MB of memory", r.Limits.Memory>>20)
+	if live, all := memoryInUse(); max(live, all/2) > r.Limits.Memory {
+		runtime.GC() // the figure for live memory may be old
+		if live, _ = memoryInUse(); live > r.Limits.Memory {
+			r.exceed("MB of memory", r.Limits.Memory>>20)
+		}
 	}
+}
+
+// memoryInUse returns the bytes that the last collection kept, and those now taken, garbage included.
+func memoryInUse() (live, all int) {
+	samples := []metrics.Sample{
+		{Name: "/memory/classes/heap/stacks:bytes"}, {Name: "/gc/heap/live:bytes"}, {Name: "/memory/classes/heap/objects:bytes"},
+	}
+	metrics.Read(samples)
+	stacks := samples[0].Value.Uint64()
+	return int(stacks + samples[1].Value.Uint64()), int(stacks + samples[2].Value.Uint64())
 }
 
 func (r *Reducer) exceed(unit string, limit int) {

@@ -10,13 +10,14 @@ type instruction struct {
 	opcode    opcode
 	to        int
 	args      []int
-	spent []int // slots that no code reads after this call, and that should not keep terms alive during it
+	spent     []int // slots that no code reads after this call, and that should not keep terms alive during it
 	callee    *operator
 	jump      int
 	term      *term.Term
 	value     *term.Term // the normal form of a ground term, once it has been needed
 	vars      []doubt    // whose values args holds
 	extension *match.Extension
+	rest      *match.Part
 }
 
 type opcode uint8
@@ -27,6 +28,7 @@ const (
 	opConstant         // the normal form of term
 	opConstruct        // apply callee, which is inert
 	opJoin             // the same for an assoc callee
+	opExchange         // add the other args to rest, which is part of the first
 	opCall             // apply callee and evaluate
 	opTailCall         // the same in this frame, and return the result
 	opIterate          // apply callee as often as term does, and evaluate
@@ -61,6 +63,9 @@ func (r *Reducer) run(code []instruction, fr *frame) *term.Term {
 			result = construct(in, slots)
 		case opJoin:
 			result = construct(in, slots)
+			r.weigh(result.Len())
+		case opExchange:
+			result = exchange(in, fr)
 			r.weigh(result.Len())
 		case opCall:
 			result = r.call(in, slots)
@@ -122,11 +127,19 @@ func construct(in *instruction, slots []*term.Term) *term.Term {
 		return term.App(in.callee.symbol, slots[in.args[0]])
 	}
 	var buffer [8]*term.Term
-	args := buffer[:0]
-	for _, slot := range in.args {
-		args = append(args, slots[slot])
+	return term.App(in.callee.symbol, gather(buffer[:0], in.args, slots)...)
+}
+
+func exchange(in *instruction, fr *frame) *term.Term {
+	var buffer [8]*term.Term
+	return in.rest.With(&fr.Frame, gather(buffer[:0], in.args[1:], fr.Terms)...)
+}
+
+func gather(values []*term.Term, args []int, slots []*term.Term) []*term.Term {
+	for _, slot := range args {
+		values = append(values, slots[slot])
 	}
-	return term.App(in.callee.symbol, args...)
+	return values
 }
 
 // call is nested, dispatch and run in one, since most time is spent here.

@@ -73,6 +73,10 @@ func headsLiterals(f *term.Symbol) bool {
 	return f.Special == term.Zero || f.Special == term.Floats || f.Special == term.Strings || f.Special == term.Qids
 }
 
+func (op *operator) isPlainMultiset() bool {
+	return op.inert && op.eager == nil && op.symbol.Assoc && op.symbol.Comm
+}
+
 func (op *operator) hasStatements() bool { return len(op.equations) > 0 || op.memberships != nil }
 
 // actsOnLiterals reports whether a statement may apply to a literal or constant that op heads.

@@ -124,7 +124,7 @@ func TestLimitsNameTheEquation(t *testing.T) {
 	m := load(t, endless)
 	for name, unit := range map[string]string{"spin": "rewrites", "dive": "nested calls", "ask": "nested calls", "double": "MB of memory"} {
 		r := reduce.New(m.Module)
-		r.Limits = reduce.Limits{Rewrites: 200_000, Depth: 100_000, Memory: 1 << 30}
+		r.Limits = reduce.Limits{Rewrites: 200_000, Depth: 40_000, Memory: 128 << 20}
 		_, err := r.Reduce(t.Context(), m.Term(name+"(0)"))
 		if limit, ok := errors.AsType[*reduce.LimitError](err); !ok || limit.Unit != unit || !strings.Contains(err.Error(), "at work: ["+name+"]") {
 			t.Errorf("%s(0) ends with %v; want the limit on %s", name, err, unit)

@@ -41,7 +41,7 @@ type frame struct {
 	match.Frame
 	previous, next *frame
 	depth          int
-	used bool // since the last sweep
+	used           bool // since the last sweep
 }
 
 // New returns a Reducer with the default limits.

@@ -13,7 +13,7 @@ import (
 func (s *Stepper) Rewrite(ctx context.Context, t *term.Term, bound int) (result *term.Term, err error) {
 	err = s.r.guard(ctx, func() {
 		for t = s.r.normalize(t); bound != 0; bound-- {
-			next := s.stepOnce(position{term: t, parent: -1}, !s.options.TopOnly)
+			next := s.stepOnce(position{term: t, parent: -1}, firstStep)
 			if next == nil {
 				break
 			}
@@ -53,7 +53,7 @@ func (s *Stepper) pass(p position, bound *int, gas int) *term.Term {
 		}
 	}
 	for ; gas > 0 && *bound != 0; gas-- {
-		next := s.stepOnce(p, false)
+		next := s.stepOnce(p, firstHere)
 		if next == nil {
 			break
 		}
@@ -63,24 +63,10 @@ func (s *Stepper) pass(p position, bound *int, gas int) *term.Term {
 	return p.term
 }
 
-// stepOnce returns the result of the first step at a position or, if deep is set, below it. It is nil if there is none.
-func (s *Stepper) stepOnce(p position, deep bool) (next *term.Term) {
-	keep := func(step Step) bool {
+// stepOnce returns the result of the first step, or nil if there is none.
+func (s *Stepper) stepOnce(p position, wanted reach) (next *term.Term) {
+	s.visit(p, plain, wanted, func(step Step) bool {
 		next = step.State
-		return false
-	}
-	s.visit(p, plain, deep, keep, func(set *ruleSet, fr *frame) bool {
-		candidates := set.net.Candidates(&fr.Frame)
-		waiting := 0
-		for waiting < len(candidates) && candidates[waiting].Index < set.turn {
-			waiting++
-		}
-		for i := range candidates {
-			if c := &candidates[(waiting+i)%len(candidates)]; c.Match(&fr.Frame) {
-				set.turn = c.Index + 1
-				return true
-			}
-		}
 		return false
 	})
 	return next

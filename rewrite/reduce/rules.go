@@ -24,6 +24,27 @@ const (
 	modes          = 4
 )
 
+// apply tries the rules on the subject in slot 0, and reports whether it was told to stop.
+func (set *ruleSet) apply(fr *frame, wanted reach) bool {
+	if set.net == nil {
+		return false
+	}
+	if wanted == allSteps {
+		return set.net.First(&fr.Frame) >= 0
+	}
+	candidates, waiting := set.net.Candidates(&fr.Frame), 0
+	for waiting < len(candidates) && candidates[waiting].Index < set.turn {
+		waiting++
+	}
+	for i := range candidates {
+		if c := &candidates[(waiting+i)%len(candidates)]; c.Match(&fr.Frame) {
+			set.turn = c.Index + 1
+			return true
+		}
+	}
+	return false
+}
+
 func (s *Stepper) rulesFor(f *term.Symbol, m mode) *ruleSet {
 	sets := s.sets[m]
 	if f.Index < len(sets) {
@@ -93,9 +114,12 @@ func (s *Stepper) compileRule(rule *term.Statement, op *operator, m mode, c *mat
 	b.condition(rule.Cond)
 	b.chooseValues(rule.Right)
 	var code []instruction
-	if m&lazily != 0 {
+	switch {
+	case m&lazily != 0:
 		code = b.take(b.delayed(rule.Right))
-	} else {
+	case extension != nil && extension.Rest != nil && op.isPlainMultiset():
+		code, extension = b.take(b.produce(b.exchange(extension.Rest, rule.Right.Elements(op.symbol)))), nil
+	default:
 		code = b.take(b.value(rule.Right))
 	}
 	bindings := func(term.Subst, *match.Frame) term.Subst { return nil }

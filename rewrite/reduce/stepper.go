@@ -17,6 +17,8 @@ type Stepper struct {
 	numerals  bool              // some rule may apply inside a numeral
 	positions []position        // of all walks in progress
 	current   walk
+	walks     int
+	inner     []innerSteps // by hash; made once there have been many walks
 }
 
 // StepOptions say where rules apply, and what their unbound variables stand for.
@@ -43,6 +45,7 @@ type position struct {
 	term            *term.Term
 	parent, operand int  // the parent is a place in Stepper.positions, or -1
 	lazy            mode // lazily, if the subterm is not evaluated
+	cached          bool // its steps and those below it come from Stepper.inner
 }
 
 // A walk is a pass over the positions of one state.
@@ -85,14 +88,23 @@ func (s *Stepper) Successors(ctx context.Context, state *term.Term, yield func(S
 }
 
 func (s *Stepper) walk(state *term.Term, m mode, yield func(Step) bool) {
-	s.visit(position{term: state, parent: -1}, m, !s.options.TopOnly, yield, func(set *ruleSet, fr *frame) bool {
-		return set.net.First(&fr.Frame) >= 0
-	})
+	if s.walks++; s.walks == walksBeforeCaching && s.options.Choose == nil {
+		s.inner = make([]innerSteps, cachedElements)
+	}
+	s.visit(position{term: state, parent: -1}, m, allSteps, yield)
 }
 
-// visit calls try, until it returns true, with each position in slot 0 that has rules: the root,
-// and if deep is set the others breadth first. Steps go to yield.
-func (s *Stepper) visit(root position, m mode, deep bool, yield func(Step) bool, try func(*ruleSet, *frame) bool) {
+// A reach says which steps a visit looks for.
+type reach uint8
+
+const (
+	allSteps  reach = iota
+	firstStep       // of the rules whose turn it is
+	firstHere       // the same, but not below the root
+)
+
+// visit yields the steps at a position and, breadth first, below it.
+func (s *Stepper) visit(root position, m mode, wanted reach, yield func(Step) bool) {
 	outer, first := s.current, len(s.positions)
 	defer func() { s.current, s.positions = outer, s.positions[:first] }()
 	s.positions = append(s.positions, root)
@@ -100,16 +112,46 @@ func (s *Stepper) visit(root position, m mode, deep bool, yield func(Step) bool,
 		fr.FitSlots(1)
 		for at := first; at < len(s.positions) && !root.term.IsVar(); at++ {
 			p := s.positions[at]
-			if set := s.rulesFor(p.term.Symbol(), m|p.lazy); set.net != nil {
-				if s.current, fr.Terms[0] = (walk{at: at, yield: yield}), p.term; try(set, fr) {
-					return
+			if s.current = (walk{at: at, yield: yield}); p.cached {
+				for _, step := range s.stepsInside(p.term, m) {
+					if !s.found(step) {
+						return
+					}
 				}
+				continue
 			}
-			if deep {
-				s.descend(at, m)
+			if fr.Terms[0] = p.term; s.rulesFor(p.term.Symbol(), m|p.lazy).apply(fr, wanted) {
+				return
+			}
+			if wanted != firstHere && !s.options.TopOnly {
+				s.descend(at, m, wanted == allSteps && s.inner != nil)
 			}
 		}
 	})
+}
+
+// innerSteps are the steps of an element of a collection, taken by itself. A step changes few
+// elements of a state, so most of a state's elements have been seen before.
+type innerSteps struct {
+	element *term.Term
+	mode    mode
+	steps   []Step
+}
+
+const walksBeforeCaching, cachedElements = 256, 1 << 12
+
+func (s *Stepper) stepsInside(element *term.Term, m mode) []Step {
+	entry := &s.inner[element.Hash()%cachedElements]
+	if entry.element == nil || entry.mode != m || !term.Equal(entry.element, element) {
+		var steps []Step
+		s.visit(position{term: element, parent: -1}, m, allSteps, func(step Step) bool {
+			step.Subst = slices.Clip(step.Subst)
+			steps = append(steps, step)
+			return true
+		})
+		*entry = innerSteps{element, m, steps}
+	}
+	return entry.steps
 }
 
 // operands returns the subterms of t in which rules may apply, unless its operator is frozen.
@@ -121,16 +163,20 @@ func (s *Stepper) operands(t *term.Term) []*term.Term {
 }
 
 // descend queues the positions just below one.
-func (s *Stepper) descend(at int, m mode) {
+func (s *Stepper) descend(at int, m mode, useCache bool) {
 	p := s.positions[at]
 	f, operands := p.term.Symbol(), s.operands(p.term)
 	op, repeats := s.r.operator(f), f.Comm && (!f.Assoc || p.term.MayRepeat())
+	useCache = useCache && f.Assoc && p.lazy == plain && op.eager == nil
 	for i, operand := range operands {
 		if operand.IsVar() || f.IsFrozen(i) || repeats && i > 0 && term.Equal(operand, operands[i-1]) {
 			continue
 		}
-		if len(s.operands(operand)) > 0 || s.rulesFor(operand.Symbol(), m).net != nil {
-			s.positions = append(s.positions, position{operand, at, i, p.lazy | op.laziness(i)})
+		if useCache && len(s.stepsInside(operand, m)) == 0 {
+			continue
+		}
+		if operand.Len() > 0 || s.numerals || s.rulesFor(operand.Symbol(), m).net != nil {
+			s.positions = append(s.positions, position{operand, at, i, p.lazy | op.laziness(i), useCache})
 		}
 	}
 	if len(s.positions)%ticksPerPoll == 0 {

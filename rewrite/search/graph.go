@@ -234,11 +234,3 @@ func (g *Graph) tooMany() error {
 	}
 	return &reduce.LimitError{Unit: "states", Limit: g.MaxStates, AtWork: reduce.MostUsed(sample)}
 }
-
-// Rewrites returns how many statements and built-ins all workers have applied.
-func (g *Graph) Rewrites() (n int) {
-	for _, w := range g.workers {
-		n += w.stepper.Reducer().Rewrites()
-	}
-	return n
-}

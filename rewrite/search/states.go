@@ -110,12 +110,13 @@ func (s *States) enrol(f *term.Symbol) bool {
 	return s.symbols[f.Index] == f
 }
 
-func next(code []byte) ([]byte, int) {
-	if code[0] < 0x80 {
-		return code[1:], int(code[0])
+// next is binary.Uvarint in a form that the compiler inlines.
+func next(code []byte) (rest []byte, n int) {
+	for i := 0; ; i++ {
+		if n |= int(code[i]&0x7f) << (7 * i); code[i] < 0x80 {
+			return code[i+1:], n
+		}
 	}
-	n, size := binary.Uvarint(code)
-	return code[size:], int(n)
 }
 
 func (s *States) decode(code []byte) ([]byte, *term.Term) {
@@ -145,8 +146,18 @@ func (s *States) spells(code []byte, t *term.Term) ([]byte, bool) {
 	code, _ = next(code)
 	code, size := next(code)
 	same := t.Symbol() == s.symbols[head>>1] && t.Len() == size
-	for i := 0; same && i < size; i++ {
-		code, same = s.spells(code, t.Operands()[i])
+	if !same {
+		return nil, false
 	}
-	return code, same
+	for _, operand := range t.Operands() {
+		if rest, head := next(code); head&1 == 0 {
+			code, same = rest, term.Equal(s.pieces.Term(head>>1), operand)
+		} else {
+			code, same = s.spells(code, operand)
+		}
+		if !same {
+			return nil, false
+		}
+	}
+	return code, true
 }

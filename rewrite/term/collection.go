@@ -41,21 +41,19 @@ func (f *facts) sliceFlat(t *Term, i, j int) *Term {
 	if cut := len(elements) - j; j-i <= i+cut {
 		part.digest = f.digest(0, elements[i:j])
 	} else {
-		head := f.shift(f.digest(0, elements[:i]), radix, len(elements)-i)
-		part.digest = f.shift(t.digest-head-f.digest(0, elements[j:]), inverseRadix, cut)
+		head := f.raise.times(f.digest(0, elements[:i]), len(elements)-i)
+		part.digest = f.lower.times(t.digest-head-f.digest(0, elements[j:]), cut)
 	}
 	return f.classify(part, t, nil, nil)
 }
 
 // Exchange returns a multiset without the elements at the given places, which must ascend, and with
-// those of extra, which may be nil. Where nothing is left it returns the identity, or nil.
-func (t *Term) Exchange(places []int, extra *Term) *Term {
+// those of the extra terms. Where nothing is left it returns the identity, or nil.
+func (t *Term) Exchange(places []int, extra ...*Term) *Term {
 	f := t.symbol.facts()
 	var buffer [8]*Term
-	elements := buffer[:0]
-	if extra != nil {
-		elements = f.flatten(elements, extra)
-	}
+	elements := f.flatten(buffer[:0], extra...)
+	sortTerms(elements)
 	return cmp.Or(f.merge(t, 0, places, elements), t.symbol.Identity)
 }
 
@@ -112,8 +110,10 @@ func sortTerms(terms []*Term) {
 // flatten appends the elements of the parts.
 func (f *facts) flatten(elements []*Term, parts ...*Term) []*Term {
 	for _, part := range parts {
-		if !f.isIdentity(part) {
+		if part.symbol == f.symbol {
 			elements = f.appendElements(elements, part)
+		} else if identity := f.symbol.Identity; identity == nil || !Equal(part, identity) {
+			elements = append(elements, part)
 		}
 	}
 	return elements
@@ -163,7 +163,7 @@ func (f *facts) surround(before []*Term, base *Term, after []*Term) *Term {
 	if t == nil {
 		return nil
 	}
-	t.digest = f.digest(f.shift(f.digest(0, before), radix, int(base.size))+base.digest, after)
+	t.digest = f.digest(f.raise.times(f.digest(0, before), int(base.size))+base.digest, after)
 	return f.classify(t, base, before, after)
 }
 
@@ -277,16 +277,25 @@ func (f *facts) digest(digest uint64, elements []*Term) uint64 {
 	return digest
 }
 
-// shift moves a list's digest by some places: left with radix, and right with inverseRadix.
-func (f *facts) shift(digest, factor uint64, places int) uint64 {
-	if f.symbol.Comm || digest == 0 {
-		return digest
-	}
-	for ; places > 0; places >>= 1 {
-		if places&1 != 0 {
-			digest *= factor
+// powers holds, for each hexadecimal digit of an exponent, the powers of a factor. Nil stands for the factor 1.
+type powers [8][16]uint64
+
+func newPowers(factor uint64) *powers {
+	var table powers
+	for digit := range table {
+		power := uint64(1)
+		for i := range table[digit] {
+			table[digit][i], power = power, power*factor
 		}
-		factor *= factor
+		factor = power
 	}
-	return digest
+	return &table
+}
+
+// times multiplies x by a power of the factor.
+func (table *powers) times(x uint64, exponent int) uint64 {
+	for digit := 0; table != nil && exponent > 0 && digit < len(table); digit++ {
+		x, exponent = x*table[digit][exponent%16], exponent/16
+	}
+	return x
 }

@@ -85,7 +85,7 @@ func TestCollectionsAgreeWithPlainSequences(t *testing.T) {
 			case how == 1 && n > 1 && f.Comm:
 				d = described{d.Exchange([]int{i}, e), slices.Concat(d.elements[:i], d.elements[i+1:], []*term.Term{e})}
 			case how == 2 && n > 1 && f.Comm:
-				d = described{d.Exchange([]int{i}, nil), slices.Concat(d.elements[:i], d.elements[i+1:])}
+				d = described{d.Exchange([]int{i}), slices.Concat(d.elements[:i], d.elements[i+1:])}
 			case how == 3 && n < 1000:
 				d = described{term.App(f, all[0].Term, e, d.Term), slices.Concat(all[0].elements, []*term.Term{e}, d.elements)}
 			case how == 4:

@@ -19,7 +19,8 @@ type facts struct {
 	results    []uint16   // by declaration
 	overloaded bool       // there are too many declarations for a word
 
-	family []uint16 // of an assoc symbol; see families
+	family       []uint16 // of an assoc symbol; see families
+	raise, lower *powers  // of radix and its inverse, which move a list's digest; nil for a multiset
 }
 
 const (
@@ -54,6 +55,9 @@ func (f *Symbol) learn() *facts {
 	known.tabulateSorts()
 	if f.Assoc {
 		known.family = known.families()
+	}
+	if f.Assoc && !f.Comm {
+		known.raise, known.lower = newPowers(radix), newPowers(inverseRadix)
 	}
 	if f.Arity() == 0 {
 		known.constant = &Term{symbol: f, rank: known.rank, sort: known.results[0], digest: uint64(f.Index)}

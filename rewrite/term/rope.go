@@ -7,11 +7,17 @@ import "sync/atomic"
 //
 // Every multiset longer than a leaf is a rope. A list becomes one only where it cannot grow in place.
 type rope struct {
-	halves         [2]*Term
-	first, last    *Term
+	halves [2]*Term
+	first  *Term
+	ends
 	length, height int
 	flat           atomic.Pointer[[]*Term] // the elements, once Operands has been asked for them
 }
+
+// ends are short hashes of the first and the last element, by which a join sees a repeat.
+type ends struct{ left, right uint32 }
+
+func endsOf(first, last *Term) ends { return ends{uint32(first.Hash()), uint32(last.Hash())} }
 
 const (
 	leafSize = 64  // the most elements in a flat multiset
@@ -41,7 +47,8 @@ func (f *facts) appendElements(elements []*Term, part *Term) []*Term {
 
 // An outline is what a rope needs to know of a half.
 type outline struct {
-	first, last    *Term
+	first *Term
+	ends
 	length, height int
 	digest         uint64
 	family         uint16
@@ -50,17 +57,17 @@ type outline struct {
 
 func (f *facts) outline(part *Term) outline {
 	if part.symbol != f.symbol {
-		return outline{part, part, 1, 0, part.Hash(), f.family[part.sort], part.flags & open}
+		return outline{part, endsOf(part, part), 1, 0, part.Hash(), f.family[part.sort], part.flags & open}
 	}
 	o := outline{digest: part.digest, family: noFamily, flags: part.flags & (open | repeats)}
 	if part.flags&uniform != 0 {
 		o.family = part.sort
 	}
 	if elements := part.stored(); part.flags&roped == 0 {
-		o.first, o.last, o.length = elements[0], elements[len(elements)-1], len(elements)
+		o.first, o.ends, o.length = elements[0], endsOf(elements[0], elements[len(elements)-1]), len(elements)
 	} else {
 		r := part.rope()
-		o.first, o.last, o.length, o.height = r.first, r.last, r.length, r.height
+		o.first, o.ends, o.length, o.height = r.first, r.ends, r.length, r.height
 	}
 	return o
 }
@@ -96,11 +103,11 @@ func (f *facts) branch(left, right *Term) *Term {
 	l, r := f.outline(left), f.outline(right)
 	t := carrier[rope]()
 	tree := t.rope()
-	tree.halves, tree.first, tree.last = [2]*Term{left, right}, l.first, r.last
+	tree.halves, tree.first, tree.ends = [2]*Term{left, right}, l.first, ends{l.left, r.right}
 	tree.length, tree.height = l.length+r.length, 1+max(l.height, r.height)
 	t.symbol, t.rank, t.size, t.flags = f.symbol, f.rank, 2, roped|l.flags|r.flags
-	t.digest = f.shift(l.digest, radix, r.length) + r.digest
-	if f.symbol.Comm && Equal(l.last, r.first) {
+	t.digest = f.raise.times(l.digest, r.length) + r.digest
+	if f.symbol.Comm && l.right == r.left {
 		t.flags |= repeats
 	}
 	if l.family == r.family && l.family != noFamily {

@@ -127,7 +127,7 @@ func (s Sequence) NextRepeat(i int) int {
 	if place := within(left, i); place < middle {
 		return place
 	}
-	if i < middle && Equal(f.outline(left).last, f.first(right)) {
+	if i < middle && Equal(s.At(middle-1), f.first(right)) {
 		return middle - 1
 	}
 	return middle + within(right, i-middle)

@@ -164,7 +164,12 @@ func (t *Term) Len() int {
 }
 
 // Arg returns argument i, for a top operator that is free.
-func (t *Term) Arg(i int) *Term { return t.stored()[i] }
+func (t *Term) Arg(i int) *Term {
+	if uint(i) >= uint(t.size) {
+		panic("term: no such argument")
+	}
+	return *t.cell(i)
+}
 
 // WithOperands returns t with other Operands, or another Spelling.
 func (t *Term) WithOperands(operands ...*Term) *Term {
