@@ -14,10 +14,13 @@ type chooser struct {
 	size  int  // of the instance, which is how many names take part
 	wide  bool // data takes many values, not the few likeliest
 	hints []*term.Term
+	work  int // what its searches would have cost had it remembered none
 
 	known map[choiceKey][]*term.Term
 	reads map[*term.Statement][]*term.Term // the variables of each rule's condition
 }
+
+const searchWork = 16 // steps that take as long as a search for values
 
 type choiceKey struct {
 	rule      *term.Statement
@@ -61,7 +64,7 @@ func (c *chooser) choose(rule *term.Statement, v *term.Term, bound term.Subst) [
 	}
 	key, p := choiceKey{rule: rule, v: v.Hash()}, puzzle{budget: 200}
 	if term.Index(reads, v) >= 0 {
-		p.cond, p.given = rule.Cond, only(bound, reads)
+		p.cond, p.given, c.work = rule.Cond, only(bound, reads), c.work+searchWork
 		for _, b := range p.given {
 			key.inputs = key.inputs*1099511628211 + b.Value.Hash()
 		}

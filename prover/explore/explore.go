@@ -34,6 +34,7 @@ type Explorer struct {
 	universe   int // how many stand-ins an open sort has; 0 where the theories have no known model
 	generators map[int]*generator
 	builders   map[*term.Sort][]*constructor
+	firsts     map[int]smallest
 	pools      map[round]*pool
 	further    map[*model.Claim][]*term.Term
 	rootStates termSet
@@ -49,7 +50,7 @@ const (
 func New(sys *model.System, claims []*model.Claim) *Explorer {
 	e := &Explorer{World: ground.New(sys), claims: claims, turn: make(chan struct{}, 1), universe: -1,
 		generators: map[int]*generator{}, builders: map[*term.Sort][]*constructor{},
-		pools: map[round]*pool{}, further: map[*model.Claim][]*term.Term{}}
+		firsts: map[int]smallest{}, pools: map[round]*pool{}, further: map[*model.Claim][]*term.Term{}}
 	e.Reducer.Limits.Rewrites = rewriteLimit
 	return e
 }

@@ -93,7 +93,7 @@ func TestAnswersDoNotDependOnOtherCallers(t *testing.T) {
 		return found
 	}
 	used := explore.New(block.System, block.Claims)
-	must(used.Refute(t.Context(), claim(block, "unique"), explore.Deep))
+	must(used.Sample(t.Context(), 3000))
 	if fresh, later := traces(explore.New(block.System, block.Claims)), traces(used); !reflect.DeepEqual(fresh, later) {
 		t.Errorf("a fresh explorer finds\n%v\nand a used one\n%v", fresh, later)
 	}

@@ -19,18 +19,33 @@ const (
 
 // Initial returns an instance of init number i, or nil if none is found.
 func (e *Explorer) Initial(ctx context.Context, i int) (*term.Term, error) {
-	return inTurn(ctx, e, func() *term.Term {
-		o := e.opening(i, usualWidth)
-		for size := 1; size <= largeSize && len(o.sized) > 0 && ctx.Err() == nil; size++ {
-			if roots := e.opening(i, size+1).roots(size, 1); len(roots) > 0 {
-				return roots[0].State
-			}
+	return inTurn(ctx, e, func() *term.Term { return e.smallest(i).state })
+}
+
+// A smallest is the first instance that was found of an init.
+type smallest struct {
+	state *term.Term // nil if there is none
+	size  int        // 0 where the search by size found none
+}
+
+func (e *Explorer) smallest(i int) smallest {
+	found, known := e.firsts[i]
+	if known {
+		return found
+	}
+	o := e.opening(i, usualWidth)
+	for size := 1; size <= 2*largeSize && len(o.sized) > 0 && found.state == nil; size++ {
+		if roots := e.opening(i, size+1).roots(size, 1); len(roots) > 0 {
+			found = smallest{roots[0].State, size}
 		}
+	}
+	if found.state == nil {
 		if roots := o.unsized(1); len(roots) > 0 {
-			return roots[0].State
+			found.state = roots[0].State
 		}
-		return nil
-	})
+	}
+	e.firsts[i] = found
+	return found
 }
 
 // A root is an initial state, and how far from the simplest it is.
@@ -265,15 +280,19 @@ func (o *opening) instances(shape term.Subst, unknowns []unknown, cond term.Cond
 	return roots
 }
 
-// roots returns the n simplest initial states of a size. An init with no extent gives its
-// instances at size 1, and again at the usual and the large size if rules can add names.
+// roots returns the n simplest initial states of a size. For an init that needs more than usualSize
+// processes, sizes count from its least. One with no size gives its instances at size 1, and again
+// at the usual and the large size if rules can add names.
 func (e *Explorer) roots(size, n int) []root {
 	var roots []root
 	for i := range e.Inits {
-		o := e.opening(i, size+1)
-		if len(o.sized) > 0 {
-			roots = append(roots, o.roots(size, n)...)
-		} else if size == 1 || size%usualSize == 0 && e.choosesNames() {
+		switch least := e.smallest(i); {
+		case least.state == nil:
+		case least.size > usualSize:
+			roots = append(roots, e.opening(i, size+least.size).roots(size+least.size-1, n)...)
+		case least.size > 0:
+			roots = append(roots, e.opening(i, size+1).roots(size, n)...)
+		case size == 1 || size%usualSize == 0 && e.choosesNames():
 			roots = append(roots, e.opening(i, usualWidth).unsized(n)...)
 		}
 	}

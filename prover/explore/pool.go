@@ -109,6 +109,8 @@ func (p *pool) states(ctx context.Context, s scope) iter.Seq2[int, *term.Term] {
 
 func (p *pool) expand() {
 	before := p.work
+	p.chooser.work = 0
+	defer func() { p.work += p.chooser.work }()
 	p.stopped = nil != p.graph.Expand(unhurried(), search.Visitor{
 		State: func(_ int, t *term.Term) bool {
 			p.found, p.work = append(p.found, before), p.work+bulk(t)/32
