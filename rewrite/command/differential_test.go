@@ -69,7 +69,7 @@ func TestPreludeDeclaresWhatMaudeDoes(t *testing.T) {
 			if m, ok := item.(*syntax.Module); ok {
 				t.Run(m.Name.Text, func(t *testing.T) {
 					t.Parallel()
-					text := "show ops " + m.Name.Text + " .\nshow sorts .\n"
+					text := "load model-checker\nshow ops " + m.Name.Text + " .\nshow sorts .\n"
 					theirs, _ := askMaude(t, text)
 					want, got := declarations(theirs), declarations(withSortedKinds(run(t, text)))
 					for _, line := range slices.Concat(want, got) {
@@ -92,7 +92,7 @@ func declarations(output string) (lines []string) {
 		}
 		words := strings.FieldsFunc(free, func(c rune) bool { return strings.ContainsRune(" \t\n[].", c) })
 		slices.Sort(words)
-		if !strings.Contains(line, " $") && !strings.Contains(line, "Universal") && line != "Bye.\n" {
+		if !strings.Contains(line, " $") && !strings.Contains(line, "Universal") && strings.Contains(line, " .") {
 			lines = append(lines, fixed+" "+strings.Join(words, " "))
 		}
 	}

@@ -7,6 +7,7 @@ import (
 
 	"reprove/diag"
 	"reprove/rewrite/mixfix"
+	"reprove/rewrite/module"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
 	"reprove/rewrite/token"
@@ -18,10 +19,13 @@ func (s *Session) module(name syntax.Name) (*term.Module, error) {
 		name.Text = s.current
 	}
 	m, err := s.Loader.DB.Get(name.Text)
-	if s.Loader.DB.Definition(name.Text) == nil {
+	defined := s.Loader.DB.Definition(name.Text) != nil
+	if defined || module.IsOutOfScope(name.Text) { // the commands after `select META-LEVEL` are not for another module
+		s.current = name.Text
+	}
+	if !defined {
 		return nil, placed(diag.From(err)[0], name.Pos)
 	}
-	s.current = name.Text
 	if s.warn(err); m == nil {
 		return nil, diag.Errorf(name.Pos, "module %s cannot be used: %s", name.Text, diag.From(err)[0].Msg)
 	}

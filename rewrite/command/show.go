@@ -71,35 +71,9 @@ func (s *Session) showNames(ofViews bool) {
 	}
 }
 
-func (s *Session) showView(name string) error {
-	view := s.Loader.DB.ViewDefinition(name)
-	if view == nil {
-		return diag.Errorf(diag.Pos{}, "show view needs the name of a view")
-	}
-	s.printf("%s endv\n", token.Join(view.Tokens))
-	return nil
-}
-
-// asDefined returns the module's own declarations, as they were written.
-func (s *Session) asDefined(m *term.Module) []string {
-	decls, _ := s.Loader.DB.Definition(m.Name).Decls() // its faults have been reported
-	body := make([]string, len(decls))
-	for i, decl := range decls {
-		body[i] = token.Join(decl.Tokens) + " ."
-	}
-	return s.enclosed(m, body)
-}
-
 func (s *Session) flattened(m *term.Module) []string {
-	return s.enclosed(m, slices.Concat(sorts(m), s.operators(m), variables(m),
-		s.statements(m, "mb", m.Memberships), s.statements(m, "eq", m.Equations), s.statements(m, "rl", m.Rules)))
-}
-
-// enclosed puts a body between the first and the last line of m.
-func (s *Session) enclosed(m *term.Module, body []string) []string {
-	definition := s.Loader.DB.Definition(m.Name)
-	header := token.Join(definition.Tokens[:token.Index(definition.Tokens, "is")+1])
-	return []string{header + joined("\n  ", body, "\n  ", ""), syntax.Closer(definition.Keyword)}
+	return []string{block(s.Loader.DB.Definition(m.Name).Tokens, slices.Concat(sorts(m), s.operators(m), variables(m),
+		s.statements(m, "mb", m.Memberships), s.statements(m, "eq", m.Equations), s.statements(m, "rl", m.Rules)))}
 }
 
 // joined is strings.Join between an opening and a closing, or nothing for no items.
@@ -123,7 +97,7 @@ func sorts(m *term.Module) (lines []string) {
 			}
 			line := "sort " + sort.Name + " ."
 			if related := len(below) + len(above); related > 0 {
-				line += "\tsubsort" + strings.Repeat("s", min(related-1, 1)) + " " + joined("", below, " ", " < ") + sort.Name + joined(" < ", above, " ", "") + " ."
+				line += plural("\tsubsort", related) + " " + joined("", below, " ", " < ") + sort.Name + joined(" < ", above, " ", "") + " ."
 			}
 			lines = append(lines, line)
 		}
@@ -155,48 +129,10 @@ func (s *Session) operators(m *term.Module) (lines []string) {
 			for _, arg := range decl.Args {
 				line += " " + arg.Name
 			}
-			lines = append(lines, line+" -> "+decl.Result.Name+joined(" [", attributes(f, decl, s.printer(m)), " ", "]")+" .")
+			lines = append(lines, line+" -> "+decl.Result.Name+symbolAttributes(f, decl, s.printer(m)).String()+" .")
 		}
 	}
 	return lines
-}
-
-func attributes(f *term.Symbol, decl term.Decl, p term.Printer) (words []string) {
-	add := func(present bool, word string) {
-		if present {
-			words = append(words, word)
-		}
-	}
-	add(f.Assoc, "assoc")
-	add(f.Comm, "comm")
-	add(f.Iter, "iter")
-	add(f.Message, "msg")
-	add(f.Object, "obj")
-	add(f.Config, "config")
-	if f.Identity != nil {
-		add(!f.RightID, "left")
-		add(!f.LeftID, "right")
-		add(true, "id: "+p.Term(f.Identity))
-	}
-	add(f.Idem, "idem")
-	add(f.Strat != nil, "strat "+parenthesized(f.Strat))
-	add(f.Memo, "memo")
-	var frozen []int
-	for i := range f.Frozen {
-		if f.Frozen[i] {
-			frozen = append(frozen, i+1)
-		}
-	}
-	add(frozen != nil, "frozen "+parenthesized(frozen))
-	add(decl.Ctor, "ctor")
-	add(f.Gather != "", fmt.Sprint("prec ", f.Prec, " gather ", parenthesized(strings.Split(f.Gather, ""))))
-	add(f.Format != nil, "format "+parenthesized(f.Format))
-	return words
-}
-
-func parenthesized[T any](items []T) string {
-	list := fmt.Sprint(items)
-	return "(" + list[1:len(list)-1] + ")"
 }
 
 func variables(m *term.Module) (lines []string) {

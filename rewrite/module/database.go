@@ -263,6 +263,9 @@ func (db *Database) undefined(name syntax.Name, isView bool) *diag.Error {
 		Suggest(name.Text, append(db.names(false), "BOOL", "NAT", "INT", "RAT", "FLOAT", "STRING", "QID", "LIST", "SET", "MAP"))
 }
 
+// IsOutOfScope reports whether Maude has a module of that name, which is not predefined here.
+func IsOutOfScope(name string) bool { return unsupportedModule(name) != "" }
+
 // unsupportedModule names the feature that one of Maude's own modules belongs to, if that is out of scope.
 func unsupportedModule(name string) string {
 	switch name {
@@ -270,7 +273,7 @@ func unsupportedModule(name string) string {
 		return "reflection is"
 	case "LOOP-MODE", "COUNTER", "FILE", "STD-STREAM", "DIRECTORY", "SOCKET", "PROCESS", "TIME", "PRNG":
 		return "external objects and their state are"
-	case "LTL", "LTL-SIMPLIFIER", "SATISFACTION", "MODEL-CHECKER", "SAT-SOLVER":
+	case "LTL", "LTL-SIMPLIFIER", "MODEL-CHECKER", "SAT-SOLVER":
 		return "Maude's LTL model checker is"
 	case "BOOLEAN", "INTEGER", "REAL", "REAL-INTEGER", "MACHINE-INT", "TERM-ORDER", "DIOPHANTINE":
 		return "Maude's libraries beyond its prelude are"

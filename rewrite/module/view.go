@@ -66,7 +66,7 @@ func (u *unit) mapSorts(mappings []*syntax.Mapping) diag.List {
 	mappable := sortNames(theory)
 	for _, mapping := range mappings {
 		switch m := mapping.Sort; {
-		case m == nil:
+		case m == nil, m.From.Text == m.To.Text && order.Sort(m.To.Text) != nil:
 		case !mappable[m.From.Text]:
 			return diag.List{unknownSort(m.From, v.from.name, mappable)}
 		case order.Sort(m.To.Text) == nil:

@@ -54,9 +54,14 @@ func (b *builder) reached(start int) int {
 	r, slot := b.r, b.c.NewSlot()
 	b.c.Then(func(next match.Step) match.Step {
 		return func(fr *match.Frame) bool {
-			return r.anyReachable(fr.Terms[start], func(t *term.Term) bool {
-				fr.Terms[slot] = t
-				return next(fr)
+			return r.anyReachable(fr.Terms[start], func(t *term.Term) (passed bool) {
+				// The search has frames of its own above fr, and later steps need theirs on top.
+				r.nested(func(top *frame) {
+					defer func(own match.Frame) { top.Frame = own }(top.Frame)
+					fr.Terms[slot], top.Frame = t, *fr
+					passed = next(&top.Frame)
+				})
+				return passed
 			})
 		}
 	})
@@ -64,31 +69,28 @@ func (b *builder) reached(start int) int {
 }
 
 // anyReachable searches breadth first, by the module's own rules, for a term that passes.
+// It tests each term as soon as it is found, since the next step may be costly or never end.
 func (r *Reducer) anyReachable(start *term.Term, passes func(*term.Term) bool) bool {
 	if r.stepper == nil {
 		r.stepper = r.NewStepper(r.module.Rules, StepOptions{})
 	}
 	var seen term.HashIndex
 	seen.Add(start.Hash())
-	queue, tested := []*term.Term{start}, 0
-	for expanded := 0; ; expanded++ {
-		for ; tested < len(queue); tested++ {
-			if passes(queue[tested]) {
-				return true
-			}
-		}
-		if expanded == len(queue) {
-			return false
-		}
-		r.stepper.walk(queue[expanded], plain, func(step Step) bool {
-			t := step.State
+	s, queue, passed := r.stepper, []*term.Term{start}, passes(start)
+	caller := s.current // passes may end in a step of that walk
+	for expanded := 0; expanded < len(queue) && !passed; expanded++ {
+		s.walk(queue[expanded], plain, func(step Step) bool {
+			t, own := step.State, s.current
 			if _, ok := seen.Find(t.Hash(), func(i int) bool { return term.Equal(queue[i], t) }); !ok {
 				seen.Add(t.Hash())
-				queue = append(queue, t)
+				queue, s.current = append(queue, t), caller
+				passed = passes(t)
+				s.current = own
 			}
-			return true
+			return !passed
 		})
 	}
+	return passed
 }
 
 // chooseValues adds, for each unbound variable of the terms, a step that tries the values on offer.

@@ -52,6 +52,8 @@ func family(name string) string {
 		return "nested-set"
 	case "RAT":
 		return "rat"
+	case "SATISFACTION":
+		return "satisfaction"
 	case "SET", "Set":
 		return "set"
 	case "WEAKLY-SORTABLE-LIST", "SORTABLE-LIST", "SORTABLE-LIST-AND-SET", "WeaklySortableList", "SortableList":
