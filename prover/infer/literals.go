@@ -4,7 +4,7 @@ import (
 	"math/big"
 	"slices"
 
-	"reprove/prover/kernel"
+	"reprove/prover/kernel/symbolic"
 	"reprove/prover/logic"
 	"reprove/prover/tactic"
 	"reprove/rewrite/term"
@@ -40,7 +40,7 @@ type reader struct {
 	*vocabulary
 	*outline
 	leaf       *tactic.Leaf
-	simplifier *kernel.Simplifier
+	simplifier *symbolic.Simplifier
 	values     term.Subst
 	implied    map[uint64]bool // shared by all outlines of the case
 	literals   []*literal

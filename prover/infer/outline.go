@@ -4,7 +4,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"reprove/prover/kernel"
+	"reprove/prover/kernel/symbolic"
 	"reprove/prover/logic"
 	"reprove/rewrite/term"
 )
@@ -47,7 +47,7 @@ type choice struct {
 
 type outliner struct {
 	*vocabulary
-	simplifier *kernel.Simplifier
+	simplifier *symbolic.Simplifier
 	outline
 	kept   uint64
 	within int

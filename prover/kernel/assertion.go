@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 
+	"reprove/prover/kernel/symbolic"
 	"reprove/prover/logic"
 	"reprove/prover/model"
 	"reprove/rewrite/term"
@@ -39,17 +40,17 @@ func (th *Theory) Assert(claim *model.Claim) (*Assertion, error) {
 	if claim.Kind != model.Safety && claim.Kind != model.Equation {
 		return nil, errors.New("only invariants and equations are formulas")
 	}
-	sc := &scope{Theory: th}
+	sc := &symbolic.Scope{Theory: th.evaluator}
 	a := &Assertion{theory: th, claim: claim}
 	if claim.Kind == model.Safety {
-		a.pattern = sc.pattern(claim.Pattern)
+		a.pattern = sc.Pattern(claim.Pattern)
 	}
-	a.body = sc.condition(claim.Given)
-	a.vars = slices.Clone(sc.vars)
+	a.body = sc.Condition(claim.Given)
+	a.vars = slices.Clone(sc.Vars)
 	if !claim.Never {
-		then := sc.condition(claim.Then)
+		then := sc.Condition(claim.Then)
 		var found []*term.Term
-		for _, v := range sc.vars[len(a.vars):] {
+		for _, v := range sc.Vars[len(a.vars):] {
 			if logic.IsWild(v) {
 				found = append(found, v)
 			} else {
@@ -58,7 +59,7 @@ func (th *Theory) Assert(claim *model.Claim) (*Assertion, error) {
 		}
 		a.body = append(a.body, logic.Exists(found, then...).Not())
 	}
-	if a.names = sc.names; sc.approximate {
+	if a.names = sc.Names; sc.Approximate {
 		return nil, errors.New("a pattern of the claim calls a function, or a condition rewrites")
 	}
 	return a, nil
@@ -71,7 +72,7 @@ func (th *Theory) Propose(pattern *term.Term, violation *logic.Formula) (*Assert
 	if pattern != nil {
 		whole.Body = append(slices.Clip(whole.Body), logic.Normal(pattern))
 	}
-	if !violation.Is(logic.FormExists) || !s.admits(whole, 0) || pattern != nil && !th.isPattern(pattern) {
+	if !violation.Is(logic.FormExists) || !s.Admits(whole) || pattern != nil && !th.IsPattern(pattern) {
 		return nil, errors.New("the assertion is not a closed formula")
 	}
 	a := &Assertion{theory: th, pattern: pattern, vars: slices.Clone(violation.Vars), body: slices.Clone(violation.Body)}

@@ -61,14 +61,14 @@ type obligation struct {
 // Induction starts a proof. Under ValueRuns, its first conjecture is the one about stuck calls.
 func (th *Theory) Induction(scheme Scheme) (*Induction, error) {
 	in := &Induction{theory: th, scheme: scheme}
-	if th.unsupported != nil || scheme == Structural {
-		return in, th.unsupported
+	if th.Unsupported() != nil || scheme == Structural {
+		return in, th.Unsupported()
 	}
 	if scheme != Runs && scheme != ValueRuns {
 		return nil, errors.New("unknown scheme")
 	}
 	if scheme == Runs {
-		return in, th.stuck().problem
+		return in, th.StepsInStuck()
 	}
 	in.add(&Conjecture{}).forRuns("that no call gets stuck", func(_ *Goal, after *term.Term) ([]*logic.Formula, term.Subst) {
 		return []*logic.Formula{logic.Value(after, after.Kind().Top()).Not()}, nil
@@ -115,16 +115,15 @@ func (in *Induction) Add(a *Assertion, on *term.Term) (*Conjecture, error) {
 
 // forRuns obliges c to refute that an initial state, or the state after a step, is bad.
 func (c *Conjecture) forRuns(purpose string, bad func(*Goal, *term.Term) ([]*logic.Formula, term.Subst)) {
-	for _, t := range c.induction.theory.transitions() {
-		t.Purpose = purpose
-		c.oblige(t.Origin, func(g *Goal) ([]*logic.Formula, term.Subst) {
-			fresh := g.freshenState(t.vars, t.before, t.blurred)
-			facts := []*logic.Formula{logic.And(t.cond...).Map(fresh.Apply)}
-			if t.before != nil {
-				facts = append(facts, g.reach(nil, fresh.Apply(t.before)))
+	for _, t := range c.induction.theory.Transitions() {
+		c.oblige(Origin{t.Init, t.Rule, purpose}, func(g *Goal) ([]*logic.Formula, term.Subst) {
+			fresh := g.freshenState(t.Vars, t.Before, t.Blurred)
+			facts := []*logic.Formula{logic.And(t.Cond...).Map(fresh.Apply)}
+			if t.Before != nil {
+				facts = append(facts, g.reach(nil, fresh.Apply(t.Before)))
 			}
-			more, names := bad(g, fresh.Apply(t.after))
-			return append(more, facts...), append(names, compose(t.names, fresh)...)
+			more, names := bad(g, fresh.Apply(t.After))
+			return append(more, facts...), append(names, compose(t.Names, fresh)...)
 		})
 	}
 }
@@ -136,10 +135,10 @@ func (c *Conjecture) oblige(origin Origin, build func(*Goal) ([]*logic.Formula, 
 // freshenState is freshen, but a variable that matches part of a reachable state is only
 // wild if such a part may hold a stuck call.
 func (g *Goal) freshenState(vars []*term.Term, patterns ...*term.Term) term.Subst {
-	fresh := g.freshen(vars)
+	fresh := g.known.Freshen(vars)
 	for i, b := range fresh {
 		matched := slices.ContainsFunc(patterns, func(p *term.Term) bool { return p != nil && p.Contains(b.Var) })
-		if matched && logic.IsWild(b.Value) && (g.conjecture.induction.scheme == ValueRuns || !g.theory.stuck().sorts[b.Var.Sort()]) {
+		if matched && logic.IsWild(b.Value) && (g.conjecture.induction.scheme == ValueRuns || !g.theory.MayHoldStuck(b.Var.Sort())) {
 			fresh[i].Value = logic.Tamed(b.Value)
 		}
 	}
@@ -181,9 +180,9 @@ func (c *Conjecture) Goals() int { return len(c.obligations) }
 func (c *Conjecture) Goal(i int) (*Goal, term.Subst) { return c.obligations[i].goal() }
 
 func (o *obligation) goal() (*Goal, term.Subst) {
-	g := &Goal{id: &o.root, obligation: o}
+	g := &Goal{id: &o.root, obligation: o, known: o.theory.NewCase(o.presumed)}
 	facts, names := o.build(g)
-	g.assume(facts)
+	g.assume(-1, facts...)
 	return g, names
 }
 
@@ -205,7 +204,7 @@ func (c *Conjecture) Refutation(i int) *Refutation { return c.obligations[i].ref
 func (in *Induction) Conclude() map[*Conjecture]*Theorem {
 	theorems, needs := map[*Conjecture]*Theorem{}, map[*Conjecture][]*Conjecture{}
 	for _, c := range in.conjectures {
-		if !all(c.obligations, func(o *obligation) bool { return o.refutation != nil }) {
+		if slices.ContainsFunc(c.obligations, func(o *obligation) bool { return o.refutation == nil }) {
 			continue
 		}
 		var lemmas []*Theorem

@@ -3,6 +3,7 @@ package kernel
 import (
 	"errors"
 
+	"reprove/prover/kernel/symbolic"
 	"reprove/prover/logic"
 	"reprove/prover/model"
 	"reprove/rewrite/term"
@@ -12,32 +13,32 @@ import (
 // state is initial, and that of the state after a step is at most one step on.
 func (in *Induction) AddRefinement(claim *model.Claim) (*Conjecture, error) {
 	th := in.theory
-	if claim.Kind != model.Refines || in.scheme == Structural || claim.Target.Module != th.module {
+	if claim.Kind != model.Refines || in.scheme == Structural || claim.Target.Module != th.System().Module {
 		return nil, errors.New("a refinement is proved by induction over runs")
 	}
-	sc := &scope{Theory: th}
-	pattern, image := sc.pattern(claim.Pattern), sc.term(claim.Image)
-	if sc.approximate {
+	sc := &symbolic.Scope{Theory: th.evaluator}
+	pattern, image := sc.Pattern(claim.Pattern), sc.Term(claim.Image)
+	if sc.Approximate {
 		return nil, errors.New("the pattern of the map calls a function")
 	}
 	// mapped says that a state matches the pattern, and returns its image there.
 	mapped := func(g *Goal, state *term.Term) (*logic.Formula, *term.Term) {
-		fresh := g.freshenState(sc.vars, pattern)
+		fresh := g.freshenState(sc.Vars, pattern)
 		return g.reach(state, fresh.Apply(pattern)), fresh.Apply(image)
 	}
-	unmapped := func(state *term.Term) *logic.Formula { return logic.Exists(sc.vars, logic.Equal(state, pattern)).Not() }
-	targets := th.transitionsOf(claim.Target)
+	unmapped := func(state *term.Term) *logic.Formula { return logic.Exists(sc.Vars, logic.Equal(state, pattern)).Not() }
+	targets := th.TransitionsOf(claim.Target)
 	// unmatched says that no init, or with a state before no rule, of the target gives the state after.
 	unmatched := func(facts []*logic.Formula, before, after *term.Term) ([]*logic.Formula, term.Subst) {
 		for _, t := range targets {
-			if t.approximate || (t.before == nil) != (before == nil) || t.after.Kind() != after.Kind() {
+			if t.Approximate || (t.Before == nil) != (before == nil) || t.After.Kind() != after.Kind() {
 				continue
 			}
-			gives := logic.And(logic.Equal(after, t.after), logic.And(t.cond...))
+			gives := logic.And(logic.Equal(after, t.After), logic.And(t.Cond...))
 			if before != nil {
-				gives = logic.And(logic.Equal(before, t.before), gives)
+				gives = logic.And(logic.Equal(before, t.Before), gives)
 			}
-			facts = append(facts, logic.Exists(t.vars, gives).Not())
+			facts = append(facts, logic.Exists(t.Vars, gives).Not())
 		}
 		return facts, nil
 	}

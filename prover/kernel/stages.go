@@ -22,8 +22,8 @@ type Population struct {
 // Population reads a stabilizes claim with up to that many kinds of agent, and with the lemmas that can serve.
 // The error is a population.Outside if the claim or the system is not in the class.
 func (th *Theory) Population(ctx context.Context, solver *smt.Solver, claim *model.Claim, kinds int, lemmas []*Theorem) (*Population, error) {
-	if th.unsupported != nil {
-		return nil, &population.Outside{Reason: th.unsupported.Error()}
+	if th.Unsupported() != nil {
+		return nil, &population.Outside{Reason: th.Unsupported().Error()}
 	}
 	var invariants []*model.Claim
 	for _, lemma := range lemmas {
@@ -32,7 +32,7 @@ func (th *Theory) Population(ctx context.Context, solver *smt.Solver, claim *mod
 		}
 		invariants = append(invariants, lemma.claim)
 	}
-	m, err := population.Extract(ctx, solver, th.system, claim, kinds, invariants)
+	m, err := population.Extract(ctx, solver, th.System(), claim, kinds, invariants)
 	if err != nil {
 		return nil, err
 	}

@@ -1,12 +1,11 @@
 package kernel
 
 import (
-	"cmp"
 	"errors"
-	"fmt"
 	"math/big"
 	"slices"
 
+	"reprove/prover/kernel/symbolic"
 	"reprove/prover/logic"
 	"reprove/rewrite/term"
 )
@@ -72,14 +71,6 @@ func (r *Refutation) Walk(visit func(*Refutation)) {
 	}
 }
 
-// Evident returns a refutation of g if simplification alone refutes it, and otherwise nil.
-func (g *Goal) Evident() *Refutation {
-	if !g.absurd {
-		return nil
-	}
-	return &Refutation{goal: g.id, step: Step{Rule: Evident}}
-}
-
 // Take takes a step. Cases that simplification refutes are left out.
 func (g *Goal) Take(step Step) (*Inference, error) {
 	cases, dropped, err := g.casesOf(step)
@@ -88,8 +79,10 @@ func (g *Goal) Take(step Step) (*Inference, error) {
 	}
 	inference := &Inference{goal: g.id, step: step}
 	for _, f := range cases {
-		if child := g.with(dropped, f); !child.absurd {
-			inference.cases = append(inference.cases, child)
+		child := *g
+		child.id = new(identity)
+		if child.assume(dropped, f); !child.known.Absurd() {
+			inference.cases = append(inference.cases, &child)
 		}
 	}
 	return inference, nil
@@ -113,69 +106,29 @@ var errStep = errors.New("the step does not fit the goal")
 
 // casesOf returns formulas of which one holds, and the place of a fact that each makes needless, or -1.
 func (g *Goal) casesOf(step Step) (cases []*logic.Formula, dropped int, err error) {
-	s, fact := g.Simplifier(), g.fact(step.Fact)
-	switch step.Rule {
+	s, fact := g.Simplifier(), g.known.Fact(step.Fact)
+	switch dropped = -1; step.Rule {
 	case Cut:
-		if step.Formula != nil && s.admits(step.Formula, g.next) {
-			return []*logic.Formula{step.Formula, step.Formula.Not()}, -1, nil
-		}
+		cases, err = s.ByTruth(step.Formula)
 	case Split:
-		if fact.IsClause() && fact.Vars == nil && step.Item >= 0 && step.Item < len(fact.Body) {
-			chosen, others := fact.Body[step.Item], logic.And(without(fact.Body, step.Item)...)
-			return []*logic.Formula{chosen.Not(), logic.And(chosen, others.Not())}, step.Fact, nil
-		}
+		cases, err = symbolic.ByDisjunct(fact, step.Item)
+		dropped = step.Fact
 	case Cases:
-		if s.admitsValue(step.Term, g.next) && s.IsValue(step.Term) {
-			shapes, err := s.Shapes(step.Term.Sort())
-			for _, shape := range shapes {
-				cases = append(cases, logic.Exists(shape.AppendVars(nil), logic.Equal(step.Term, shape)))
-			}
-			return cases, -1, err
-		}
+		cases, err = s.ByShape(step.Term)
 	case Unfold:
-		if s.admitsValue(step.Term, g.next) {
-			cases, err = s.unfold(step.Term)
-			return cases, -1, err
-		}
+		cases, err = s.ByEquation(step.Term)
 	case Pair:
-		if f, left, right := s.Sides(fact); f != nil && step.Item >= 0 && step.Item < len(left)+len(right) {
-			item := step.Item
-			if item >= len(left) {
-				left, right, item = right, left, item-len(left)
-			}
-			if !f.Comm || s.IsElement(f, left[item]) {
-				return s.pairings(f, left, right, item), step.Fact, nil
-			}
-		}
+		cases, err = s.ByPlace(fact, step.Item)
+		dropped = step.Fact
 	case Instantiate:
-		instance, err := g.instance(s, step)
-		return []*logic.Formula{instance}, -1, err
+		cases = make([]*logic.Formula, 1)
+		cases[0], err = g.instance(s, step)
 	case Combine:
-		return g.combination(s, step.Factors)
-	case Evident, Solver:
+		cases, err = s.Combination(step.Factors)
+	default:
+		err = errStep
 	}
-	return nil, -1, errStep
-}
-
-func (g *Goal) fact(i int) *logic.Formula {
-	if i < 0 || i >= len(g.facts) {
-		return logic.True
-	}
-	return g.facts[i]
-}
-
-// Sides returns the items on the two sides of an equality of collections, or a nil symbol.
-func (th *Theory) Sides(fact *logic.Formula) (f *term.Symbol, left, right []*term.Term) {
-	if !fact.Is(logic.FormEqual) {
-		return nil, nil, nil
-	}
-	if f = cmp.Or(th.Collection(fact.Right), th.Collection(fact.Left)); f == nil {
-		return nil, nil, nil
-	}
-	if left, right = fact.Left.Elements(f), fact.Right.Elements(f); len(left) == 0 || len(right) == 0 {
-		return nil, nil, nil
-	}
-	return f, left, right
+	return cases, dropped, err
 }
 
 // Clause returns the universal clause that an Instantiate step starts from.
@@ -186,8 +139,8 @@ func (g *Goal) Clause(step Step) (*logic.Formula, error) {
 	case step.Lemma != nil && c == nil && step.Lemma.theory == g.theory && g.conjecture != nil:
 		a = step.Lemma.assertion
 	case step.Lemma != nil:
-	case c == nil && g.fact(step.Fact).IsClause():
-		return g.fact(step.Fact), nil
+	case c == nil && g.known.Fact(step.Fact).IsClause():
+		return g.known.Fact(step.Fact), nil
 	case c == nil || g.conjecture == nil || c.induction != g.conjecture.induction:
 	case g.Rule != nil && step.State == 0:
 		a = c.assertion
@@ -204,7 +157,7 @@ func (g *Goal) Clause(step Step) (*logic.Formula, error) {
 }
 
 // Instance returns the fact that an Instantiate step would add, simplified.
-func (g *Goal) Instance(s *Simplifier, step Step) (*logic.Formula, error) {
+func (g *Goal) Instance(s *symbolic.Simplifier, step Step) (*logic.Formula, error) {
 	instance, err := g.instance(s, step)
 	if err != nil {
 		return nil, err
@@ -212,94 +165,10 @@ func (g *Goal) Instance(s *Simplifier, step Step) (*logic.Formula, error) {
 	return s.Formula(instance), nil
 }
 
-func (g *Goal) instance(s *Simplifier, step Step) (*logic.Formula, error) {
+func (g *Goal) instance(s *symbolic.Simplifier, step Step) (*logic.Formula, error) {
 	clause, err := g.Clause(step)
 	if err != nil {
 		return nil, err
 	}
-	vars := slices.Clone(clause.Vars)
-	var body []*logic.Formula
-	for _, b := range step.Values {
-		i := term.Index(vars, b.Var)
-		if i < 0 || !s.admitsValue(b.Value, g.next) || b.Value.Kind() != b.Var.Kind() {
-			return nil, errStep
-		}
-		vars, body = slices.Delete(vars, i, i+1), append(body, s.fitting(b.Value, b.Var)...)
-	}
-	for _, conjunct := range clause.Body {
-		body = append(body, conjunct.Map(step.Values.Apply))
-	}
-	return logic.Exists(vars, body...).Not(), nil
-}
-
-func (g *Goal) combination(s *Simplifier, factors []*big.Int) ([]*logic.Formula, int, error) {
-	total := logic.Constant(0)
-	for i, factor := range factors {
-		if factor == nil {
-			continue
-		}
-		fact := g.fact(i)
-		if fact.Sum == nil || fact.Negated || factor.Sign() < 0 && fact.Form != logic.FormEqual {
-			return nil, -1, fmt.Errorf("fact %d cannot be multiplied by %v", i, factor)
-		}
-		total = total.Plus(fact.Sum.Times(factor))
-	}
-	return []*logic.Formula{s.nonNegative(total)}, -1, nil
-}
-
-// admitsValue reports whether a step may bring in t as a normal form.
-func (s *Simplifier) admitsValue(t *term.Term, next int) bool {
-	return t != nil && s.admitsTerm(t, true, nil, next)
-}
-
-// admits reports whether a step may bring in f. Its free variables must be older than next,
-// so that later ones are new, and no two of its binders may share a number.
-func (s *Simplifier) admits(f *logic.Formula, next int) bool {
-	var numbers []int
-	var admits func(*logic.Formula, []*term.Term) bool
-	admits = func(f *logic.Formula, bound []*term.Term) bool {
-		for _, v := range f.Vars {
-			if !v.IsVar() {
-				return false
-			}
-			number, ok := logic.Number(v)
-			if !ok || !logic.IsBound(v) || slices.Contains(numbers, number) {
-				return false
-			}
-			numbers, bound = append(numbers, number), append(slices.Clip(bound), v)
-		}
-		admitted := func(t *term.Term) bool { return t != nil && s.admitsTerm(t, false, bound, next) }
-		switch f.Form {
-		case logic.FormExists:
-			return all(f.Body, func(conjunct *logic.Formula) bool { return admits(conjunct, bound) })
-		case logic.FormEqual, logic.FormSmaller:
-			return admitted(f.Left) && admitted(f.Right) && (f.Form == logic.FormSmaller || f.Left.Kind() == f.Right.Kind())
-		case logic.FormAtMost:
-			return admitted(f.Left) && admitted(f.Right)
-		case logic.FormSorted, logic.FormValue:
-			return admitted(f.Left) && f.Sort != nil && f.Sort.Kind == f.Left.Kind()
-		case logic.FormNormal:
-			return admitted(f.Left)
-		}
-		return false
-	}
-	return admits(f, nil)
-}
-
-// admitsTerm demands normal forms as the arguments of calls, since equations speak of no others.
-// It keeps out the functions that are presumed total, since that holds of smaller calls only.
-func (s *Simplifier) admitsTerm(t *term.Term, normal bool, bound []*term.Term, next int) bool {
-	if t.IsVar() {
-		number, ok := logic.Number(t)
-		return ok && (term.Index(bound, t) >= 0 || !logic.IsBound(t) && number < next)
-	}
-	f, args := t.Symbol(), t.Args()
-	if inner := s.Normalised(t); inner != nil && s.constructs(inner) {
-		f, args = inner.Symbol(), inner.Args()
-	}
-	if f.Signature != s.module.Signature || s.IsCall(t) && slices.Contains(s.presumed, f) ||
-		normal && !t.Any(isWildcard) && s.normal(t) != logic.True {
-		return false
-	}
-	return all(args, func(arg *term.Term) bool { return s.admitsTerm(arg, s.tidied && s.IsCall(t), bound, next) })
+	return s.Instantiate(clause, step.Values)
 }

@@ -11,10 +11,31 @@ package kernel
 import (
 	"errors"
 	"slices"
+	"sync"
+	"sync/atomic"
 
+	"reprove/prover/kernel/symbolic"
 	"reprove/prover/model"
 	"reprove/rewrite/term"
 )
+
+// A Theory is a transition system, and what has been proved of its functions. Goroutines may share it.
+type Theory struct {
+	*evaluator
+	totalities []atomic.Pointer[Totality] // by Symbol.Index
+	axioms     func() []*Theorem
+}
+
+// evaluator lends a Theory its methods, under a name that no other package can assign to.
+type evaluator = symbolic.Theory
+
+// New returns the theory of a system.
+func New(system *model.System) *Theory {
+	th := &Theory{totalities: make([]atomic.Pointer[Totality], 2*len(system.Module.Symbols))}
+	th.evaluator = symbolic.New(system, func(f *term.Symbol) bool { return th.Totality(f) != nil })
+	th.axioms = sync.OnceValue(th.findAxioms)
+	return th
+}
 
 // A Theorem is a statement that holds in one Theory, given the claims that it lists as assumed.
 // Any package can write the zero Theorem, so every rule rejects it.
@@ -72,7 +93,7 @@ func (th *Theory) Axioms() []*Theorem { return slices.Clone(th.axioms()) }
 
 func (th *Theory) findAxioms() []*Theorem {
 	var axioms []*Theorem
-	for _, eq := range th.module.Equations {
+	for _, eq := range th.System().Module.Equations {
 		if !eq.Axiom {
 			continue
 		}
@@ -91,7 +112,7 @@ func (th *Theory) Adopt(claim *model.Claim, from *Theorem) (*Theorem, error) {
 	if from.theory == nil || from.claim == nil || from.claim.Pos != claim.Pos || from.claim.Text != claim.Text {
 		return nil, errors.New("it is not the statement that was proved")
 	}
-	if !th.extends(from.theory, claim.Kind != model.Equation) {
+	if !th.Extends(from.theory.evaluator, claim.Kind != model.Equation) {
 		return nil, errors.New("this block changes the system that it was proved for")
 	}
 	assertion, _ := th.Assert(claim)

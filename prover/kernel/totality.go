@@ -14,7 +14,7 @@ type Totality struct {
 }
 
 // Totality returns the proof that f is total, or nil.
-func (th *Theory) Totality(f *term.Symbol) *Totality { return th.operators[f.Index].total.Load() }
+func (th *Theory) Totality(f *term.Symbol) *Totality { return th.totalities[f.Index].Load() }
 
 // ProveTotal shows that functions which may call each other are total, if refute can refute each goal.
 // A constructor is total if its equations give values. From then on th takes their calls for values.
@@ -23,39 +23,21 @@ func (th *Theory) Totality(f *term.Symbol) *Totality { return th.operators[f.Ind
 // right side must be a value, given that the calls in it are.
 func (th *Theory) ProveTotal(functions []*term.Symbol, refute func(*Goal) *Refutation) bool {
 	totality := &Totality{Functions: slices.Clone(functions)}
-	s := &Simplifier{Theory: th, presumed: totality.Functions}
-	for _, f := range functions {
-		if th.unsupported != nil || f.Signature != th.module.Signature || f.Special != "" {
+	failures, err := th.Failures(totality.Functions)
+	if err != nil {
+		return false
+	}
+	for _, failure := range failures {
+		o := &obligation{theory: th, presumed: totality.Functions, build: func(*Goal) ([]*logic.Formula, term.Subst) {
+			return []*logic.Formula{failure}, nil
+		}}
+		if g, _ := o.goal(); !o.settle(refute(g)) {
 			return false
 		}
-		for _, d := range f.Decls {
-			args := make([]*term.Term, len(d.Args))
-			for i, sort := range d.Args {
-				args[i] = logic.NewVar(logic.Free, i, "", sort)
-			}
-			call := term.App(f, args...)
-			outcomes, err := s.outcomes(call)
-			if err != nil {
-				return false
-			}
-			for _, o := range outcomes {
-				failure := logic.Truth(!th.constructs(call))
-				if o.result != nil {
-					failure = logic.Value(o.result, d.Result).Not()
-				}
-				goal := &obligation{theory: th, presumed: s.presumed, build: func(g *Goal) ([]*logic.Formula, term.Subst) {
-					g.next = len(args)
-					return []*logic.Formula{o.with(failure)}, nil
-				}}
-				if g, _ := goal.goal(); !goal.settle(refute(g)) {
-					return false
-				}
-				totality.Refutations = append(totality.Refutations, goal.refutation)
-			}
-		}
+		totality.Refutations = append(totality.Refutations, o.refutation)
 	}
-	for _, f := range functions {
-		th.operators[f.Index].total.CompareAndSwap(nil, totality)
+	for _, f := range totality.Functions {
+		th.totalities[f.Index].CompareAndSwap(nil, totality)
 	}
 	return true
 }

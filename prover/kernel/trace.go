@@ -13,7 +13,7 @@ func (th *Theory) Reached(ctx context.Context, claim *model.Claim, trace model.T
 	if claim.Kind != model.Reachable {
 		return nil, errors.New("a trace proves only a reachable claim")
 	}
-	world := ground.New(th.system)
+	world := ground.New(th.System())
 	if err := world.Confirm(ctx, claim, trace); err != nil {
 		return nil, err
 	}

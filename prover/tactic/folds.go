@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"reprove/prover/kernel"
+	"reprove/prover/kernel/symbolic"
 	"reprove/prover/logic"
 	"reprove/rewrite/term"
 )
@@ -67,12 +68,12 @@ func (s *search) guessDistribution(f, g *term.Symbol, at int) (guesses []guess) 
 
 // skipped returns the equation of a function that drops all elements of some form from a multiset
 // with repeats, and otherwise stops: f(x REST) = f(REST), and an owise equation. Insertion in a map is one.
-func (p *Prover) skipped(f *term.Symbol) *kernel.Equation {
+func (p *Prover) skipped(f *term.Symbol) *symbolic.Equation {
 	equations, at := p.theory.Equations(f), p.recursionArgument(f)
 	if at < 0 || len(equations) != 2 || equations[0].Owise == equations[1].Owise {
 		return nil
 	}
-	eq := equations[slices.IndexFunc(equations, func(eq *kernel.Equation) bool { return !eq.Owise })]
+	eq := equations[slices.IndexFunc(equations, func(eq *symbolic.Equation) bool { return !eq.Owise })]
 	pattern := eq.Left.Args()[at]
 	g := p.theory.Collection(pattern)
 	if g == nil || !g.Comm || g.Identity == nil || p.theory.Equations(g) != nil || len(pattern.Args()) != 2 || eq.Right.Symbol() != f {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"reprove/prover/kernel"
+	"reprove/prover/kernel/symbolic"
 	"reprove/prover/logic"
 	"reprove/rewrite/term"
 )
@@ -39,7 +40,7 @@ func (p *Prover) sourceOf(lemma *kernel.Theorem, hypothesis *kernel.Conjecture) 
 	}
 	simplifier := p.theory.Simplifier()
 	for _, t := range s.clause.Terms() {
-		s.triggers = appendTriggers(p.theory, s.triggers, simplifier.Term(t))
+		s.triggers = appendTriggers(p.theory.Simplifier().Theory, s.triggers, simplifier.Term(t))
 	}
 	return s
 }
@@ -56,7 +57,7 @@ func (s *source) isUsedIn(refutation *kernel.Refutation) (used bool) {
 }
 
 // appendTriggers adds the outermost calls of the user's functions in t that hold bound variables.
-func appendTriggers(th *kernel.Theory, triggers []*term.Term, t *term.Term) []*term.Term {
+func appendTriggers(th *symbolic.Theory, triggers []*term.Term, t *term.Term) []*term.Term {
 	if th.IsCall(t) && th.Normalised(t) == nil && (t.Symbol().Special == "" || isTally(t)) {
 		if t.Any(logic.IsBound) && term.Index(triggers, t) < 0 {
 			triggers = append(triggers, t)
@@ -192,7 +193,7 @@ func (s *search) candidates(n *node, yield func(candidate) bool) bool {
 	return true
 }
 
-func triggersOf(th *kernel.Theory, clause *logic.Formula) (triggers []*term.Term) {
+func triggersOf(th *symbolic.Theory, clause *logic.Formula) (triggers []*term.Term) {
 	for _, t := range clause.Terms() {
 		triggers = appendTriggers(th, triggers, t)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"reprove/prover/kernel"
+	"reprove/prover/kernel/symbolic"
 	"reprove/prover/logic"
 	"reprove/rewrite/term"
 )
@@ -169,7 +170,7 @@ func (s *search) recursionVariables(n *node) (vars []*term.Term) {
 			continue
 		}
 		for i, arg := range call.Args() {
-			examined := call.Symbol().Special != "" && i == 1 || slices.ContainsFunc(n.Equations(call.Symbol()), func(eq *kernel.Equation) bool {
+			examined := call.Symbol().Special != "" && i == 1 || slices.ContainsFunc(n.Equations(call.Symbol()), func(eq *symbolic.Equation) bool {
 				return i < len(eq.Left.Args()) && !eq.Left.Args()[i].IsVar()
 			})
 			if examined && arg.IsVar() && !logic.IsWild(arg) {

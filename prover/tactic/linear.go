@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"reprove/prover/kernel"
+	"reprove/prover/kernel/symbolic"
 	"reprove/prover/logic"
 	"reprove/rewrite/term"
 )
@@ -24,7 +25,7 @@ type row []int64
 
 // linearConflict looks for a sum of the linear facts that is false, by Fourier-Motzkin elimination.
 // That is complete over the rationals only, and gives up on large numbers. The solver does the rest.
-func linearConflict(th *kernel.Theory, facts []*logic.Formula) kernel.Step {
+func linearConflict(th *symbolic.Theory, facts []*logic.Formula) kernel.Step {
 	var atoms []*term.Term
 	linear := 0
 	for _, fact := range facts {
@@ -53,7 +54,7 @@ func linearConflict(th *kernel.Theory, facts []*logic.Formula) kernel.Step {
 	return kernel.Step{Rule: kernel.Combine, Factors: factors}
 }
 
-func rowsOf(th *kernel.Theory, facts []*logic.Formula, atoms []*term.Term) (rows []row) {
+func rowsOf(th *symbolic.Theory, facts []*logic.Formula, atoms []*term.Term) (rows []row) {
 	small := func(n *big.Int) bool { return n.BitLen() < 30 }
 	for i, fact := range facts {
 		sum := fact.Sum

@@ -3,7 +3,7 @@ package tactic
 import (
 	"slices"
 
-	"reprove/prover/kernel"
+	"reprove/prover/kernel/symbolic"
 	"reprove/prover/logic"
 	"reprove/rewrite/term"
 )
@@ -13,7 +13,7 @@ import (
 // Unlike Maude's matching, it lets the two differ wherever they might still be equal, and counts
 // each such place as a guard. The kernel turns the guards into conditions of the instance.
 type matcher struct {
-	*kernel.Simplifier
+	*symbolic.Simplifier
 	values term.Subst
 	guards int
 	strict bool // allow no guards

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"reprove/prover/kernel"
+	"reprove/prover/kernel/symbolic"
 	"reprove/prover/logic"
 	"reprove/rewrite/term"
 )
@@ -122,7 +123,7 @@ type point struct {
 	result *term.Term
 }
 
-func (s *search) pointOf(names *namer, eq *kernel.Equation, args []*term.Term, at int) point {
+func (s *search) pointOf(names *namer, eq *symbolic.Equation, args []*term.Term, at int) point {
 	var values term.Subst
 	for i, pattern := range eq.Left.Args() {
 		if pattern.IsVar() && values.Lookup(pattern) == nil && i < len(args) {

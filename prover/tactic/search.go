@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"reprove/prover/kernel"
+	"reprove/prover/kernel/symbolic"
 	"reprove/prover/logic"
 	"reprove/rewrite/term"
 	"reprove/smt"
@@ -102,7 +103,7 @@ func (s *search) mark(key uint64) bool {
 // A node is a goal with what the moves need to know of it.
 type node struct {
 	*kernel.Goal
-	*kernel.Simplifier
+	*symbolic.Simplifier
 	facts   []*logic.Formula
 	states  []*term.Term
 	calls   []*term.Term // of the facts, inner ones first, and then of the states

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"reprove/prover/kernel"
+	"reprove/prover/kernel/symbolic"
 	"reprove/prover/logic"
 	"reprove/rewrite/term"
 )
@@ -226,10 +227,10 @@ func (s *search) splitsOfCall(n *node, call *term.Term) []split {
 }
 
 func hasOwise(n *node, f *term.Symbol) bool {
-	return slices.ContainsFunc(n.Equations(f), func(eq *kernel.Equation) bool { return eq.Owise })
+	return slices.ContainsFunc(n.Equations(f), func(eq *symbolic.Equation) bool { return eq.Owise })
 }
 
-func takesAnything(eq *kernel.Equation) bool {
+func takesAnything(eq *symbolic.Equation) bool {
 	return !slices.ContainsFunc(eq.Left.Args(), func(arg *term.Term) bool { return !arg.IsVar() }) &&
 		eq.Right.Any(func(t *term.Term) bool { return t.Symbol() == eq.Left.Symbol() })
 }

@@ -1,7 +1,6 @@
-package kernel
+package symbolic
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
@@ -10,18 +9,14 @@ import (
 	"reprove/smt"
 )
 
-// Solve refutes g if the solver finds its facts unsatisfiable, and otherwise returns nil.
-func (g *Goal) Solve(ctx context.Context, solver *smt.Solver) (*Refutation, error) {
-	q := &query{Simplifier: g.Simplifier(), names: map[any]string{}}
-	for _, fact := range g.facts {
+// Query returns an SMT-LIB script that is satisfiable if the facts are.
+func (s *Simplifier) Query() string {
+	q := &query{Simplifier: s, names: map[any]string{}}
+	for _, fact := range s.facts {
 		assertion := q.formula(fact)
 		fmt.Fprintf(&q.script, "(assert %s)\n", assertion)
 	}
-	answer, err := solver.Check(ctx, q.script.String())
-	if err != nil || answer.Status != smt.Unsat {
-		return nil, err
-	}
-	return &Refutation{goal: g.id, step: Step{Rule: Solver}, query: q.script.String()}, nil
+	return q.script.String()
 }
 
 // A query spells facts in SMT-LIB. Every term is an Int: an integer is itself, and any other term

@@ -1,4 +1,4 @@
-package kernel
+package symbolic
 
 import (
 	"fmt"
@@ -15,7 +15,7 @@ type stuckness struct {
 }
 
 // MayGetStuck reports whether the equations alone leave it open that a state has a sort and
-// yet holds a stuck call. If so, ValueRuns can prove more than Runs.
+// yet holds a stuck call.
 func (th *Theory) MayGetStuck() bool {
 	for sort, stuck := range th.stuck().sorts {
 		if stuck && !sort.IsKind() {
@@ -24,6 +24,12 @@ func (th *Theory) MayGetStuck() bool {
 	}
 	return th.stuck().problem != nil
 }
+
+// MayHoldStuck reports whether a part of a reachable state that has this sort may hold a stuck call.
+func (th *Theory) MayHoldStuck(sort *term.Sort) bool { return th.stuck().sorts[sort] }
+
+// StepsInStuck returns an error if rules may apply inside a stuck call, which no Transition covers.
+func (th *Theory) StepsInStuck() error { return th.stuck().problem }
 
 // findStuck works out the least set of sorts that is closed under all that steps evaluate.
 func (th *Theory) findStuck() *stuckness {
@@ -40,7 +46,7 @@ func (th *Theory) findStuck() *stuckness {
 	}
 	result := &stuckness{sorts: finder.sorts}
 	for _, rule := range th.system.Rules {
-		p := &placer{scope: &scope{Theory: th}, left: rule.Left}
+		p := &placer{Scope: &Scope{Theory: th}, left: rule.Left}
 		for _, f := range finder.calls {
 			inside := slices.ContainsFunc(f.Domain, func(kind *term.Kind) bool { return p.occursIn(kind.Top(), map[*term.Sort]bool{}) })
 			if inside && th.system.Reach == nil && !th.operators[f.Index].constructor {
@@ -81,7 +87,7 @@ func (finder *stuckFinder) statement(result *term.Term, cond term.Condition) {
 	}
 	// Rules below the top make Maude evaluate every constructor above them again.
 	for _, f := range finder.module.Symbols {
-		if op := &finder.operators[f.Index]; op.normaliser != nil && op.total.Load() == nil && finder.definition(f).merges == nil {
+		if op := &finder.operators[f.Index]; op.normaliser != nil && !finder.isTotal(f) && finder.definition(f).merges == nil {
 			finder.enter(f)
 		}
 	}
@@ -102,7 +108,7 @@ func (finder *stuckFinder) visit(t *term.Term) {
 		return
 	}
 	finder.sorts[f.Range.Top()] = true
-	total := f.Parameter || finder.operators[f.Index].total.Load() != nil || isTotalBuiltIn(f)
+	total := f.Parameter || finder.isTotal(f) || isTotalBuiltIn(f)
 	for _, d := range f.Decls {
 		if !total || slices.ContainsFunc(d.Args, func(arg *term.Sort) bool { return finder.sorts[arg] || f.Special != "" && finder.extendsNumbers(arg) }) {
 			finder.sorts[d.Result] = true

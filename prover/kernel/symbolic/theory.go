@@ -1,11 +1,15 @@
-package kernel
+// Package symbolic evaluates terms and formulas that have variables, as Maude would evaluate each
+// of their instances.
+//
+// It is trusted, and it makes no theorem. What it simplifies keeps its meaning, the cases that it
+// lists cover all values, and its transitions cover all steps. Where it cannot tell, it leaves
+// things as they are. It takes for granted that the equations terminate and are confluent.
+package symbolic
 
 import (
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
-	"sync/atomic"
 
 	"reprove/prover/model"
 	"reprove/rewrite/term"
@@ -26,13 +30,13 @@ type Theory struct {
 	open      map[*term.Sort]bool
 
 	unsupported error
-	axioms      func() []*Theorem
+	isTotal     func(*term.Symbol) bool
 	// These depend on which functions are total, so they are worked out when the first proof starts.
-	transitions func() []transition
+	transitions func() []Transition
 	stuck       func() *stuckness
 }
 
-// An operator is what the kernel knows of one symbol.
+// An operator is what is known of one symbol.
 type operator struct {
 	constructor bool
 	statements  []*term.Statement
@@ -40,15 +44,14 @@ type operator struct {
 	// itself, and normaliser(f(x)) for its normal form. So all constructors can be taken as free.
 	normaliser *term.Symbol
 
-	total    atomic.Pointer[Totality]
 	prepared sync.Once
 	definition
 }
 
-// New returns the theory of a system.
-func New(system *model.System) *Theory {
+// New returns the theory of a system. isTotal tells which functions are known to give values on all values.
+func New(system *model.System, isTotal func(*term.Symbol) bool) *Theory {
 	m := system.Module
-	th := &Theory{system: system, module: m, numbers: numbersOf(m), operators: make([]operator, 2*len(m.Symbols))}
+	th := &Theory{system: system, module: m, isTotal: isTotal, numbers: numbersOf(m), operators: make([]operator, 2*len(m.Symbols))}
 	th.assoc, th.joins = make([][]*term.Symbol, len(m.Kinds)), make([][]*term.Symbol, len(m.Kinds))
 	if m.Special(term.True) != nil {
 		th.yes, th.no = m.Bool(true), m.Bool(false)
@@ -72,13 +75,16 @@ func New(system *model.System) *Theory {
 		th.examine(f)
 	}
 	th.open = openSorts(m)
-	th.transitions = sync.OnceValue(func() []transition { return th.transitionsOf(system) })
-	th.stuck, th.axioms = sync.OnceValue(th.findStuck), sync.OnceValue(th.findAxioms)
+	th.transitions = sync.OnceValue(func() []Transition { return th.TransitionsOf(system) })
+	th.stuck = sync.OnceValue(th.findStuck)
 	return th
 }
 
 // System returns the system that th is about.
 func (th *Theory) System() *model.System { return th.system }
+
+// Unsupported returns the reason why nothing can be said of the module, or nil.
+func (th *Theory) Unsupported() error { return th.unsupported }
 
 // file puts an equation under each operator whose terms it can match.
 func (th *Theory) file(eq *term.Statement) {
@@ -152,53 +158,4 @@ func collapses(pattern *term.Term) bool {
 		}
 	}
 	return solid < 2
-}
-
-// extends reports whether th has old's sorts, values and functions, and if asked, its runs.
-func (th *Theory) extends(old *Theory, runs bool) bool {
-	return slices.Equal(th.outline(old.module, runs), old.outline(old.module, runs))
-}
-
-// outline spells out all that bears on the meaning of the sorts and operators that scope declares.
-func (th *Theory) outline(scope *term.Module, runs bool) []string {
-	var lines []string
-	add := func(parts ...any) { lines = append(lines, fmt.Sprintln(parts...)) }
-	inScope := func(s *term.Sort) bool { return scope.Sort(s.Name) != nil }
-	for _, f := range th.module.Symbols {
-		known := slices.ContainsFunc(scope.Named(f.Name), func(g *term.Symbol) bool { return g.Decls[0].Pos == f.Decls[0].Pos })
-		if f.Poly || f.Special != "" && th.operators[f.Index].statements == nil ||
-			!known && !(th.module.IsConstructor(f) && slices.ContainsFunc(f.Range.Sorts, inScope)) {
-			continue
-		}
-		for _, d := range f.Decls {
-			add(f, d.Args, d.Result)
-		}
-		for _, eq := range th.operators[f.Index].statements {
-			if add(eq.Pos); eq.Right.IsGround() {
-				add(eq.Right) // the value of a param has no place of its own
-			}
-		}
-	}
-	for _, kind := range th.module.Kinds {
-		for _, s := range kind.Sorts {
-			for _, super := range kind.Sorts {
-				if s.Leq(super) && inScope(super) {
-					add(s, "<", super)
-				}
-			}
-		}
-	}
-	for _, mb := range th.module.Memberships {
-		add(mb.Pos)
-	}
-	if runs {
-		for _, rule := range th.system.Rules {
-			add("rule", rule.Pos)
-		}
-		for _, init := range th.system.Inits {
-			add("init", init.Pos)
-		}
-	}
-	slices.SortFunc(lines, strings.Compare)
-	return slices.Compact(lines)
 }

@@ -1,4 +1,4 @@
-package kernel
+package symbolic
 
 import (
 	"fmt"

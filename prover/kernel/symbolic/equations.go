@@ -1,4 +1,4 @@
-package kernel
+package symbolic
 
 import (
 	"errors"
@@ -46,12 +46,12 @@ func (th *Theory) definition(f *term.Symbol) *definition {
 }
 
 func (th *Theory) prepare(statement *term.Statement) *Equation {
-	sc := &scope{Theory: th}
+	sc := &Scope{Theory: th}
 	eq := &Equation{Left: sc.rename(statement.Left, logic.Bound|logic.Wild), Owise: statement.Owise}
-	matched := len(sc.vars)
-	eq.Cond, eq.Right = sc.condition(statement.Cond), sc.term(statement.Right)
-	eq.Vars, eq.approximate = sc.vars, sc.approximate || !all(eq.Left.Args(), th.isPattern)
-	if matched == len(sc.vars) && !eq.approximate {
+	matched := len(sc.Vars)
+	eq.Cond, eq.Right = sc.Condition(statement.Cond), sc.Term(statement.Right)
+	eq.Vars, eq.approximate = sc.Vars, sc.Approximate || !all(eq.Left.Args(), th.IsPattern)
+	if matched == len(sc.Vars) && !eq.approximate {
 		eq.pattern = match.Compile(eq.Left)
 	}
 	eq.unrolls = all(eq.Left.Args(), (*term.Term).IsVar) &&

@@ -1,4 +1,4 @@
-package kernel
+package symbolic
 
 import (
 	"cmp"
@@ -15,6 +15,7 @@ type Simplifier struct {
 	bindings term.Subst     // of variables that are being eliminated; a value may hold later ones
 	presumed []*term.Symbol // functions whose totality is being proved, and holds of smaller calls
 	inert    []*term.Term   // calls found irreducible since the facts last changed
+	next     int            // the free variables have lower numbers
 	spent    int            // rewrites; past maxRewrites, calls stay as they are
 }
 

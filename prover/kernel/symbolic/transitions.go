@@ -1,4 +1,4 @@
-package kernel
+package symbolic
 
 import (
 	"slices"
@@ -8,27 +8,31 @@ import (
 	"reprove/rewrite/term"
 )
 
-// A transition is a rule on whole states, or with no state before, an init.
-type transition struct {
-	Origin
+// A Transition is a rule on whole states, or with no state before, an init.
+type Transition struct {
+	Init *model.Init
+	Rule *term.Statement
 	move
-	vars  []*term.Term
-	names term.Subst
-	cond  []*logic.Formula
+	Vars  []*term.Term
+	Names term.Subst
+	Cond  []*logic.Formula
 }
 
 // A move is a term before and after a step inside it.
 type move struct {
-	before, after *term.Term
-	approximate   bool       // not every instance is a step
-	blurred       *term.Term // a variable of after that stands for any outcome of a step too deep to place
+	Before, After *term.Term
+	Approximate   bool       // not every instance is a step
+	Blurred       *term.Term // a variable of After that stands for any outcome of a step too deep to place
 }
 
-// transitionsOf returns transitions that cover the initial states and steps of a system.
+// Transitions returns the transitions of the theory's own system.
+func (th *Theory) Transitions() []Transition { return slices.Clone(th.transitions()) }
+
+// TransitionsOf returns transitions that cover the initial states and steps of a system.
 //
 // A rule is placed in each context of constructors where it can apply. Contexts are first built
 // from the declared sorts. If some step might then leave its sort, they are built from kinds.
-func (th *Theory) transitionsOf(system *model.System) []transition {
+func (th *Theory) TransitionsOf(system *model.System) []Transition {
 	if transitions, sorted := th.place(system, true); sorted {
 		return transitions
 	}
@@ -36,14 +40,14 @@ func (th *Theory) transitionsOf(system *model.System) []transition {
 	return transitions
 }
 
-func (th *Theory) place(system *model.System, bySort bool) (transitions []transition, sorted bool) {
+func (th *Theory) place(system *model.System, bySort bool) (transitions []Transition, sorted bool) {
 	s := th.Simplifier()
 	sorted = true
 	var tops []*term.Sort
 	for i, init := range system.Inits {
-		sc := &scope{Theory: th}
-		cond, state := sc.condition(init.Cond), sc.term(init.Term)
-		transitions = append(transitions, transition{Origin{Init: &system.Inits[i]}, move{after: state, approximate: sc.approximate}, sc.vars, sc.names, cond})
+		sc := &Scope{Theory: th}
+		cond, state := sc.Condition(init.Cond), sc.Term(init.Term)
+		transitions = append(transitions, Transition{&system.Inits[i], nil, move{After: state, Approximate: sc.Approximate}, sc.Vars, sc.Names, cond})
 		sorted = sorted && !s.sortOf(state).IsKind()
 		for _, sort := range state.Kind().Sorts {
 			if bySort != sort.IsKind() && !slices.ContainsFunc(tops, sort.Leq) {
@@ -52,14 +56,14 @@ func (th *Theory) place(system *model.System, bySort bool) (transitions []transi
 		}
 	}
 	for _, rule := range system.Rules {
-		p := &placer{scope: &scope{Theory: th}, bySort: bySort, sorted: true}
-		if p.left = p.pattern(rule.Left); system.Reach != nil && !p.approximate {
+		p := &placer{Scope: &Scope{Theory: th}, bySort: bySort, sorted: true}
+		if p.left = p.Pattern(rule.Left); system.Reach != nil && !p.Approximate {
 			// A premise is evaluated before its sort is looked at.
-			p.left, p.approximate = th.Evaluated(p.left), !term.Equal(th.Evaluated(p.left), p.left)
+			p.left, p.Approximate = th.Evaluated(p.left), !term.Equal(th.Evaluated(p.left), p.left)
 		}
-		cond := p.condition(rule.Cond)
-		p.right = p.term(rule.Right)
-		moves := []move{{before: p.left, after: p.right}}
+		cond := p.Condition(rule.Cond)
+		p.right = p.Term(rule.Right)
+		moves := []move{{Before: p.left, After: p.right}}
 		if system.Reach == nil {
 			moves = nil
 			for _, top := range tops {
@@ -67,8 +71,8 @@ func (th *Theory) place(system *model.System, bySort bool) (transitions []transi
 			}
 		}
 		for _, m := range moves {
-			m.approximate = m.approximate || p.approximate || p.left.IsVar() && system.Reach == nil
-			transitions = append(transitions, transition{Origin{Rule: rule}, m, p.vars, p.names, cond})
+			m.Approximate = m.Approximate || p.Approximate || p.left.IsVar() && system.Reach == nil
+			transitions = append(transitions, Transition{nil, rule, m, p.Vars, p.Names, cond})
 		}
 		sorted = sorted && p.sorted
 	}
@@ -77,7 +81,7 @@ func (th *Theory) place(system *model.System, bySort bool) (transitions []transi
 
 // A placer finds the contexts of one rule.
 type placer struct {
-	*scope
+	*Scope
 	left, right *term.Term
 	bySort      bool
 	sorted      bool // every move so far keeps the sort of its place
@@ -99,7 +103,7 @@ func (p *placer) inside(sort *term.Sort, outer *term.Symbol, path []place) []mov
 	}
 	if slices.Contains(path, place{sort, outer}) {
 		after := p.some(sort)
-		return []move{{before: p.some(sort), after: after, blurred: after, approximate: true}}
+		return []move{{Before: p.some(sort), After: after, Blurred: after, Approximate: true}}
 	}
 	path = append(slices.Clip(path), place{sort, outer})
 	var moves []move
@@ -129,7 +133,7 @@ func (p *placer) here(sort *term.Sort) move {
 		}
 	}
 	p.sorted = p.sorted && p.Simplifier().sortOf(tamed.Apply(p.right)).Leq(sort)
-	return move{before: p.left, after: p.right}
+	return move{Before: p.left, After: p.right}
 }
 
 // under returns the moves within the arguments of a constructor that is not assoc.
@@ -148,7 +152,7 @@ func (p *placer) under(f *term.Symbol, sort *term.Sort, path []place) (moves []m
 				for j := range args {
 					args[j] = p.some(d.Args[j])
 				}
-				m.approximate = m.approximate || f.IsFrozen(i)
+				m.Approximate = m.Approximate || f.IsFrozen(i)
 				moves = append(moves, p.wrap(f, args[:i], m, args[i+1:]))
 			}
 		}
@@ -168,7 +172,7 @@ func (p *placer) among(f *term.Symbol, sort *term.Sort, path []place) (moves []m
 	}
 	before, after := []*term.Term{p.some(part)}, []*term.Term{p.some(part)}
 	for _, m := range inner {
-		m.approximate = m.approximate || f.Frozen != nil
+		m.Approximate = m.Approximate || f.Frozen != nil
 		if !f.Comm {
 			moves = append(moves, p.wrap(f, before, m, after))
 		}
@@ -184,7 +188,7 @@ func (p *placer) among(f *term.Symbol, sort *term.Sort, path []place) (moves []m
 
 func (p *placer) wrap(f *term.Symbol, before []*term.Term, m move, after []*term.Term) move {
 	around := func(t *term.Term) *term.Term { return term.App(f, slices.Concat(before, []*term.Term{t}, after)...) }
-	m.before, m.after = around(m.before), p.NormalForm(around(m.after))
+	m.Before, m.After = around(m.Before), p.NormalForm(around(m.After))
 	return m
 }
 
@@ -199,7 +203,7 @@ func (p *placer) some(sort *term.Sort) *term.Term {
 // fitsAt reports whether the rule might match a term of that sort.
 func (p *placer) fitsAt(sort *term.Sort) bool {
 	return p.left.Kind() == sort.Kind &&
-		(p.approximate || collapses(p.left) || p.isRefined(sort) || widestDecls(p.left.Symbol(), sort) != nil)
+		(p.Approximate || collapses(p.left) || p.isRefined(sort) || widestDecls(p.left.Symbol(), sort) != nil)
 }
 
 // occursIn reports whether the rule might match a term of that sort or one of its subterms.

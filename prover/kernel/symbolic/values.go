@@ -1,4 +1,4 @@
-package kernel
+package symbolic
 
 import (
 	"slices"
@@ -39,8 +39,8 @@ func (th *Theory) Normalised(t *term.Term) *term.Term {
 	return nil
 }
 
-// isPattern reports whether a term matches t exactly when it equals an instance of t.
-func (th *Theory) isPattern(t *term.Term) bool {
+// IsPattern reports whether a term matches t exactly when it equals an instance of t.
+func (th *Theory) IsPattern(t *term.Term) bool {
 	return !t.Any(func(u *term.Term) bool {
 		return th.IsCall(u) && !(u.Is(term.Minus) && u.Args()[0].Sort().Leq(th.positive))
 	})
@@ -119,7 +119,7 @@ func (s *Simplifier) returns(t *term.Term) bool {
 	if f.Special != "" {
 		return isTotalBuiltIn(f) && (isConnective(t) || !t.Sort().IsKind()) && !slices.ContainsFunc(args, func(arg *term.Term) bool { return s.extendsNumbers(arg.Sort()) })
 	}
-	return f.Parameter || s.operators[f.Index].total.Load() != nil || slices.Contains(s.presumed, f)
+	return f.Parameter || s.isTotal(f) || slices.Contains(s.presumed, f)
 }
 
 // isTotalBuiltIn reports whether f computes a value wherever its declarations promise a sort.
