@@ -23,7 +23,6 @@ Exit status: 0 when every claim is proved; 1 when any is refuted, open or assume
 	root.AddCommand(newRunCommand())
 	root.SetFlagErrorFunc(usageError)
 	root.AddCommand(newCheckCommand(), newInferCommand(), newVerifyCommand())
-	root.AddCommand(newCheckCommand(), newVerifyCommand())
 	root.AddCommand(newConvertCommand())
 	return root
 }
