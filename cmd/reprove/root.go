@@ -20,10 +20,14 @@ Exit status: 0 when every claim is proved; 1 when any is refuted, open or assume
 		SilenceUsage:      true,
 		DisableAutoGenTag: true,
 	}
-	root.AddCommand(newRunCommand())
 	root.SetFlagErrorFunc(usageError)
-	root.AddCommand(newCheckCommand(), newInferCommand(), newVerifyCommand())
-	root.AddCommand(newConvertCommand())
+	root.AddCommand(
+		newCheckCommand(),
+		newConvertCommand(),
+		newInferCommand(),
+		newRunCommand(),
+		newVerifyCommand(),
+	)
 	return root
 }
 
