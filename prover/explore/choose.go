@@ -52,7 +52,7 @@ func (e *Explorer) choosesNames() bool {
 }
 
 func (e *Explorer) isData(v *term.Term, c *class) bool {
-	return c.arithmetic && len(e.constructors(v.Sort())) == 0 && !e.IsOpen(v.Sort())
+	return c.ruled && len(e.constructors(v.Sort())) == 0 && !e.IsOpen(v.Sort())
 }
 
 // choose returns the first few values of v with which the rule's condition can be met.
@@ -105,6 +105,8 @@ func (c *chooser) breadth(v *term.Term, class *class) int {
 		return 24
 	case c.isData(v, class):
 		return 2 + min(notable, 2)
+	case len(c.constructors(v.Sort())) == 0 && class.arithmetic:
+		return c.size + 1 + min(notable, 2) // an init may number its processes from 0 or from 1
 	case len(c.constructors(v.Sort())) == 0:
 		return max(2, c.size) + min(notable, 2)
 	}

@@ -12,6 +12,7 @@ import (
 type class struct {
 	parent     *class
 	arithmetic bool // its data is ordered or computed with
+	ruled      bool // and not only to build initial states
 	constants  []*term.Term
 }
 
@@ -34,7 +35,7 @@ const maxConstants = 12
 
 func merge(a, b *class) *class {
 	if a, b = a.root(), b.root(); a != b {
-		b.parent, a.arithmetic = a, a.arithmetic || b.arithmetic
+		b.parent, a.arithmetic, a.ruled = a, a.arithmetic || b.arithmetic, a.ruled || b.ruled
 		a.add(b.constants...)
 	}
 	return a
@@ -86,6 +87,10 @@ func newFlow(sys *model.System, claims []*model.Claim) *flow {
 	return f
 }
 
+func (f *flow) newClass(arithmetic bool) *class {
+	return &class{arithmetic: arithmetic, ruled: arithmetic && !f.inInits}
+}
+
 func (f *flow) at(p place) *class {
 	if f.classes[p] == nil {
 		f.classes[p] = &class{}
@@ -122,7 +127,7 @@ func (f *flow) condition(owner any, cond term.Condition) {
 		if fragment.Right != nil {
 			merge(c, f.visit(owner, fragment.Right))
 		} else {
-			c.root().arithmetic = true
+			merge(c, f.newClass(true))
 		}
 	}
 }
@@ -152,11 +157,11 @@ func (f *flow) visit(owner any, t *term.Term) *class {
 // builtin keeps the calls of a built-in apart, since every number would otherwise meet in `+`.
 func (f *flow) builtin(owner any, t *term.Term) *class {
 	copies := t.Is(term.Branch) || t.Is(term.Equality) || t.Is(term.Unequal)
-	outcome := &class{arithmetic: !copies}
+	outcome := f.newClass(!copies)
 	byKind := map[*term.Kind]*class{t.Kind(): outcome}
 	for _, arg := range t.Args() {
 		if byKind[arg.Kind()] == nil {
-			byKind[arg.Kind()] = &class{arithmetic: !copies && !t.Is(term.Count)}
+			byKind[arg.Kind()] = f.newClass(!copies && !t.Is(term.Count))
 		}
 		merge(byKind[arg.Kind()], f.visit(owner, arg))
 	}

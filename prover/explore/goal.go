@@ -125,7 +125,7 @@ func (e *Explorer) starts(ctx context.Context, p Path) iter.Seq2[model.Step, ter
 		// An init that a function builds cannot be matched, so its instances are tried in turn.
 		start := &model.Claim{Pattern: p.Start, Never: true}
 		for size := 1; size <= maxSize && ctx.Err() == nil; size++ {
-			for _, root := range e.roots(size, batchNumber(1).roots) {
+			for _, root := range e.roots(size, batchNumber(1)) {
 				if e.isShown(start, root.State) && !yield(root.Step, p.Values) {
 					return
 				}

@@ -57,10 +57,11 @@ type root struct {
 // An opening builds the instances of one init.
 type opening struct {
 	*generator
-	index int
-	init  *model.Init
-	vars  []*term.Term
-	sized []*extent
+	index  int
+	init   *model.Init
+	vars   []*term.Term
+	sized  []*extent
+	shapes bool // it gives one instance of each shape
 }
 
 // An extent is a variable of an init that says how many processes there are: a collection, or
@@ -194,10 +195,11 @@ func (o *opening) withLengths(lengths []int, n int, prune bool) []root {
 			inherited = o.inherited(x)
 		}
 		domain, fits := o.elementDomain(x), o.elementTest(x, inherited)
+		isSet := o.mergesCopies(x, domain.at(0))
 		for j := range lengths[i] {
 			v := term.Var(fmt.Sprintf("%s %d", x.v.Name(), j), x.element)
 			parts = append(parts, v)
-			elements = append(elements, unknown{v: v, domain: domain, fits: fits, follows: j > 0 && x.join.Comm})
+			elements = append(elements, unknown{v: v, domain: domain, fits: fits, follows: j > 0 && x.join.Comm, differs: isSet})
 			if j+1 < lengths[i] {
 				partial = append(partial, inherited.Map(term.Subst{{Var: x.v, Value: x.of(parts...)}}.Apply)...)
 			}
@@ -235,6 +237,14 @@ func (o *opening) elementDomain(x *extent) *domain {
 	return o.domain(x.element, o.flow().argument(x.join, place), nil)
 }
 
+func (o *opening) mergesCopies(x *extent, element *term.Term) bool {
+	if element == nil {
+		return false
+	}
+	twice := o.normal(x.of(element, element))
+	return twice != nil && term.Equal(twice, element)
+}
+
 // inherited returns the tests on a collection alone that the empty one passes.
 func (o *opening) inherited(x *extent) term.Condition {
 	return slices.DeleteFunc(conjuncts(o.init.Cond), func(f term.Fragment) bool {
@@ -257,7 +267,7 @@ func (o *opening) elementTest(x *extent, inherited term.Condition) func(*term.Te
 func (o *opening) instances(shape term.Subst, unknowns []unknown, cond term.Condition, n int) []root {
 	var roots []root
 	var seen termSet
-	for s, cost := range o.solve(puzzle{unknowns: unknowns, cond: cond, canonical: true, budget: 3000 + 10*n}) {
+	for s, cost := range o.solve(puzzle{unknowns: unknowns, cond: cond, canonical: true, shapes: o.shapes, budget: 3000 + 10*n}) {
 		values := slices.Clone(s)
 		for _, b := range shape {
 			value := s.Apply(b.Value)
@@ -280,20 +290,26 @@ func (o *opening) instances(shape term.Subst, unknowns []unknown, cond term.Cond
 	return roots
 }
 
-// roots returns the n simplest initial states of a size. For an init that needs more than usualSize
+// roots returns the simplest initial states of a size. For an init that needs more than usualSize
 // processes, sizes count from its least. One with no size gives its instances at size 1, and again
 // at the usual and the large size if rules can add names.
-func (e *Explorer) roots(size, n int) []root {
+func (e *Explorer) roots(size int, b batch) []root {
 	var roots []root
+	n := b.roots
 	for i := range e.Inits {
+		open := func(width int) *opening {
+			o := e.opening(i, width)
+			o.shapes = b.shapes
+			return o
+		}
 		switch least := e.smallest(i); {
 		case least.state == nil:
 		case least.size > usualSize:
-			roots = append(roots, e.opening(i, size+least.size).roots(size+least.size-1, n)...)
+			roots = append(roots, open(size+least.size).roots(size+least.size-1, n)...)
 		case least.size > 0:
-			roots = append(roots, e.opening(i, size+1).roots(size, n)...)
+			roots = append(roots, open(size+1).roots(size, n)...)
 		case size == 1 || size%usualSize == 0 && e.choosesNames():
-			roots = append(roots, e.opening(i, usualWidth).unsized(n)...)
+			roots = append(roots, open(usualWidth).unsized(n)...)
 		}
 	}
 	slices.SortStableFunc(roots, func(a, b root) int { return cmp.Compare(a.cost, b.cost) })

@@ -18,22 +18,28 @@ type round struct{ size, batch int }
 // A batch is the initial states of one size from the end of the batch before, up to roots.
 type batch struct {
 	roots  int
-	budget int // steps in a short search
+	budget int  // steps in a short search
+	shapes bool // no two differ in their atoms alone
 }
 
-const wideBatch = 3 // all the others again and more, with many values for what rules choose
+// Two batches may go over the initial states of the others again.
+const (
+	wideBatch  = 3 // with many values for what rules choose
+	shapeBatch = 4 // with every mix of kinds of process, and the simplest data
+)
 
 func batchNumber(i int) batch {
-	return [...]batch{{2, 400_000}, {12, 40_000}, {48, 6_000}, {200, 3_000}}[i]
+	return [...]batch{{2, 400_000, false}, {12, 40_000, false}, {48, 6_000, false}, {200, 3_000, false}, {48, 200_000, true}}[i]
 }
 
 // rounds returns the rounds up to a size, roughly the cheapest first.
 func rounds(size int) []round {
 	var all []round
-	for total := 1; total <= size+wideBatch; total++ {
-		for s := max(1, total-wideBatch); s <= min(total, size); s++ {
+	order := []int{0, 1, shapeBatch, 2, wideBatch}
+	for total := 1; total < size+len(order); total++ {
+		for s := max(1, total-len(order)+1); s <= min(total, size); s++ {
 			if s <= usualSize || total-s <= 1 {
-				all = append(all, round{s, total - s})
+				all = append(all, round{s, order[total-s]})
 			}
 		}
 	}
@@ -63,12 +69,16 @@ func (e *Explorer) pool(r round) *pool {
 	p := e.newPool(e.chooser(r.size, r.batch == wideBatch))
 	e.pools[r] = p
 	skip := 0
-	if r.batch > 0 && (r.batch < wideBatch || !e.chooses()) {
-		if skip = batchNumber(r.batch - 1).roots; !e.pool(round{r.size, r.batch - 1}).full {
-			return p
-		}
+	switch {
+	case r.batch == 0 || r.batch == wideBatch && e.chooses():
+	case r.batch == shapeBatch && e.pool(round{r.size, 0}).full:
+		skip = 1
+	case r.batch != shapeBatch && e.pool(round{r.size, r.batch - 1}).full:
+		skip = batchNumber(r.batch - 1).roots
+	default:
+		return p
 	}
-	roots := e.roots(r.size, batchNumber(r.batch).roots)
+	roots := e.roots(r.size, batchNumber(r.batch))
 	for _, root := range roots[min(skip, len(roots)):] {
 		if _, fresh := p.graph.AddRoot(root.State); fresh {
 			p.roots, p.found = append(p.roots, root.Step), append(p.found, 0)

@@ -16,6 +16,7 @@ type unknown struct {
 
 	fits    func(*term.Term) bool // where set, a quick test of a value on its own
 	follows bool                  // swapping it with the unknown before changes nothing
+	differs bool                  // and the two must differ
 }
 
 // A puzzle asks for values of its unknowns that meet a condition.
@@ -24,6 +25,7 @@ type puzzle struct {
 	cond      term.Condition
 	given     term.Subst
 	canonical bool // one solution is enough of those that differ in their names alone
+	shapes    bool // and of those that differ in their atoms alone
 	budget    int  // how many values it may try
 }
 
@@ -120,6 +122,7 @@ type node struct {
 	names               []name
 	extra               []*term.Term // values from outside the domain; negative places index these
 	place               int
+	shapes              []uint64 // of the values that passed
 }
 
 // Before puts the cheapest node first, and of those the newest, which is the nearest to a solution.
@@ -133,7 +136,9 @@ func (s *solver) enter(n *node, bound term.Subst, names []name) {
 	if next.stage < len(s.stages) && s.stages[next.stage].unknown != nil {
 		u := s.stages[next.stage]
 		next.extra = u.first
-		if u.follows {
+		if u.follows && u.differs {
+			next.place = max(n.place+1, 0)
+		} else if u.follows {
 			next.place = max(n.place, 0)
 		} else if u.domain.class.arithmetic {
 			next.extra = slices.Concat(u.first, s.needed(u, bound))
@@ -177,16 +182,38 @@ func (s *solver) advance(n *node) {
 		} else if term.Index(n.extra, value) >= 0 {
 			continue
 		}
+		if s.shapes && slices.Contains(n.shapes, shapeOf(value)) {
+			continue
+		}
 		names, inOrder := n.names, true
 		if s.canonical {
 			names, inOrder = stage.domain.g.introduce(value, stage.domain.class, names)
 		}
 		if inOrder && (stage.fits == nil || stage.fits(value)) && s.branch(n, n.bound.Bind(stage.v, value), names) {
-			n.place++
+			if n.place++; s.shapes {
+				n.shapes = append(n.shapes, shapeOf(value))
+			}
 			s.push(n)
 			return
 		}
 	}
+}
+
+// shapeOf is a hash of t that ignores its atoms, and the order of a multiset.
+func shapeOf(t *term.Term) uint64 {
+	const prime = 1099511628211
+	if t.IsVar() || t.IsLiteral() {
+		return 1
+	}
+	var shape uint64
+	for _, arg := range t.Operands() {
+		if !t.Symbol().Comm {
+			shape *= prime
+		}
+		shape += shapeOf(arg)
+	}
+	shape = (shape + uint64(t.Symbol().Index)) * prime
+	return shape ^ shape>>31
 }
 
 // branch goes on with each solution of the checks of n's stage, and reports whether there was one.
