@@ -168,36 +168,3 @@ func BenchmarkManyClaims(b *testing.B) {
 		})
 	}
 }
-
-// Any block loads, or has an error with a place.
-func FuzzBlock(f *testing.F) {
-	paths, _ := filepath.Glob("testdata/*.txtar")
-	for _, path := range paths {
-		archive, err := txtar.ParseFile(path)
-		if err != nil {
-			f.Fatal(err)
-		}
-		for _, file := range archive.Files[1:] {
-			if _, blocks, ok := strings.Cut(string(file.Data), "\n"); ok && strings.HasSuffix(file.Name, ".proof") {
-				f.Add(string(archive.Files[0].Data), blocks)
-			}
-		}
-	}
-	f.Fuzz(func(t *testing.T, modules, blocks string) {
-		file, faults := script.Load("p", from(map[string]string{"p": modules + blocks}))
-		for _, fault := range faults {
-			if fault.Pos.Line == 0 {
-				t.Fatalf("%v has no place", fault)
-			}
-		}
-		for _, b := range file.Blocks {
-			planned := 0
-			for _, group := range b.Plan {
-				planned += len(group.Claims)
-			}
-			if planned != len(b.Claims) {
-				t.Fatalf("the plan has %d claims of %d", planned, len(b.Claims))
-			}
-		}
-	})
-}

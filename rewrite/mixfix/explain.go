@@ -215,13 +215,17 @@ func (it *item) filledHole() Element {
 }
 
 func (c *chart) wrongPrecedence() *diag.Error {
-	parent, child, _ := c.firstMisfit(anyPrec, func(hole Element, child *item) bool { return child.prec() > hole.bound })
+	var bound int
+	parent, child, _ := c.firstMisfit(anyPrec, func(hole Element, child *item) bool {
+		bound = hole.bound
+		return child.prec() > bound
+	})
 	if parent == nil {
 		return nil
 	}
-	inner, outer := child.production, parent.production
-	return diag.Errorf(c.tokens[child.start].Pos, "%s (prec %d) needs parentheses as an argument of %s (prec %d, gather %s)",
-		inner.symbol, inner.prec, outer.symbol, outer.prec, strings.Join(strings.Split(outer.symbol.Gather, ""), " "))
+	inner, outer := child.production.symbol, parent.production.symbol
+	fault := diag.Errorf(c.tokens[child.start].Pos, "%s needs parentheses as an argument of %s", inner, outer)
+	return fault.WithHint("%s has prec %d, and that place admits up to %d", inner, inner.Prec, bound)
 }
 
 func (c *chart) wrongKind() *diag.Error {
