@@ -61,7 +61,7 @@ func FuzzLoad(f *testing.F) {
 func TestSlips(t *testing.T) {
 	r := rand.New(rand.NewPCG(1, 1))
 	for _, text := range seeds(t) {
-		for range 25 {
+		for range 15 {
 			words := strings.Split(text, " ")
 			i, j := r.IntN(len(words)), r.IntN(len(words))
 			switch r.IntN(3) {

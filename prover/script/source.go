@@ -112,18 +112,8 @@ func explain(err *diag.Error, tokens []token.Token) *diag.Error {
 	if err.Pos.Line == 0 {
 		err.Pos = tokens[0].Pos
 	}
-	for i := 1; i < len(tokens)-1; i++ {
-		t, previous := tokens[i], tokens[i-1]
-		if t.Pos.Line == previous.Pos.Line || t.Pos.Column > tokens[0].Pos.Column || err.Pos.Line < previous.Pos.Line {
-			continue
-		}
-		if previous.Text == "." {
-			return unknownKeyword(t)
-		}
-		if isKeyword(t.Text) && tokens[i+1].Text != "(" {
-			return diag.Errorf(previous.End(), "missing period at the end of this %s", tokens[0].Text).
-				WithHint("it runs on into the %s on line %d", t.Text, t.Pos.Line)
-		}
+	if cause := syntax.RunsOnAmong(tokens, isKeyword, unknownKeyword); cause != nil && cause.Pos.Line-1 <= err.Pos.Line {
+		return cause
 	}
 	return err
 }

@@ -48,10 +48,28 @@ func (c *chart) unexpected() *diag.Error {
 	if expected = slices.Compact(expected); len(expected) > 0 && len(expected) <= 4 {
 		fault.Msg += "; expected " + strings.Join(expected, " or ")
 	}
-	if c.text(c.farthest) == "if" && !c.anyElement(func(e Element) bool { return e.class == conditionClass }) {
+	if c.text(c.farthest) == "if" && !c.hasCondition() {
 		return fault.WithHint(ConditionHint)
 	}
+	if c.joinsFragments() {
+		return fault.WithHint("only /\\ joins conditions; inside a Bool term, write == for =, with and, or and implies")
+	}
 	return fault
+}
+
+func (c *chart) hasCondition() bool {
+	return c.anyElement(func(e Element) bool { return e.class == conditionClass })
+}
+
+// joinsFragments reports whether the parse broke off at a connective beside a fragment T = T'.
+func (c *chart) joinsFragments() bool {
+	isConnective := func(t token.Token) bool { return slices.Contains([]string{"and", "or", "implies", "=>"}, t.Text) }
+	if c.farthest == len(c.tokens) || !c.hasCondition() {
+		return false
+	}
+	before, at := c.tokens[:c.farthest], c.tokens[c.farthest]
+	before = before[token.Index(before, "if")+1:]
+	return isConnective(at) && token.Index(before, "=") >= 0 || at.Text == "=" && slices.ContainsFunc(before, isConnective)
 }
 
 func describe(hole Element) string {

@@ -73,17 +73,17 @@ func (p Parse) equal(q Parse) bool {
 
 // text writes p, which is a parse of form.
 func (p Parse) text(form Form, printer term.Printer) string {
-	parts := make([]string, len(form))
+	parts, terms, sorts, conds := make([]string, len(form)), p.Terms, p.Sorts, p.Conds
 	for i, e := range form {
 		switch {
 		case e.word != "":
 			parts[i] = e.word
 		case e.class == sortClass:
-			parts[i], p.Sorts = p.Sorts[0].Name, p.Sorts[1:]
+			parts[i], sorts = sorts[0].Name, sorts[1:]
 		case e.class == conditionClass:
-			parts[i], p.Conds = printer.Condition(p.Conds[0]), p.Conds[1:]
+			parts[i], conds = printer.Condition(conds[0]), conds[1:]
 		default:
-			parts[i], p.Terms = printer.Term(p.Terms[0]), p.Terms[1:]
+			parts[i], terms = printer.Term(terms[0]), terms[1:]
 		}
 	}
 	return strings.Join(parts, " ")

@@ -93,7 +93,7 @@ func TestAgreesWithMaude(t *testing.T) {
 func randomModule(r *rand.Rand) string {
 	pick := func(words ...string) string { return words[r.IntN(len(words))] }
 	text := "fmod RANDOM is sorts A B C . subsort B < A . ops a o : -> A . op b : -> B . ops c o : -> C .\n"
-	for _, name := range strings.Fields("_+_ _-_ -_ _! __ _,_ <_,_> <_> _<_ _[_] [_]_ _?_:_ _:_ do__ if_then_ _&__") {
+	for name := range strings.FieldsSeq("_+_ _-_ -_ _! __ _,_ <_,_> <_> _<_ _[_] [_]_ _?_:_ _:_ do__ if_then_ _&__") {
 		if r.IntN(3) == 0 {
 			continue
 		}

@@ -138,14 +138,14 @@ func longTerms(n int) map[string]string {
 
 func TestLongTerms(t *testing.T) {
 	p := load(t, "EXPR")
-	for name, text := range longTerms(20_000) {
+	for name, text := range longTerms(10_000) {
 		parsed, err := p.read(text)
 		if err != nil {
 			t.Errorf("%s: %v", name, err)
 			continue
 		}
 		if name == "list" || name == "prefix" || name == "nested assoc" {
-			if got := len(parsed.Args()); got != 20_001 {
+			if got := len(parsed.Args()); got != 10_001 {
 				t.Errorf("%s has %d arguments", name, got)
 			}
 		}

@@ -42,6 +42,9 @@ func (c *chart) misspelling(i int) *diag.Error {
 	if home := literalModule(text); home != "" {
 		return diag.Errorf(pos, "the literal %s needs the module %s", text, home).WithHint("add: protecting %s .", home)
 	}
+	if own := inMaude(text); own != "" {
+		return fault.WithHint("in a term, write %s", own)
+	}
 	if parts := c.split(text); parts != nil && !isAlphanumeric(text) {
 		return fault.WithHint("tokens need spaces between them: %s", strings.Join(parts, " "))
 	}
@@ -55,10 +58,24 @@ func (c *chart) misspelling(i int) *diag.Error {
 	if before := c.text(max(i-1, 0)); before == ":" && c.waitsForSort(i) || before == "::" || before == ")" && text[0] == '.' {
 		return c.unknownSort(i, strings.TrimPrefix(text, "."))
 	}
-	if fault.Suggest(text, c.vocabulary()); fault.Hint == "" && unicode.IsUpper([]rune(text)[0]) && c.text(i+1) != "(" {
-		fault.WithHint("declare it with var, or write %s:Sort", text)
+	if _, found := diag.Closest(text, c.vocabulary()); !found && unicode.IsUpper([]rune(text)[0]) && c.text(i+1) != "(" {
+		return fault.WithHint("declare it with var, or write %s:Sort", text)
 	}
-	return fault
+	return fault.Suggest(text, c.vocabulary())
+}
+
+// inMaude returns Maude's way to write an operator of other languages, or "".
+func inMaude(text string) string {
+	for _, entry := range [...]struct{ others, own string }{
+		{"!= /= <> ≠", "=/="}, {"≤ =<", "<="}, {"≥", ">="}, {"% mod", "rem"},
+		{"&& ∧", "and"}, {`|| \/ ∨`, "or"}, {"! ¬", "not"}, {"=> ==> -> → ⇒", "implies"},
+		{"/ div", "quo, or import RAT for /"}, {"-", "sd(M, N) for the distance, or import INT for -"},
+	} {
+		if slices.Contains(strings.Fields(entry.others), text) {
+			return entry.own
+		}
+	}
+	return ""
 }
 
 func (c *chart) waitsForSort(column int) bool { return c.wanted(column, sortClass, nil, 0) }

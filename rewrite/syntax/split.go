@@ -56,12 +56,17 @@ func missingPeriod(statement []token.Token) *diag.Error {
 
 // RunsOn explains why a statement has no parse, if another seems to start inside it. Otherwise it returns nil.
 func RunsOn(statement []token.Token) *diag.Error {
+	return RunsOnAmong(statement, StartsDecl, unknownKeyword)
+}
+
+// RunsOnAmong is RunsOn for a body with other keywords, and another error for a word that is none.
+func RunsOnAmong(statement []token.Token, isKeyword func(string) bool, unknown func(token.Token) *diag.Error) *diag.Error {
 	for i, depth := 1, 0; i < len(statement)-1; i++ {
 		switch depth += nesting(statement[i].Text); {
 		case depth > 0:
 		case statement[i].Text == "." && startsLine(statement, i+1) && statement[i+1].Pos.Column <= statement[0].Pos.Column:
-			return unknownKeyword(statement[i+1])
-		case StartsDecl(statement[i].Text) && startsLine(statement, i) && statement[i+1].Text != "(":
+			return unknown(statement[i+1])
+		case isKeyword(statement[i].Text) && startsLine(statement, i) && statement[i+1].Text != "(":
 			return missingPeriod(statement[:i]).WithHint("it runs on into the %s on line %d", statement[i].Text, statement[i].Pos.Line)
 		}
 	}
