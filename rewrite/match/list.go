@@ -179,6 +179,11 @@ func (g *list) skip(c *Compiler, p *term.Term) {
 // chooseEnd tries each length for a segment at the left, leaving some elements, and returns the segment.
 func (g *list) chooseEnd(c *Compiler, least, most, leaving int) window {
 	f, subject, all, end := g.f, g.slot, g.window, c.newMarks(1)
+	// As in Maude, a true split comes before an empty segment: size(A B) = size(A) + size(B) relies on it.
+	emptyComesLast := least == 0 && (g.extension == nil || g.start != nil) && len(g.patterns) > 0 && c.item(g.patterns[0], f).most > 1
+	if emptyComesLast {
+		least = 1
+	}
 	c.Then(func(next Step) Step {
 		return func(fr *Frame) bool {
 			fr.tick()
@@ -188,7 +193,8 @@ func (g *list) chooseEnd(c *Compiler, least, most, leaving int) window {
 					return true
 				}
 			}
-			return false
+			fr.marks[end] = from
+			return emptyComesLast && from <= to-leaving && next(fr)
 		}
 	})
 	g.from = cursor{mark: end}

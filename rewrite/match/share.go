@@ -72,15 +72,26 @@ func (g *multiset) split(c *Compiler, it item, later []item, from int) (rest int
 	if g.extension != nil {
 		s.leaves = slices.Repeat([]bool{true}, len(s.leaves))
 	}
+	// As in Maude, a true split comes before one item takes all: size(A B) = size(A) + size(B) relies on it.
+	allComesLast := len(later) > 0 && it.copies == 1 && f.Identity != nil
 	c.Then(func(next Step) Step {
 		return func(fr *Frame) bool {
-			return s.each(fr.elements(f, from), 0, nil, nil, func(taken []*term.Term, places []int) bool {
+			elements, putOff := fr.elements(f, from), false
+			if s.each(elements, 0, nil, nil, func(taken []*term.Term, places []int) bool {
 				if fr.tick(); len(taken) < it.least {
+					return false
+				}
+				if allComesLast && len(taken) == elements.Len() {
+					putOff = true
 					return false
 				}
 				fr.Terms[part], fr.Terms[rest] = term.App(f, taken...), fr.without(f, from, places)
 				return next(fr)
-			})
+			}) {
+				return true
+			}
+			fr.Terms[part], fr.Terms[rest] = fr.Terms[from], f.Identity
+			return putOff && next(fr)
 		}
 	})
 	c.expectBuilt(it.pattern, f, g.slot, func(fr *Frame) *term.Term { return fr.Terms[part] })
