@@ -48,25 +48,33 @@ const maxRefinements = 500
 // find looks for a member that avoids bars and meets an SMT-LIB condition.
 func (o *oracle) find(ctx context.Context, bars *petri.Bars, condition string) (member, smt.Status) {
 	n := len(o.Places)
-	for round := 0; o.err == nil; round++ {
+	for round := 0; ; round++ {
 		want := slices.Concat(names(petri.Start, n), names(petri.Current, n), names(petri.Firings, o.reach.Classes))
-		var answer smt.Answer
-		if answer, o.err = o.solver.Check(ctx, o.reach.Query(bars, condition), want...); answer.Status != smt.Sat {
-			return member{}, answer.Status
-		}
-		values := make([]int, len(want))
-		for i, v := range answer.Values {
-			values[i] = math.MaxInt32 // stands for any larger number
-			if x, ok := v.Int(); ok && x.IsInt64() && x.Int64() < math.MaxInt32 {
-				values[i] = int(x.Int64())
-			}
+		values, status := o.ask(ctx, o.reach.Query(bars, condition), want)
+		if status != smt.Sat {
+			return member{}, status
 		}
 		m := member{values[:n], values[n : 2*n]}
 		if round == maxRefinements || !o.refine(m, values[2*n:]) {
 			return m, smt.Sat
 		}
 	}
-	return member{}, smt.Unknown
+}
+
+// ask returns the values of some natural numbers in a model of script.
+func (o *oracle) ask(ctx context.Context, script string, want []string) ([]int, smt.Status) {
+	var answer smt.Answer
+	if o.err == nil {
+		answer, o.err = o.solver.Check(ctx, script, want...)
+	}
+	values := make([]int, len(answer.Values))
+	for i, v := range answer.Values {
+		values[i] = math.MaxInt32 // stands for any larger number
+		if x, ok := v.Int(); ok && x.IsInt64() && x.Sign() >= 0 && x.Int64() < math.MaxInt32 {
+			values[i] = int(x.Int64())
+		}
+	}
+	return values, answer.Status
 }
 
 func names(prefix string, n int) []string {

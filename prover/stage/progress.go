@@ -3,7 +3,6 @@ package stage
 import (
 	"context"
 	"fmt"
-	"iter"
 	"slices"
 
 	"reprove/prover/kernel/petri"
@@ -88,60 +87,6 @@ func filter[T any](items []T, keep func(T) bool) []T {
 		}
 	}
 	return kept
-}
-
-// directions yields the totals to try for a layer: those that Post speaks of, then single places.
-func directions(net *petri.Net, goal petri.Goal) iter.Seq[petri.Weights] {
-	return func(yield func(petri.Weights) bool) {
-		for _, form := range goal.Post.Forms() {
-			up, down := make(petri.Weights, len(net.Places)), make(petri.Weights, len(net.Places))
-			for p, factor := range form.Factors {
-				up[p], down[p] = int64(factor.Sign()), -int64(factor.Sign())
-			}
-			if !yield(up) || !yield(down) {
-				return
-			}
-		}
-		for _, sign := range []int64{1, -1} {
-			for p := range net.Places {
-				if !yield(unit(len(net.Places), p, sign)) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// lasting returns the largest part of some transitions that, once all of it is disabled, stays so.
-func lasting(candidates []petri.Transition, live feeders, bars *petri.Bars) []petri.Transition {
-	for len(candidates) > 0 {
-		disabled := bars.With(pres(candidates)...)
-		kept := filter(candidates, func(t petri.Transition) bool {
-			for before := range live.before(t.Pre) {
-				if !disabled.Exclude(before) {
-					return false
-				}
-			}
-			return true
-		})
-		if len(kept) == len(candidates) {
-			break
-		}
-		candidates = kept
-	}
-	return candidates
-}
-
-// layerOf names transitions by their numbers, as the checker wants them.
-func layerOf(net *petri.Net, y petri.Weights, members []petri.Transition) *petri.Layer {
-	var none *petri.Bars
-	layer, disabled := &petri.Layer{Weights: y}, none.With(pres(members)...)
-	for i, t := range net.Transitions {
-		if y.Change(t) < 0 && disabled.Exclude(t.Pre) {
-			layer.Transitions = append(layer.Transitions, i)
-		}
-	}
-	return layer
 }
 
 // An UnboundedError names a transition that may let a population grow without end.

@@ -132,9 +132,9 @@ func (r *refuter) follow(ctx context.Context, goal int, s *search, below int) (f
 		stages[i] = petri.Avoids(bars.All())
 	}
 	suspect := []string{presburger.Apply("or", stages), presburger.Not(s.goal.Post).SMT(petri.Current)}
-	least, sure := r.cleared, true
+	least, sure, unsettled := r.cleared, true, 0
 	// A coarse flow raises many false alarms, and the exact one comes next.
-	for tried := 1; len(stages) > 0 && (tried <= 3 || s.exact && tried <= maxSuspects); tried++ {
+	for tried := 1; len(stages) > 0 && unsettled < 2 && (tried <= 3 || s.exact && tried <= maxSuspects); tried++ {
 		counts, status := s.smallestStart(ctx, suspect, least, min(below-1, maxSuspect))
 		if status != smt.Sat {
 			return nil, sure && status == smt.Unsat
@@ -144,7 +144,9 @@ func (r *refuter) follow(ctx context.Context, goal int, s *search, below int) (f
 		if failure != nil {
 			return failure, sure
 		}
-		least, sure = len(start), sure && settled
+		if least = len(start); !settled {
+			unsettled++
+		}
 		suspect = append(suspect, presburger.Not(exactly(counts)).SMT(petri.Start))
 		// Small starts may all be false alarms, so move on to larger ones ever faster.
 		if !settled || tried%4 == 0 && tried > 8 {

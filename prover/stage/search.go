@@ -77,6 +77,9 @@ func (s *search) step(ctx context.Context, at *site) Step {
 	case early && s.narrow(ctx, at, s.occupiable(at)):
 		return Split
 	}
+	if layer == nil && s.exact && len(at.live) > 0 {
+		layer, speed = s.anyLayer(ctx, at)
+	}
 	if layer != nil {
 		at.Layer, at.Next, at.speed = layer, []*petri.Stage{{Bars: layer.Disabled(s.Net)}}, speed
 		return Layer
@@ -114,26 +117,6 @@ func (s *search) rank(ctx context.Context, at *site) bool {
 	}
 	at.Rankings, at.Next, at.speed = found, []*petri.Stage{{}}, at.rankingSpeed(found, dying)
 	return true
-}
-
-// bestLayer returns a layer that is dead as soon as it is disabled, and a quick one if it can.
-func (s *search) bestLayer(ctx context.Context, at *site) (best *petri.Layer, speed Speed) {
-	for y := range directions(s.Net, s.goal) {
-		if ctx.Err() != nil {
-			break
-		}
-		members := lasting(lowering(at.live, y), at.feeders, at.bars)
-		if members == nil {
-			continue
-		}
-		if speed = at.layerSpeed(y, members); speed != Exponential {
-			return layerOf(s.Net, y, members), speed
-		}
-		if best == nil {
-			best = layerOf(s.Net, y, members)
-		}
-	}
-	return best, Exponential
 }
 
 // occupiable returns one agent for each place that is not yet deserted.

@@ -62,8 +62,8 @@ func (s *space) starters(claim *model.Claim) []*term.Term {
 		if !ok && doubt != nil {
 			must(doubt)
 		} else if !ok {
-			refuse("the condition before ~> does not limit a start to at most %d kinds of agent: it admits any %s",
-				MaxKinds, show(agents[slices.IndexFunc(agents, isOpen)]))
+			refuse("the condition before ~> admits %s with too many values: a start may have up to %d kinds of agent",
+				show(agents[slices.IndexFunc(agents, isOpen)]), MaxKinds)
 		}
 		agents = finer
 	}

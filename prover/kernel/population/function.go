@@ -71,6 +71,9 @@ func (c *census) inline(f *term.Symbol, args []*term.Term, name string) (value p
 	err := try(func() {
 		branches := c.branches(f, args)
 		for i, b := range slices.Backward(branches) {
+			if b.halves != nil {
+				refuse("%s splits a state in two, and does not recur on the parts", f)
+			}
 			if i == len(branches)-1 {
 				value = b.value
 			}
@@ -79,7 +82,7 @@ func (c *census) inline(f *term.Symbol, args []*term.Term, name string) (value p
 		if !c.proves(covered(branches)) {
 			refuse("the equations of %s do not cover every state", f)
 		}
-		if (len(branches) > 1 || slices.ContainsFunc(branches, branch.splits)) && !c.proves(agree(branches, value)) {
+		if len(branches) > 1 && !c.proves(agree(branches, value)) {
 			refuse("the equations of %s give one state several values", f)
 		}
 	})
@@ -98,8 +101,6 @@ type branch struct {
 	halves *presburger.Formula
 }
 
-func (b branch) splits() bool { return b.halves != nil }
-
 func covered(branches []branch) presburger.Formula {
 	guards := make([]presburger.Formula, len(branches))
 	for i, b := range branches {
@@ -112,7 +113,7 @@ func agree(branches []branch, value presburger.Term) presburger.Formula {
 	var all []presburger.Formula
 	for _, b := range branches {
 		applies := b.guard
-		if b.splits() {
+		if b.halves != nil {
 			applies = *b.halves
 		}
 		all = append(all, presburger.Or(presburger.Not(applies), presburger.Equal(b.value, value)))

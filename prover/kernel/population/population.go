@@ -188,7 +188,11 @@ func (s *space) fresh(sort *term.Sort) *term.Term {
 	return term.Var(fmt.Sprint(freshMark, s.names), sort)
 }
 
-const freshMark = " "
+// These start the names of the variables that stand for values, and for the holes of a template.
+const (
+	freshMark = " "
+	holeMark  = "_ "
+)
 
 func isFresh(t *term.Term) bool { return t.IsVar() && strings.HasPrefix(t.Name(), freshMark) }
 
@@ -223,14 +227,18 @@ func (s *space) elements(pattern *term.Term) (singles, rests []*term.Term) {
 }
 
 // show prints a term for a message. A variable that this package made stands for any value of its sort.
-func show(t *term.Term) string {
-	var renaming term.Subst
-	for _, v := range t.AppendVars(nil) {
-		if isFresh(v) {
-			renaming = renaming.Bind(v, term.Var("<"+v.Sort().Name+">", v.Sort()))
-		}
+func show(t *term.Term) string { return term.Printer{Bare: true, Limit: 200}.Term(anonymous(t)) }
+
+func anonymous(t *term.Term) *term.Term {
+	switch _, base := t.Power(); {
+	case isFresh(base):
+		return term.Var("<"+base.Sort().Name+">", base.Sort())
+	case t.IsVar() && strings.HasPrefix(t.Name(), holeMark):
+		return term.Var("_", t.Sort())
+	case t.IsVar() || t.IsGround():
+		return t
 	}
-	return term.Printer{Bare: true, Limit: 200}.Term(renaming.Apply(t))
+	return t.MapOperands(anonymous)
 }
 
 func at(pos diag.Pos) string { return fmt.Sprintf(" at %s:%d", filepath.Base(pos.File), pos.Line) }

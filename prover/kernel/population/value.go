@@ -124,7 +124,7 @@ func (c *census) tally(t *term.Term) presburger.Term {
 func (c *census) patternOf(template *term.Term) *term.Term {
 	if template.Is(term.Wildcard) || template.Is(term.Summand) {
 		c.names++
-		return term.Var(fmt.Sprint("_", c.names), template.Kind().Top())
+		return term.Var(fmt.Sprint(holeMark, c.names), template.Kind().Top())
 	}
 	return template.Map(c.patternOf)
 }
