@@ -80,13 +80,17 @@ type answer struct {
 }
 
 var (
-	echoLine  = regexp.MustCompile(`^(\w+) (\[\d)?(?:[^\]]*\] )??in (\S+) :`)
-	termLine  = regexp.MustCompile(`^(result \S+:|state \d+, \S+:|\S+ -->|Matched portion =) (.*)`)
-	parseLine = regexp.MustCompile(`^[A-Z\[]\S*: `)
+	echoLine   = regexp.MustCompile(`^(\w+) (\[\d)?(?:[^\]]*\] )??in (\S+) :`)
+	termLine   = regexp.MustCompile(`^(result \S+:|state \d+, \S+:|\S+ -->|Matched portion =) (.*)`)
+	resultSort = regexp.MustCompile(`\nresult [^:]+:`)
+	parseLine  = regexp.MustCompile(`^[A-Z\[]\S*: `)
 )
 
 func answers(s *Session, output string) (all []answer) {
 	for _, block := range strings.Split(output, "==========================================\n")[1:] {
+		if strings.HasPrefix(block, "frewrite") {
+			block = resultSort.ReplaceAllString(block, "\nresult Any:") // Maude may not have calculated it
+		}
 		lines := strings.Split(block, "\n")
 		echo := echoLine.FindStringSubmatch(lines[0])
 		m, _ := s.Loader.DB.Get(echo[3])

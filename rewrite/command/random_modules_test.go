@@ -90,3 +90,28 @@ func (d dice) instance(pattern string) string {
 func variablesOf(pattern string) []string {
 	return strings.FieldsFunc(pattern, func(c rune) bool { return c < 'A' || c > 'Z' })
 }
+
+// overlappingModule returns a module that is not confluent, and commands whose answers show which
+// equation, rule, position and argument is tried first. Many files rely on Maude's order.
+func (d dice) overlappingModule() string {
+	var text strings.Builder
+	line := func(format string, args ...any) { fmt.Fprintf(&text, format+"\n", args...) }
+	line("mod OVERLAPPING is protecting NAT . sort S . ops a b c : -> S . ops u v : S -> S . vars X Y : S .")
+	line("op f : S S -> S . op g : S S -> S [%s] .", d.pick("ctor", "frozen (1)"))
+	line("op first : S S -> Nat . op lazy : S S -> S [%s] . op wrap : S -> S .",
+		d.pick("memo", "strat (0)", "strat (1 0)", "strat (0 1 2 0)", "strat (2 0 1 0)", "strat (1 2)"))
+	line("eq wrap(X) = u(X) . eq lazy(a, X) = X . eq lazy(wrap(X), b) = c . eq lazy(X, u(Y)) = f(X, Y) .")
+	for i := range 5 {
+		line("eq first(%s, %s) = %d .", d.term(1, "a", "b", "X", "Y"), d.term(1, "a", "b", "X", "Y"), i)
+		left := d.pick("a", "b", d.call(1, "a", "c", "X", "Y"))
+		line("rl %s => %s .", left, d.term(1, append(variablesOf(left), "a", "b", "c")...))
+	}
+	line("endm")
+	ground := func(depth int) string { return d.term(depth, "a", "b", "c") }
+	for range 5 {
+		line("reduce first(%s, %s) .", ground(1), ground(1))
+		line("reduce %s .", strings.NewReplacer("f(", "lazy(", "v(", "wrap(").Replace(ground(3)))
+		line("%s [%d] %s .", d.pick("rewrite", "frewrite"), 1+d.IntN(6), ground(3))
+	}
+	return text.String()
+}
