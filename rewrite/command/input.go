@@ -40,8 +40,12 @@ func (s *Session) moduleNamed(words []token.Token) (*term.Module, error) {
 	case 1:
 		return s.module(syntax.Name{Text: words[0].Text, Pos: words[0].Pos})
 	}
-	return nil, diag.Errorf(words[1].Pos, "a command takes the name of a module, not an expression").
-		WithHint("define a module that imports %s", token.Join(words))
+	return nil, notAName(words)
+}
+
+func notAName(expression []token.Token) error {
+	return diag.Errorf(expression[0].Pos, "a command takes the name of a module, not an expression").
+		WithHint("define a module that imports %s", token.Join(expression))
 }
 
 func (s *Session) selectModule(words []token.Token) error {
@@ -61,6 +65,9 @@ func (s *Session) read(c *syntax.Command, forms ...mixfix.Form) (in input, err e
 		return in, err
 	}
 	in.Parse, err = s.grammar(in.module).Parse(c.Body, in.module.Vars, forms...)
+	if colon := token.Index(c.Body, ":"); in.Terms == nil && colon > 2 && c.Body[0].Text == "in" {
+		return in, notAName(c.Body[1:colon])
+	}
 	return in, s.unlessAmbiguous(err)
 }
 

@@ -12,6 +12,7 @@ import (
 	"io"
 	"iter"
 	"runtime"
+	"strings"
 
 	"reprove/diag"
 	"reprove/rewrite/mixfix"
@@ -20,6 +21,7 @@ import (
 	"reprove/rewrite/search"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
+	"reprove/rewrite/token"
 )
 
 // ErrQuit is returned for input that ends in a quit command.
@@ -135,6 +137,10 @@ func (s *Session) execute(ctx context.Context, c *syntax.Command) error {
 		return s.show(ctx, c)
 	case "set":
 		return s.settings.set(c)
+	case "do":
+		if strings.HasPrefix(token.Join(c.Body), "clear memo") {
+			return nil // each command starts with an empty table
+		}
 	}
 	return unsupported(c, c.Name)
 }
