@@ -129,16 +129,17 @@ func (c *Compiler) Then(link Link) {
 	c.links = append(c.links, link)
 }
 
-func (c *Compiler) takeProbes() []probe {
-	probes := sortsLast(c.probes)
-	c.probes = nil
-	return probes
+func (c *Compiler) takeProbes() skeleton {
+	s := newSkeleton(c.probes)
+	c.probes = c.probes[:0]
+	return s
 }
 
 func (c *Compiler) flush() {
-	if probes := c.takeProbes(); len(probes) > 0 {
+	if len(c.probes) > 0 {
+		s := c.takeProbes()
 		c.links = append(c.links, func(next Step) Step {
-			return func(fr *Frame) bool { return pass(probes, fr.Terms) && next(fr) }
+			return func(fr *Frame) bool { return s.fits(fr.Terms) && next(fr) }
 		})
 	}
 }

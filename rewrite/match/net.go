@@ -26,19 +26,19 @@ const (
 
 // A Candidate is a pattern, with the steps that a Net has not yet made for it.
 type Candidate struct {
-	Index  int // among the patterns
-	probes []probe
-	rest   Step // nil if there are no more
+	Index int // among the patterns
+	skeleton
+	rest Step // nil if there are no more
 }
 
 type node struct {
 	candidates []Candidate
-	expanded   bool
+	isLeaf     bool
 
 	slot      int     // whose operator an inner node looks at
 	loads     []probe // which fill the slot
 	cases     []branch
-	otherwise *node // nil at a leaf
+	otherwise *node // nil until the node is expanded
 }
 
 type branch struct {
@@ -70,7 +70,7 @@ func NewNet(f *term.Symbol, scope Scope, patterns []*term.Term, memberships Memb
 		default:
 			c.expect(p, 0, loaded())
 		}
-		net.root.candidates = append(net.root.candidates, Candidate{Index: i, probes: c.takeProbes()})
+		net.root.candidates = append(net.root.candidates, Candidate{Index: i, skeleton: c.takeProbes()})
 		compilers[i], net.size.slots, c.positions = c, c.size.slots, nil
 	}
 	shared := net.size.slots
@@ -90,38 +90,51 @@ func NewNet(f *term.Symbol, scope Scope, patterns []*term.Term, memberships Memb
 func (net *Net) Candidates(fr *Frame) []Candidate {
 	fr.Fit(net.size)
 	n := &net.root
-descent:
-	for {
-		if n.otherwise == nil {
-			if n.expanded {
-				return n.candidates
-			}
-			n.expand()
-			continue
-		}
-		if len(n.loads) == 0 || pass(n.loads, fr.Terms) {
-			f := fr.Terms[n.slot].Symbol()
-			for i := range n.cases {
-				if n.cases[i].symbol == f {
-					n = n.cases[i].node
-					continue descent
-				}
-			}
-		}
-		n = n.otherwise
+	for !n.isLeaf {
+		n = n.next(fr.Terms)
 	}
+	return n.candidates
+}
+
+func (n *node) next(slots []*term.Term) *node {
+	if n.otherwise == nil {
+		n.expand()
+		return n
+	}
+	if len(n.loads) == 0 || pass(n.loads, slots) {
+		return n.branchFor(slots[n.slot].Symbol())
+	}
+	return n.otherwise
+}
+
+func (n *node) branchFor(f *term.Symbol) *node {
+	for _, b := range n.cases {
+		if b.symbol == f {
+			return b.node
+		}
+	}
+	return n.otherwise
 }
 
 // Match runs the candidate's remaining steps.
 func (c *Candidate) Match(fr *Frame) bool {
-	return pass(c.probes, fr.Terms) && (c.rest == nil || c.rest(fr))
+	return c.fits(fr.Terms) && (c.rest == nil || c.rest(fr))
 }
 
 // First returns the index of the first pattern whose steps succeed, or -1.
+// It is Candidates and Match in one, since most time is spent here.
 func (net *Net) First(fr *Frame) int {
-	candidates := net.Candidates(fr)
-	for i := range candidates {
-		if c := &candidates[i]; c.Match(fr) {
+	fr.Fit(net.size)
+	n, slots := &net.root, fr.Terms
+	for !n.isLeaf {
+		if len(n.cases) > 0 && len(n.loads) == 0 {
+			n = n.branchFor(slots[n.slot].Symbol())
+		} else {
+			n = n.next(slots)
+		}
+	}
+	for i := range n.candidates {
+		if c := &n.candidates[i]; c.fits(slots) && (c.rest == nil || c.rest(fr)) {
 			return c.Index
 		}
 	}
@@ -130,14 +143,14 @@ func (net *Net) First(fr *Frame) int {
 
 // expand makes n an inner node on the first operator that a candidate still asks for, if any does.
 func (n *node) expand() {
-	n.expanded = true
 	for _, c := range n.candidates {
-		if i := slices.IndexFunc(c.probes, func(p probe) bool { return p.test == testSymbol }); i >= 0 && len(n.candidates) > 1 {
-			n.slot, n.loads = c.probes[i].slot, loadsFor(c.probes[:i+1])
+		if i := slices.IndexFunc(c.operators, func(p probe) bool { return p.test == testSymbol }); i >= 0 && len(n.candidates) > 1 {
+			n.slot, n.loads = c.operators[i].slot, loadsFor(c.operators[:i+1])
 			n.branch()
 			return
 		}
 	}
+	n.isLeaf = true
 }
 
 // loadsFor returns the loads, without tests, that the last of the probes depends on.
@@ -156,7 +169,7 @@ func (n *node) branch() {
 	n.otherwise = &node{}
 	asks := func(p probe) bool { return p.slot == n.slot && p.test == testSymbol }
 	for _, c := range n.candidates {
-		at := slices.IndexFunc(c.probes, asks)
+		at := slices.IndexFunc(c.operators, asks)
 		if at < 0 {
 			n.otherwise.candidates = append(n.otherwise.candidates, c)
 			for _, b := range n.cases {
@@ -164,12 +177,12 @@ func (n *node) branch() {
 			}
 			continue
 		}
-		f := c.probes[at].symbol
+		f := c.operators[at].symbol
 		i := slices.IndexFunc(n.cases, func(b branch) bool { return b.symbol == f })
 		if i < 0 {
 			i, n.cases = len(n.cases), append(n.cases, branch{f, &node{candidates: slices.Clone(n.otherwise.candidates)}})
 		}
-		c.probes = slices.Concat(c.probes[:at], c.probes[at+1:])
+		c.operators = slices.Concat(c.operators[:at], c.operators[at+1:])
 		n.cases[i].node.candidates = append(n.cases[i].node.candidates, c)
 	}
 	n.candidates = nil

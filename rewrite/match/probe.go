@@ -1,10 +1,6 @@
 package match
 
-import (
-	"slices"
-
-	"reprove/rewrite/term"
-)
+import "reprove/rewrite/term"
 
 // A probe is a step that makes no choice: it may load a subterm, and tests one thing about it.
 // Probes are data, so that a run of them is one loop and a Net can sort patterns by them.
@@ -105,19 +101,52 @@ func pass(probes []probe, slots []*term.Term) bool {
 	return true
 }
 
-// sortsLast moves the tests that seldom fail to the end, and drops the probes that do nothing.
-// Only variables have their sort tested or are compared with a slot, and nothing is loaded from those.
-func sortsLast(probes []probe) []probe {
-	ofVariable := func(p probe) bool { return p.test == testSort || p.test == testEqual && p.equal.slot != none }
-	isIdle := func(p probe) bool { return p.test == testNothing && p.parent == none }
-	probes = slices.DeleteFunc(probes, isIdle)
-	slices.SortStableFunc(probes, func(p, q probe) int {
-		if ofVariable(p) == ofVariable(q) {
-			return 0
-		} else if ofVariable(p) {
-			return 1
+// A skeleton is a run of probes, arranged for speed. Variables come after operators, since their
+// tests seldom fail and nothing is loaded from them.
+type skeleton struct {
+	operators []probe
+	variables []variable // the commonest probes, in a form of their own
+	others    []probe
+}
+
+// A variable is a probe of the sort of an argument, in a kind of at most 64 sorts.
+type variable struct {
+	slot, parent, arg int
+	sorts             uint64 // by index
+}
+
+func newSkeleton(probes []probe) (s skeleton) {
+	for _, p := range probes {
+		switch {
+		case p.test == testNothing && p.parent == none:
+		case p.test == testSort && p.list == nil && len(p.sort.Kind.Sorts) <= 64:
+			v := variable{slot: p.slot, parent: p.parent, arg: p.arg}
+			for _, sort := range p.sort.Kind.Sorts {
+				if sort.Leq(p.sort) {
+					v.sorts |= 1 << sort.Index
+				}
+			}
+			s.variables = append(s.variables, v)
+		case p.test == testSort || p.test == testEqual && p.equal.slot != none:
+			s.others = append(s.others, p)
+		default:
+			s.operators = append(s.operators, p)
 		}
-		return -1
-	})
-	return probes
+	}
+	return s
+}
+
+func (s *skeleton) fits(slots []*term.Term) bool {
+	if len(s.operators) > 0 && !pass(s.operators, slots) {
+		return false
+	}
+	for _, v := range s.variables {
+		if v.parent != none {
+			slots[v.slot] = slots[v.parent].Arg(v.arg)
+		}
+		if v.sorts>>(slots[v.slot].SortIndex()&63)&1 == 0 {
+			return false
+		}
+	}
+	return len(s.others) == 0 || pass(s.others, slots)
 }

@@ -116,7 +116,7 @@ func (s *splitter) each(elements term.Sequence, i int, taken []*term.Term, place
 	for i+length < elements.Len() && term.Equal(element, elements.At(i+length)) {
 		length++
 	}
-	sort := element.Sort().Index
+	sort := element.SortIndex()
 	if s.takes[sort] {
 		most = min(length/s.copies, s.most-len(taken))
 	}

@@ -165,6 +165,8 @@ func (b *builder) application(t *term.Term) instruction {
 		in.opcode = word
 	case op.inert && op.symbol.Assoc:
 		in.opcode = opJoin
+	case op.inert && len(in.args) == 1:
+		in.opcode = opWrap
 	case op.inert && (op.eager == nil || op.symbol.IsFree()):
 		in.opcode = opConstruct
 	}

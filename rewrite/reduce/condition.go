@@ -112,7 +112,7 @@ func (b *builder) chooseValue(v *term.Term) {
 	b.c.Then(func(next match.Step) match.Step {
 		return func(fr *match.Frame) bool {
 			for _, value := range choose(v, bindings(nil, fr)) {
-				r.tick()
+				r.note(nil)
 				if fr.Terms[slot] = r.normalize(value); next(fr) {
 					return true
 				}

@@ -3,6 +3,7 @@ package reduce
 import (
 	"slices"
 
+	"reprove/rewrite/match"
 	"reprove/rewrite/term"
 )
 
@@ -25,11 +26,20 @@ func (r *Reducer) dispatch(op *operator, fr *frame, n int) ([]instruction, *term
 			return nil, value
 		}
 	}
-	if e := r.firstEquation(op, fr); e != nil {
-		r.count(e.Statement)
-		return e.code, nil
+	if i := r.equations(op).First(&fr.Frame); i >= 0 {
+		return r.chosen(&op.equations[i]), nil
 	}
-	return nil, r.lower(op, term.App(op.symbol, fr.Terms[:n]...))
+	return nil, r.stuck(op, fr)
+}
+
+func (r *Reducer) chosen(e *equation) []instruction {
+	r.count(e.Statement)
+	return e.code
+}
+
+// stuck builds a call of a free operator that no equation covers.
+func (r *Reducer) stuck(op *operator, fr *frame) *term.Term {
+	return r.lower(op, term.App(op.symbol, fr.Terms[:op.symbol.Arity()]...))
 }
 
 // dispatchTerm takes a call that has been built, and so may have collapsed.
@@ -89,9 +99,8 @@ func (r *Reducer) followStrategy(op *operator, t *term.Term, fr *frame) ([]instr
 		}
 		fr.FitSlots(1)
 		fr.Terms[0] = t
-		if e := r.firstEquation(op, fr); e != nil && (!e.Owise || i == len(op.strategy)-1) {
-			r.count(e.Statement)
-			return e.code, nil
+		if first := r.equations(op).First(&fr.Frame); first >= 0 && (!op.equations[first].Owise || i == len(op.strategy)-1) {
+			return r.chosen(&op.equations[first]), nil
 		}
 	}
 	return nil, r.lower(op, t)
@@ -118,15 +127,9 @@ func (r *Reducer) compute(op *operator, args []*term.Term) *term.Term {
 	return r.normalize(value)
 }
 
-func (r *Reducer) firstEquation(op *operator, fr *frame) *equation {
+func (r *Reducer) equations(op *operator) *match.Net {
 	if op.net == nil {
-		if len(op.equations) == 0 {
-			return nil
-		}
 		r.compileEquations(op)
 	}
-	if i := op.net.First(&fr.Frame); i >= 0 {
-		return &op.equations[i]
-	}
-	return nil
+	return op.net
 }

@@ -75,17 +75,19 @@ func MostUsed(sample []*term.Statement) []*term.Statement {
 	return distinct[:min(len(distinct), 5)]
 }
 
-// A meter counts the work of a Reducer.
+// A meter counts the work of a Reducer. It looks at the limits, and at which statements are in use,
+// only in short bursts of samples between quiet spells.
 type meter struct {
-	ctx      context.Context //nolint:containedctx // of the call in progress
+	ctx      context.Context // of the call in progress
 	rewrites int
 	budget   int // the value of rewrites that the call must not pass
-	ticks    uint
-	bulk     int // words in large values since memory was last checked
+	quiet    int // what is left of the spell
+	samples  int
 	recent   [64]*term.Statement
+	bulk     int // words in large values since memory was last checked
 }
 
-const ticksPerPoll, ticksPerWeighing = 1 << 10, 1 << 15
+const quietSpell, burstsPerWeighing = 1000, 32
 
 // Rewrites returns how many statements and built-ins r has applied so far.
 func (r *Reducer) Rewrites() int { return r.rewrites }
@@ -115,41 +117,48 @@ func (r *Reducer) guard(ctx context.Context, work func()) (err error) {
 		top.next = nil // depth is checked as frames are added
 	}
 	r.ctx, r.budget = ctx, r.rewrites+min(r.Limits.Rewrites, 1<<62)
+	r.rest(r.quiet)
 	work()
 	return nil
 }
 
-// note records that a statement is at work.
-func (r *Reducer) note(s *term.Statement) {
-	r.recent[r.ticks%uint(len(r.recent))] = s
-	r.tick()
-}
-
 // count records that a statement has been applied.
 func (r *Reducer) count(s *term.Statement) {
-	r.recent[r.ticks%uint(len(r.recent))] = s
-	r.ticks++
-	if r.rewrites++; r.ticks%ticksPerPoll == 0 || r.rewrites > r.budget {
-		r.poll()
+	r.rewrites++
+	r.note(s)
+}
+
+// note records that a statement, which may be nil, is at work.
+func (r *Reducer) note(s *term.Statement) {
+	if r.quiet--; r.quiet < 0 {
+		r.sample(s)
 	}
 }
 
-func (r *Reducer) tick() {
-	if r.ticks++; r.ticks%ticksPerPoll == 0 {
-		r.poll()
-	}
-}
-
-func (r *Reducer) poll() {
-	if err := r.ctx.Err(); err != nil {
-		panic(abort{err})
+func (r *Reducer) sample(s *term.Statement) {
+	if s != nil {
+		r.recent[r.samples%len(r.recent)] = s
 	}
 	if r.rewrites > r.budget {
 		r.exceed("rewrites", r.Limits.Rewrites)
 	}
-	if r.ticks%ticksPerWeighing == 0 {
+	if r.samples++; r.samples%len(r.recent) != 0 {
+		return
+	}
+	r.checkContext()
+	if r.samples%(burstsPerWeighing*len(r.recent)) == 0 {
 		r.sweep()
 		r.checkMemory()
+	}
+	r.rest(quietSpell)
+}
+
+// rest puts off the next burst of samples, but not so long that the budget could run out unseen.
+func (r *Reducer) rest(spell int) { r.quiet = min(spell, r.budget-r.rewrites-len(r.recent)) }
+
+func (r *Reducer) checkContext() {
+	if err := r.ctx.Err(); err != nil {
+		panic(abort{err})
 	}
 }
 
@@ -167,7 +176,7 @@ func (r *Reducer) weigh(words int) {
 			r.bulk = 0
 			r.checkMemory()
 		}
-		r.poll()
+		r.checkContext()
 	}
 }
 

@@ -27,6 +27,7 @@ const (
 	opMove             // copy a slot
 	opConstant         // the normal form of term
 	opConstruct        // apply callee, which is inert
+	opWrap             // the same for a unary callee
 	opJoin             // the same for an assoc callee
 	opExchange         // add the other args to rest, which is part of the first
 	opCall             // apply callee and evaluate
@@ -59,6 +60,8 @@ func (r *Reducer) run(code []instruction, fr *frame) *term.Term {
 				in.value = r.normalize(in.term)
 			}
 			result = in.value
+		case opWrap:
+			result = term.App(in.callee.symbol, slots[in.args[0]])
 		case opConstruct:
 			result = construct(in, slots)
 		case opJoin:
@@ -73,7 +76,13 @@ func (r *Reducer) run(code []instruction, fr *frame) *term.Term {
 			for i, slot := range in.args {
 				slots[i] = slots[slot]
 			}
-			if code, result = r.dispatch(in.callee, fr, len(in.args)); result != nil {
+			if op := in.callee; op.direct { // a short way through dispatch
+				i := op.net.First(&fr.Frame)
+				if i < 0 {
+					return r.stuck(op, fr)
+				}
+				code = r.chosen(&op.equations[i])
+			} else if code, result = r.dispatch(op, fr, len(in.args)); result != nil {
 				return result
 			}
 			slots, next = fr.Terms, 0
@@ -123,9 +132,6 @@ func (r *Reducer) destination(in *instruction, fr *frame, next int) int {
 }
 
 func construct(in *instruction, slots []*term.Term) *term.Term {
-	if len(in.args) == 1 {
-		return term.App(in.callee.symbol, slots[in.args[0]])
-	}
 	var buffer [8]*term.Term
 	return term.App(in.callee.symbol, gather(buffer[:0], in.args, slots)...)
 }

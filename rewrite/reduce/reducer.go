@@ -163,4 +163,4 @@ type host Reducer
 
 func (h *host) Refine(t *term.Term) *term.Term { return (*Reducer)(h).refine(t) }
 
-func (h *host) Tick() { (*Reducer)(h).tick() }
+func (h *host) Tick() { (*Reducer)(h).note(nil) }

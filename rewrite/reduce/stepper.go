@@ -179,9 +179,7 @@ func (s *Stepper) descend(at int, m mode, useCache bool) {
 			s.positions = append(s.positions, position{operand, at, i, p.lazy | op.laziness(i), useCache})
 		}
 	}
-	if len(s.positions)%ticksPerPoll == 0 {
-		s.r.tick()
-	}
+	s.r.note(nil)
 }
 
 func (op *operator) laziness(i int) mode {

@@ -87,7 +87,7 @@ func (s *States) encode(code []byte, t *term.Term, depth int) []byte {
 	if depth == 0 || t.Len() == 0 || f.IsIter() || !s.enrol(f) {
 		return binary.AppendUvarint(code, uint64(s.pieces.Add(t))<<1)
 	}
-	for _, n := range [...]int{f.Index<<1 | 1, t.Sort().Index, t.Len()} {
+	for _, n := range [...]int{f.Index<<1 | 1, t.SortIndex(), t.Len()} {
 		code = binary.AppendUvarint(code, uint64(n))
 	}
 	if depth--; f.Assoc {

@@ -13,6 +13,7 @@ type facts struct {
 	constant *Term // the symbol's only term, where it has no arguments
 	free     bool  // it has no axioms and spells no numerals
 	iter     bool
+	chains   bool // it is free and unary
 
 	// Declarations are numbered with least results first, and a set of them is a word.
 	accepts    [][]uint64 // by argument and sort: the declarations that take that sort there
@@ -53,6 +54,7 @@ func (f *Symbol) facts() *facts {
 func (f *Symbol) learn() *facts {
 	known := &facts{symbol: f, rank: uint32(min(f.Arity(), 254))<<24 | uint32(f.Index), free: f.IsFree(), iter: f.IsIter()}
 	known.tabulateSorts()
+	known.chains = known.free && f.Arity() == 1 && !known.overloaded
 	if f.Assoc {
 		known.family = known.families()
 	}

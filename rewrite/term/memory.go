@@ -149,6 +149,6 @@ func (s Stamp) IsOn(t *Term) bool { return atomic.LoadUint32(&t.stamp) == uint32
 func (t *Term) clone() *Term {
 	twin := allocate(t.Len())
 	copy(twin.stored(), t.Operands())
-	twin.symbol, twin.digest, twin.rank, twin.sort, twin.flags = t.symbol, t.digest, t.rank, t.sort, t.flags&^(roomy|roped)
+	twin.symbol, twin.digest, twin.rank, twin.sort, twin.flags = t.symbol, t.digest, t.rank, t.sort, t.flags&^(roomy|roped|linked)
 	return twin
 }

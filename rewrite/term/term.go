@@ -34,6 +34,8 @@ const (
 	repeats                    // a multiset that may hold an element twice
 	roped                      // a collection that is kept as a tree
 	roomy                      // a collection with readable cells on both sides of its operands
+	linked                     // the next term in memory is this one under its own top operator again
+	oneBlock                   // the unit of a count in the remaining bits; see blocks
 )
 
 type variable struct {
@@ -57,6 +59,8 @@ func App(f *Symbol, args ...*Term) *Term {
 	switch {
 	case facts.constant != nil:
 		return facts.constant
+	case facts.chains && args[0].symbol == f:
+		return facts.extend(args[0])
 	case facts.free:
 	case f.Assoc:
 		return facts.join(args)
@@ -188,6 +192,9 @@ func (t *Term) Sort() *Sort {
 	return t.symbol.Range.Sorts[t.sort]
 }
 
+// SortIndex is t.Sort().Index.
+func (t *Term) SortIndex() int { return int(t.sort) }
+
 // HasSort is t.Sort().Leq(s), for an s that is known to be of t's kind.
 func (t *Term) HasSort(s *Sort) bool { return s.below[t.sort] }
 
@@ -200,7 +207,7 @@ func (t *Term) WithSort(s *Sort) *Term {
 		return t
 	}
 	return &Term{symbol: t.symbol, data: t.data, digest: t.digest, size: t.size, rank: t.rank,
-		sort: uint16(s.Index), flags: t.flags &^ uniform}
+		sort: uint16(s.Index), flags: t.flags &^ (uniform | linked)}
 }
 
 // Hash is the same for equal terms, and from run to run.
