@@ -174,10 +174,18 @@ func (g *multiset) pick(c *Compiler, it item) {
 	case byHead:
 		p.head = it.pattern.Symbol()
 	}
-	c.Then(func(next Step) Step { return func(fr *Frame) bool { return p.each(fr, next) } })
-	if g.picks.count += it.copies; p.search != byValue {
+	for _, v := range it.pattern.AppendVars(nil) {
+		c.Slot(v) // whatever builds its value must come before the picker
+	}
+	if c.flush(); p.search != byValue {
 		c.expect(it.pattern, p.slot, loaded())
 	}
+	if p.head != nil {
+		c.probes = slices.DeleteFunc(c.probes, func(q probe) bool { return q.slot == p.slot })
+	}
+	p.skeleton = c.takeProbes()
+	c.Then(func(next Step) Step { return func(fr *Frame) bool { return p.each(fr, next) } })
+	g.picks.count += it.copies
 }
 
 // A picker puts each candidate for a single item in a slot.
@@ -190,39 +198,49 @@ type picker struct {
 	search         search
 	head           *term.Symbol
 	element, first value
+	skeleton       skeleton // of the pattern
 }
 
 func (p *picker) each(fr *Frame, next Step) bool {
-	elements, taken, repeats := fr.elements(p.f, p.subject), p.earlier.in(fr), fr.Terms[p.subject].MayRepeat()
+	elements := fr.elements(p.f, p.subject)
 	key, i := term.Key{Element: p.element.in(fr.Terms), Head: p.head, First: p.first.in(fr.Terms)}, 0
 	if p.search != byScan {
 		i = elements.Search(key)
 	}
-	if len(taken) > 1 {
+	if p.earlier.count > 1 {
 		fr.tick()
 	}
-	for last := elements.Len() - p.copies; i <= last; i++ {
+	simple := p.earlier.count == 0 && p.copies == 1 && !fr.Terms[p.subject].MayRepeat()
+	for length := elements.Len(); i < length; i++ {
 		if p.copies > 1 {
-			if i = elements.NextRepeat(i); i > last {
+			if i = elements.NextRepeat(i); i == length {
 				break
 			}
 		}
 		element := elements.At(i)
-		if p.search != byScan && !key.Covers(element) {
+		if p.head != nil && element.Symbol() != p.head || p.search < byHead && !key.Covers(element) {
 			break
 		}
-		if slices.Contains(taken, i) || p.copies > 1 && !term.Equal(element, elements.At(i+p.copies-1)) ||
-			repeats && i > 0 && term.Equal(element, elements.At(i-1)) && !slices.Contains(taken, i-1) {
+		if fr.Terms[p.slot] = element; !p.skeleton.fits(fr.Terms) || !simple && !p.isFree(fr, elements, i) {
 			continue
 		}
 		for j := range p.copies {
-			fr.marks[p.earlier.first+len(taken)+j] = i + j
+			fr.marks[p.earlier.first+p.earlier.count+j] = i + j
 		}
-		if fr.Terms[p.slot] = element; next(fr) {
+		if next(fr) {
 			return true
 		}
 	}
 	return false
+}
+
+// isFree reports whether element i is the first untaken one of its equals, with enough after it.
+func (p *picker) isFree(fr *Frame, elements term.Sequence, i int) bool {
+	taken, element := p.earlier.in(fr), elements.At(i)
+	if last := i + p.copies - 1; slices.Contains(taken, i) || last > i && (last >= elements.Len() || !term.Equal(element, elements.At(last))) {
+		return false
+	}
+	return i == 0 || !fr.Terms[p.subject].MayRepeat() || !term.Equal(element, elements.At(i-1)) || slices.Contains(taken, i-1)
 }
 
 // leftover returns the subject without the picked elements.

@@ -1,8 +1,6 @@
 package search
 
 import (
-	"encoding/binary"
-
 	"reprove/rewrite/term"
 )
 
@@ -21,7 +19,7 @@ type States struct {
 
 // A page holds the codes of some states in a row. Pages spare the copying of one large array.
 type page struct {
-	codes  []byte
+	codes  []uint16
 	starts []uint32
 }
 
@@ -38,17 +36,14 @@ func (s *States) Len() int {
 	return (len(s.pages)-1)*pageStates + len(s.pages[len(s.pages)-1].starts)
 }
 
-func (s *States) code(id int) []byte {
+func (s *States) read(id int) *reader {
 	p := &s.pages[id/pageStates]
-	return p.codes[p.starts[id%pageStates]:]
+	return &reader{p.codes, int(p.starts[id%pageStates])}
 }
 
 // Find returns the number of t, if it is in the set.
 func (s *States) Find(t *term.Term) (int, bool) {
-	return s.index.Find(t.Hash(), func(id int) bool {
-		_, same := s.spells(s.code(id), t)
-		return same
-	})
+	return s.index.Find(t.Hash(), func(id int) bool { return s.spells(s.read(id), t) })
 }
 
 // Add returns the number of t, and whether it is new.
@@ -69,26 +64,23 @@ func (s *States) addPage() {
 	var next page
 	if n := len(s.pages); n > 0 {
 		size := len(s.pages[n-1].codes)
-		next = page{make([]byte, 0, size+size/8), make([]uint32, 0, pageStates)}
+		next = page{make([]uint16, 0, size+size/8), make([]uint32, 0, pageStates)}
 	}
 	s.pages = append(s.pages, next)
 }
 
 // State returns the term of that number.
-func (s *States) State(id int) *term.Term {
-	_, t := s.decode(s.code(id))
-	return t
-}
+func (s *States) State(id int) *term.Term { return s.decode(s.read(id)) }
 
-// A code is a sequence of varints. An even one is twice the number of a piece. An odd one gives an
+// A code is a sequence of numbers. An even one is twice the number of a piece. An odd one gives an
 // operator, and is followed by the sort, the number of operands, and the code of each.
-func (s *States) encode(code []byte, t *term.Term, depth int) []byte {
+func (s *States) encode(code []uint16, t *term.Term, depth int) []uint16 {
 	f := t.Symbol()
 	if depth == 0 || t.Len() == 0 || f.IsIter() || !s.enrol(f) {
-		return binary.AppendUvarint(code, uint64(s.pieces.Add(t))<<1)
+		return appendNumber(code, s.pieces.Add(t)<<1)
 	}
 	for _, n := range [...]int{f.Index<<1 | 1, t.SortIndex(), t.Len()} {
-		code = binary.AppendUvarint(code, uint64(n))
+		code = appendNumber(code, n)
 	}
 	if depth--; f.Assoc {
 		depth = 0
@@ -110,54 +102,66 @@ func (s *States) enrol(f *term.Symbol) bool {
 	return s.symbols[f.Index] == f
 }
 
-// next is binary.Uvarint in a form that the compiler inlines.
-func next(code []byte) (rest []byte, n int) {
-	for i := 0; ; i++ {
-		if n |= int(code[i]&0x7f) << (7 * i); code[i] < 0x80 {
-			return code[i+1:], n
-		}
+// A number takes one word if it is below long, and otherwise two.
+const long = 1 << 15
+
+func appendNumber(code []uint16, n int) []uint16 {
+	if n < long {
+		return append(code, uint16(n))
 	}
+	return append(code, long|uint16(n>>16), uint16(n))
 }
 
-func (s *States) decode(code []byte) ([]byte, *term.Term) {
-	code, head := next(code)
-	if head&1 == 0 {
-		return code, s.pieces.Term(head >> 1)
+// A reader reads a code.
+type reader struct {
+	code  []uint16
+	place int
+}
+
+func (r *reader) next() int {
+	n := int(r.code[r.place])
+	if r.place++; n >= long {
+		n = (n-long)<<16 | int(r.code[r.place])
+		r.place++
 	}
-	code, sort := next(code)
-	code, size := next(code)
-	var buffer [32]*term.Term
+	return n
+}
+
+func (s *States) decode(r *reader) *term.Term {
+	head := r.next()
+	if head&1 == 0 {
+		return s.pieces.Term(head >> 1)
+	}
+	f, sort, size := s.symbols[head>>1], r.next(), r.next()
+	var buffer [24]*term.Term
 	operands := buffer[:0]
 	for range size {
-		var operand *term.Term
-		code, operand = s.decode(code)
-		operands = append(operands, operand)
+		if n := r.code[r.place]; isShortPiece(n) {
+			operands = append(operands, s.pieces.Term(r.next()>>1))
+		} else {
+			operands = append(operands, s.decode(r))
+		}
 	}
-	f := s.symbols[head>>1]
-	return code, term.App(f, operands...).WithSort(f.Range.Sorts[sort])
+	return term.App(f, operands...).WithSort(f.Range.Sorts[sort])
 }
 
-// spells reports whether the start of code is that of t, and returns the rest.
-func (s *States) spells(code []byte, t *term.Term) ([]byte, bool) {
-	code, head := next(code)
+func isShortPiece(word uint16) bool { return word&(long|1) == 0 }
+
+// spells reports whether the next code is that of t.
+func (s *States) spells(r *reader, t *term.Term) bool {
+	head := r.next()
 	if head&1 == 0 {
-		return code, term.Equal(s.pieces.Term(head>>1), t)
+		return term.Equal(s.pieces.Term(head>>1), t)
 	}
-	code, _ = next(code)
-	code, size := next(code)
-	same := t.Symbol() == s.symbols[head>>1] && t.Len() == size
-	if !same {
-		return nil, false
+	if _, size := r.next(), r.next(); t.Symbol() != s.symbols[head>>1] || t.Len() != size {
+		return false
 	}
 	for _, operand := range t.Operands() {
-		if rest, head := next(code); head&1 == 0 {
-			code, same = rest, term.Equal(s.pieces.Term(head>>1), operand)
-		} else {
-			code, same = s.spells(code, operand)
-		}
-		if !same {
-			return nil, false
+		if n := r.code[r.place]; isShortPiece(n) && s.pieces.Term(int(n>>1)) == operand {
+			r.place++
+		} else if !s.spells(r, operand) {
+			return false
 		}
 	}
-	return code, true
+	return true
 }

@@ -100,7 +100,7 @@ func (f *facts) isIdentity(t *Term) bool {
 
 func sortTerms(terms []*Term) {
 	for i := 1; i < len(terms); i++ {
-		if less(terms[i], terms[i-1]) {
+		if s, t := terms[i-1], terms[i]; s.rank >= t.rank && Compare(s, t) > 0 {
 			slices.SortFunc(terms, Compare)
 			return
 		}
@@ -179,7 +179,7 @@ func (f *facts) merge(part *Term, offset int, drop []int, extra []*Term) *Term {
 		left, right := part.stored()[0], part.stored()[1]
 		middle := offset + f.length(left)
 		d, _ := slices.BinarySearch(drop, middle)
-		e := SequenceOf(extra).Search(Key{Element: f.first(right)})
+		e := search(extra, f.first(right))
 		return f.concat(f.merge(left, offset, drop[:d], extra[:e]), f.merge(right, middle, drop[d:], extra[e:]))
 	case len(drop) == f.length(part):
 		return f.collect(extra)
@@ -197,30 +197,44 @@ func (f *facts) merge(part *Term, offset int, drop []int, extra []*Term) *Term {
 func (f *facts) mergeFlat(base *Term, offset int, drop []int, extra []*Term) *Term {
 	old := base.stored()
 	t := allocate(len(old) - len(drop) + len(extra))
-	t.digest = f.digest(base.digest, extra)
-	merged, from := t.stored()[:0], 0
-	keepUpTo := func(end int) {
-		for ; len(drop) > 0 && drop[0]-offset < end; drop = drop[1:] {
-			place := drop[0] - offset
-			merged, from = append(merged, old[from:place]...), place+1
-			t.digest -= old[place].Hash()
-		}
-		merged, from = append(merged, old[from:end]...), end
+	merged, digest := t.stored(), base.digest
+	// First the kept elements go to the left, and then they make way for the extra ones, from the right.
+	kept, from := 0, 0
+	for _, place := range drop {
+		place -= offset
+		kept, from = move(merged, kept, old[from:place]), place+1
+		digest -= old[place].Hash()
 	}
-	for i, element := range extra {
-		keepUpTo(from + SequenceOf(old[from:]).Search(Key{Element: element}))
-		merged = append(merged, element)
-		if i > 0 && Equal(element, extra[i-1]) || from < len(old) && Equal(element, old[from]) && (len(drop) == 0 || drop[0]-offset != from) {
+	kept = move(merged, kept, old[from:])
+	for i := len(extra) - 1; i >= 0; i-- {
+		element := extra[i]
+		place := search(merged[:kept], element)
+		for ; kept > place; kept-- {
+			merged[kept+i] = merged[kept-1]
+		}
+		merged[place+i], digest = element, digest+element.Hash()
+		if next := place + i + 1; next < len(merged) && Equal(element, merged[next]) {
 			t.flags = repeats
 		}
 	}
-	if keepUpTo(len(old)); len(merged) == 1 {
+	if len(merged) == 1 {
 		return merged[0]
 	}
-	if base.MayRepeat() {
+	if t.digest = digest; base.MayRepeat() {
 		t.flags = repeated(merged)
 	}
 	return f.chop(f.classify(t, base, extra, nil))
+}
+
+// move is copy to a place, and returns the place after. For a few pointers a loop is faster.
+func move(to []*Term, place int, from []*Term) int {
+	if len(from) > 8 {
+		return place + copy(to[place:], from)
+	}
+	for i, t := range from {
+		to[place+i] = t
+	}
+	return place + len(from)
 }
 
 func repeated(sorted []*Term) flags {

@@ -63,47 +63,50 @@ func (k Key) Covers(t *Term) bool {
 	return t.symbol == k.Head && (k.First == nil || Equal(t.stored()[0], k.First))
 }
 
-// follows reports whether t comes before the key's run, given the rank of its terms.
-func (k *Key) follows(t *Term, rank uint32) bool {
-	switch {
-	case t.rank != rank:
-		return t.rank < rank
-	case k.Element != nil:
-		return less(t, k.Element)
-	}
-	return k.First != nil && less(t.stored()[0], k.First)
-}
-
 // Search returns the place in a sorted sequence where the key's run starts, or would.
 func (s Sequence) Search(k Key) (place int) {
-	var rank uint32
+	if s.rope == nil {
+		return k.search(s.flat)
+	}
+	f, part := s.rope.symbol.facts(), s.rope
+	for f.isRope(part) {
+		halves := part.stored()
+		if part = halves[0]; k.search([]*Term{f.first(halves[1])}) == 1 {
+			part, place = halves[1], place+f.length(halves[0])
+		}
+	}
+	if part.symbol != f.symbol {
+		return place + k.search([]*Term{part})
+	}
+	return place + k.search(part.stored())
+}
+
+func (k Key) search(sorted []*Term) (start int) {
 	if k.Element != nil {
-		rank = k.Element.rank
-	} else {
-		rank = k.Head.facts().rank
+		return search(sorted, k.Element)
 	}
-	sorted, lone := s.flat, [1]*Term{s.rope}
-	if s.rope != nil {
-		f := s.rope.symbol.facts()
-		for f.isRope(lone[0]) {
-			halves := lone[0].stored()
-			if lone[0] = halves[0]; k.follows(f.first(halves[1]), rank) {
-				lone[0], place = halves[1], place+f.length(halves[0])
-			}
-		}
-		if sorted = lone[:]; lone[0].symbol == f.symbol {
-			sorted = lone[0].stored()
-		}
-	}
-	start, end := 0, len(sorted)
-	for start < end {
-		if middle := int(uint(start+end) >> 1); k.follows(sorted[middle], rank) {
+	rank := k.Head.facts().rank
+	for end := len(sorted); start < end; {
+		middle := int(uint(start+end) >> 1)
+		if t := sorted[middle]; t.rank < rank || t.rank == rank && k.First != nil && Compare(*t.cell(0), k.First) < 0 {
 			start = middle + 1
 		} else {
 			end = middle
 		}
 	}
-	return place + start
+	return start
+}
+
+func search(sorted []*Term, element *Term) (start int) {
+	for end := len(sorted); start < end; {
+		middle := int(uint(start+end) >> 1)
+		if t := sorted[middle]; t.rank < element.rank || t.rank == element.rank && Compare(t, element) < 0 {
+			start = middle + 1
+		} else {
+			end = middle
+		}
+	}
+	return start
 }
 
 // NextRepeat returns the first place from i on of a multiset whose element equals the next, or else the length.
