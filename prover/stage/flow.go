@@ -10,7 +10,7 @@ import (
 
 // exactFlow states the whole flow equation, with a variable for each transition.
 func exactFlow(net *petri.Net, goal petri.Goal) petri.Flow {
-	flow := petri.Flow{Measures: congruences(net, net.Transitions, goal)}
+	flow := coarseFlow(net, goal) // these facts follow from the rest, but solvers are slow to see it
 	for p := range net.Places {
 		flow.Measures = append(flow.Measures, petri.Measure{Weights: unit(len(net.Places), p, 1)})
 	}
@@ -26,7 +26,10 @@ func coarseFlow(net *petri.Net, goal petri.Goal) petri.Flow {
 	n := len(net.Places)
 	unused := region(goal.Pre.Zeros(n)).largestSiphon(net.Transitions)
 	usable := filter(net.Transitions, func(t petri.Transition) bool { return !unused.meets(t.Pre) })
-	flow := petri.Flow{Measures: congruences(net, usable, goal), Barriers: []petri.Barrier{{Bars: unused.bars()}}}
+	flow := petri.Flow{Measures: congruences(net, usable, goal)}
+	if bars := unused.bars(); bars != nil {
+		flow.Barriers = []petri.Barrier{{Bars: bars}}
+	}
 	measure := func(basis ...petri.Weights) {
 		for _, w := range filter(basis, net.Fits) {
 			flow.Measures = append(flow.Measures, petri.Measure{Weights: w})

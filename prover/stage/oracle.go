@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"sync"
+	"time"
 
 	"reprove/prover/kernel/petri"
 	"reprove/prover/kernel/presburger"
@@ -24,7 +25,7 @@ type oracle struct {
 	reach petri.Reach
 	known map[string]bool // the barriers of flow
 
-	// err is the first failure of the solver or the context. After it, every answer is Unknown.
+	// err is the first failure of the solver. After it, every answer is Unknown.
 	err error
 }
 
@@ -63,9 +64,18 @@ func (o *oracle) find(ctx context.Context, bars *petri.Bars, condition string) (
 
 // ask returns the values of some natural numbers in a model of script.
 func (o *oracle) ask(ctx context.Context, script string, want []string) ([]int, smt.Status) {
-	var answer smt.Answer
-	if o.err == nil {
-		answer, o.err = o.solver.Check(ctx, script, want...)
+	if o.err != nil {
+		return nil, smt.Unknown
+	}
+	// One hard query must leave time for other steps, and for the search for a failure.
+	if deadline, ok := ctx.Deadline(); ok {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, time.Until(deadline)/4)
+		defer cancel()
+	}
+	answer, err := o.solver.Check(ctx, script, want...)
+	if ctx.Err() == nil {
+		o.err = err
 	}
 	values := make([]int, len(answer.Values))
 	for i, v := range answer.Values {

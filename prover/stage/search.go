@@ -19,9 +19,18 @@ const (
 // A search builds the stage graph of one goal.
 type search struct {
 	*oracle
+	root  *petri.Stage
 	graph Graph
-	stuck []*petri.Bars
+	stuck []*petri.Bars // of each stage with no way on
 }
+
+func runSearch(ctx context.Context, o *oracle) *search {
+	s := &search{oracle: o, root: &petri.Stage{}, graph: Graph{Consensus: o.goal.Consensus}}
+	s.settle(ctx, s.root, nil)
+	return s
+}
+
+func (s *search) isStuck() bool { return s.stuck != nil }
 
 // A site is a stage that is being worked on.
 type site struct {

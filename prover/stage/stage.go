@@ -24,7 +24,7 @@ type Result struct {
 	Graphs  []Graph // one for each goal, as far as the search came; none with a Failure
 }
 
-// smallNet is the number of transitions up to which the solver handles the whole flow equation with ease.
+// smallNet is the number of transitions up to which a query costs little.
 const smallNet = 100
 
 // Solve settles a problem if it can. With an error, the result holds what was found before it.
@@ -38,36 +38,40 @@ func Solve(ctx context.Context, solver *smt.Solver, problem *petri.Problem) (Res
 	if err != nil {
 		return Result{Failure: refuter.sweep(ctx, math.MaxInt, sweepWork)}, cmp.Or(ctx.Err(), err)
 	}
-	var result Result
 	searches := make([]*search, len(problem.Goals))
-	proof := &petri.Proof{Bound: weights, Graphs: make([]petri.Graph, len(problem.Goals))}
 	for _, exact := range []bool{false, true} {
-		if !exact && len(problem.Transitions) <= max(smallNet, 4*len(problem.Places)) {
-			continue
-		}
-		result.Graphs = nil
 		for i, goal := range problem.Goals {
-			if searches[i] == nil || searches[i].stuck != nil {
-				s, root := &search{oracle: newOracle(problem, goal, solver, exact), graph: Graph{Consensus: goal.Consensus}}, &petri.Stage{}
-				s.settle(ctx, root, nil)
-				searches[i], proof.Graphs[i] = s, petri.Graph{Flow: s.flow, Root: root}
+			if searches[i] == nil || searches[i].isStuck() {
+				searches[i] = runSearch(ctx, newOracle(problem, goal, solver, exact))
 			}
-			result.Graphs = append(result.Graphs, searches[i].graph)
 		}
-		if !slices.ContainsFunc(searches, func(s *search) bool { return s.stuck != nil }) {
-			result.Proof, result.Vacuous = proof, !refuter.started && hasNoStart(ctx, solver, problem)
-			return result, nil
+		if !slices.ContainsFunc(searches, (*search).isStuck) {
+			proof := &petri.Proof{Bound: weights}
+			for _, s := range searches {
+				proof.Graphs = append(proof.Graphs, petri.Graph{Flow: s.flow, Root: s.root})
+			}
+			return Result{Proof: proof, Vacuous: !refuter.started && hasNoStart(ctx, solver, problem), Graphs: graphsOf(searches)}, nil
 		}
-		if failure := refuter.refute(ctx, searches, exact); failure != nil {
-			return Result{Failure: failure}, nil
+		// Where the whole flow equation is large, a failure is far cheaper to find without it.
+		if exact || len(problem.Transitions) > max(smallNet, 4*len(problem.Places)) {
+			if failure := refuter.refute(ctx, searches, exact); failure != nil {
+				return Result{Failure: failure}, nil
+			}
 		}
 		for _, s := range searches {
 			if err := cmp.Or(ctx.Err(), s.err); err != nil {
-				return result, err
+				return Result{Graphs: graphsOf(searches)}, err
 			}
 		}
 	}
-	return result, nil
+	return Result{Graphs: graphsOf(searches)}, nil
+}
+
+func graphsOf(searches []*search) (graphs []Graph) {
+	for _, s := range searches {
+		graphs = append(graphs, s.graph)
+	}
+	return graphs
 }
 
 func hasNoStart(ctx context.Context, solver *smt.Solver, problem *petri.Problem) bool {
