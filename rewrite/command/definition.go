@@ -66,15 +66,18 @@ func importMode(keyword string) string {
 }
 
 func operatorLine(op *syntax.Op) string {
-	names := texts(op.Names())
+	args := make([]string, len(op.Rank.Args))
+	for i, arg := range op.Rank.Args {
+		args[i] = typeText(arg, op.Rank.Partial)
+	}
+	return operatorText(texts(op.Names()), args, typeText(op.Rank.Result, op.Rank.Partial), writtenAttributes(op))
+}
+
+func operatorText(names, args []string, result string, a attributes) string {
 	for i, name := range names {
 		names[i] = token.Backquoted(name)
 	}
-	line := declared("op", names)
-	for _, arg := range op.Rank.Args {
-		line += " " + typeText(arg, op.Rank.Partial)
-	}
-	return line + " -> " + typeText(op.Rank.Result, op.Rank.Partial) + writtenAttributes(op).String() + " ."
+	return declared("op", names) + joined(" ", args, " ", "") + " -> " + result + a.String() + " ."
 }
 
 // declared returns a declaration up to its colon.

@@ -71,8 +71,10 @@ func TestPreludeDeclaresWhatMaudeDoes(t *testing.T) {
 				t.Run(m.Name.Text, func(t *testing.T) {
 					t.Parallel()
 					text := "load model-checker\nshow ops " + m.Name.Text + " .\nshow sorts .\n"
-					theirs, _ := askMaude(t, text)
-					want, got := declarations(theirs), declarations(withSortedKinds(run(t, text)))
+					want, got := declarations(askMaude(t, text)), declarations(withSortedKinds(run(t, text)))
+					if len(want) == 0 {
+						t.Fatal("Maude shows no declarations")
+					}
 					for _, line := range slices.Concat(want, got) {
 						if ours := slices.Contains(got, line); ours != slices.Contains(want, line) {
 							t.Errorf("only one side has `%s` (ours: %t)", line, ours)

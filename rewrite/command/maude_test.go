@@ -18,8 +18,8 @@ import (
 // patience bounds one run of either program.
 const patience = time.Minute
 
-// askMaude returns what Debian's maude prints for a text, and false if it crashes.
-func askMaude(t *testing.T, text string) (string, bool) {
+// askMaude returns what Debian's maude prints for a text.
+func askMaude(t *testing.T, text string) string {
 	t.Helper()
 	if _, err := exec.LookPath("maude"); err != nil {
 		t.Skip("these tests need maude: apt-get install maude")
@@ -29,7 +29,10 @@ func askMaude(t *testing.T, text string) (string, bool) {
 	maude := exec.CommandContext(ctx, "maude", "-no-banner", "-no-advise", "-no-wrap", "-no-ansi-color", "-batch")
 	maude.Stdin = strings.NewReader(text)
 	out, err := maude.Output()
-	return withSortedKinds(string(out)), err == nil
+	if err != nil {
+		t.Fatalf("Maude ended with %v on\n%s", err, text)
+	}
+	return withSortedKinds(string(out))
 }
 
 var kindName = regexp.MustCompile(`\[[A-Z][\w$,{}<=]*\]`)
@@ -47,10 +50,7 @@ func withSortedKinds(output string) string {
 func agree(t *testing.T, text string) {
 	t.Helper()
 	text = "set print format off .\n" + text
-	theirs, ok := askMaude(t, text)
-	if !ok {
-		t.Fatalf("Maude failed on\n%s", text)
-	}
+	theirs := askMaude(t, text)
 	var ours, faults bytes.Buffer
 	s := NewSession(&ours, func(err error) { faults.WriteString(err.Error() + "\n") })
 	defer s.Close()

@@ -125,11 +125,11 @@ func (s *Session) operators(m *term.Module) (lines []string) {
 			continue
 		}
 		for _, decl := range f.Decls {
-			line := "op " + token.Backquoted(f.Name) + " :"
-			for _, arg := range decl.Args {
-				line += " " + arg.Name
+			args := make([]string, len(decl.Args))
+			for i, arg := range decl.Args {
+				args[i] = arg.Name
 			}
-			lines = append(lines, line+" -> "+decl.Result.Name+symbolAttributes(f, decl, s.printer(m)).String()+" .")
+			lines = append(lines, operatorText([]string{f.Name}, args, decl.Result.Name, symbolAttributes(f, decl, s.printer(m))))
 		}
 	}
 	return lines

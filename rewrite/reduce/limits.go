@@ -174,6 +174,7 @@ func (r *Reducer) weigh(words int) {
 		}
 		if r.bulk += words; r.bulk > 1<<22 {
 			r.bulk = 0
+			r.sweep()
 			r.checkMemory()
 		}
 		r.checkContext()

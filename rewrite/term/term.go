@@ -7,6 +7,7 @@
 package term
 
 import (
+	"encoding/binary"
 	"math/bits"
 	"unsafe"
 )
@@ -222,6 +223,9 @@ const radix, inverseRadix = 0x9e3779b97f4a7c15, 0xf1de83e19937733d
 
 func hashText(s string) uint64 {
 	h := uint64(len(s))
+	for ; len(s) >= 8; s = s[8:] {
+		h = (h ^ h>>29 ^ binary.LittleEndian.Uint64([]byte(s[:8]))) * radix
+	}
 	for i := range len(s) {
 		h = (h ^ h>>29 ^ uint64(s[i])) * radix
 	}
