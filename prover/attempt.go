@@ -63,9 +63,13 @@ func (a *attempt) settle(ctx context.Context) error {
 			together = append(together, claim)
 		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(len(together))*a.options.Timeout)
+	proving, cancel := context.WithTimeout(ctx, time.Duration(len(together))*a.options.Timeout)
 	defer cancel()
-	return a.prove(ctx, together)
+	err := a.prove(proving, together)
+	if err == nil && a.options.Survey {
+		a.survey(ctx, together)
+	}
+	return err
 }
 
 func isInductive(claim *model.Claim) bool { return isLemma(claim) || claim.Kind == model.Refines }

@@ -27,7 +27,7 @@ type blockCheck struct {
 // An outcome is the state of a claim. Its fields may be read once settled is closed.
 type outcome struct {
 	settled  chan struct{}
-	verdict  *Verdict          // nil after an error
+	verdict  *Verdict          // nil after an error, or if its group is skipped
 	theorems []*kernel.Theorem // one for each instance of the block, or nil if the claim is no lemma
 }
 
@@ -67,7 +67,7 @@ func (b *blockCheck) run(ctx context.Context) {
 		jobs.Go(func() { b.runGroup(proving, group, &b.groups[i]) })
 	}
 	jobs.Wait()
-	if b.findings().faults.Err() == nil {
+	if b.findings().faults.Err() == nil && b.options.Only == nil {
 		b.job(ctx, "vacuity in "+b.Name, &b.vacuity, b.checkVacuity)
 	}
 	b.instances = nil // their explored states would add up over a large library
@@ -77,9 +77,11 @@ func (b *blockCheck) runGroup(ctx context.Context, group *model.Group, found *fi
 	for _, lemma := range group.Lemmas {
 		<-b.outcomes[lemma].settled
 	}
-	b.job(ctx, strings.Join(names(group.Claims), " "), found, func(ctx context.Context, j job) error {
-		return b.settleGroup(ctx, j, group)
-	})
+	if !b.skipped[group] {
+		b.job(ctx, strings.Join(names(group.Claims), " "), found, func(ctx context.Context, j job) error {
+			return b.settleGroup(ctx, j, group)
+		})
+	}
 	b.pool.update(func(progress *Progress) { progress.Settled += len(group.Claims) })
 	for _, claim := range group.Claims {
 		close(b.outcomes[claim].settled)

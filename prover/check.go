@@ -36,10 +36,14 @@ type checker struct {
 	pool     *pool
 	blocks   []*blockCheck
 	outcomes map[*model.Claim]*outcome // has all its keys before any work starts
+	skipped  map[*model.Group]bool     // under Options.Only
 }
 
 func newChecker(in *input.Input, options Options) *checker {
 	c := &checker{options: options, input: in, pool: newPool(options), outcomes: map[*model.Claim]*outcome{}}
+	if options.Only != nil {
+		c.skipped = c.unneeded(options.Only)
+	}
 	for _, block := range in.Blocks {
 		c.blocks = append(c.blocks, c.newBlockCheck(block))
 	}
@@ -66,7 +70,9 @@ func (c *checker) run(ctx context.Context, faults diag.List, work func(*blockChe
 		}
 		r.Assumptions = append(r.Assumptions, found.assumptions...)
 		for _, claim := range b.Claims {
-			r.Verdicts = append(r.Verdicts, c.outcomes[claim].verdict)
+			if v := c.outcomes[claim].verdict; v != nil {
+				r.Verdicts = append(r.Verdicts, v)
+			}
 		}
 	}
 	r.Diagnostics = distinct(r.Diagnostics, func(d *diag.Error) diag.Error { return *d })

@@ -6,6 +6,7 @@ import (
 	"runtime"
 	"time"
 
+	"reprove/prover/model"
 	"reprove/rewrite/module"
 )
 
@@ -19,6 +20,11 @@ type Options struct {
 	Solver  string        // "z3", the default, or "cvc5"
 	Shard   Shard
 
+	// Only, if set, keeps the check to the groups of the claims that it picks, and to their lemmas.
+	// Vacuity is then not looked for.
+	Only func(*model.Block, *model.Claim) bool
+	// Survey makes a verdict that is open or refuted say how far each goal of its induction gets.
+	Survey bool
 	// Certify makes the report carry a certificate.
 	Certify bool
 	// ReadFile reads the inputs and what they load. An editor can supply unsaved text here.

@@ -169,7 +169,7 @@ func (a *attempt) acceptProved(theorems ...*kernel.Theorem) {
 
 // verdictOf reads a verdict off a theorem.
 func verdictOf(theorem *kernel.Theorem) Verdict {
-	v := Verdict{Status: Proved, Uses: statedNames(theorem.Uses()), RestsOn: names(theorem.Assumed())}
+	v := Verdict{Status: Proved, Theorem: theorem, Uses: statedNames(theorem.Uses()), RestsOn: names(theorem.Assumed())}
 	if restsOnTrust(theorem) {
 		v.Status = Assumed
 	} else if claim := theorem.Claim(); claim.Chance != nil && claim.Kind != model.Probability {

@@ -6,8 +6,10 @@ import (
 	"reprove/diag"
 	"reprove/prover/certificate"
 	"reprove/prover/chance"
+	"reprove/prover/kernel"
 	"reprove/prover/model"
 	"reprove/prover/stage"
+	"reprove/prover/tactic"
 	"reprove/rewrite/term"
 )
 
@@ -43,6 +45,10 @@ type Verdict struct {
 	Chance  *chance.Result // the figures of a statement about chance
 
 	Stages []stage.Graph // of a stabilizes claim: its proof, or how far the search came
+
+	// What package outline reads. With params, they are of one combination of values.
+	Theorem *kernel.Theorem // of the claim, or of the opposite of a refuted `reachable`
+	Survey  *tactic.Survey  // if Options.Survey was set
 
 	// Of an open claim.
 	CTI        *model.CTI

@@ -66,13 +66,21 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
 // printReport prints verdicts and diagnostics, and returns the exit status that they call for.
 func printReport(cmd *cobra.Command, result *prover.Report, asJSON bool) error {
 	if !asJSON {
-		faults := report.NewPrinter(cmd.ErrOrStderr())
-		faults.Sources = result.Sources
-		faults.Diagnostics(result.Diagnostics)
+		printFaults(cmd, result)
 		report.NewPrinter(cmd.OutOrStdout()).Report(result)
 	} else if err := report.JSON(cmd.OutOrStdout(), result); err != nil {
 		return err
 	}
+	return statusOf(result)
+}
+
+func printFaults(cmd *cobra.Command, result *prover.Report) {
+	faults := report.NewPrinter(cmd.ErrOrStderr())
+	faults.Sources = result.Sources
+	faults.Diagnostics(result.Diagnostics)
+}
+
+func statusOf(result *prover.Report) error {
 	switch {
 	case result.Diagnostics.Err() != nil:
 		return exitError

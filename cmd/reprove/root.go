@@ -24,7 +24,7 @@ Exit status: 0 when every claim is proved; 1 when any is refuted, open or assume
 	root.AddCommand(
 		newCheckCommand(),
 		newConvertCommand(),
-		newInferCommand(),
+		newExplainCommand(), newInferCommand(),
 		newRunCommand(),
 		newVerifyCommand(),
 	)

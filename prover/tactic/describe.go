@@ -60,6 +60,13 @@ func (p *Prover) Wording(declared map[string]*term.Term) *Wording {
 	return &Wording{Prover: p, declared: declared, taken: map[string]bool{}, printer: term.Printer{Bare: true}}
 }
 
+// Fork returns a Wording that has the names given so far, and keeps later ones to itself.
+func (w *Wording) Fork() *Wording {
+	fork := *w
+	fork.names, fork.taken = slices.Clone(w.names), maps.Clone(w.taken)
+	return &fork
+}
+
 // Term returns a term of a goal as a term of the module.
 func (w *Wording) Term(t *term.Term) *term.Term {
 	if inner := w.theory.Normalised(t); inner != nil {
