@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"reprove/prover/logic"
+	"reprove/prover/tactic"
 	"reprove/rewrite/match"
 	"reprove/rewrite/term"
 )
@@ -18,9 +19,9 @@ const (
 // A case seldom implies one, as its collections end in variables. They hold of its simplest
 // instance, in which those are empty and all other variables differ. A guess that has them
 // closes only that part of the case, and leaves a smaller one.
-func (s *sample) absences(o *outline) (literals []*literal) {
+func (s *sample) absences(o *outline, among func(slot) bool) (literals []*literal) {
 	for i, gap := range o.slots {
-		if gap.collection == nil || gap.collection.Identity == nil {
+		if gap.collection == nil || gap.collection.Identity == nil || !among(gap) {
 			continue
 		}
 		items := gap.value.Elements(gap.collection)
@@ -46,6 +47,24 @@ func (s *sample) absences(o *outline) (literals []*literal) {
 		}
 	}
 	return literals
+}
+
+// impliedAbsences returns those that the case implies, as it knows a whole collection. They are
+// likelier to make a lemma than saying just what that holds, which leads to ever longer ones.
+func (s *sample) impliedAbsences(leaf *tactic.Leaf, o *outline) []*literal {
+	simplifier := leaf.Simplifier()
+	isKnown := func(gap slot) bool {
+		return !slices.ContainsFunc(o.slots, func(other slot) bool {
+			return other.place == gap.place && slices.ContainsFunc(other.value.Elements(gap.collection), func(item *term.Term) bool {
+				return !simplifier.IsElement(gap.collection, item)
+			})
+		})
+	}
+	return slices.DeleteFunc(s.absences(o, isKnown), func(l *literal) bool {
+		named := l.formula.Body[0].Right.Any(func(t *term.Term) bool { return t.IsVar() && !logic.IsBound(t) })
+		l.cost = relationCost
+		return !named || !leaf.Implies(l.formula.Map(o.values().Apply))
+	})
 }
 
 // elementsFor returns patterns for the elements of a slot: other slots, and the forms that the

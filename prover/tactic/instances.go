@@ -171,10 +171,15 @@ func (s *search) candidates(n *node, yield func(candidate) bool) bool {
 		}
 	}
 	for _, source := range s.sources {
+		// An invariant's calls are matched later, once its instance for the state has been evaluated.
+		triggers := source.triggers
+		if source.pattern != nil {
+			triggers = nil
+		}
 		for state := range max(len(n.states), 1) {
 			step := kernel.Step{Lemma: source.lemma, Hypothesis: source.hypothesis, State: state}
 			complete := func() bool {
-				return s.complete(n, m, source.clause, source.triggers, func() bool {
+				return s.complete(n, m, source.clause, triggers, func() bool {
 					return offer(m, candidate{step: step, key: source.key + uint64(state)})
 				})
 			}
