@@ -53,10 +53,12 @@ func (s *sample) generalise(leaf *tactic.Leaf, barred map[uint64]bool) (best *gu
 	// What holds of some elements holds whatever the others are, so such guesses lead to an end.
 	// Guesses about all elements need not, and are made only where a universal fact leaves no other.
 	search(func(o *outline) []*literal {
-return append(s.literalsOf(leaf, o, implied, false), s.impliedAbsences(leaf, o)...)
-})
+		return append(s.literalsOf(leaf, o, implied, false), s.impliedAbsences(leaf, o)...)
+	})
 	if best == nil && slices.ContainsFunc(leaf.Facts(), s.isUniversal) {
-		search(func(o *outline) []*literal { return append(s.literalsOf(leaf, o, implied, true), s.absences(o, func(slot) bool { return true })...) })
+		search(func(o *outline) []*literal {
+			return append(s.literalsOf(leaf, o, implied, true), s.absences(o, func(slot) bool { return true })...)
+		})
 	}
 	if best != nil {
 		return best, -1

@@ -34,7 +34,7 @@ type fit struct {
 // relations guesses linear relations that hold throughout the sample. Backward search cannot find
 // them, as it would list their instances one by one. Unless thorough, they are equations about counters.
 func (s *sample) relations(thorough bool) (guesses []*guess) {
-	if s.module.Special(term.Successor) == nil || !thorough && len(s.counters) == 0 {
+	if s.module.Special(term.Successor) == nil || !thorough && len(s.counters) == 0 && s.measures == nil {
 		return nil
 	}
 	seen := map[*term.Symbol]bool{}
@@ -48,7 +48,7 @@ func (s *sample) relations(thorough bool) (guesses []*guess) {
 			continue
 		}
 		f := &fit{sample: s, outline: o}
-		if f.measure(thorough); thorough {
+		if f.measure(); thorough {
 			f.equations(nil, true)
 			f.equationsByMode()
 			f.orders()
@@ -61,7 +61,7 @@ func (s *sample) relations(thorough bool) (guesses []*guess) {
 }
 
 // measure picks the features, and evaluates them in rows from all over the table.
-func (f *fit) measure(thorough bool) {
+func (f *fit) measure() {
 	t := f.table(f.outline, len(f.States))
 	for row := 0; row < len(t.origins); row += 1 + row/(maxPoints/3) {
 		f.rows = append(f.rows, row)
@@ -70,15 +70,14 @@ func (f *fit) measure(thorough bool) {
 	for i, s := range f.slots {
 		switch x := s.variable; {
 		case s.collection != nil:
+			f.addMeasures(x)
 			for _, row := range f.rows {
 				for _, element := range t.row(row)[i].Elements(s.collection) {
 					f.addTallies(element, x)
 				}
 			}
 		case f.theory.IsIntegerSort(x.Sort()):
-			if thorough || f.counters[s.place] {
-				numbers = append(numbers, feature{x, true})
-			}
+			numbers = append(numbers, feature{x, true})
 		case f.module.Special(term.Branch) != nil:
 			for _, c := range f.constants(x.Sort()) {
 				if !term.Equal(c, t.row(0)[i]) {
@@ -96,6 +95,43 @@ func (f *fit) measure(thorough bool) {
 		}
 		return point == nil
 	})
+	// A count that only repeats one of the user's own functions would be in the way.
+	for j := len(f.features) - len(numbers) - 1; j > 0; j-- {
+		for i := range j {
+			if f.isUserCall(f.features[i].term) && !slices.ContainsFunc(f.points, func(point []int64) bool { return point[1+i] != point[1+j] }) {
+				f.features = slices.Delete(f.features, j, j+1)
+				for k, point := range f.points {
+					f.points[k] = slices.Delete(point, 1+j, 2+j)
+				}
+				break
+			}
+		}
+	}
+}
+
+// addMeasures adds the user's functions of a collection, with each choice of constants for their other arguments.
+func (f *fit) addMeasures(collection *term.Term) {
+	for _, measure := range f.measures {
+		calls := [][]*term.Term{nil}
+		for i := range measure.Arity() {
+			values := f.constants(argumentSort(measure, i))
+			if collection.Sort().Leq(argumentSort(measure, i)) {
+				values = []*term.Term{collection}
+			}
+			var longer [][]*term.Term
+			for _, args := range calls {
+				for _, value := range values {
+					longer = append(longer, append(slices.Clip(args), value))
+				}
+			}
+			calls = longer[:min(len(longer), maxFeatures)]
+		}
+		for _, args := range calls {
+			if slices.Contains(args, collection) {
+				f.add(feature{term.App(measure, args...), true})
+			}
+		}
+	}
 }
 
 func (f *fit) add(more feature) {

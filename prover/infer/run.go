@@ -34,7 +34,7 @@ func newRun(ctx context.Context, task Task, s *sample, budget round) (*run, erro
 	if r.goal, err = attempt.Add(task.Claim); err != nil {
 		return nil, err
 	}
-	for _, g := range s.relations(budget.thorough) {
+	for _, g := range slices.Concat(s.relations(budget.thorough), s.lastingGuards(attempt)) {
 		r.add(g)
 	}
 	r.left = budget.guesses

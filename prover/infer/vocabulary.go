@@ -14,13 +14,14 @@ import (
 
 // A vocabulary writes lemmas with the user's own names.
 type vocabulary struct {
-	prover   *tactic.Prover
-	theory   *kernel.Theory
-	module   *term.Module
-	vars     map[string]*term.Term
-	names    map[place][]string
-	counters map[place]bool // where the rules compute with numbers
-	ordered  map[string]bool
+	prover          *tactic.Prover
+	theory          *kernel.Theory
+	module          *term.Module
+	vars            map[string]*term.Term
+	names           map[place][]string
+	counters        map[place]bool  // where the rules compute with numbers
+	ordered, summed map[string]bool // the variables whose size matters, and those that go into a counter
+	measures        []*term.Symbol  // the user's functions that give numbers
 }
 
 // A place is an argument of a constructor, or with the index -1, an element of a collection.
@@ -33,7 +34,8 @@ type place struct {
 func newVocabulary(prover *tactic.Prover, block *model.Block) *vocabulary {
 	system := prover.Theory().System()
 	v := &vocabulary{prover: prover, theory: prover.Theory(), module: system.Module, vars: block.Vars,
-		names: map[place][]string{}, counters: map[place]bool{}, ordered: map[string]bool{}}
+		names: map[place][]string{}, counters: map[place]bool{},
+		ordered: map[string]bool{}, summed: map[string]bool{}}
 	for _, claim := range block.Claims {
 		if claim.Pattern != nil {
 			v.learn(claim.Pattern, place{})
@@ -46,6 +48,23 @@ func newVocabulary(prover *tactic.Prover, block *model.Block) *vocabulary {
 			v.learnOrder(fragment.Left, rule.Left)
 		}
 		v.learnOrder(rule.Right, rule.Left)
+	}
+	for at, names := range v.names {
+		if slices.ContainsFunc(names, func(name string) bool { return v.summed[name] }) {
+			v.counters[at] = true
+		}
+	}
+	terms := logic.SystemTerms(system)
+	for _, claim := range block.Claims {
+		terms = append(terms, logic.ClaimTerms(claim)...)
+	}
+	for _, t := range terms {
+		t.Any(func(u *term.Term) bool {
+			if v.isUserCall(u) && v.theory.IsIntegerSort(u.Sort()) && !slices.Contains(v.measures, u.Symbol()) {
+				v.measures = append(v.measures, u.Symbol())
+			}
+			return false
+		})
 	}
 	return v
 }
@@ -78,6 +97,7 @@ func (v *vocabulary) learnOrder(t, pattern *term.Term) {
 			for _, arg := range u.Args() {
 				if arg.IsVar() && pattern.Contains(arg) {
 					v.ordered[arg.Name()] = true
+					v.summed[arg.Name()] = v.summed[arg.Name()] || v.theory.IsIntegerSort(u.Sort()) && u.Symbol().Special != ""
 				}
 			}
 		}

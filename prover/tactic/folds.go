@@ -32,9 +32,12 @@ func (s *search) foldLaws(n *node, call *term.Term, use lawUser) {
 	}
 	if g := n.Collection(args[at]); g != nil {
 		items := args[at].Args()
-		args[at] = items[0]
+		parts := []*term.Term{items[0], term.App(g, items[1:]...)}
+		if s.hasOwise(f) {
+			parts = append(parts, args[at])
+		}
 		use(lawKey{kind: distributes, function: f, shape: uint64(g.Index)}, func() []guess { return s.guessDistribution(f, g, at) },
-			append(args, term.App(g, items[1:]...))...)
+			append(slices.Delete(args, at, at+1), parts...)...)
 	}
 }
 
@@ -42,7 +45,7 @@ func (s *search) foldLaws(n *node, call *term.Term, use lawUser) {
 func (s *search) guessDistribution(f, g *term.Symbol, at int) (guesses []guess) {
 	names := &namer{}
 	args := widestArguments(names, f)
-	a, b := args[at], names.variable(args[at].Sort())
+	whole, a, b := args[at], names.variable(args[at].Sort()), names.variable(args[at].Sort())
 	on := func(t *term.Term) *term.Term {
 		changed := slices.Clone(args)
 		changed[at] = t
@@ -58,9 +61,14 @@ func (s *search) guessDistribution(f, g *term.Symbol, at int) (guesses []guess) 
 			if joined.Sort().IsKind() {
 				continue
 			}
-			law := logic.Equal(on(s.theory.Evaluated(term.App(g, a, b))), s.theory.Evaluated(joined))
-			violation := &logic.Formula{Vars: append(slices.Clip(args), b), Body: []*logic.Formula{law.Not()}}
-			guesses = append(guesses, guess{violation, a, kernel.Step{Rule: kernel.Cases, Term: a}})
+			vars, both := append(slices.Delete(slices.Clone(args), at, at+1), a, b), s.theory.Evaluated(term.App(g, a, b))
+			if joined = s.theory.Evaluated(joined); s.hasOwise(f) {
+				// The equations pick their elements from anywhere, so the induction must follow them.
+				violation := logic.Exists(append(vars, whole), logic.Equal(whole, both), logic.Equal(on(whole), joined).Not())
+				guesses = append(guesses, guess{violation, whole, kernel.Step{Rule: kernel.Unfold, Term: on(whole)}})
+			} else {
+				guesses = append(guesses, guess{logic.Exists(vars, logic.Equal(on(both), joined).Not()), a, kernel.Step{Rule: kernel.Cases, Term: a}})
+			}
 		}
 	}
 	return guesses

@@ -12,6 +12,7 @@ import (
 
 const (
 	matchFuel    = 20000 // comparisons for one clause in one goal
+	maxValueSize = 600
 	maxInstances = 40    // added at once
 )
 
@@ -39,8 +40,8 @@ func (p *Prover) sourceOf(lemma *kernel.Theorem, hypothesis *kernel.Conjecture) 
 		s.key += s.pattern.Hash()
 	}
 	simplifier := p.theory.Simplifier()
-	for _, t := range s.clause.Terms() {
-		s.triggers = appendTriggers(p.theory.Simplifier().Theory, s.triggers, simplifier.Term(t))
+	if s.pattern == nil { // an invariant's calls are matched later, once its instance for a state has been evaluated
+		s.triggers = triggersOf(simplifier.Theory, s.clause.Map(simplifier.Term))
 	}
 	return s
 }
@@ -83,11 +84,11 @@ func (s *search) instances(n *node) []planned {
 	var candidates, useful []candidate
 	// examine reports whether a candidate refutes the goal.
 	examine := func(c candidate) bool {
-		if !s.mark(c.key) {
+		if slices.ContainsFunc(c.step.Values, isOverlong) || !s.mark(c.key) {
 			return false
 		}
 		instance, err := n.Instance(n.Simplifier, c.step)
-		if err != nil || instance == logic.True || s.holds(n, instance) {
+		if err != nil || instance == logic.True || awaitsDescent(instance) || s.holds(n, instance) {
 			return false
 		}
 		if c.cost = 0; instance.IsClause() {
@@ -124,6 +125,17 @@ func (s *search) instances(n *node) []planned {
 		delete(s.done, c.key)
 	}
 	return plan
+}
+
+// isOverlong reports whether a value is so large that instances must be feeding on each other.
+func isOverlong(b term.Binding) bool {
+	size := 0
+	return b.Value.Any(func(*term.Term) bool { size++; return size > maxValueSize })
+}
+
+// awaitsDescent reports whether an instance of a hypothesis is for a term that is not known to be smaller.
+func awaitsDescent(instance *logic.Formula) bool {
+	return instance.Form == logic.FormSmaller || slices.ContainsFunc(instance.Body, func(f *logic.Formula) bool { return f.Form == logic.FormSmaller })
 }
 
 // replan carries a candidate over to a later goal, where it may have become needless.
@@ -171,15 +183,10 @@ func (s *search) candidates(n *node, yield func(candidate) bool) bool {
 		}
 	}
 	for _, source := range s.sources {
-		// An invariant's calls are matched later, once its instance for the state has been evaluated.
-		triggers := source.triggers
-		if source.pattern != nil {
-			triggers = nil
-		}
 		for state := range max(len(n.states), 1) {
 			step := kernel.Step{Lemma: source.lemma, Hypothesis: source.hypothesis, State: state}
 			complete := func() bool {
-				return s.complete(n, m, source.clause, triggers, func() bool {
+				return s.complete(n, m, source.clause, source.triggers, func() bool {
 					return offer(m, candidate{step: step, key: source.key + uint64(state)})
 				})
 			}
@@ -198,9 +205,18 @@ func (s *search) candidates(n *node, yield func(candidate) bool) bool {
 	return true
 }
 
+// triggersOf returns the calls of a clause by which to find values for its variables. Unions of sets serve if nothing else does.
 func triggersOf(th *symbolic.Theory, clause *logic.Formula) (triggers []*term.Term) {
 	for _, t := range clause.Terms() {
 		triggers = appendTriggers(th, triggers, t)
+	}
+	if triggers == nil {
+		clause.Any(func(t *term.Term) bool {
+			if th.Normalised(t) != nil && t.Any(logic.IsBound) {
+				triggers = append(triggers, t)
+			}
+			return false
+		})
 	}
 	return triggers
 }

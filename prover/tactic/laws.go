@@ -1,7 +1,6 @@
 package tactic
 
 import (
-	"context"
 	"slices"
 
 	"reprove/prover/kernel"
@@ -39,7 +38,7 @@ type guess struct {
 
 // law returns the first of some guesses that can be proved, or nil.
 //
-// The proof has no solver and no deadline, and may use the laws of other functions but not those
+// The proof has no solver, and may use the laws of other functions but not those
 // that are being proved. A law that is needed only from inside such a proof is kept apart from
 // the same law at the top, so that what is found never depends on which claim asked first.
 func (s *search) law(key lawKey, guesses func() []guess) *source {
@@ -53,13 +52,15 @@ func (s *search) law(key lawKey, guesses func() []guess) *source {
 	}
 	var found *source
 	for _, g := range guesses() {
-		prover := &search{Prover: s.Prover, ctx: context.Background(), budget: lawBudget, hasty: true, proving: append(slices.Clip(s.proving), key)}
+		prover := &search{Prover: s.Prover, ctx: s.ctx, budget: lawBudget, hasty: true, proving: append(slices.Clip(s.proving), key)}
 		if theorem := prover.prove(g); theorem != nil {
 			found = s.sourceOf(theorem, nil)
 			break
 		}
 	}
-	s.laws.Store(path, found)
+	if s.ctx.Err() == nil {
+		s.laws.Store(path, found)
+	}
 	return found
 }
 
@@ -97,7 +98,8 @@ func (s *search) lawInstances(n *node, left allowance) (plan []planned) {
 		for _, value := range values {
 			hash = hash*0x9e3779b97f4a7c15 + value.Hash()
 		}
-		if plan != nil || !s.mark(hash) {
+		// A law that names new values changes the goal too much for another to follow at once.
+		if plan != nil && key.kind != distributes || !s.mark(hash) {
 			return
 		}
 		law := s.law(key, guesses)

@@ -40,7 +40,7 @@ type search struct {
 // allowance is what is left, on the way to one case, of the moves that could go on for ever.
 type allowance struct{ pairs, rounds, splits, laws, unrollings int }
 
-var fullAllowance = allowance{pairs: 40, rounds: 24, splits: 60, laws: 12, unrollings: 2}
+var fullAllowance = allowance{pairs: 40, rounds: 24, splits: 60, laws: 20, unrollings: 2}
 
 // A planned step is taken before the search chooses any.
 type planned func(*kernel.Goal) kernel.Step
@@ -67,7 +67,7 @@ func (s *search) follow(g *kernel.Goal, plan []planned, left allowance) *kernel.
 }
 
 func (s *search) take(g *kernel.Goal, step kernel.Step) *kernel.Inference {
-	if step.Rule == "" {
+	if step.Rule == "" || s.ctx.Err() != nil {
 		return nil
 	}
 	s.budget--

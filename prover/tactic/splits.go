@@ -212,22 +212,41 @@ func (s *search) splitsOfCall(n *node, call *term.Term) []split {
 		unfold.rank, unfold.unrolls = unlikely, true
 		return []split{unfold}
 	}
-	blocked, recursive := s.blockage(n, call)
-	switch unrolls := s.isRecursive(f) && (blocked || slices.ContainsFunc(n.Equations(f), takesAnything)); {
-	case blocked && !unrolls && hasOwise(n, f):
-	case unrolls || blocked && recursive && n.IsValue(call):
-		unfold.rank, unfold.unrolls = unlikely, true
-		if !unrolls || hasOwise(n, f) {
-			unfold.rank, unfold.unrolls = likely, true
-		}
-	case blocked && n.IsValue(call):
-		unfold.rank = likely
-	}
-	return []split{unfold}
+	return s.splitsOfFunction(n, call, unfold)
 }
 
-func hasOwise(n *node, f *term.Symbol) bool {
-	return slices.ContainsFunc(n.Equations(f), func(eq *symbolic.Equation) bool { return eq.Owise })
+// splitsOfFunction returns the splits that would let a call of a defined function be evaluated.
+func (s *search) splitsOfFunction(n *node, call *term.Term, unfold split) (moves []split) {
+	f := call.Symbol()
+	blockers := blockersOf(n, call)
+	endless := slices.ContainsFunc(blockers, func(t *term.Term) bool { return s.recursive()[t.Sort()] })
+	switch unrolls := s.isRecursive(f) && (endless || slices.ContainsFunc(n.Equations(f), takesAnything)); {
+	case unrolls && (!s.hasOwise(f) || !s.lawless && !slices.ContainsFunc(blockers, s.isSet)):
+		unfold.rank, unfold.unrolls = unlikely, true
+	case unrolls || endless && !s.hasOwise(f) && n.IsValue(call):
+		unfold.rank, unfold.unrolls = likely, true
+	case blockers != nil && !s.hasOwise(f) && n.IsValue(call):
+		unfold.rank = likely
+	}
+	for _, t := range blockers {
+		if shapes, _ := n.Shapes(t.Sort()); !s.recursive()[t.Sort()] && len(shapes) > 0 && unfold.rank != urgent {
+			move := split{step: kernel.Step{Rule: kernel.Cases, Term: t}, rank: likely, key: t.Hash() + 1}
+			if len(shapes) == 1 {
+				move.rank = urgent
+			}
+			moves = append(moves, move)
+		}
+	}
+	return append(moves, unfold)
+}
+
+// isSet reports whether t is a collection whose equations keep it free of repeats, so that unrolling soon ends.
+func (p *Prover) isSet(t *term.Term) bool {
+	return slices.ContainsFunc(p.module.Constructors(t.Sort()), func(f *term.Symbol) bool { return f.Assoc && p.theory.Equations(f) != nil })
+}
+
+func (p *Prover) hasOwise(f *term.Symbol) bool {
+	return slices.ContainsFunc(p.theory.Equations(f), func(eq *symbolic.Equation) bool { return eq.Owise })
 }
 
 func takesAnything(eq *symbolic.Equation) bool {
@@ -250,28 +269,28 @@ func cutsOfTest(n *node, test *term.Term) []split {
 	return moves
 }
 
-// blockage reports whether the equations of a call ask for the shape of an argument that has none yet,
-// and whether that argument is of a recursive sort.
-func (s *search) blockage(n *node, call *term.Term) (blocked, recursive bool) {
+// blockersOf returns the terms in a call whose shape its equations ask for, and that have none yet.
+func blockersOf(n *node, call *term.Term) (blockers []*term.Term) {
 	var compare func(pattern, t *term.Term)
 	compare = func(pattern, t *term.Term) {
 		switch f := n.Collection(pattern); {
 		case pattern.IsVar():
 		case f != nil:
-			items := t.Elements(f)
-			known := slices.ContainsFunc(items, func(item *term.Term) bool { return n.IsElement(f, item) })
-			if !f.Comm && len(items) > 0 {
-				known = n.IsElement(f, items[0]) || !n.IsElement(f, pattern.Args()[0]) && known
-			}
-			if !known || hasOwise(n, call.Symbol()) && slices.ContainsFunc(items, func(item *term.Term) bool { return !n.IsElement(f, item) }) {
-				blocked, recursive = true, true
+			for _, item := range t.Elements(f) {
+				for _, wanted := range pattern.Args() {
+					if n.IsElement(f, wanted) && n.IsElement(f, item) {
+						compare(wanted, item)
+					} else if n.IsElement(f, wanted) && term.Index(blockers, item) < 0 {
+						blockers = append(blockers, item)
+					}
+				}
 			}
 		case n.IsRigid(t) && t.Symbol() == pattern.Symbol() && len(t.Args()) == len(pattern.Args()):
 			for i, arg := range pattern.Args() {
 				compare(arg, t.Args()[i])
 			}
-		case !n.IsRigid(t) && n.Collection(t) == nil:
-			blocked, recursive = true, recursive || s.recursive()[t.Sort()] && !pattern.IsGround()
+		case !n.IsRigid(t) && n.Collection(t) == nil && term.Index(blockers, t) < 0:
+			blockers = append(blockers, t)
 		}
 	}
 	for _, eq := range n.Equations(call.Symbol()) {
@@ -281,5 +300,5 @@ func (s *search) blockage(n *node, call *term.Term) (blocked, recursive bool) {
 			}
 		}
 	}
-	return blocked, recursive
+	return blockers
 }

@@ -71,18 +71,16 @@ func (c *Case) Assume(dropped int, queue []*logic.Formula, terms []*term.Term) [
 	if dropped >= 0 {
 		s.facts = without(s.facts, dropped)
 	}
+	// A fact that waits to be looked at again stays in force, so that it serves the others meanwhile.
 	var revisit []*logic.Formula
-	withdraw := func(test func(*logic.Formula) bool) {
-		var stale []*logic.Formula
-		s.facts, stale = partition(s.facts, test)
-		s.inert, revisit = nil, append(revisit, stale...)
-	}
 	for len(queue)+len(revisit) > 0 {
 		var given, old *logic.Formula
 		if len(queue) > 0 {
 			given, queue = queue[0], queue[1:]
+		} else if given, old, revisit = revisit[0], revisit[0], revisit[1:]; !slices.Contains(s.facts, old) {
+			continue
 		} else {
-			given, old, revisit = revisit[0], revisit[0], revisit[1:]
+			s.facts, s.inert = without(s.facts, slices.Index(s.facts, old)), nil
 		}
 		// Conjuncts are taken one by one, as their binders may have the same names.
 		f := given
@@ -99,13 +97,19 @@ func (c *Case) Assume(dropped int, queue []*logic.Formula, terms []*term.Term) [
 		}
 		if x, value, conditions := s.solve(f, func(*term.Term) bool { return true }); x != nil {
 			s.bindings, queue = append(s.bindings, term.Binding{Var: x, Value: value}), slices.Concat(conditions, queue)
-			withdraw(func(fact *logic.Formula) bool { return fact.Mask>>(x.Hash()%64)&1 == 1 && fact.Contains(x) })
+			var stale []*logic.Formula
+			s.facts, stale = partition(s.facts, func(fact *logic.Formula) bool { return fact.Mask>>(x.Hash()%64)&1 == 1 && fact.Contains(x) })
+			s.inert, queue = nil, append(queue, stale...)
 			continue
 		}
 		masked := *f
 		f, masked.Mask = &masked, mask(f)
 		if s.spent++; (old == nil || !f.Same(old)) && s.spent < maxRewrites {
-			withdraw(func(fact *logic.Formula) bool { return s.mayLearn(fact, f) })
+			for _, fact := range s.facts {
+				if s.mayLearn(fact, f) && !slices.Contains(revisit, fact) {
+					revisit = append(revisit, fact)
+				}
+			}
 			if s.tidied && f.Is(logic.FormEqual) && s.IsCall(f.Left) && s.constructs(f.Right) {
 				queue = append(slices.Clip(queue), logic.Normal(f.Right))
 			}

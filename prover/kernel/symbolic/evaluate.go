@@ -207,7 +207,10 @@ func (s *Simplifier) normal(t *term.Term) *logic.Formula {
 	switch {
 	case s.operators[f.Index].normaliser == nil:
 	case s.definition(f).merges != nil:
-		_, merging := s.sift(t)
+		apart, merging := s.sift(t)
+		if len(apart) > 0 && len(merging) > 1 {
+			return logic.And(s.normal(term.App(f, merging...)), s.normal(term.App(f, apart...)))
+		}
 		settled := true
 		for i, item := range merging {
 			sure := s.merges(f, item) == logic.True

@@ -32,6 +32,9 @@ func (s *Simplifier) sorted(form logic.Form, t *term.Term, sort *term.Sort) *log
 	case sort.IsKind() && s.constructs(t):
 		return each(args, func(i int) *term.Sort { return args[i].Kind().Top() })
 	case s.isRefined(sort):
+		if ways := s.memberships(form, t, sort); ways != nil {
+			return logic.Or(append(declared(t.Symbol(), args...), ways...)...)
+		}
 	case s.IsInteger(t):
 		return s.hasSign(t, sort)
 	case t.IsLiteral():
@@ -56,6 +59,29 @@ func (s *Simplifier) sorted(form logic.Form, t *term.Term, sort *term.Sort) *log
 		return logic.False
 	}
 	return s.known(&logic.Formula{Form: form, Left: t, Sort: sort})
+}
+
+// memberships returns the conditions under which each membership puts a term in a sort, or nil if it cannot tell.
+func (s *Simplifier) memberships(form logic.Form, t *term.Term, sort *term.Sort) (ways []*logic.Formula) {
+	if sort.IsKind() || s.spent > maxRewrites || !s.IsRigid(t) || t.IsLiteral() || t.Any(logic.IsBound) || form == logic.FormValue && !s.IsValue(t) {
+		return nil
+	}
+	s.spent += maxRewrites / 200 // a condition may ask about the same term again
+	for _, mb := range s.module.Memberships {
+		if !mb.Sort.Leq(sort) {
+			continue
+		}
+		sc := &Scope{Theory: s.Theory}
+		left := sc.Pattern(mb.Left)
+		body := append([]*logic.Formula{logic.Equal(t, left)}, sc.Condition(mb.Cond)...)
+		if mb.Nonexec || sc.Approximate || left.IsVar() || s.system.Reach != nil {
+			return nil
+		}
+		if ways = append(ways, s.decide(logic.Exists(sc.Vars, body...))); ways[len(ways)-1].Any(logic.IsBound) {
+			return nil
+		}
+	}
+	return ways
 }
 
 // widestDecls returns the declarations of f into a sort, but for those that another one includes.
@@ -153,6 +179,12 @@ func (th *Theory) Shapes(sort *term.Sort) ([]*term.Term, error) {
 			return []*term.Term{th.module.Int(0), positive}, nil
 		}
 		return []*term.Term{th.module.Int(0), positive, term.App(th.module.Special(term.Minus), positive)}, nil
+	}
+	// The values of a sort that memberships define are among those of a sort above it.
+	for _, wider := range slices.Backward(sort.Kind.Sorts) {
+		if sort.Leq(wider) && !th.isRefined(wider) {
+			return th.shapes(wider, nil, fresh)
+		}
 	}
 	return th.shapes(sort, nil, fresh)
 }
