@@ -18,8 +18,8 @@ func tuneCollector() {
 }
 
 func setHeadroom(live, work uint64) {
-	const least, plenty, goFloor = 12 << 20, 256 << 20, 4 << 20
-	headroom := max(least, min(3*work, work+plenty), live/4)
+	const least, plenty, goFloor = 8 << 20, 256 << 20, 4 << 20
+	headroom := max(least, min(2*work, work+plenty), live/4)
 	// Go never collects below goFloor times the percentage.
 	debug.SetGCPercent(int(100 * min(headroom*goFloor/max(live, 1), live+headroom) / goFloor))
 	runtime.AddCleanup(new(*byte), func(struct{}) { // runs after the next collection

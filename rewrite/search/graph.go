@@ -4,8 +4,6 @@ import (
 	"context"
 	"runtime"
 	"slices"
-	"sync"
-	"sync/atomic"
 
 	"reprove/rewrite/reduce"
 	"reprove/rewrite/term"
@@ -18,7 +16,7 @@ type Graph struct {
 	Workers   int // how many goroutines may explore
 
 	stepper  *Stepper
-	workers  []*worker
+	steppers []*Stepper // stepper and its forks
 	states   States
 	origins  []origin
 	rules    []*term.Statement // that origins name
@@ -32,7 +30,7 @@ const DefaultMaxStates = 50_000_000
 
 // NewGraph returns an empty graph.
 func NewGraph(s *Stepper) *Graph {
-	return &Graph{MaxStates: DefaultMaxStates, Workers: runtime.GOMAXPROCS(0), stepper: s, workers: []*worker{{stepper: s}}}
+	return &Graph{MaxStates: DefaultMaxStates, Workers: runtime.GOMAXPROCS(0), stepper: s, steppers: []*Stepper{s}}
 }
 
 // AddRoot adds a normal form at depth 0, unless it is there. Roots may be added at any time.
@@ -91,107 +89,62 @@ type Visitor struct {
 // stops it. A negative maxDepth is none. A later call goes on from there, and tells again the arcs
 // of a state that was left halfway.
 func (g *Graph) Explore(ctx context.Context, maxDepth int, v Visitor) error {
-	for {
-		end := g.expanded
-		for limit := min(g.Len(), end+g.batchSize()); end < limit && (maxDepth < 0 || g.Depth(end) < maxDepth); {
-			end++
+	ctx, cancel := context.WithCancel(ctx)
+	current, next := new(batch), new(batch)
+	defer func() {
+		cancel()
+		next.helpers.Wait()
+	}()
+	for g.plan(ctx, current, g.expanded, maxDepth); len(current.expansions) > 0; current, next = next, current {
+		current.finish(ctx, g.stepper)
+		g.plan(ctx, next, current.end(), maxDepth)
+		for _, e := range current.expansions {
+			if more, err := g.record(e, v); !more {
+				return err
+			}
 		}
-		if end == g.expanded {
-			return nil
-		}
-		if more, err := g.advance(ctx, end, v); !more {
-			return err
+		if len(next.expansions) == 0 {
+			g.plan(ctx, next, g.expanded, maxDepth)
 		}
 	}
+	return nil
 }
 
 // Expand expands the next state, which must exist.
 func (g *Graph) Expand(ctx context.Context, v Visitor) error {
-	_, err := g.advance(ctx, g.expanded+1, v)
+	var b batch
+	b.start(ctx, &g.states, g.expanded, g.expanded+1, g.steppers[:1])
+	b.finish(ctx, g.stepper)
+	_, err := g.record(b.expansions[0], v)
 	return err
 }
 
 // Small graphs grow a state at a time, so that a search that stops early has wasted nothing.
-const parallelFrom, largestBatch, chunk = 2048, 1024, 16
+const parallelFrom, largestBatch = 1024, 512
 
-func (g *Graph) batchSize() int {
-	if g.expanded < parallelFrom {
-		return 1
+// plan starts a batch on the states from first on, as far as they are known and not too deep.
+func (g *Graph) plan(ctx context.Context, b *batch, first, maxDepth int) {
+	size := 1
+	if first >= parallelFrom {
+		size = min(first/8, largestBatch)
 	}
-	return min(g.expanded/16, largestBatch)
-}
-
-// An expansion is the steps from one state.
-type expansion struct {
-	arcs []arc
-	err  error
-}
-
-type arc struct {
-	rule  *term.Statement
-	to    int
-	state *term.Term // if it was not in the graph, and to is unknown
-}
-
-// A worker finds steps. It only reads the graph.
-type worker struct {
-	stepper *Stepper
-	arcs    []arc
-}
-
-func (w *worker) expand(ctx context.Context, states *States, id int) expansion {
-	first := len(w.arcs)
-	err := w.stepper.Successors(ctx, states.State(id), func(step Step) bool {
-		if to, ok := states.Find(step.State); ok {
-			w.arcs = append(w.arcs, arc{rule: step.Rule, to: to})
-		} else {
-			w.arcs = append(w.arcs, arc{rule: step.Rule, state: step.State})
-		}
-		return true
-	})
-	return expansion{w.arcs[first:], err}
-}
-
-// advance expands the states up to end: all workers find their steps, and then this goroutine
-// numbers the new states.
-func (g *Graph) advance(ctx context.Context, end int, v Visitor) (more bool, err error) {
-	first, expansions := g.expanded, make([]expansion, end-g.expanded)
-	var taken atomic.Int64
-	work := func(w *worker) {
-		w.arcs = w.arcs[:0]
-		for from := int(taken.Add(chunk)) - chunk; from < len(expansions); from = int(taken.Add(chunk)) - chunk {
-			for i := from; i < min(from+chunk, len(expansions)); i++ {
-				if expansions[i] = w.expand(ctx, &g.states, first+i); expansions[i].err != nil {
-					taken.Store(int64(len(expansions))) // all earlier states have been taken
-					return
-				}
-			}
-		}
+	end := first
+	for end < min(g.Len(), first+size) && (maxDepth < 0 || g.Depth(end) < maxDepth) {
+		end++
 	}
-	var helpers sync.WaitGroup
-	for _, w := range g.hire(min(g.Workers, len(expansions)/(2*chunk)))[1:] {
-		helpers.Go(func() { work(w) })
-	}
-	work(g.workers[0])
-	helpers.Wait()
-	for _, e := range expansions {
-		if more, err := g.record(e, v); !more {
-			return false, err
-		}
-	}
-	return true, nil
+	b.start(ctx, &g.states, first, end, g.hire(min(g.Workers, (end-first)/(2*chunk))))
 }
 
-// hire returns up to n workers, and at least one.
-func (g *Graph) hire(n int) []*worker {
-	for len(g.workers) < n {
+// hire returns up to n steppers, and at least the graph's own.
+func (g *Graph) hire(n int) []*Stepper {
+	for len(g.steppers) < n {
 		fork := g.stepper.Fork()
 		if fork == nil {
 			break
 		}
-		g.workers = append(g.workers, &worker{stepper: fork})
+		g.steppers = append(g.steppers, fork)
 	}
-	return g.workers[:max(1, min(n, len(g.workers)))]
+	return g.steppers[:max(1, min(n, len(g.steppers)))]
 }
 
 // record adds the steps from the next state to the graph.

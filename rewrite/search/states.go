@@ -1,6 +1,8 @@
 package search
 
 import (
+	"slices"
+
 	"reprove/rewrite/term"
 )
 
@@ -27,6 +29,13 @@ const (
 	pageStates = 1 << 12
 	spineDepth = 3 // how far below the top a state is spelt out, if no collection comes first
 )
+
+// snapshot returns the set as it is now, which other goroutines may read while s grows.
+func (s *States) snapshot() *States {
+	frozen := *s
+	frozen.pages = slices.Clone(s.pages)
+	return &frozen
+}
 
 // Len returns the number of states.
 func (s *States) Len() int {

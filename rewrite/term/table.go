@@ -1,26 +1,28 @@
 package term
 
+import "sync/atomic"
+
 // A HashIndex finds numbered things by their hashes. It holds no pointers, and neither the things nor
 // whole hashes: the caller confirms each candidate. The zero HashIndex is empty.
+//
+// A copy finds just what had been added by then, and may be read while the original grows.
 type HashIndex struct {
-	cells []indexCell // open addressing, at most three quarters full
+	// Open addressing, at most three quarters full. A cell has the upper half of a hash, and in its
+	// lower half the number plus one.
+	cells []atomic.Uint64
 	count int
-}
-
-type indexCell struct {
-	hash   uint32
-	number uint32 // plus one; zero in a free cell
 }
 
 // Find returns the number that was added with this hash and passes the test.
 func (x *HashIndex) Find(hash uint64, test func(number int) bool) (int, bool) {
-	if x.count == 0 {
-		return 0, false
-	}
-	short, mask := uint32(hash>>32), uint32(len(x.cells)-1)
-	for i := short & mask; x.cells[i].number != 0; i = (i + 1) & mask {
-		if cell := x.cells[i]; cell.hash == short && test(int(cell.number-1)) {
-			return int(cell.number - 1), true
+	mask := uint64(len(x.cells) - 1)
+	for i := hash >> 32; x.count > 0; i++ {
+		cell := x.cells[i&mask].Load()
+		if cell == 0 {
+			break
+		}
+		if number := int(uint32(cell)) - 1; cell>>32 == hash>>32 && number < x.count && test(number) {
+			return number, true
 		}
 	}
 	return 0, false
@@ -30,24 +32,23 @@ func (x *HashIndex) Find(hash uint64, test func(number int) bool) (int, bool) {
 func (x *HashIndex) Add(hash uint64) int {
 	if x.count++; 4*x.count > 3*len(x.cells) {
 		old := x.cells
-		x.cells = make([]indexCell, max(16, 2*len(old)))
-		for _, cell := range old {
-			if cell.number != 0 {
+		x.cells = make([]atomic.Uint64, max(16, 2*len(old)))
+		for i := range old {
+			if cell := old[i].Load(); cell != 0 {
 				x.place(cell)
 			}
 		}
 	}
-	x.place(indexCell{uint32(hash >> 32), uint32(x.count)})
+	x.place(hash>>32<<32 | uint64(x.count))
 	return x.count - 1
 }
 
-func (x *HashIndex) place(cell indexCell) {
-	mask := uint32(len(x.cells) - 1)
-	i := cell.hash & mask
-	for x.cells[i].number != 0 {
-		i = (i + 1) & mask
+func (x *HashIndex) place(cell uint64) {
+	i, mask := cell>>32, uint64(len(x.cells)-1)
+	for x.cells[i&mask].Load() != 0 {
+		i++
 	}
-	x.cells[i] = cell
+	x.cells[i&mask].Store(cell)
 }
 
 // A Table hash-conses terms: equal terms from one Table are ==, and share their operands.
