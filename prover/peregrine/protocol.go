@@ -134,7 +134,7 @@ func (r *reader) field(object value, key string, required bool) (v value, found 
 func (r *reader) label(object value, key string) string {
 	v, _ := r.field(object, key, false)
 	name, _ := v.name()
-	return strings.TrimSpace(name)
+	return strings.Join(strings.Fields(name), " ")
 }
 
 func (r *reader) list(object value, key string) value {

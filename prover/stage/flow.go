@@ -1,7 +1,6 @@
 package stage
 
 import (
-	"math"
 	"slices"
 
 	"reprove/prover/kernel/petri"
@@ -69,24 +68,34 @@ func congruences(net *petri.Net, transitions []petri.Transition, goal petri.Goal
 	var measures []petri.Measure
 	for _, f := range []presburger.Formula{goal.Pre, goal.Post} {
 		zeros := f.Zeros(n)
-		for _, form := range f.Forms() {
-			if form.Modulus == nil || !form.Modulus.IsInt64() || form.Modulus.Int64() > math.MaxInt32 {
-				continue
-			}
-			// On the places that can hold agents, the weights are the form's factors times coordinate n.
+		for _, r := range remainders(net, f) {
+			// On the places that can hold agents, the weights are those of r times coordinate n.
 			var vectors []vector
 			for p, zero := range zeros {
-				if factor := form.Factors[p]; !zero && factor != nil {
-					vectors = append(vectors, vector{{p, 1}, {n, -factor.Int64()}})
-				} else if !zero {
-					vectors = append(vectors, vector{{p, 1}})
+				if !zero {
+					vectors = append(vectors, vector{{p, 1}, {n, -r.Weights[p]}})
 				}
 			}
-			w := orthogonal(n+1, append(vectors, effects(transitions)...), form.Modulus.Int64()).withOne(n)
-			if w != nil && !slices.ContainsFunc(measures, func(m petri.Measure) bool { return slices.Equal(m.Weights, w[:n]) }) {
-				measures = append(measures, petri.Measure{Weights: w[:n], Modulus: form.Modulus.Int64()})
+			w := orthogonal(n+1, append(vectors, effects(transitions)...), r.Modulus).withOne(n)
+			if w != nil && !slices.ContainsFunc(measures, func(m petri.Measure) bool { return m.Modulus == r.Modulus && slices.Equal(m.Weights, w[:n]) }) {
+				measures = append(measures, petri.Measure{Weights: w[:n], Modulus: r.Modulus})
 			}
 		}
 	}
 	return measures
+}
+
+// remainders returns the totals that f takes modulo a number, where that is small enough to square.
+func remainders(net *petri.Net, f presburger.Formula) []petri.Measure {
+	var found []petri.Measure
+	for _, form := range f.Forms() {
+		if form.Modulus != nil && form.Modulus.BitLen() < 32 {
+			m := petri.Measure{Weights: make(petri.Weights, len(net.Places)), Modulus: form.Modulus.Int64()}
+			for p, factor := range form.Factors {
+				m.Weights[p] = factor.Int64()
+			}
+			found = append(found, m)
+		}
+	}
+	return found
 }

@@ -16,10 +16,8 @@ import (
 
 // Limits on the search for a failing start.
 const (
-	maxSwept   = 12 // agents in the starts that are all tried
-	sweepWork  = 2 << 20
-	maxSampled = 24 // agents in a random start
-	sampleWork = 4 << 20
+	maxSwept  = 12 // agents in the starts that are all tried
+	sweepWork = 2 << 20
 
 	maxSuspect     = 5000 // agents in a start that the solver points to
 	maxSuspects    = 48   // such starts for one goal
@@ -87,40 +85,6 @@ func multisets(outside region, size int) iter.Seq[petri.Multiset] {
 		}
 		extend(nil, 0)
 	}
-}
-
-// sample tries random starts, each of a few kinds of agent, and returns the smallest failure. It
-// finds those that a sweep would reach late, since there are many kinds or many states.
-func (r *refuter) sample(ctx context.Context) (best *Failure) {
-	const tryWork = 20_000
-	random, most := rand.New(rand.NewPCG(0, 0)), maxSampled
-	kinds := make([][]petri.Multiset, len(r.Goals))
-	for i, goal := range r.Goals {
-		kinds[i] = region(goal.Pre.Zeros(len(r.Places))).complement().bars()
-	}
-	for left := (budget{ctx, sampleWork}); r.cleared <= most && left.spend(100); {
-		goal := random.IntN(len(r.Goals))
-		if len(kinds[goal]) == 0 {
-			continue
-		}
-		var start, agent petri.Multiset
-		for size := r.cleared + random.IntN(1+random.IntN(most-r.cleared+1)); len(start) < size; start = start.Plus(agent) {
-			if agent == nil || random.IntN(size) < 2 {
-				agent = kinds[goal][random.IntN(len(kinds[goal]))]
-			}
-		}
-		if !r.Goals[goal].Pre.Holds(start.Counts(len(r.Places))) {
-			continue
-		}
-		work := &budget{ctx, tryWork}
-		e := r.explorer(goal, work)
-		e.shuffle = random
-		if failure := e.fail(start); failure != nil {
-			failure.Goal, best, most = goal, failure, len(start)-1
-		}
-		left.spend(tryWork - work.left)
-	}
-	return best
 }
 
 // follow tries the starts that the stuck stages of a goal point to, from the smallest on, and

@@ -36,7 +36,7 @@ func (s Speed) String() string {
 
 // rankingSpeed bounds the wait for transitions that rankings kill, and so fire O(n) times in all.
 func (at *site) rankingSpeed(rankings []petri.Weights, dying []petri.Transition) Speed {
-	if len(lasting(dying, at.feeders, at.bars)) < len(dying) {
+	if slices.ContainsFunc(at.live, at.bars.Leaks(pres(dying))) {
 		// They may be disabled for a while, but a run of bounded length then enables one.
 		return Polynomial
 	}
