@@ -2,161 +2,131 @@ package chance
 
 import (
 	"context"
-	"math/big"
 	"slices"
 
 	"reprove/prover/queue"
 )
 
+// A field is the arithmetic that elimination needs.
+type field[T any] interface {
+	AddProduct(sum, x, y T) T
+	Repeats(p T) T // 1/(1-p)
+}
+
 // An equation gives one unknown of a component as a constant plus multiples of others.
-type equation struct {
-	constant *big.Rat
-	terms    []multiple // ordered by unknown
-	users    []int32    // the equations that have had a term for this unknown
-	uses     int        // how many of them are not yet eliminated
-	done     bool
+type equation[T any] struct {
+	terms []multiple[T] // ordered by unknown
+	users []multiple[T] // the equations that have had a term for this unknown, with its last factor
+	uses  int           // how many of them are not yet eliminated
+	scale T             // undoes the term for the unknown itself
+	done  bool
 }
 
-type multiple struct {
+type multiple[T any] struct {
 	unknown int32
-	factor  *big.Rat
+	factor  T
 }
 
-func (e *equation) find(unknown int32) (int, bool) {
-	return slices.BinarySearchFunc(e.terms, unknown, func(m multiple, unknown int32) int { return int(m.unknown - unknown) })
+func (e *equation[T]) find(unknown int32) (int, bool) {
+	return slices.BinarySearchFunc(e.terms, unknown, func(m multiple[T], unknown int32) int { return int(m.unknown - unknown) })
 }
 
-// take removes the term for an unknown, and returns its factor, or nil.
-func (e *equation) take(unknown int32) *big.Rat {
+// A system is the equations of one component. It is factored by Gauss's method, always taking the
+// unknown that makes the fewest new terms (Markowitz, 1957), and then solved for any constants.
+type system[T any] struct {
+	field[T]
+	zero, one T
+	equations []equation[T]
+	order     []int32
+	queue     queue.Queue[candidate]
+}
+
+func newSystem[T any](f field[T], zero T, unknowns int) *system[T] {
+	return &system[T]{field: f, zero: zero, one: f.Repeats(zero), equations: make([]equation[T], unknowns)}
+}
+
+// add adds x*y times an unknown to an equation.
+func (s *system[T]) add(to, unknown int32, x, y T) {
+	target := &s.equations[to]
+	i, found := target.find(unknown)
+	if !found {
+		target.terms = slices.Insert(target.terms, i, multiple[T]{unknown, s.zero})
+		if used := &s.equations[unknown]; unknown != to {
+			used.users, used.uses = append(used.users, multiple[T]{unknown: to}), used.uses+1
+		}
+	}
+	target.terms[i].factor = s.AddProduct(target.terms[i].factor, x, y)
+}
+
+// take removes the term for an unknown from an equation, and returns its factor.
+func (s *system[T]) take(from, unknown int32) T {
+	e := &s.equations[from]
 	i, found := e.find(unknown)
 	if !found {
-		return nil
+		return s.zero
 	}
 	factor := e.terms[i].factor
 	e.terms = slices.Delete(e.terms, i, i+1)
 	return factor
 }
 
-// An elimination solves one component by Gauss's method. It always takes the unknown that makes the
-// fewest new terms (Markowitz, 1957), which keeps the equations sparse. Every factor is itself a
-// probability in lowest terms, so none grows beyond what the chain asks for.
-type elimination struct {
-	*solver
-	equations []equation
-	queue     queue.Queue[candidate]
+func (s *system[T]) factor(ctx context.Context) error {
+	for i := range s.equations {
+		s.queue.Push(s.candidate(int32(i)))
+	}
+	for len(s.order) < len(s.equations) && ctx.Err() == nil {
+		if next := s.queue.Pop(); !s.equations[next.unknown].done && next == s.candidate(next.unknown) {
+			s.eliminate(ctx, next.unknown)
+		}
+	}
+	return ctx.Err()
 }
 
-func (s *solver) eliminate(ctx context.Context, component []int32) error {
-	if first := int(component[0]); len(component) == 1 && s.substitute(first) {
-		return ctx.Err()
+// eliminate solves an unknown's equation for it, and puts the result in the equations that are left.
+func (s *system[T]) eliminate(ctx context.Context, unknown int32) {
+	own := &s.equations[unknown]
+	own.done, own.scale, s.order = true, s.Repeats(s.take(unknown, unknown)), append(s.order, unknown)
+	for i, m := range own.terms {
+		own.terms[i].factor = s.AddProduct(s.zero, own.scale, m.factor)
 	}
-	e := &elimination{solver: s, equations: make([]equation, len(component))}
-	e.setUp(component)
-	order := make([]int32, 0, len(component))
-	for len(order) < len(component) {
-		if next := e.queue.Pop(); !e.equations[next.unknown].done && next == e.candidate(next.unknown) {
-			if err := e.remove(ctx, next.unknown); err != nil {
-				return err
-			}
-			order = append(order, next.unknown)
+	own.users = slices.DeleteFunc(own.users, func(user multiple[T]) bool { return s.equations[user.unknown].done })
+	for i := 0; i < len(own.users) && ctx.Err() == nil; i++ {
+		user := &own.users[i]
+		user.factor = s.take(user.unknown, unknown)
+		for _, m := range own.terms {
+			s.add(user.unknown, m.unknown, user.factor, m.factor)
 		}
-	}
-	for _, i := range slices.Backward(order) {
-		value := e.equations[i].constant
-		for _, m := range e.equations[i].terms {
-			value = s.numbers.AddProduct(value, m.factor, s.values[component[m.unknown]])
-		}
-		if s.values[component[i]], e.equations[i] = value, (equation{}); ctx.Err() != nil {
-			return ctx.Err()
-		}
-	}
-	return nil
-}
-
-// substitute gives an unknown its value if all its successors have theirs.
-func (s *solver) substitute(i int) bool {
-	value := s.zero
-	for _, arc := range s.Arcs(i) {
-		next := s.values[s.Of(arc.To)]
-		if next == nil {
-			return false
-		}
-		value = s.numbers.AddProduct(value, arc.Chance, next)
-	}
-	s.values[i] = value
-	return true
-}
-
-func (e *elimination) setUp(component []int32) {
-	for i, unknown := range component {
-		e.local[unknown], e.equations[i].constant = int32(i), e.zero
-	}
-	one := e.numbers.Repeats(e.zero)
-	for i, unknown := range component {
-		for _, arc := range e.Arcs(int(unknown)) {
-			if next := e.Of(arc.To); e.values[next] == nil {
-				e.add(int32(i), e.local[next], arc.Chance, one)
-			} else {
-				e.equations[i].constant = e.numbers.AddProduct(e.equations[i].constant, arc.Chance, e.values[next])
-			}
-		}
-	}
-	for i := range component {
-		e.queue.Push(e.candidate(int32(i)))
-	}
-}
-
-// add adds x*y times an unknown to an equation.
-func (e *elimination) add(to, unknown int32, x, y *big.Rat) {
-	target := &e.equations[to]
-	i, found := target.find(unknown)
-	if !found {
-		target.terms = slices.Insert(target.terms, i, multiple{unknown, e.zero})
-		if used := &e.equations[unknown]; unknown != to {
-			used.users, used.uses = append(used.users, to), used.uses+1
-		}
-	}
-	target.terms[i].factor = e.numbers.AddProduct(target.terms[i].factor, x, y)
-}
-
-// remove solves an unknown's equation for it, and puts the result in the equations that are left.
-func (e *elimination) remove(ctx context.Context, unknown int32) error {
-	own := &e.equations[unknown]
-	own.done = true
-	if loop := own.take(unknown); loop != nil {
-		scale := e.numbers.Repeats(loop)
-		own.constant = e.numbers.AddProduct(e.zero, scale, own.constant)
-		for i, m := range own.terms {
-			own.terms[i].factor = e.numbers.AddProduct(e.zero, scale, m.factor)
-		}
-	}
-	for _, user := range own.users {
-		if target := &e.equations[user]; !target.done {
-			factor := target.take(unknown)
-			target.constant = e.numbers.AddProduct(target.constant, factor, own.constant)
-			for _, m := range own.terms {
-				e.add(user, m.unknown, factor, m.factor)
-			}
-			if e.queue.Push(e.candidate(user)); ctx.Err() != nil {
-				return ctx.Err()
-			}
-		}
+		s.queue.Push(s.candidate(user.unknown))
 	}
 	for _, m := range own.terms {
-		e.equations[m.unknown].uses--
-		e.queue.Push(e.candidate(m.unknown))
+		s.equations[m.unknown].uses--
+		s.queue.Push(s.candidate(m.unknown))
 	}
-	return nil
 }
 
-// A candidate is an unknown with the most terms that removing it could add. Stale ones are skipped.
+// solve replaces the constants of a factored system by its solution.
+func (s *system[T]) solve(values []T) {
+	for _, i := range s.order {
+		values[i] = s.AddProduct(s.zero, s.equations[i].scale, values[i])
+		for _, user := range s.equations[i].users {
+			values[user.unknown] = s.AddProduct(values[user.unknown], user.factor, values[i])
+		}
+	}
+	for _, i := range slices.Backward(s.order) {
+		for _, m := range s.equations[i].terms {
+			values[i] = s.AddProduct(values[i], m.factor, values[m.unknown])
+		}
+	}
+}
+
+// A candidate is an unknown with the most terms that eliminating it could add. Stale ones are skipped.
 type candidate struct {
 	unknown int32
 	fill    int
 }
 
-func (e *elimination) candidate(unknown int32) candidate {
-	return candidate{unknown, e.equations[unknown].uses * len(e.equations[unknown].terms)}
+func (s *system[T]) candidate(unknown int32) candidate {
+	return candidate{unknown, s.equations[unknown].uses * len(s.equations[unknown].terms)}
 }
 
 // Before orders candidates by their fill.

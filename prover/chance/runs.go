@@ -13,8 +13,10 @@ import (
 	"reprove/prover/queue"
 )
 
-// maxPrefixes bounds the beginnings of runs that one search extends.
-const maxPrefixes = 2_000_000
+const (
+	maxPrefixes  = 2_000_000 // the beginnings of runs that one search extends
+	longestShown = 10_000    // the states of a run against a claim
+)
 
 // A Run is one way that the chain can go. It ends early at a state that has no step.
 type Run struct {
@@ -42,19 +44,37 @@ type situation struct {
 
 type prefix struct {
 	situation
-	before      *prefix
-	arc         markov.Arc
-	probability *big.Rat
-	logarithm   float64 // of the probability, which orders all but the nearly equal
-	serial      int
+	before *prefix
+	arc    markov.Arc
+	serial int
+
+	// The exact probability of a long run is too long to keep for each prefix.
+	logarithm float64 // of the probability, which orders all but the nearly equal
+	residue   uint64  // of the probability, which tells whether those are equal
+}
+
+func (p *prefix) probability() *big.Rat {
+	counts := map[*big.Rat]int64{}
+	for ; p.before != nil; p = p.before {
+		counts[p.arc.Chance]++
+	}
+	num, denom, power := big.NewInt(1), big.NewInt(1), new(big.Int)
+	for chance, count := range counts {
+		num.Mul(num, power.Exp(chance.Num(), big.NewInt(count), nil))
+		denom.Mul(denom, power.Exp(chance.Denom(), big.NewInt(count), nil))
+	}
+	return new(big.Rat).SetFrac(num, denom)
 }
 
 // Before puts the likelier prefix first, and of equals the older.
 func (p *prefix) Before(other *prefix) bool {
-	if gap := p.logarithm - other.logarithm; math.Abs(gap) > 1e-6 {
+	switch gap := p.logarithm - other.logarithm; {
+	case math.Abs(gap) > 1e-9*(1-p.logarithm):
 		return gap > 0
+	case p.residue == other.residue:
+		return p.serial < other.serial
 	}
-	return cmp.Or(other.probability.Cmp(p.probability), p.serial-other.serial) < 0
+	return p.probability().Cmp(other.probability()) > 0
 }
 
 // against returns the most likely of the runs that there are too many of, or nil if none is found.
@@ -65,7 +85,7 @@ func (s *runSearch) against(ctx context.Context, value *big.Rat) *Run {
 		return nil
 	}
 	// The claim is refuted with or without a run to show.
-	if runs, _ := s.best(ctx, 1, func(passes bool) bool { return passes == passing }); len(runs) > 0 {
+	if runs, _ := s.best(ctx, 1, func(passes bool) bool { return passes == passing }); len(runs) > 0 && len(runs[0].Trace) <= longestShown {
 		return &runs[0]
 	}
 	return nil
@@ -88,8 +108,9 @@ func (s *runSearch) best(ctx context.Context, n int, wanted func(passes bool) bo
 		return nil, err
 	}
 	runs, visits, serial := []Run{}, map[situation]int{}, 0
+	mod := newResidues()
 	var prefixes queue.Queue[*prefix]
-	prefixes.Push(&prefix{probability: big.NewRat(1, 1)})
+	prefixes.Push(&prefix{residue: 1})
 	for len(runs) < n && prefixes.Len() > 0 {
 		p := prefixes.Pop()
 		if visits[p.situation]++; visits[p.situation] > n {
@@ -109,7 +130,7 @@ func (s *runSearch) best(ctx context.Context, n int, wanted func(passes bool) bo
 			}
 			if visits[next] < n {
 				serial++
-				prefixes.Push(&prefix{next, p, arc, s.chain.AddProduct(new(big.Rat), p.probability, arc.Chance), p.logarithm + logarithm(arc.Chance), serial})
+				prefixes.Push(&prefix{next, p, arc, serial, p.logarithm + logarithm(arc.Chance), mod.AddProduct(0, p.residue, mod.ofRat(arc.Chance))})
 			}
 		}
 		if serial > maxPrefixes {
@@ -164,9 +185,9 @@ func logarithm(q *big.Rat) float64 {
 }
 
 func (s *runSearch) run(last *prefix, passes bool) Run {
-	run := Run{Probability: last.probability, Passes: passes}
+	run := Run{Probability: last.probability(), Passes: passes}
 	for p := last; p != nil; p = p.before {
-		step, chance := model.Step{State: s.chain.Term(p.state)}, p.probability
+		step, chance := model.Step{State: s.chain.Term(p.state)}, big.NewRat(1, 1)
 		if p.before != nil {
 			step.Rule, chance = s.chain.System().Rules[p.arc.Rule], p.arc.Chance
 		}

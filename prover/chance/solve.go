@@ -28,7 +28,56 @@ func solve(ctx context.Context, e *markov.Equations, numbers *markov.Numbers) ([
 			s.values[i] = one
 		}
 	}
-	return s.values, s.components(func(component []int32) error { return s.eliminate(ctx, component) })
+	return s.values, s.components(func(component []int32) error { return s.settle(ctx, component) })
+}
+
+// largeComponent is the size from which lifting beats elimination in fractions.
+const largeComponent = 64
+
+// settle gives values to the unknowns of a component.
+func (s *solver) settle(ctx context.Context, component []int32) (err error) {
+	for i, unknown := range component {
+		s.local[unknown] = int32(i)
+	}
+	terms, constants := make([][]multiple[*big.Rat], len(component)), make([]*big.Rat, len(component))
+	for i, unknown := range component {
+		constants[i] = s.zero
+		for _, arc := range s.Arcs(int(unknown)) {
+			if next := s.Of(arc.To); s.values[next] == nil {
+				terms[i] = append(terms[i], multiple[*big.Rat]{s.local[next], arc.Chance})
+			} else {
+				constants[i] = s.numbers.AddProduct(constants[i], arc.Chance, s.values[next])
+			}
+		}
+	}
+	var values []*big.Rat
+	if terms[0] == nil {
+		values, err = constants, ctx.Err() // one state, on no cycle
+	} else if len(component) >= largeComponent {
+		values, err = lift(ctx, terms, constants)
+	}
+	if values == nil && err == nil {
+		values, err = constants, s.eliminate(ctx, terms, constants)
+	}
+	for i, value := range values {
+		s.values[component[i]] = value
+	}
+	return err
+}
+
+// eliminate replaces the constants by the solution.
+func (s *solver) eliminate(ctx context.Context, terms [][]multiple[*big.Rat], constants []*big.Rat) error {
+	system := newSystem[*big.Rat](s.numbers, s.zero, len(terms))
+	for i, row := range terms {
+		for _, m := range row {
+			system.add(int32(i), m.unknown, m.factor, system.one)
+		}
+	}
+	if err := system.factor(ctx); err != nil {
+		return err
+	}
+	system.solve(constants)
+	return nil
 }
 
 // components visits the components of the unknowns that have no value, by Tarjan's method, with

@@ -123,7 +123,7 @@ func (p *pool) expand() {
 	defer func() { p.work += p.chooser.work }()
 	p.stopped = nil != p.graph.Expand(unhurried(), search.Visitor{
 		State: func(_ int, t *term.Term) bool {
-			p.found, p.work = append(p.found, before), p.work+bulk(t)/32
+			p.found, p.work = append(p.found, before), p.work+handling(t)
 			return true
 		},
 		Arc: func(_, _ int, rule *term.Statement) bool {
@@ -136,7 +136,13 @@ func (p *pool) expand() {
 	})
 }
 
-// bulk measures a term in operators and words of numbers, so that growing states use up a budget.
+// handling is the extra work that a large state is charged, so that growing states use up a budget.
+func handling(state *term.Term) int {
+	n := bulk(state)
+	return n/32 + n*n/4096
+}
+
+// bulk measures a term in operators, and in the length of its numbers and strings.
 func bulk(t *term.Term) int {
 	n := 1
 	if _, small := t.Int64(); small {

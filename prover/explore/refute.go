@@ -192,6 +192,7 @@ func (e *Explorer) wander(ctx context.Context, accept judge) model.Trace {
 		}
 		stepper, run := p.chooser.stepper(e.Rules...), model.Trace{p.roots[random.IntN(len(p.roots))]}
 		var seen termSet
+		p.chooser.work = 0
 		for work := 0; work < maxWork && ctx.Err() == nil; {
 			state := run[len(run)-1].State
 			if trace := accept(state, func() model.Trace { return p.chooser.record(run) }); trace != nil {
@@ -211,7 +212,7 @@ func (e *Explorer) wander(ctx context.Context, accept judge) model.Trace {
 			if err != nil || next.State == nil {
 				break
 			}
-			run, work = append(run, next), work+bulk(next.State)/8
+			run, work, p.chooser.work = append(run, next), work+bulk(next.State)/8+p.chooser.work, 0
 		}
 	}
 	return nil

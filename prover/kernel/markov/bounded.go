@@ -63,14 +63,13 @@ func (c *Chain) advance(d *spread) *spread {
 	for i, s := range d.states {
 		for _, arc := range c.arcs[s] {
 			if d.mass[i] != nil && factors[arc.Chance] == nil {
-				missing := new(big.Int).GCD(nil, nil, scale, arc.Chance.Denom())
-				scale.Mul(scale, missing.Quo(arc.Chance.Denom(), missing))
-				factors[arc.Chance] = missing
+				RaiseToMultiple(scale, arc.Chance.Denom())
+				factors[arc.Chance] = new(big.Int)
 			}
 		}
 	}
 	for chance, factor := range factors {
-		factor.Mul(factor.Quo(scale, chance.Denom()), chance.Num())
+		Times(factor, chance, scale)
 	}
 
 	next := &spread{stopped: d.stopped.Mul(d.stopped, scale), denominator: d.denominator.Mul(d.denominator, scale)}

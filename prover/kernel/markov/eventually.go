@@ -141,7 +141,7 @@ func (e *Equations) check(ctx context.Context, values []*big.Rat) error {
 				due = e.chain.AddProduct(due, arc.Chance, values[e.Of(arc.To)])
 			}
 		}
-		if due != value && (due.Num().Cmp(value.Num()) != 0 || due.Denom().Cmp(value.Denom()) != 0) {
+		if due != value && !equal(due, value) {
 			return fmt.Errorf("the value at the state %v does not meet its equation", e.chain.Term(e.states[i]))
 		}
 		if err := ctx.Err(); err != nil {
@@ -149,4 +149,11 @@ func (e *Equations) check(ctx context.Context, values []*big.Rat) error {
 		}
 	}
 	return nil
+}
+
+func equal(x, y *big.Rat) bool {
+	if x.Denom().Cmp(y.Denom()) == 0 {
+		return x.Num().Cmp(y.Num()) == 0
+	}
+	return x.Cmp(y) == 0
 }

@@ -43,7 +43,7 @@ func (c *Chain) solved(ctx context.Context, claim *model.Claim, solve Solver) (*
 	if err := equations.check(ctx, values); err != nil {
 		return nil, err
 	}
-	return values[0], nil
+	return lowestTerms(values[0]), nil
 }
 
 // Meets reports whether the measure bears out the statement. One that only reports claims nothing.

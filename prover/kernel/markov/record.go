@@ -23,7 +23,7 @@ func NewRecord(m Measure, solution []*big.Rat) *Record {
 	known := map[*big.Rat]int{}
 	for _, value := range solution {
 		if _, ok := known[value]; !ok {
-			text := value.RatString()
+			text := value.String()
 			if _, ok := places[text]; !ok {
 				places[text], r.Values = len(r.Values), append(r.Values, text)
 			}
@@ -38,14 +38,13 @@ func NewRecord(m Measure, solution []*big.Rat) *Record {
 func (r *Record) Solve(e *Equations) ([]*big.Rat, error) {
 	values := make([]*big.Rat, len(r.Values))
 	for i, text := range r.Values {
-		// An exponent could ask for a number far larger than its text.
-		if strings.Trim(text, "0123456789/") == "" {
-			values[i], _ = new(big.Rat).SetString(text)
-		}
-		if values[i] == nil {
+		above, below, _ := strings.Cut(text, "/")
+		num, _ := new(big.Int).SetString(above, 10)
+		denom, _ := new(big.Int).SetString(below, 10)
+		if num == nil || denom == nil || denom.Sign() <= 0 {
 			return nil, fmt.Errorf("%.40q is no fraction", text)
 		}
-		values[i] = e.chain.Intern(values[i])
+		values[i] = e.chain.Intern(Fraction(num, denom))
 	}
 	solution := make([]*big.Rat, len(r.Unknowns))
 	for i, place := range r.Unknowns {
