@@ -266,6 +266,12 @@ func (f *facts) classify(t, base *Term, more, yetMore []*Term) *Term {
 	for _, element := range elements[1:] {
 		t.sort = f.resultOn(t.sort, element.sort)
 	}
+	if t.sort == 0 && !f.symbol.Comm { // a list declared as Elt List -> List has a sort only from the right
+		t.sort = elements[len(elements)-1].sort
+		for i := len(elements) - 2; i >= 0; i-- {
+			t.sort = f.resultOn(elements[i].sort, t.sort)
+		}
+	}
 	return t
 }
 
