@@ -20,6 +20,7 @@ type Effort int
 // The efforts.
 const (
 	Short Effort = iota // 12 steps from up to 4 processes, and further where that is cheap
+	Far                 // long runs alone, and only where the specification has a number that Short does not reach
 	Deep                // also up to 8 processes, and long runs
 )
 

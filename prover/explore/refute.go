@@ -2,12 +2,10 @@ package explore
 
 import (
 	"context"
-	"math/rand/v2"
 	"slices"
 
 	"reprove/prover/kernel/ground"
 	"reprove/prover/model"
-	"reprove/rewrite/search"
 	"reprove/rewrite/term"
 )
 
@@ -140,6 +138,12 @@ func (e *Explorer) refuteEquation(ctx context.Context, c *model.Claim, effort Ef
 
 // find returns the shortest trace that the judge accepts, or nil.
 func (e *Explorer) find(ctx context.Context, effort Effort, accept judge) model.Trace {
+	if effort == Far {
+		if len(e.largeNumbers()) == 0 {
+			return nil
+		}
+		return e.wander(ctx, accept)
+	}
 	var best model.Trace
 	scan := func(r round, s scope) {
 		if best != nil {
@@ -174,46 +178,4 @@ func (e *Explorer) find(ctx context.Context, effort Effort, accept judge) model.
 		return best
 	}
 	return e.wander(ctx, accept)
-}
-
-// wander takes long random runs. Each favours some rules strongly, so that one counter or one
-// queue can run far ahead of the rest, which breadth-first search never lets it.
-func (e *Explorer) wander(ctx context.Context, accept judge) model.Trace {
-	const runs, maxWork = 48, 12_000
-	random := rand.New(rand.NewPCG(1, 2))
-	for i := 0; i < runs && ctx.Err() == nil; i++ {
-		p := e.pool(round{size: []int{1, 2, usualSize, largeSize}[i%4]})
-		if len(p.roots) == 0 {
-			continue
-		}
-		weights := map[*term.Statement]float64{}
-		for _, rule := range e.Rules {
-			weights[rule] = []float64{1, 30, 1000}[random.IntN(3)]
-		}
-		stepper, run := p.chooser.stepper(e.Rules...), model.Trace{p.roots[random.IntN(len(p.roots))]}
-		var seen termSet
-		p.chooser.work = 0
-		for work := 0; work < maxWork && ctx.Err() == nil; {
-			state := run[len(run)-1].State
-			if trace := accept(state, func() model.Trace { return p.chooser.record(run) }); trace != nil {
-				return trace
-			}
-			seen.add(state)
-			next, total := model.Step{}, 0.0
-			err := stepper.Successors(ctx, state, func(step search.Step) bool {
-				if _, old := seen[step.State.Hash()]; !old {
-					if total += weights[step.Rule]; random.Float64()*total <= weights[step.Rule] {
-						next = model.Step{Rule: step.Rule, State: step.State}
-					}
-				}
-				work++
-				return true
-			})
-			if err != nil || next.State == nil {
-				break
-			}
-			run, work, p.chooser.work = append(run, next), work+bulk(next.State)/8+p.chooser.work, 0
-		}
-	}
-	return nil
 }

@@ -42,6 +42,18 @@ func Chain(theorems ...*kernel.Theorem) (chain []*model.Group) {
 	return chain
 }
 
+// withInferred returns theorems, and the lemmas that were found for them.
+func withInferred(theorems []*kernel.Theorem) (all []*kernel.Theorem) {
+	for _, t := range theorems {
+		for _, lemma := range closure(t) {
+			if (lemma == t || lemma.Claim() != nil && lemma.Claim().Pos.Line == 0) && !slices.Contains(all, lemma) {
+				all = append(all, lemma)
+			}
+		}
+	}
+	return all
+}
+
 // closure returns t and the theorems of its induction that it rests on.
 func closure(t *kernel.Theorem) []*kernel.Theorem {
 	all, seen := []*kernel.Theorem{t}, map[*kernel.Theorem]bool{t: true}

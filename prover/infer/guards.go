@@ -51,4 +51,6 @@ func (s *sample) lastingGuards(attempt *tactic.Attempt) (guesses []*guess) {
 }
 
 // isAboutCounts reports whether a formula is a bound on what a function makes of a collection.
-func (v *vocabulary) isAboutCounts(f *logic.Formula) bool { return f.Form == logic.FormAtMost && v.isUniversal(f) }
+func (v *vocabulary) isAboutCounts(f *logic.Formula) bool {
+	return f.Form == logic.FormAtMost && v.isUniversal(f)
+}

@@ -28,7 +28,7 @@ type Task struct {
 	Solver   *smt.Solver
 	Block    *model.Block
 	Claim    *model.Claim
-	Lemmas   []*kernel.Theorem // that are known already
+	Lemmas   []*kernel.Theorem // that are known already; what was found for them serves too
 
 	Brief    bool              // give up after the first, small round
 	Progress func(guesses int) // may be nil
@@ -104,7 +104,7 @@ func Prove(ctx context.Context, task Task) (result Result, err error) {
 			break
 		}
 	}
-	s.christen(result.Lemmas(task.Claim), task.Block)
+	s.christen(result.Lemmas(task.Claim), task)
 	return result, nil
 }
 
@@ -138,6 +138,6 @@ func Suggest(ctx context.Context, task Task, open *tactic.OpenGoal) *model.Claim
 	if g == nil {
 		return nil
 	}
-	s.christen([]*model.Claim{g.claim}, task.Block)
+	s.christen([]*model.Claim{g.claim}, task)
 	return g.claim
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"reprove/prover/explore"
 	"reprove/prover/kernel"
 	"reprove/prover/model"
 	"reprove/prover/tactic"
@@ -24,7 +25,7 @@ type run struct {
 }
 
 func newRun(ctx context.Context, task Task, s *sample, budget round) (*run, error) {
-	attempt, err := task.Prover.Start(ctx, task.Solver, task.Prover.Scheme(), task.Lemmas)
+	attempt, err := task.Prover.Start(ctx, task.Solver, task.Prover.Scheme(), withInferred(task.Lemmas))
 	if err != nil {
 		return nil, err
 	}
@@ -86,6 +87,10 @@ func (r *run) search() {
 	}
 }
 
+// farAfter is the number of guesses after which it is worth asking whether a long run breaks the
+// claim. Backward search would get there too, but at one guess for each step.
+const farAfter = 8
+
 // strengthen closes an open case of c with a new guess, or else gives up c. It reports whether the goal still stands.
 func (r *run) strengthen(c *kernel.Conjecture, leaf *tactic.Leaf) bool {
 	claim, witness := c.Claim(), -1
@@ -95,6 +100,11 @@ func (r *run) strengthen(c *kernel.Conjecture, leaf *tactic.Leaf) bool {
 			r.add(g)
 			if r.sample.guesses++; sampleSize(r.sample.guesses) > r.sample.limit && !r.Brief && r.sample.grow(sampleSize(r.sample.guesses)) {
 				r.dropBroken()
+			}
+			if r.sample.guesses == farAfter && !r.Brief {
+				if found, _ := r.Explorer.Refute(r.ctx, r.Claim, explore.Far); found != nil { // out of time, it has found none
+					r.trace = found.Trace
+				}
 			}
 			return true
 		}

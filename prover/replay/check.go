@@ -15,7 +15,13 @@ import (
 
 // Check takes the steps of the proof, and returns a theorem for each claim, in order.
 func (p *Proof) Check(ctx context.Context, theory *kernel.Theory, solver *smt.Solver, claims []*model.Claim, lemmas []*kernel.Theorem) ([]*kernel.Theorem, error) {
-	c := &checker{ctx: ctx, theory: theory, module: theory.System().Module, solver: solver, claims: claims, lemmas: lemmas}
+	c := &checker{ctx: ctx, theory: theory, module: theory.System().Module, solver: solver, claims: slices.Clone(claims), lemmas: lemmas}
+	// A lemma that was inferred for an earlier claim may have been proved together with it.
+	for _, lemma := range lemmas {
+		if lemma.Claim() != nil {
+			c.claims = append(c.claims, lemma.Claim())
+		}
+	}
 	for _, totality := range p.Totalities {
 		c.totality(totality)
 	}
