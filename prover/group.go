@@ -24,7 +24,7 @@ type instance struct {
 }
 
 func newInstance(block *model.Block, index int, system model.Instance) *instance {
-	theory := kernel.New(system.System)
+	theory := kernel.New(block, system.System)
 	return &instance{system, index, theory, tactic.New(theory), explore.New(system.System, block.Claims), chance.New(block, system, theory)}
 }
 

@@ -63,7 +63,7 @@ func (r *replayer) block(ctx context.Context, block *model.Block, candidates []B
 
 	var instances []*derivation
 	for _, instance := range block.Instances() {
-		d := &derivation{block: block, theory: kernel.New(instance.System)}
+		d := &derivation{block: block, theory: kernel.New(block, instance.System)}
 		for _, imported := range block.Imported {
 			// A lemma that cannot be adopted fails the step that needs it.
 			if theorem, err := Adopt(d.theory, imported.Claim, r.verified[r.input.Original(imported)]); err == nil {

@@ -60,7 +60,7 @@ func checkClaim(t *testing.T, e *explore.Explorer, block *model.Block, c *model.
 	kind, detail, _ := strings.Cut(c.Name, "-")
 	if c.Kind == model.Reachable {
 		trace := must(e.Reach(t.Context(), c, explore.Short))
-		if _, err := kernel.New(block.System).Reached(t.Context(), c, trace); (err == nil) != (kind == "reached") {
+		if _, err := kernel.New(block, block.System).Reached(t.Context(), c, trace); (err == nil) != (kind == "reached") {
 			t.Errorf("the trace %v gives: %v", trace, err)
 		}
 		return

@@ -117,7 +117,7 @@ func (in *Induction) Add(a *Assertion, on *term.Term) (*Conjecture, error) {
 func (c *Conjecture) forRuns(purpose string, bad func(*Goal, *term.Term) ([]*logic.Formula, term.Subst)) {
 	for _, t := range c.induction.theory.Transitions() {
 		c.oblige(Origin{t.Init, t.Rule, purpose}, func(g *Goal) ([]*logic.Formula, term.Subst) {
-			fresh := g.freshenState(t.Vars, t.Before, t.Blurred)
+			fresh := g.freshenState(t.Vars, t.Before)
 			facts := []*logic.Formula{logic.And(t.Cond...).Map(fresh.Apply)}
 			if t.Before != nil {
 				facts = append(facts, g.reach(nil, fresh.Apply(t.Before)))
@@ -134,10 +134,10 @@ func (c *Conjecture) oblige(origin Origin, build func(*Goal) ([]*logic.Formula, 
 
 // freshenState is freshen, but a variable that matches part of a reachable state is only
 // wild if such a part may hold a stuck call.
-func (g *Goal) freshenState(vars []*term.Term, patterns ...*term.Term) term.Subst {
+func (g *Goal) freshenState(vars []*term.Term, pattern *term.Term) term.Subst {
 	fresh := g.known.Freshen(vars)
 	for i, b := range fresh {
-		matched := slices.ContainsFunc(patterns, func(p *term.Term) bool { return p != nil && p.Contains(b.Var) })
+		matched := pattern != nil && pattern.Contains(b.Var)
 		if matched && logic.IsWild(b.Value) && (g.conjecture.induction.scheme == ValueRuns || !g.theory.MayHoldStuck(b.Var.Sort())) {
 			fresh[i].Value = logic.Tamed(b.Value)
 		}

@@ -29,10 +29,10 @@ type Theory struct {
 // evaluator lends a Theory its methods, under a name that no other package can assign to.
 type evaluator = symbolic.Theory
 
-// New returns the theory of a system.
-func New(system *model.System) *Theory {
+// New returns the theory of a system, which is an instance of the block's.
+func New(block *model.Block, system *model.System) *Theory {
 	th := &Theory{totalities: make([]atomic.Pointer[Totality], 2*len(system.Module.Symbols))}
-	th.evaluator = symbolic.New(system, func(f *term.Symbol) bool { return th.Totality(f) != nil })
+	th.evaluator = symbolic.New(block, system, func(f *term.Symbol) bool { return th.Totality(f) != nil })
 	th.axioms = sync.OnceValue(th.findAxioms)
 	return th
 }

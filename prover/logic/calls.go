@@ -23,10 +23,8 @@ func Calls(m *term.Module, terms ...*term.Term) [][]*term.Symbol {
 		own := len(stack)
 		depth[f], stack = own, append(stack, f)
 		low := own
-		for _, eq := range m.EquationsOf(f) {
-			for _, t := range appendTerms([]*term.Term{eq.Right}, eq.Cond) {
-				low = min(low, visit(t))
-			}
+		for _, t := range EquationTerms(m.EquationsOf(f)) {
+			low = min(low, visit(t))
 		}
 		if low < own {
 			return low
@@ -52,6 +50,37 @@ func Calls(m *term.Module, terms ...*term.Term) [][]*term.Symbol {
 		visit(t)
 	}
 	return groups
+}
+
+// EquationTerms returns the terms that applying the equations evaluates.
+func EquationTerms(equations []*term.Statement) (terms []*term.Term) {
+	for _, eq := range equations {
+		terms = appendTerms(append(terms, eq.Right), eq.Cond)
+	}
+	return terms
+}
+
+// BlockTerms returns the terms of a block's system, claims and manual steps.
+func BlockTerms(b *model.Block) []*term.Term {
+	terms := SystemTerms(b.System)
+	for _, claim := range b.Claims {
+		terms = append(terms, ClaimTerms(claim)...)
+	}
+	for _, imported := range b.Imported {
+		terms = append(terms, ClaimTerms(imported.Claim)...)
+	}
+	for _, group := range b.Plan {
+		for _, hint := range group.Hints {
+			terms = appendTerms(append(terms, hint.Cases, hint.Unfold), hint.If)
+			for _, binding := range hint.With {
+				terms = append(terms, binding.Value)
+			}
+		}
+	}
+	for _, s := range slices.Concat(b.Rules, b.Module.Memberships) {
+		terms = appendTerms(append(terms, b.Weights[s]), s.Cond)
+	}
+	return slices.DeleteFunc(terms, func(t *term.Term) bool { return t == nil })
 }
 
 // SystemTerms returns the terms of a system's inits and rules.

@@ -14,6 +14,7 @@ import (
 
 	"reprove/diag"
 	"reprove/prover/explore"
+	"reprove/prover/logic"
 	"reprove/prover/model"
 	"reprove/rewrite/match"
 	"reprove/rewrite/reduce"
@@ -104,7 +105,7 @@ func (c *checker) findOperators() {
 			}
 		}
 	}
-	for _, t := range blockTerms(c.block) {
+	for _, t := range logic.BlockTerms(c.block) {
 		visit(t)
 	}
 	for _, f := range c.Symbols {

@@ -4,8 +4,6 @@ import (
 	"iter"
 	"slices"
 
-	"reprove/prover/logic"
-	"reprove/prover/model"
 	"reprove/rewrite/match"
 	"reprove/rewrite/term"
 	"reprove/rewrite/unify"
@@ -30,25 +28,6 @@ func termsOf(cond term.Condition, others ...*term.Term) []*term.Term {
 }
 
 func statementTerms(s *term.Statement) []*term.Term { return termsOf(s.Cond, s.Left, s.Right) }
-
-func blockTerms(b *model.Block) []*term.Term {
-	terms := logic.SystemTerms(b.System)
-	for _, claim := range b.Claims {
-		terms = append(terms, logic.ClaimTerms(claim)...)
-	}
-	for _, group := range b.Plan {
-		for _, hint := range group.Hints {
-			terms = append(terms, termsOf(hint.If, hint.Cases, hint.Unfold)...)
-			for _, binding := range hint.With {
-				terms = append(terms, binding.Value)
-			}
-		}
-	}
-	for _, s := range slices.Concat(b.Rules, b.Module.Memberships) {
-		terms = append(terms, termsOf(s.Cond, b.Weights[s])...)
-	}
-	return terms
-}
 
 // instance returns eq under s.
 func instance(eq *term.Statement, s term.Subst) *term.Statement {

@@ -102,7 +102,7 @@ type Book struct {
 
 // NewBook returns a book with no proofs yet.
 func NewBook(block *model.Block) *Book {
-	return &Book{block: block, scope: script.NewScope(block), prover: tactic.New(kernel.New(block.System)),
+	return &Book{block: block, scope: script.NewScope(block), prover: tactic.New(kernel.New(block, block.System)),
 		laws: map[string]string{}, told: map[string]bool{}}
 }
 

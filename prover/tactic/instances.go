@@ -13,7 +13,7 @@ import (
 const (
 	matchFuel    = 20000 // comparisons for one clause in one goal
 	maxValueSize = 600
-	maxInstances = 40    // added at once
+	maxInstances = 40 // added at once
 )
 
 // A source is a universal statement that the search may instantiate.

@@ -93,7 +93,7 @@ func (b *builder) declare(d declared, kind *term.Kind) {
 		}
 	}
 	n := d.arity()
-	decl := term.Decl{Args: sorts[:n:n], Result: sorts[n], Ctor: d.ctor, Pos: d.pos, Origin: d.unit.name}
+	decl := term.Decl{Args: sorts[:n:n], Result: sorts[n], Ctor: d.ctor, Pos: d.pos, Origin: d.unit.name, Predefined: d.unit.predefined}
 	attributes := d.attributes
 	if problem := axiomProblem(d.op, sorts); problem != "" {
 		b.faults = append(b.faults, diag.Errorf(d.pos, "%s %s", d.name, problem))

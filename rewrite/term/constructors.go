@@ -15,6 +15,7 @@ type constructors struct {
 // IsConstructor reports whether f builds values. That is so where f is marked ctor. An unmarked
 // operator counts too if its sort has no marked constructor and no built-in values, unless its
 // equations define it. Equations such as `E ; E = E`, which only tidy its terms, do not.
+// The identity of a constructor needs no mark.
 func (m *Module) IsConstructor(f *Symbol) bool {
 	m.constructors.once.Do(m.findConstructors)
 	return f.Index < len(m.constructors.is) && m.constructors.is[f.Index]
@@ -67,6 +68,13 @@ func (m *Module) findConstructors() {
 				return !settled[d.Result] && !d.Result.IsKind() && !d.Result.Parameter
 			})
 			c.is[f.Index] = !f.Parameter && (marked || unmarkedSort && onlyTidied(c.heading[f.Index]))
+		}
+	}
+	for _, f := range m.Symbols {
+		if c.is[f.Index] && f.Identity != nil {
+			if e := f.Identity.Symbol(); e.Special == "" && !e.Parameter && c.heading[e.Index] == nil {
+				c.is[e.Index] = true
+			}
 		}
 	}
 }

@@ -27,6 +27,8 @@ type Decl struct {
 	Ctor   bool
 	Pos    diag.Pos
 	Origin string // the module that declares it, without arguments: "NAT", "SET", "CLOUD"
+
+	Predefined bool // Origin is one of the predefined modules
 }
 
 // Attributes are what all declarations of a Symbol share.

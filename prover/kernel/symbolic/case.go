@@ -142,7 +142,7 @@ func (c *Case) spellOut(s *Simplifier, f *logic.Formula) (parts []*logic.Formula
 	t, sort, class, name := f.Left, f.Sort, logic.Free, ""
 	if t.IsVar() {
 		meets := sort.Meets(t.Sort())
-		if len(meets) != 1 || meets[0] != sort && meets[0] != t.Sort() && s.hasMemberships(sort.Kind.Top()) {
+		if len(meets) != 1 || meets[0] != sort && meets[0] != t.Sort() && (s.isRefined(sort) || s.isRefined(t.Sort())) {
 			return nil, false
 		}
 		sort, name = meets[0], logic.Base(t)

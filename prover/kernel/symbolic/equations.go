@@ -73,7 +73,7 @@ func (th *Theory) merged(eq *Equation) *term.Term {
 		return nil
 	}
 	rest, lacking := cancel(true, eq.Left.Args(), []*term.Term{dropped[0], dropped[0]})
-	anyRest := len(rest) == 1 && rest[0].IsVar() && f.Identity != nil && th.PartSort(f).Leq(rest[0].Sort())
+	anyRest := len(rest) == 1 && rest[0].IsVar() && f.Identity != nil && th.PartSort(f).Leq(rest[0].Sort()) && !dropped[0].Contains(rest[0])
 	if len(lacking) > 0 || len(rest) > 0 && !anyRest {
 		return nil
 	}
@@ -137,7 +137,11 @@ func (o outcome) with(f *logic.Formula) *logic.Formula {
 // outcomes returns cases that cover the ways in which Maude evaluates t, at its top.
 func (s *Simplifier) outcomes(t *term.Term) ([]outcome, error) {
 	f := t.Symbol()
-	if f.Parameter || f.Idem || f.Assoc && (s.constructs(t) || len(t.Args()) > 2 || !all(t.Args(), s.IsValue)) && s.Equations(f) != nil {
+	// Of an assoc operator, only a call on two values is sure to match an equation as a whole or not at all.
+	partly := func(eq *Equation) bool {
+		return s.constructs(t) || len(t.Args()) > 2 || !all(t.Args(), s.IsValue) || f.Identity != nil && len(eq.Left.Args()) > 2
+	}
+	if f.Parameter || f.Idem || f.Assoc && slices.ContainsFunc(s.Equations(f), partly) {
 		return nil, errors.New("its equations do not settle its value case by case")
 	}
 	var outcomes []outcome
@@ -172,10 +176,7 @@ func (s *Simplifier) outcomes(t *term.Term) ([]outcome, error) {
 // computable says that the arguments of t are values that its built-in takes.
 func (s *Simplifier) computable(t *term.Term) *logic.Formula {
 	var ways []*logic.Formula
-	for _, d := range t.Symbol().Decls {
-		if slices.ContainsFunc(d.Args, s.extendsNumbers) {
-			continue
-		}
+	for _, d := range predefinedDecls(t.Symbol()) {
 		var each []*logic.Formula
 		for i, arg := range t.Args() {
 			if t.Symbol().Comm {

@@ -113,11 +113,54 @@ func (s *Simplifier) areDisjoint(t, other *term.Term) bool {
 }
 
 func (th *Theory) haveNoMeet(a, b *term.Sort) bool {
-	return !a.Leq(b) && !b.Leq(a) && !th.hasMemberships(a.Kind.Top()) && a.Meets(b) == nil
+	return !a.Leq(b) && !b.Leq(a) && !th.isRefined(a) && !th.isRefined(b) && a.Meets(b) == nil
 }
 
 func (th *Theory) hasMemberships(sort *term.Sort) bool {
 	return slices.ContainsFunc(th.module.Memberships, func(mb *term.Statement) bool { return mb.Sort.Leq(sort) })
+}
+
+// isRefined reports whether terms can be in a sort for other reasons than their declarations.
+func (th *Theory) isRefined(sort *term.Sort) bool { return sort.IsKind() || th.refined[sort] }
+
+// refinedSorts returns the sorts that memberships add terms to, and those with an open subsort whose
+// elements may have another sort too: a built-in one, or that of another parameter.
+func (th *Theory) refinedSorts() map[*term.Sort]bool {
+	refined := map[*term.Sort]bool{}
+	refine := func(sub *term.Sort, unless func(super *term.Sort) bool) {
+		for _, super := range sub.Kind.Sorts {
+			if sub.Leq(super) && !unless(super) {
+				refined[super] = true
+			}
+		}
+	}
+	for _, mb := range th.module.Memberships {
+		refine(mb.Sort, mb.Left.Sort().Leq)
+	}
+	var builtIn []*term.Sort
+	for _, f := range th.module.Symbols {
+		if f.Special != "" && th.module.IsConstructor(f) {
+			for _, d := range predefinedDecls(f) {
+				builtIn = append(append(builtIn, d.Result), d.Args...)
+			}
+		}
+	}
+	for sub, open := range th.open {
+		for _, other := range sub.Kind.Sorts {
+			unrelated := sub.Parameter && !sub.Leq(other) && !other.Leq(sub)
+			if open && (unrelated && other.Parameter || (unrelated || sub.Leq(other)) && slices.Contains(builtIn, other)) {
+				refine(sub, func(super *term.Sort) bool {
+					return other.Leq(super) || slices.ContainsFunc(builtIn, func(b *term.Sort) bool { return sub.Leq(b) && b.Leq(super) })
+				})
+			}
+		}
+	}
+	return refined
+}
+
+// isWidened reports whether a constructor of the user's builds terms of a sort.
+func (th *Theory) isWidened(sort *term.Sort) bool {
+	return slices.ContainsFunc(th.results, func(result *term.Sort) bool { return result.Leq(sort) })
 }
 
 // IsOpen reports whether a sort stands for any non-empty set.

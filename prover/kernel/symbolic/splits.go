@@ -121,7 +121,7 @@ func (s *Simplifier) Combination(factors []*big.Int) ([]*logic.Formula, error) {
 
 // admitsValue reports whether a step may bring in t as a normal form.
 func (s *Simplifier) admitsValue(t *term.Term) bool {
-	return t != nil && s.admitsTerm(t, true, nil)
+	return t != nil && !hasLooseWildcard(t) && s.admitsTerm(t, true, nil)
 }
 
 // Admits reports whether a step may bring in f. Its free variables must be older than s.next,
@@ -140,7 +140,7 @@ func (s *Simplifier) Admits(f *logic.Formula) bool {
 			}
 			numbers, bound = append(numbers, number), append(slices.Clip(bound), v)
 		}
-		admitted := func(t *term.Term) bool { return t != nil && s.admitsTerm(t, false, bound) }
+		admitted := func(t *term.Term) bool { return t != nil && !hasLooseWildcard(t) && s.admitsTerm(t, false, bound) }
 		switch f.Form {
 		case logic.FormExists:
 			return all(f.Body, func(conjunct *logic.Formula) bool { return admits(conjunct, bound) })
@@ -169,11 +169,20 @@ func (s *Simplifier) admitsTerm(t *term.Term, normal bool, bound []*term.Term) b
 	if inner := s.Normalised(t); inner != nil && s.constructs(inner) {
 		f, args = inner.Symbol(), inner.Args()
 	}
-	if f.Signature != s.module.Signature || s.IsCall(t) && slices.Contains(s.presumed, f) ||
+	if f.Signature != s.module.Signature || s.IsCall(t) && slices.Contains(s.presumed, f) || s.IsUnchecked(t) ||
 		normal && !t.Any(isWildcard) && s.normal(t) != logic.True {
 		return false
 	}
 	return all(args, func(arg *term.Term) bool { return s.admitsTerm(arg, s.tidied && s.IsCall(t), bound) })
+}
+
+// hasLooseWildcard reports whether t has a wildcard outside any template, where it would pass for a value.
+func hasLooseWildcard(t *term.Term) bool {
+	args := t.Args()
+	if t.Is(term.Count) || t.Is(term.Sum) {
+		args = args[1:]
+	}
+	return isWildcard(t) || slices.ContainsFunc(args, hasLooseWildcard)
 }
 
 // Failures returns, for functions that may call each other, the ways in which a call on values

@@ -108,9 +108,8 @@ func (finder *stuckFinder) visit(t *term.Term) {
 		return
 	}
 	finder.sorts[f.Range.Top()] = true
-	total := f.Parameter || finder.isTotal(f) || isTotalBuiltIn(f)
 	for _, d := range f.Decls {
-		if !total || slices.ContainsFunc(d.Args, func(arg *term.Sort) bool { return finder.sorts[arg] || f.Special != "" && finder.extendsNumbers(arg) }) {
+		if !finder.keeps(f, d) || slices.ContainsFunc(d.Args, func(arg *term.Sort) bool { return finder.sorts[arg] }) {
 			finder.sorts[d.Result] = true
 		}
 	}

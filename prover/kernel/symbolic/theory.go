@@ -7,7 +7,6 @@
 package symbolic
 
 import (
-	"fmt"
 	"slices"
 	"sync"
 
@@ -28,6 +27,9 @@ type Theory struct {
 	assoc     [][]*term.Symbol // the assoc constructors, by Kind.Index
 	joins     [][]*term.Symbol // the other assoc operators, likewise
 	open      map[*term.Sort]bool
+	results   []*term.Sort // of the constructors that the user declares
+	refined   map[*term.Sort]bool
+	checked   func() map[*term.Symbol]bool
 
 	unsupported error
 	isTotal     func(*term.Symbol) bool
@@ -48,8 +50,9 @@ type operator struct {
 	definition
 }
 
-// New returns the theory of a system. isTotal tells which functions are known to give values on all values.
-func New(system *model.System, isTotal func(*term.Symbol) bool) *Theory {
+// New returns the theory of a system, which is an instance of the block's.
+// isTotal tells which functions are known to give values on all values.
+func New(block *model.Block, system *model.System, isTotal func(*term.Symbol) bool) *Theory {
 	m := system.Module
 	th := &Theory{system: system, module: m, isTotal: isTotal, numbers: numbersOf(m), operators: make([]operator, 2*len(m.Symbols))}
 	th.assoc, th.joins = make([][]*term.Symbol, len(m.Kinds)), make([][]*term.Symbol, len(m.Kinds))
@@ -58,12 +61,19 @@ func New(system *model.System, isTotal func(*term.Symbol) bool) *Theory {
 	}
 	for _, f := range m.Symbols {
 		th.operators[f.Index].constructor = m.IsConstructor(f) || f.Special == term.Wildcard || f.Special == term.Summand
+		for _, d := range f.Decls {
+			if m.IsConstructor(f) && !d.Predefined && !slices.Contains(th.results, d.Result) {
+				th.results = append(th.results, d.Result)
+			}
+		}
 		if f.Assoc && m.IsConstructor(f) {
 			th.assoc[f.Range.Index] = append(th.assoc[f.Range.Index], f)
 		} else if f.Assoc {
 			th.joins[f.Range.Index] = append(th.joins[f.Range.Index], f)
 		}
 	}
+	th.open = openSorts(m)
+	th.refined = th.refinedSorts()
 	for _, eq := range m.Equations {
 		// That `ceq true = false if C` never applies is an obligation of the specification, like confluence.
 		denies := eq.Left.Is(term.True) || eq.Left.Is(term.False)
@@ -72,10 +82,15 @@ func New(system *model.System, isTotal func(*term.Symbol) bool) *Theory {
 		}
 	}
 	for _, f := range m.Symbols {
+		if op := &th.operators[f.Index]; op.constructor && f.Special == "" && op.statements != nil {
+			th.addNormaliser(f)
+		}
+	}
+	for _, f := range m.Symbols {
 		th.examine(f)
 	}
-	th.open = openSorts(m)
 	th.transitions = sync.OnceValue(func() []Transition { return th.TransitionsOf(system) })
+	th.checked = sync.OnceValue(func() map[*term.Symbol]bool { return th.checkedFunctions(block) })
 	th.stuck = sync.OnceValue(th.findStuck)
 	return th
 }
@@ -83,13 +98,10 @@ func New(system *model.System, isTotal func(*term.Symbol) bool) *Theory {
 // System returns the system that th is about.
 func (th *Theory) System() *model.System { return th.system }
 
-// Unsupported returns the reason why nothing can be said of the module, or nil.
-func (th *Theory) Unsupported() error { return th.unsupported }
-
 // file puts an equation under each operator whose terms it can match.
 func (th *Theory) file(eq *term.Statement) {
 	tops := []*term.Symbol{eq.Left.Symbol()}
-	if collapses(eq.Left) {
+	if th.collapses(eq.Left) {
 		if eq.Left.IsVar() || !th.constructs(eq.Left) {
 			th.refuse("the left side of the equation at %v can match terms of any operator", eq.Pos)
 			return
@@ -101,49 +113,18 @@ func (th *Theory) file(eq *term.Statement) {
 	}
 }
 
-// examine gives a constructor its normaliser, and refuses what would change the built-in values.
-func (th *Theory) examine(f *term.Symbol) {
-	op := &th.operators[f.Index]
-	usersOwn := slices.ContainsFunc(op.statements, func(eq *term.Statement) bool { return !eq.Predefined })
-	intoBuiltIn := slices.ContainsFunc(f.Decls, func(d term.Decl) bool {
-		return th.IsIntegerSort(d.Result) || th.yes != nil && d.Result == th.yes.Sort()
-	})
-	switch {
-	case op.constructor && f.Special == "" && intoBuiltIn:
-		th.refuse("the constructor %s adds values to the predefined sort %s", f, f.Decls[0].Result)
-	case usersOwn && f.Special != "" && (op.constructor || f.Poly):
-		th.refuse("an equation changes the predefined operator %s", f)
-	case f.Strat != nil && f.Special == "" && f.Decls[0].Origin != "EXT-BOOL" && !isEager(f):
-		th.refuse("the operator %s has a lazy evaluation strategy", f)
-	case op.constructor && f.Special == "" && op.statements != nil:
-		th.tidied = true
-		op.normaliser = &term.Symbol{Name: "normal", Domain: []*term.Kind{f.Range}, Range: f.Range,
-			Index: len(th.module.Symbols) + f.Index, Signature: f.Signature}
-		for _, s := range f.Range.Sorts {
-			op.normaliser.Decls = append(op.normaliser.Decls, term.Decl{Args: []*term.Sort{s}, Result: s})
-		}
+// addNormaliser gives a constructor with equations its normaliser.
+func (th *Theory) addNormaliser(f *term.Symbol) {
+	normaliser := &term.Symbol{Name: "normal", Domain: []*term.Kind{f.Range}, Range: f.Range,
+		Index: len(th.module.Symbols) + f.Index, Signature: f.Signature}
+	for _, s := range f.Range.Sorts {
+		normaliser.Decls = append(normaliser.Decls, term.Decl{Args: []*term.Sort{s}, Result: s})
 	}
-}
-
-func (th *Theory) refuse(format string, args ...any) {
-	if th.unsupported == nil {
-		th.unsupported = fmt.Errorf(format+", which proofs do not support", args...)
-	}
-}
-
-// isEager reports whether f's strategy evaluates every argument, and only then the top.
-func isEager(f *term.Symbol) bool {
-	top := slices.Index(f.Strat, 0)
-	for i := range f.Arity() {
-		if at := slices.Index(f.Strat, i+1); at < 0 || at > top {
-			return false
-		}
-	}
-	return top >= 0
+	th.tidied, th.operators[f.Index].normaliser = true, normaliser
 }
 
 // collapses reports whether a pattern can match a term with another operator on top.
-func collapses(pattern *term.Term) bool {
+func (th *Theory) collapses(pattern *term.Term) bool {
 	f := pattern.Symbol()
 	if f == nil || f.Idem {
 		return true
@@ -153,7 +134,7 @@ func collapses(pattern *term.Term) bool {
 	}
 	solid := 0
 	for _, arg := range pattern.Args() {
-		if arg.IsVar() && !f.Identity.Sort().Leq(arg.Sort()) || !collapses(arg) && arg.Symbol() != f.Identity.Symbol() {
+		if arg.IsVar() && !f.Identity.Sort().Leq(arg.Sort()) && !th.isRefined(arg.Sort()) || !th.collapses(arg) && arg.Symbol() != f.Identity.Symbol() {
 			solid++
 		}
 	}

@@ -21,8 +21,7 @@ type Transition struct {
 // A move is a term before and after a step inside it.
 type move struct {
 	Before, After *term.Term
-	Approximate   bool       // not every instance is a step
-	Blurred       *term.Term // a variable of After that stands for any outcome of a step too deep to place
+	Approximate   bool // not every instance is a step
 }
 
 // Transitions returns the transitions of the theory's own system.
@@ -103,7 +102,10 @@ func (p *placer) inside(sort *term.Sort, outer *term.Symbol, path []place) []mov
 	}
 	if slices.Contains(path, place{sort, outer}) {
 		after := p.some(sort)
-		return []move{{Before: p.some(sort), After: after, Blurred: after, Approximate: true}}
+		if !p.MayHoldStuck(sort) {
+			after = p.bind(logic.Bound, "", sort)
+		}
+		return []move{{Before: p.some(sort), After: after, Approximate: true}}
 	}
 	path = append(slices.Clip(path), place{sort, outer})
 	var moves []move
@@ -128,7 +130,7 @@ func (p *placer) inside(sort *term.Sort, outer *term.Symbol, path []place) []mov
 func (p *placer) here(sort *term.Sort) move {
 	tamed := term.Subst{}
 	for _, v := range p.left.AppendVars(nil) {
-		if !p.stuck().sorts[v.Sort()] {
+		if !p.MayHoldStuck(v.Sort()) {
 			tamed = tamed.Bind(v, logic.Tamed(v))
 		}
 	}
@@ -167,7 +169,7 @@ func (p *placer) among(f *term.Symbol, sort *term.Sort, path []place) (moves []m
 	var inner []move
 	if f.Frozen == nil || slices.Contains(f.Frozen, false) {
 		inner = p.inside(part, f, path)
-	} else if p.left.Symbol() == f || collapses(p.left) {
+	} else if p.left.Symbol() == f || p.collapses(p.left) {
 		inner = []move{p.here(part)}
 	}
 	before, after := []*term.Term{p.some(part)}, []*term.Term{p.some(part)}
@@ -188,6 +190,8 @@ func (p *placer) among(f *term.Symbol, sort *term.Sort, path []place) (moves []m
 
 func (p *placer) wrap(f *term.Symbol, before []*term.Term, m move, after []*term.Term) move {
 	around := func(t *term.Term) *term.Term { return term.App(f, slices.Concat(before, []*term.Term{t}, after)...) }
+	// The identity is no argument of f, so no rule applies to it there.
+	m.Approximate = m.Approximate || f.Identity != nil && m.Before.Kind() == f.Range && p.Simplifier().equal(m.Before, f.Identity) != logic.False
 	m.Before, m.After = around(m.Before), p.NormalForm(around(m.After))
 	return m
 }
@@ -203,12 +207,12 @@ func (p *placer) some(sort *term.Sort) *term.Term {
 // fitsAt reports whether the rule might match a term of that sort.
 func (p *placer) fitsAt(sort *term.Sort) bool {
 	return p.left.Kind() == sort.Kind &&
-		(p.Approximate || collapses(p.left) || p.isRefined(sort) || widestDecls(p.left.Symbol(), sort) != nil)
+		(p.Approximate || p.collapses(p.left) || p.isRefined(sort) || widestDecls(p.left.Symbol(), sort) != nil)
 }
 
 // occursIn reports whether the rule might match a term of that sort or one of its subterms.
 func (p *placer) occursIn(sort *term.Sort, seen map[*term.Sort]bool) bool {
-	if !p.bySort {
+	if !p.bySort || p.isRefined(sort) {
 		sort = sort.Kind.Top()
 	}
 	if seen[sort] || p.fitsAt(sort) {

@@ -113,11 +113,14 @@ func (s *Simplifier) returns(t *term.Term) bool {
 			return s.IsValue(inner)
 		}
 	}
-	if !all(args, s.IsValue) || !accepts(f, args) {
-		return false
-	}
+	return all(args, s.IsValue) && s.accepts(f, args)
+}
+
+// keeps reports whether f gives a value of the declared result sort on all values of the argument sorts.
+// A built-in does so only by its own declarations, and on its own values.
+func (s *Simplifier) keeps(f *term.Symbol, d term.Decl) bool {
 	if f.Special != "" {
-		return isTotalBuiltIn(f) && (isConnective(t) || !t.Sort().IsKind()) && !slices.ContainsFunc(args, func(arg *term.Term) bool { return s.extendsNumbers(arg.Sort()) })
+		return d.Predefined && !d.Result.IsKind() && isTotalBuiltIn(f) && !slices.ContainsFunc(d.Args, s.isWidened)
 	}
 	return f.Parameter || s.isTotal(f) || slices.Contains(s.presumed, f)
 }
@@ -129,13 +132,8 @@ func isTotalBuiltIn(f *term.Symbol) bool {
 		term.Not, term.And, term.Or, term.Xor, term.Implies}, term.Special(family))
 }
 
-// extendsNumbers reports whether a sort holds numbers and something else.
-func (th *Theory) extendsNumbers(sort *term.Sort) bool {
-	return th.integers != nil && sort.Kind == th.integers.Kind && !sort.Leq(th.rationals)
-}
-
-// accepts reports whether the arguments are of sorts that f is declared for.
-func accepts(f *term.Symbol, args []*term.Term) bool {
+// accepts reports whether the arguments are of sorts for which f keeps a declaration.
+func (s *Simplifier) accepts(f *term.Symbol, args []*term.Term) bool {
 	fits := func(d term.Decl, order func(int) int) bool {
 		for i, arg := range args {
 			if !arg.Sort().Leq(d.Args[order(i)]) {
@@ -146,9 +144,9 @@ func accepts(f *term.Symbol, args []*term.Term) bool {
 	}
 	return slices.ContainsFunc(f.Decls, func(d term.Decl) bool {
 		if len(args) > f.Arity() {
-			return d.Result.Leq(d.Args[1]) && fits(d, func(int) int { return 0 }) && fits(d, func(int) int { return 1 })
+			return d.Result.Leq(d.Args[1]) && fits(d, func(int) int { return 0 }) && fits(d, func(int) int { return 1 }) && s.keeps(f, d)
 		}
-		return fits(d, func(i int) int { return i }) || f.Comm && fits(d, func(i int) int { return 1 - i })
+		return (fits(d, func(i int) int { return i }) || f.Comm && fits(d, func(i int) int { return 1 - i })) && s.keeps(f, d)
 	})
 }
 
@@ -164,13 +162,6 @@ func (s *Simplifier) IsElement(f *term.Symbol, t *term.Term) bool {
 func (th *Theory) mayHead(f *term.Symbol, sort *term.Sort) bool {
 	return th.isRefined(sort) || f.Identity != nil && f.Identity.Sort().Leq(sort) ||
 		slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return d.Result.Leq(sort) })
-}
-
-// isRefined reports whether terms can be in a sort for other reasons than their declarations.
-func (th *Theory) isRefined(sort *term.Sort) bool {
-	return sort.IsKind() || slices.ContainsFunc(th.module.Memberships, func(mb *term.Statement) bool {
-		return mb.Sort.Leq(sort) && !mb.Left.Sort().Leq(sort)
-	})
 }
 
 // isSingle reports whether t is surely one element of whatever collection it is in.
