@@ -17,6 +17,7 @@ import (
 	"reprove/prover/kernel/markov"
 	"reprove/prover/model"
 	"reprove/prover/script"
+	"reprove/rewrite/term/termtest"
 )
 
 // results works out every statement about chance in a file's last block.
@@ -175,7 +176,7 @@ func TestSizeIsTheLeast(t *testing.T) {
 
 // TestRandomChains compares exact answers, which the kernel has checked, with plain iteration in floats.
 func TestRandomChains(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	termtest.Check(t, 60, func(t *rapid.T) {
 		n := rapid.SampledFrom([]int{3, 6, 20, 2 * largeComponent}).Draw(t, "states")
 		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
 		weights := make([][]float64, n)
