@@ -51,7 +51,9 @@ func (b *blockCheck) run(ctx context.Context) {
 	proving, stop := context.WithCancel(ctx)
 	defer stop()
 	var jobs sync.WaitGroup
+	specified := make(chan struct{})
 	jobs.Go(func() {
+		defer close(specified)
 		b.job(ctx, "the specification of "+b.Name, &b.specification, b.checkSpecification)
 		if b.specification.faults.Err() != nil {
 			stop()
@@ -64,7 +66,14 @@ func (b *blockCheck) run(ctx context.Context) {
 		})
 	}
 	for i, group := range b.Plan {
-		jobs.Go(func() { b.runGroup(proving, group, &b.groups[i]) })
+		jobs.Go(func() {
+			b.runGroup(proving, group, &b.groups[i])
+			if <-specified; b.options.Settled != nil && proving.Err() == nil && b.groups[i].faults.Err() == nil {
+				for _, claim := range group.Claims {
+					b.options.Settled(*b.outcomes[claim].verdict)
+				}
+			}
+		})
 	}
 	jobs.Wait()
 	if b.findings().faults.Err() == nil && b.options.Only == nil {

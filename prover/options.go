@@ -31,6 +31,8 @@ type Options struct {
 	ReadFile func(path string) ([]byte, error)
 	// Progress, if set, is called whenever work starts or ends. Calls do not overlap.
 	Progress func(Progress)
+	// Settled, if set, gets each verdict as soon as it is known, with all but its vacuity. Calls may overlap.
+	Settled func(Verdict)
 }
 
 func (o Options) withDefaults() Options {

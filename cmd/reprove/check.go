@@ -15,7 +15,7 @@ import (
 type checkFlags struct {
 	proverFlags
 	dot                string
-	json               bool
+	json, watch        bool
 	junit, certificate string
 }
 
@@ -38,10 +38,19 @@ Peregrine .json protocols.`,
 	cmd.Flags().StringVar(&flags.dot, "dot", "", "write the stage graphs to `FILE`, for Graphviz")
 	cmd.Flags().StringVar(&flags.certificate, "certificate", "", "write a certificate for \"reprove verify\" to `DIR`")
 	cmd.Flags().Var(shardFlag{&flags.options.Shard}, "shard", "check only the I-th of N shares of the files")
+	cmd.Flags().BoolVarP(&flags.watch, "watch", "w", false, "check again whenever a file changes")
+	cmd.MarkFlagsMutuallyExclusive("watch", "certificate")
 	return cmd
 }
 
 func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
+	if f.watch {
+		return f.runWatching(cmd, paths)
+	}
+	return f.runOnce(cmd, paths)
+}
+
+func (f *checkFlags) runOnce(cmd *cobra.Command, paths []string) error {
 	f.options.Certify = f.certificate != ""
 	result, err := f.check(cmd, paths)
 	if err != nil {

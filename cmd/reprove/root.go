@@ -24,7 +24,9 @@ Exit status: 0 when every claim is proved; 1 when any is refuted, open or assume
 	root.AddCommand(
 		newCheckCommand(),
 		newConvertCommand(),
-		newExplainCommand(), newInferCommand(),
+		newExplainCommand(),
+		newInferCommand(),
+		newLSPCommand(),
 		newRunCommand(),
 		newVerifyCommand(),
 	)

@@ -22,7 +22,7 @@ type Edit struct {
 
 // Edits returns the changes to one file of a report, in order.
 func Edits(report *prover.Report, path string) (edits []Edit) {
-	lines := strings.Split(string(token.Decode(report.Sources[path])), "\n")
+	lines := linesOf(report, path)
 	verdicts := map[*model.Claim]*prover.Verdict{}
 	var blocks []*model.Block
 	for _, v := range report.Verdicts {
@@ -38,12 +38,21 @@ func Edits(report *prover.Report, path string) (edits []Edit) {
 			}
 		}
 	}
-	if strings.HasSuffix(lines[0], "\r") {
-		for i := range edits {
-			edits[i].Text = strings.ReplaceAll(edits[i].Text, "\n", "\r\n")
-		}
-	}
-	return edits
+	return withLineEndsOf(lines, edits)
+}
+
+func linesOf(report *prover.Report, path string) []string {
+	return strings.Split(token.Decode(report.Sources[path]), "\n")
+}
+
+// leadOf returns the text before pos on its line, and the blanks that this starts with.
+func leadOf(lines []string, pos diag.Pos) (lead, indent string) {
+	lead = string([]rune(lines[pos.Line-1])[:pos.Column-1])
+	return lead, lead[:len(lead)-len(strings.TrimLeft(lead, " \t"))]
+}
+
+func joinIndented(statements []string, indent string) string {
+	return strings.ReplaceAll(strings.Join(statements, "\n"+indent), indent+"\n", "\n")
 }
 
 // isWrittenIn reports whether a group is the block's own, and not one that `including` brought in.
@@ -65,11 +74,8 @@ func (w *writer) edits(group *model.Group, lines []string) []Edit {
 		start, end = group.Claims[0].Pos, group.Claims[0].End
 	}
 	end.Column++
-	lead := string([]rune(lines[start.Line-1])[:start.Column-1])
-	indent := lead[:len(lead)-len(strings.TrimLeft(lead, " \t"))]
-	indented := func(statements []string) string {
-		return strings.ReplaceAll(strings.Join(statements, "\n"+indent), indent+"\n", "\n")
-	}
+	lead, indent := leadOf(lines, start)
+	indented := func(statements []string) string { return joinIndented(statements, indent) }
 	if group.Pos.Line > 0 {
 		return []Edit{{start, end, indented(append(before, after...))}}
 	}

@@ -4,6 +4,7 @@ package model
 
 import (
 	"math/big"
+	"slices"
 
 	"reprove/diag"
 	"reprove/rewrite/term"
@@ -111,6 +112,11 @@ type Block struct {
 	Claims   []*Claim
 	// Plan covers each of Claims once, in an order in which every lemma precedes its users.
 	Plan []*Group
+}
+
+// GroupOf returns the group that settles one of the block's Claims.
+func (b *Block) GroupOf(claim *Claim) *Group {
+	return b.Plan[slices.IndexFunc(b.Plan, func(g *Group) bool { return slices.Contains(g.Claims, claim) })]
 }
 
 // An Import is another block's claim, which keeps the verdict that it has there.

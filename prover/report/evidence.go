@@ -22,7 +22,15 @@ func hasEvidence(v *prover.Verdict) bool {
 
 // Verdict prints a claim's place and status, its statement, and the evidence.
 func (p *Printer) Verdict(v *prover.Verdict) {
-	p.printf("%s %s is %s", p.paint(v.Claim.Pos.String()+":", color.Bold), v.Claim.Name, p.status(v.Status, "%s"))
+	p.printf("%s ", p.paint(v.Claim.Pos.String()+":", color.Bold))
+	p.Headline(v)
+	p.printf("\n  %s\n", v.Claim.Text)
+	p.Evidence(v)
+}
+
+// Headline prints a claim's status and the reason for it, and leaves the line open.
+func (p *Printer) Headline(v *prover.Verdict) {
+	p.printf("%s is %s", v.Claim.Name, p.status(v.Status, "%s"))
 	if v.Vacuous {
 		p.printf(", but %s", p.paint("vacuous", color.FgYellow))
 	}
@@ -32,8 +40,10 @@ func (p *Printer) Verdict(v *prover.Verdict) {
 	if v.Reason != "" {
 		p.printf(": %s", v.Reason)
 	}
-	p.printf("\n  %s\n", v.Claim.Text)
+}
 
+// Evidence prints what stands behind a verdict, each part after an empty line.
+func (p *Printer) Evidence(v *prover.Verdict) {
 	if v.Trace != nil {
 		p.trace(v)
 	}

@@ -31,7 +31,7 @@ func (p *Printer) Report(r *prover.Report) {
 		p.printf("%s\n  %s\n\n", p.paint("Assumed, since it could not be decided:", color.FgYellow), strings.Join(r.Assumptions, "\n  "))
 	}
 	if len(r.Verdicts) > 0 || r.Holds() {
-		p.printf("%s\n", p.totals(r.Verdicts))
+		p.printf("%s\n", p.Totals(r.Verdicts))
 	}
 }
 
@@ -49,6 +49,14 @@ func byBlock(verdicts []*prover.Verdict) [][]*prover.Verdict {
 
 // remarks is the rest of a claim's line.
 func (p *Printer) remarks(v *prover.Verdict) string {
+	if remarks := Remarks(v); remarks != "" {
+		return p.paint("  ("+remarks+")", color.Faint)
+	}
+	return ""
+}
+
+// Remarks says in brief what a verdict rests on.
+func Remarks(v *prover.Verdict) string {
 	var remarks []string
 	addNames := func(intro string, names []string, except ...string) {
 		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(except, name) })
@@ -65,13 +73,11 @@ func (p *Printer) remarks(v *prover.Verdict) string {
 	if v.Vacuous {
 		remarks = append(remarks, "vacuous")
 	}
-	if len(remarks) == 0 {
-		return ""
-	}
-	return p.paint("  ("+strings.Join(remarks, "; ")+")", color.Faint)
+	return strings.Join(remarks, "; ")
 }
 
-func (p *Printer) totals(verdicts []*prover.Verdict) string {
+// Totals counts the verdicts of each status.
+func (p *Printer) Totals(verdicts []*prover.Verdict) string {
 	counts := map[prover.Status]int{}
 	for _, v := range verdicts {
 		counts[v.Status]++

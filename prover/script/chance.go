@@ -15,7 +15,7 @@ import (
 // param reads `C = V` or `C ~= { V : D, ... }`.
 func (s *Scope) param(st *statement) (model.Param, error) {
 	tokens := st.body
-	misshapen := diag.Errorf(st.pos(), "this param is not well formed").WithHint("the form is: %s", formOf("param"))
+	misshapen := diag.Errorf(st.pos(), "this param is not well formed").WithHint("the form is: %s", FormOf("param"))
 	sign := slices.IndexFunc(tokens, func(t token.Token) bool { return t.Text == "=" || t.Text == "~=" })
 	if sign < 1 || sign == len(tokens)-1 {
 		return model.Param{}, misshapen

@@ -32,11 +32,11 @@ func (s *Scope) claim(st *statement, target *model.System) (*model.Claim, error)
 	}
 	if c.Kind == model.Stabilizes && !c.Pattern.IsVar() {
 		return nil, diag.Errorf(body[0].Pos, "stabilizes needs a variable for the whole state").
-			WithHint("the form is: %s", formOf(written.Keyword))
+			WithHint("the form is: %s", FormOf(written.Keyword))
 	}
 	if c.Pattern != nil && c.Kind != model.Stabilizes && s.stateKind() == nil {
 		return nil, diag.Errorf(c.Pos, "proof %s has no init, so no state is reachable", s.block.Name).
-			WithHint("add: %s", formOf("init"))
+			WithHint("add: %s", FormOf("init"))
 	}
 	return c, s.checkPatterns(c, body)
 }
@@ -97,7 +97,7 @@ func (s *Scope) readBody(c *model.Claim, keyword string, body []token.Token) err
 func withForm(err error, keyword string) error {
 	fault := diag.From(err)[0]
 	if fault.Hint == "" || fault.Hint == mixfix.ConditionHint && keyword != "eq" {
-		fault.Hint = "the form is: " + formOf(keyword)
+		fault.Hint = "the form is: " + FormOf(keyword)
 	}
 	return fault
 }

@@ -100,7 +100,7 @@ func (e *elaborator) addEquation(scope *Scope, st *statement) error {
 	premises, _ := splitPremises(nil, eq.Cond, nil)
 	if f := eq.Left.Symbol(); f == nil || slices.ContainsFunc(f.Decls, elsewhere) || written.Nonexec || premises != nil {
 		return diag.Errorf(eq.Pos, "an equation without a name must define an operator that its block declares").
-			WithHint("to claim it, give it a name: %s", formOf(st.tokens[0].Text))
+			WithHint("to claim it, give it a name: %s", FormOf(st.tokens[0].Text))
 	}
 	if err := module.CheckBindings(eq); err != nil {
 		return err.WithHint("bind it on the left side or with :=")

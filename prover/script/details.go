@@ -79,7 +79,7 @@ func (d *details) take(expected string, fits func(word string) bool) string {
 		word, d.last, d.rest = d.rest[0].Text, d.rest[0].Pos, d.rest[1:]
 	}
 	if d.err == nil && (word == ":" || !fits(word)) {
-		d.err = diag.Errorf(d.last, "unexpected %s; expected %s", word, expected).WithHint("the form is: %s", formOf(d.keyword))
+		d.err = diag.Errorf(d.last, "unexpected %s; expected %s", word, expected).WithHint("the form is: %s", FormOf(d.keyword))
 	}
 	return word
 }

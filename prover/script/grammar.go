@@ -136,8 +136,8 @@ func detachColon(tokens []token.Token, from int) []token.Token {
 	return tokens
 }
 
-// formOf returns the shape of the statement that a keyword starts, or "" if it is none of a block's own.
-func formOf(keyword string) string {
+// FormOf returns the shape of the statement that a keyword starts, or "" if it is none of a block's own.
+func FormOf(keyword string) string {
 	switch keyword {
 	case "including", "inc":
 		return "including BLOCK ."
@@ -171,4 +171,4 @@ func formOf(keyword string) string {
 	return ""
 }
 
-func isKeyword(word string) bool { return formOf(word) != "" || syntax.StartsDecl(word) }
+func isKeyword(word string) bool { return FormOf(word) != "" || syntax.StartsDecl(word) }

@@ -61,7 +61,7 @@ func (s *Scope) Claim(text string) (*model.Claim, error) {
 	case err != nil:
 		return nil, err
 	case st.Claim == nil || st.Claim.Keyword == "refines":
-		return nil, diag.Errorf(st.pos(), "expected a claim, such as %s", formOf("never"))
+		return nil, diag.Errorf(st.pos(), "expected a claim, such as %s", FormOf("never"))
 	}
 	c, err := s.claim(st, nil)
 	if err != nil {

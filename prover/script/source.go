@@ -80,7 +80,7 @@ func (s *statement) parse() *diag.Error {
 	tokens, keyword := s.tokens, s.tokens[0].Text
 	named := len(tokens) > 4 && tokens[1].Text == "[" && tokens[3].Text == "]"
 	isEquation := keyword == "eq" || keyword == "ceq" || keyword == "cq"
-	if formOf(keyword) == "" || isEquation && (!named || tokens[4].Text[0] != ':') {
+	if FormOf(keyword) == "" || isEquation && (!named || tokens[4].Text[0] != ':') {
 		if !isEquation && token.Index(tokens, ":") < 0 {
 			tokens = detachColon(tokens, 0)
 		}
@@ -99,7 +99,7 @@ func (s *statement) parse() *diag.Error {
 		}
 		head = cmp.Or(token.Index(tokens, ":")+1, len(tokens))
 	}
-	parsed, err := lineGrammar.Parse(tokens[:head], formOf(keyword))
+	parsed, err := lineGrammar.Parse(tokens[:head], FormOf(keyword))
 	if err != nil {
 		return err
 	}
@@ -118,12 +118,14 @@ func explain(err *diag.Error, tokens []token.Token) *diag.Error {
 	return err
 }
 
+// Keywords are the words that start the usual statements of a block, and the one that ends it.
+const Keywords = "including init invariant never reachable eq ceq refines stabilizes probability distribution " +
+	"expectation tests param prove assume var vars op ops sort endp"
+
 func unknownKeyword(t token.Token) *diag.Error {
-	const keywords = "including init invariant never reachable eq ceq refines stabilizes probability distribution " +
-		"expectation tests param prove assume var vars op ops sort endp"
 	err := diag.Errorf(t.Pos, "unexpected %s: expected a statement of a proof block", t.Text)
 	if slices.Contains([]string{"lemma", "theorem", "claim", "goal"}, t.Text) {
 		return err.WithHint("a claim starts with invariant, never, reachable, eq or ceq")
 	}
-	return err.Suggest(t.Text, strings.Fields(keywords))
+	return err.Suggest(t.Text, strings.Fields(Keywords))
 }

@@ -84,7 +84,7 @@ func (l *Loader) follow(load *syntax.Load, yield func(syntax.Item) bool) bool {
 		fault(diag.Errorf(load.Pos, "more loads than the limit of %d", MaxLoads).WithHint("sload reads a file only once"))
 		return false
 	}
-	path, src, err := l.locate(load)
+	path, src, err := l.Locate(load)
 	if errors.Is(err, fs.ErrNotExist) && isMaudeLibrary(load.Path) {
 		return fault(diag.Warningf(load.Pos, "Maude's library %s is not supported, and is skipped", load.Path))
 	}
@@ -101,8 +101,8 @@ func (l *Loader) follow(load *syntax.Load, yield func(syntax.Item) bool) bool {
 	return l.walk(path, src, yield)
 }
 
-// locate reads the file of a load line, which is relative to its own file and may lack its extension.
-func (l *Loader) locate(load *syntax.Load) (path string, src []byte, err error) {
+// Locate reads the file of a load line, which is relative to its own file and may lack its extension.
+func (l *Loader) Locate(load *syntax.Load) (path string, src []byte, err error) {
 	if path = load.Path; !filepath.IsAbs(path) {
 		path = filepath.Join(filepath.Dir(load.Pos.File), path)
 	}

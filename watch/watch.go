@@ -1,0 +1,150 @@
+// Package watch tells when files change on disk.
+//
+// It watches folders rather than files, so it sees a file that does not exist yet, and one that an
+// editor replaces by renaming. A file that is added before it is read has no change that goes unseen.
+package watch
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+)
+
+// settling is how long a save may pause between its steps, such as truncating and writing.
+const settling = 25 * time.Millisecond
+
+// A Watcher follows some files and folders. Goroutines may share it.
+type Watcher struct {
+	source *fsnotify.Watcher
+
+	mu      sync.Mutex
+	affects map[string][]string // for the real path of an entry, the added paths that depend on it
+	folders map[string]string   // for the real path of a folder, the extension that matters in it
+}
+
+// New returns a watcher that calls changed with the added paths that have changed, once they are at rest.
+func New(changed func(paths []string)) (*Watcher, error) {
+	source, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil, err
+	}
+	w := &Watcher{source: source, affects: map[string][]string{}, folders: map[string]string{}}
+	go w.listen(changed)
+	return w, nil
+}
+
+// Close ends the watch.
+func (w *Watcher) Close() { _ = w.source.Close() }
+
+// AddFile follows a file, which need not exist. Of a link it follows both ends.
+func (w *Watcher) AddFile(path string) error {
+	err := w.addEntry(path, path)
+	if target, broken := filepath.EvalSymlinks(path); broken == nil && target != path {
+		err = errors.Join(err, w.addEntry(target, path))
+	}
+	return err
+}
+
+// AddFolder follows the files with an extension that come to be below root. A file as root adds nothing.
+func (w *Watcher) AddFolder(root, extension string) error {
+	return filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return nil // whoever reads the folder reports its faults
+		}
+		folder, err := realPath(path)
+		if err != nil {
+			return nil
+		}
+		w.mu.Lock()
+		w.folders[folder], w.affects[folder] = extension, []string{root}
+		w.mu.Unlock()
+		return w.addSource(folder)
+	})
+}
+
+// addEntry watches the folder of entry, or where that is missing, the nearest one above.
+func (w *Watcher) addEntry(entry, affected string) error {
+	folder, err := realPath(filepath.Dir(entry))
+	if parent := filepath.Dir(entry); err != nil && parent != entry {
+		return w.addEntry(parent, affected)
+	}
+	w.mu.Lock()
+	for _, path := range []string{folder, filepath.Join(folder, filepath.Base(entry))} {
+		if !slices.Contains(w.affects[path], affected) {
+			w.affects[path] = append(w.affects[path], affected)
+		}
+	}
+	w.mu.Unlock()
+	return w.addSource(folder)
+}
+
+func (w *Watcher) addSource(folder string) error {
+	if err := w.source.Add(folder); err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+		return &fs.PathError{Op: "cannot watch", Path: folder, Err: err}
+	}
+	return nil
+}
+
+// realPath gives each folder one name, since the system reports its events under one only.
+func realPath(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
+}
+
+func (w *Watcher) listen(changed func(paths []string)) {
+	var pending []string
+	var rested <-chan time.Time
+	for {
+		var paths []string
+		select {
+		case event, open := <-w.source.Events:
+			if !open {
+				return
+			}
+			paths = w.affectedBy(event)
+		case <-w.source.Errors: // events were lost
+			paths = w.all()
+		case <-rested:
+			slices.Sort(pending)
+			changed(slices.Compact(pending))
+			pending = nil
+		}
+		if len(paths) > 0 {
+			pending, rested = append(pending, paths...), time.After(settling)
+		}
+	}
+}
+
+func (w *Watcher) affectedBy(event fsnotify.Event) []string {
+	if event.Op == fsnotify.Chmod {
+		return nil // on some systems, indexing a file is enough for this
+	}
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if paths := w.affects[event.Name]; paths != nil {
+		return paths
+	}
+	folder := filepath.Dir(event.Name)
+	if extension, followed := w.folders[folder]; followed && event.Has(fsnotify.Create) {
+		if info, err := os.Stat(event.Name); err == nil && (info.IsDir() || filepath.Ext(event.Name) == extension) {
+			return w.affects[folder]
+		}
+	}
+	return nil
+}
+
+func (w *Watcher) all() []string {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	return slices.Concat(slices.Collect(maps.Values(w.affects))...)
+}
