@@ -35,7 +35,7 @@ func (a analysis) mayBuildLowerable(f *term.Symbol) bool {
 	case f.Special == term.Successor || f.Special == term.Minus || f.Special == term.Division:
 		return slices.ContainsFunc(f.Signature.Symbols, func(g *term.Symbol) bool { return g.Range == f.Range && a.isLowerable(g) })
 	}
-	return a.isLowerable(f) || f.Identity != nil && a.isLowerable(f.Identity.Symbol())
+	return a.isLowerable(f)
 }
 
 func (a analysis) mayHead(p *term.Term, f *term.Symbol) bool {
@@ -57,7 +57,7 @@ func (a analysis) mayVanish(p *term.Term, f *term.Symbol) bool {
 	case p.IsGround():
 		return term.Equal(p, e)
 	case p.IsVar():
-		return e.Sort().Leq(p.Sort()) || e.Any(func(t *term.Term) bool { return a.isLowerable(t.Symbol()) })
+		return e.Sort().Leq(p.Sort()) // as in Maude, memberships do not count here
 	default:
 		return a.mayHead(p, e.Symbol())
 	}

@@ -26,7 +26,7 @@ func (g *fixed) advance(c *Compiler) bool {
 			var buffer [5]reading
 			for _, args := range readings(buffer[:0], f, fr.Terms[subject]) {
 				for i, arg := range args[:arity] {
-					if lowerable {
+					if lowerable && arg != f.Identity {
 						arg = refined(fr, arg, fr.Terms[subject])
 					}
 					fr.Terms[first+i] = arg

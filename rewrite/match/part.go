@@ -105,7 +105,7 @@ func (c *Compiler) expectBuilt(p *term.Term, f *term.Symbol, subject int, build 
 	c.Then(func(next Step) Step {
 		return func(fr *Frame) bool {
 			t := build(fr)
-			if t != nil && lowerable {
+			if t != nil && lowerable && t != f.Identity {
 				t = refined(fr, t, fr.Terms[subject])
 			}
 			fr.Terms[slot] = t

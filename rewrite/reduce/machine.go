@@ -2,6 +2,7 @@ package reduce
 
 import (
 	"reprove/rewrite/match"
+	"reprove/rewrite/stack"
 	"reprove/rewrite/term"
 )
 
@@ -159,8 +160,8 @@ func (r *Reducer) call(in *instruction, slots []*term.Term) *term.Term {
 		slots[slot] = nil
 	}
 	var result *term.Term
-	if fr.depth%stackSegment == 0 {
-		result = r.evaluateOnNewStack(in, fr)
+	if stack.IsFull(fr.depth) {
+		result = stack.Fresh(func() *term.Term { return r.evaluate(in, fr) })
 	} else {
 		result = r.evaluate(in, fr)
 	}
@@ -174,11 +175,6 @@ func (r *Reducer) evaluate(in *instruction, fr *frame) *term.Term {
 		return normal
 	}
 	return r.run(code, fr)
-}
-
-func (r *Reducer) evaluateOnNewStack(in *instruction, fr *frame) (result *term.Term) {
-	onNewStack(func(fr *frame) { result = r.evaluate(in, fr) }, fr)
-	return result
 }
 
 // delay stamps the normal forms that it puts into the term, so that they are not evaluated again.

@@ -8,9 +8,9 @@ package reduce
 
 import (
 	"context"
-	"iter"
 
 	"reprove/rewrite/match"
+	"reprove/rewrite/stack"
 	"reprove/rewrite/term"
 )
 
@@ -104,15 +104,12 @@ func (r *Reducer) settle(op *operator, t *term.Term) *term.Term {
 	return t
 }
 
-// stackSegment is how many nested calls share a goroutine's stack, which Go does not let grow without end.
-const stackSegment = 1 << 15
-
-const keptFrames = 64
+const keptFrames = 64 // between calls
 
 // nested runs work in a frame of its own.
 func (r *Reducer) nested(work func(*frame)) {
 	fr := r.push()
-	if fr.depth%stackSegment == 0 {
+	if stack.IsFull(fr.depth) {
 		onNewStack(work, fr)
 	} else {
 		work(fr)
@@ -142,7 +139,7 @@ func (r *Reducer) addFrame() {
 	if depth > r.Limits.Depth {
 		r.exceed("nested calls", r.Limits.Depth)
 	}
-	if depth%stackSegment == 0 {
+	if stack.IsFull(depth) {
 		r.checkMemory()
 	}
 	r.top.next = &frame{Frame: match.Frame{Host: (*host)(r)}, previous: r.top, depth: depth}
@@ -151,11 +148,11 @@ func (r *Reducer) addFrame() {
 	}
 }
 
-// onNewStack runs work as a coroutine, which hands panics back to its caller.
 func onNewStack(work func(*frame), fr *frame) {
-	next, stop := iter.Pull(func(func(struct{}) bool) { work(fr) })
-	defer stop()
-	next()
+	stack.Fresh(func() *frame {
+		work(fr)
+		return fr
+	})
 }
 
 // A host is a Reducer as package match sees it.

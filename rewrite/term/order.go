@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"reprove/rewrite/stack"
 )
 
 // Equal reports whether s and t are equal modulo axioms.
@@ -24,7 +26,9 @@ func alike(s, t *Term) bool {
 
 // Compare is the total order that sorts the arguments of comm operators: by arity and symbol, then
 // by number of arguments, then by arguments from the left. Variables come last.
-func Compare(s, t *Term) int {
+func Compare(s, t *Term) int { return compare(s, t, 1) }
+
+func compare(s, t *Term, depth int) int {
 	for s != t {
 		switch {
 		case s.rank != t.rank:
@@ -32,19 +36,28 @@ func Compare(s, t *Term) int {
 		case s.flags&t.flags&small != 0:
 			return cmp.Compare(int64(s.digest), int64(t.digest))
 		case s.size != t.size || s.size == 0 || (s.flags|t.flags)&(iterated|roped) != 0:
-			return compareUnusual(s, t)
+			return compareUnusual(s, t, depth)
 		}
 		i, last := 0, int(s.size)-1
-		for i < last && Equal(*s.cell(i), *t.cell(i)) {
-			i++
+		for ; i < last; i++ {
+			if x, y := *s.cell(i), *t.cell(i); x != y && (x.digest != y.digest || compareBelow(x, y, depth) != 0) {
+				break
+			}
 		}
 		s, t = *s.cell(i), *t.cell(i) // they differ or are the last, so they decide
 	}
 	return 0
 }
 
+func compareBelow(s, t *Term, depth int) int {
+	if stack.IsFull(depth) {
+		return stack.Fresh(func() int { return compare(s, t, depth+1) })
+	}
+	return compare(s, t, depth+1)
+}
+
 // compareUnusual orders terms of one rank that do not store equally many plain operands.
-func compareUnusual(s, t *Term) int {
+func compareUnusual(s, t *Term, depth int) int {
 	if s.Len() != t.Len() {
 		return s.Len() - t.Len()
 	}
@@ -56,7 +69,7 @@ func compareUnusual(s, t *Term) int {
 			return order
 		}
 	}
-	return slices.CompareFunc(s.Operands(), t.Operands(), Compare)
+	return slices.CompareFunc(s.Operands(), t.Operands(), func(x, y *Term) int { return compareBelow(x, y, depth) })
 }
 
 // compareLeaves orders two variables, or two constants or literals of one symbol.

@@ -1,6 +1,10 @@
 package term
 
-import "sync/atomic"
+import (
+	"sync/atomic"
+
+	"reprove/rewrite/stack"
+)
 
 // A HashIndex finds numbered things by their hashes. It holds no pointers, and neither the things nor
 // whole hashes: the caller confirms each candidate. The zero HashIndex is empty.
@@ -73,19 +77,27 @@ func (table *Table) Find(t *Term) (int, bool) {
 }
 
 // Add returns the number of t, which it interns if need be.
-func (table *Table) Add(t *Term) int {
+func (table *Table) Add(t *Term) int { return table.add(t, 1) }
+
+func (table *Table) add(t *Term, depth int) int {
 	if number, ok := table.Find(t); ok {
 		return number
 	}
-	table.terms = append(table.terms, table.share(t))
+	var shared *Term
+	if stack.IsFull(depth) {
+		shared = stack.Fresh(func() *Term { return table.share(t, depth) })
+	} else {
+		shared = table.share(t, depth)
+	}
+	table.terms = append(table.terms, shared)
 	return table.index.Add(t.Hash())
 }
 
 // share returns t with its operands interned.
-func (table *Table) share(t *Term) *Term {
+func (table *Table) share(t *Term, depth int) *Term {
 	var shared *Term
 	for i, operand := range t.Operands() {
-		if own := table.Intern(operand); own != operand {
+		if own := table.Term(table.add(operand, depth+1)); own != operand {
 			if t.flags&iterated != 0 {
 				return t.WithOperands(own).WithSort(t.Sort())
 			}
