@@ -31,7 +31,7 @@ func (b *builder) test(slot int, passes func(*term.Term, *match.Frame) bool) {
 	b.c.Then(func(next match.Step) match.Step {
 		return func(fr *match.Frame) bool {
 			r.note(statement)
-			return passes(r.run(code, r.top), fr) && next(fr)
+			return passes(r.run(code, fr), fr) && next(fr)
 		}
 	})
 }
@@ -54,14 +54,9 @@ func (b *builder) reached(start int) int {
 	r, slot := b.r, b.c.NewSlot()
 	b.c.Then(func(next match.Step) match.Step {
 		return func(fr *match.Frame) bool {
-			return r.anyReachable(fr.Terms[start], func(t *term.Term) (passed bool) {
-				// The search has frames of its own above fr, and later steps need theirs on top.
-				r.nested(func(top *frame) {
-					defer func(own match.Frame) { top.Frame = own }(top.Frame)
-					fr.Terms[slot], top.Frame = t, *fr
-					passed = next(&top.Frame)
-				})
-				return passed
+			return r.anyReachable(fr.Terms[start], func(t *term.Term) bool {
+				fr.Terms[slot] = t
+				return next(fr)
 			})
 		}
 	})

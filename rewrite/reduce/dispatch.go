@@ -12,7 +12,7 @@ import (
 // for the caller to run is what turns tail calls into loops.
 
 // dispatch takes a call whose n arguments are in the frame's first slots.
-func (r *Reducer) dispatch(op *operator, fr *frame, n int) ([]instruction, *term.Term) {
+func (r *Reducer) dispatch(op *operator, fr *match.Frame, n int) ([]instruction, *term.Term) {
 	if !op.unbuilt {
 		args := fr.Terms[:n]
 		t := term.App(op.symbol, args...)
@@ -26,7 +26,7 @@ func (r *Reducer) dispatch(op *operator, fr *frame, n int) ([]instruction, *term
 			return nil, value
 		}
 	}
-	if i := r.equations(op).First(&fr.Frame); i >= 0 {
+	if i := r.equations(op).First(fr); i >= 0 {
 		return r.chosen(&op.equations[i]), nil
 	}
 	return nil, r.stuck(op, fr)
@@ -38,12 +38,12 @@ func (r *Reducer) chosen(e *equation) []instruction {
 }
 
 // stuck builds a call of a free operator that no equation covers.
-func (r *Reducer) stuck(op *operator, fr *frame) *term.Term {
+func (r *Reducer) stuck(op *operator, fr *match.Frame) *term.Term {
 	return r.lower(op, term.App(op.symbol, fr.Terms[:op.symbol.Arity()]...))
 }
 
 // dispatchTerm takes a call that has been built, and so may have collapsed.
-func (r *Reducer) dispatchTerm(op *operator, t *term.Term, fr *frame) ([]instruction, *term.Term) {
+func (r *Reducer) dispatchTerm(op *operator, t *term.Term, fr *match.Frame) ([]instruction, *term.Term) {
 	r.weigh(t.Len())
 	switch {
 	case t.Symbol() != op.symbol:
@@ -63,7 +63,7 @@ func (r *Reducer) dispatchTerm(op *operator, t *term.Term, fr *frame) ([]instruc
 	return r.followStrategy(op, t, fr)
 }
 
-func (r *Reducer) remember(op *operator, t *term.Term, fr *frame) *term.Term {
+func (r *Reducer) remember(op *operator, t *term.Term, fr *match.Frame) *term.Term {
 	call := op.memo.calls.Add(t)
 	if op.memo.results[call] == nil {
 		code, normal := r.followStrategy(op, t, fr)
@@ -75,7 +75,7 @@ func (r *Reducer) remember(op *operator, t *term.Term, fr *frame) *term.Term {
 	return op.memo.results[call]
 }
 
-func (r *Reducer) followStrategy(op *operator, t *term.Term, fr *frame) ([]instruction, *term.Term) {
+func (r *Reducer) followStrategy(op *operator, t *term.Term, fr *match.Frame) ([]instruction, *term.Term) {
 	if t.IsLiteral() && op.isSignOrDivision() {
 		return nil, r.lower(op, t)
 	}
@@ -99,7 +99,7 @@ func (r *Reducer) followStrategy(op *operator, t *term.Term, fr *frame) ([]instr
 		}
 		fr.FitSlots(1)
 		fr.Terms[0] = t
-		if first := r.equations(op).First(&fr.Frame); first >= 0 && (!op.equations[first].Owise || i == len(op.strategy)-1) {
+		if first := r.equations(op).First(fr); first >= 0 && (!op.equations[first].Owise || i == len(op.strategy)-1) {
 			return r.chosen(&op.equations[first]), nil
 		}
 	}

@@ -2,7 +2,6 @@ package reduce
 
 import (
 	"reprove/rewrite/match"
-	"reprove/rewrite/stack"
 	"reprove/rewrite/term"
 )
 
@@ -45,7 +44,7 @@ const (
 )
 
 // run executes code in a frame, and returns its result.
-func (r *Reducer) run(code []instruction, fr *frame) *term.Term {
+func (r *Reducer) run(code []instruction, fr *match.Frame) *term.Term {
 	slots := fr.Terms
 	for next := 0; ; {
 		in := &code[next]
@@ -78,7 +77,7 @@ func (r *Reducer) run(code []instruction, fr *frame) *term.Term {
 				slots[i] = slots[slot]
 			}
 			if op := in.callee; op.direct { // a short way through dispatch
-				i := op.net.First(&fr.Frame)
+				i := op.net.First(fr)
 				if i < 0 {
 					return r.stuck(op, fr)
 				}
@@ -89,7 +88,7 @@ func (r *Reducer) run(code []instruction, fr *frame) *term.Term {
 			slots, next = fr.Terms, 0
 			continue
 		case opReplace:
-			if code, result = r.dispatchTerm(in.callee, in.extension.Replace(&fr.Frame, slots[in.args[0]]), fr); result != nil {
+			if code, result = r.dispatchTerm(in.callee, in.extension.Replace(fr, slots[in.args[0]]), fr); result != nil {
 				return result
 			}
 			slots, next = fr.Terms, 0
@@ -114,7 +113,7 @@ func (r *Reducer) run(code []instruction, fr *frame) *term.Term {
 	}
 }
 
-func (r *Reducer) destination(in *instruction, fr *frame, next int) int {
+func (r *Reducer) destination(in *instruction, fr *match.Frame, next int) int {
 	switch in.opcode {
 	case opBranch:
 		switch fr.Terms[in.args[0]].Symbol() {
@@ -125,7 +124,7 @@ func (r *Reducer) destination(in *instruction, fr *frame, next int) int {
 		}
 		return in.to
 	case opIfWhole:
-		if !in.extension.Whole(&fr.Frame) {
+		if !in.extension.Whole(fr) {
 			return next
 		}
 	}
@@ -137,9 +136,9 @@ func construct(in *instruction, slots []*term.Term) *term.Term {
 	return term.App(in.callee.symbol, gather(buffer[:0], in.args, slots)...)
 }
 
-func exchange(in *instruction, fr *frame) *term.Term {
+func exchange(in *instruction, fr *match.Frame) *term.Term {
 	var buffer [8]*term.Term
-	return in.rest.With(&fr.Frame, gather(buffer[:0], in.args[1:], fr.Terms)...)
+	return in.rest.With(fr, gather(buffer[:0], in.args[1:], fr.Terms)...)
 }
 
 func gather(values []*term.Term, args []int, slots []*term.Term) []*term.Term {
@@ -149,8 +148,10 @@ func gather(values []*term.Term, args []int, slots []*term.Term) []*term.Term {
 	return values
 }
 
-// call is nested, dispatch and run in one, since most time is spent here.
 func (r *Reducer) call(in *instruction, slots []*term.Term) *term.Term {
+	if r.stackIsFull() {
+		return onFreshStack(r, func() *term.Term { return r.call(in, slots) })
+	}
 	fr := r.push()
 	fr.FitSlots(len(in.args))
 	for i, slot := range in.args {
@@ -159,22 +160,12 @@ func (r *Reducer) call(in *instruction, slots []*term.Term) *term.Term {
 	for _, slot := range in.spent {
 		slots[slot] = nil
 	}
-	var result *term.Term
-	if stack.IsFull(fr.depth) {
-		result = stack.Fresh(func() *term.Term { return r.evaluate(in, fr) })
-	} else {
-		result = r.evaluate(in, fr)
-	}
-	r.top = fr.previous
-	return result
-}
-
-func (r *Reducer) evaluate(in *instruction, fr *frame) *term.Term {
 	code, normal := r.dispatch(in.callee, fr, len(in.args))
-	if normal != nil {
-		return normal
+	if normal == nil {
+		normal = r.run(code, fr)
 	}
-	return r.run(code, fr)
+	r.pop()
+	return normal
 }
 
 // delay stamps the normal forms that it puts into the term, so that they are not evaluated again.

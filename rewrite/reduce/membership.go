@@ -59,10 +59,16 @@ func (r *Reducer) refine(t *term.Term) *term.Term {
 
 // refineAll gives t and its subterms their least sorts, and applies no equation.
 func (r *Reducer) refineAll(t *term.Term) *term.Term {
-	if len(r.module.Memberships) > 0 && !r.normal.IsOn(t) {
-		r.nested(func(*frame) { t = r.refine(t.MapOperands(r.refineAll)) })
+	if len(r.module.Memberships) == 0 || r.normal.IsOn(t) {
+		return t
 	}
-	return t
+	if r.stackIsFull() {
+		return onFreshStack(r, func() *term.Term { return r.refineAll(t) })
+	}
+	r.push()
+	refined := r.refine(t.MapOperands(r.refineAll))
+	r.pop()
+	return refined
 }
 
 // lower is refine for a term that op heads.
@@ -82,22 +88,25 @@ func (r *Reducer) applyMemberships(op *operator, t *term.Term) *term.Term {
 	if m.net == nil {
 		r.compileMemberships(op)
 	}
-	r.nested(func(fr *frame) {
-		fr.FitSlots(1)
-		for s := r.firstMembership(m, t, fr); s != nil; s = r.firstMembership(m, t, fr) {
-			r.count(s)
-			t = t.WithSort(s.Sort)
-		}
-	})
-	*settled = t
-	return t
+	if r.stackIsFull() {
+		return onFreshStack(r, func() *term.Term { return r.applyMemberships(op, t) })
+	}
+	fr, lowered := r.push(), t
+	fr.FitSlots(1)
+	for s := r.firstMembership(m, lowered, fr); s != nil; s = r.firstMembership(m, lowered, fr) {
+		r.count(s)
+		lowered = lowered.WithSort(s.Sort)
+	}
+	r.pop()
+	*settled = lowered
+	return lowered
 }
 
 // firstMembership returns a membership that gives t a lower sort than it has, or nil.
-func (r *Reducer) firstMembership(m *memberships, t *term.Term, fr *frame) *term.Statement {
+func (r *Reducer) firstMembership(m *memberships, t *term.Term, fr *match.Frame) *term.Statement {
 	fr.Terms[0] = t
-	for _, candidate := range m.net.Candidates(&fr.Frame) {
-		if s := m.statements[candidate.Index]; s.Sort != t.Sort() && s.Sort.Leq(t.Sort()) && candidate.Match(&fr.Frame) {
+	for _, candidate := range m.net.Candidates(fr) {
+		if s := m.statements[candidate.Index]; s.Sort != t.Sort() && s.Sort.Leq(t.Sort()) && candidate.Match(fr) {
 			return s
 		}
 	}

@@ -76,15 +76,15 @@ func (q *Query) each(subject *term.Term, given term.Subst, yield func(term.Subst
 	if subject != nil && subject.Kind() != q.pattern.Kind() {
 		return
 	}
-	q.r.nested(func(fr *frame) {
-		fr.Fit(q.size)
-		fr.Terms[0] = subject
-		for i, binding := range given {
-			fr.Terms[1+i] = q.r.refineAll(binding.Value)
-		}
-		fr.Accept = func(fr *match.Frame) bool { return !yield(q.bindings(slices.Clip(given), fr), fr) }
-		q.run(&fr.Frame)
-	})
+	fr := q.r.push()
+	fr.Fit(q.size)
+	fr.Terms[0] = subject
+	for i, binding := range given {
+		fr.Terms[1+i] = q.r.refineAll(binding.Value)
+	}
+	fr.Accept = func(fr *match.Frame) bool { return !yield(q.bindings(slices.Clip(given), fr), fr) }
+	q.run(fr)
+	q.r.pop()
 }
 
 const keptQueries = 1 << 10

@@ -9,8 +9,6 @@ package reduce
 import (
 	"context"
 
-	"reprove/rewrite/match"
-	"reprove/rewrite/stack"
 	"reprove/rewrite/term"
 )
 
@@ -34,14 +32,6 @@ type Reducer struct {
 	base     frame
 	lastKept *frame // between calls, if there have been as many as keptFrames
 	meter
-}
-
-// A frame is the workspace of one call. Frames form a chain that is kept for later calls.
-type frame struct {
-	match.Frame
-	previous, next *frame
-	depth          int
-	used           bool // since the last sweep
 }
 
 // New returns a Reducer with the default limits.
@@ -77,17 +67,20 @@ func (r *Reducer) normalize(t *term.Term) *term.Term {
 	if t.Len() == 0 && (op.inert || t.IsLiteral() && !op.actsOnLiterals()) {
 		return t
 	}
-	r.nested(func(*frame) {
-		i := -1
-		t = r.settle(op, t.MapOperands(func(operand *term.Term) *term.Term {
-			if i++; op.isEager(i) {
-				return r.normalize(operand)
-			}
-			return operand
-		}))
-	})
-	r.normal.Put(t)
-	return t
+	if r.stackIsFull() {
+		return onFreshStack(r, func() *term.Term { return r.normalize(t) })
+	}
+	r.push()
+	i := -1
+	normal := r.settle(op, t.MapOperands(func(operand *term.Term) *term.Term {
+		if i++; op.isEager(i) {
+			return r.normalize(operand)
+		}
+		return operand
+	}))
+	r.pop()
+	r.normal.Put(normal)
+	return normal
 }
 
 // settle evaluates a term that was built with op from normal eager arguments. It may have collapsed.
@@ -95,64 +88,16 @@ func (r *Reducer) settle(op *operator, t *term.Term) *term.Term {
 	if op.inert && t.Symbol() == op.symbol {
 		return t
 	}
-	r.nested(func(fr *frame) {
-		code, normal := r.dispatchTerm(op, t, fr)
-		if t = normal; t == nil {
-			t = r.run(code, fr)
-		}
-	})
-	return t
-}
-
-const keptFrames = 64 // between calls
-
-// nested runs work in a frame of its own.
-func (r *Reducer) nested(work func(*frame)) {
+	if r.stackIsFull() {
+		return onFreshStack(r, func() *term.Term { return r.settle(op, t) })
+	}
 	fr := r.push()
-	if stack.IsFull(fr.depth) {
-		onNewStack(work, fr)
-	} else {
-		work(fr)
+	code, normal := r.dispatchTerm(op, t, fr)
+	if normal == nil {
+		normal = r.run(code, fr)
 	}
-	r.top = fr.previous
-}
-
-func (r *Reducer) push() *frame {
-	if r.top.next == nil {
-		r.addFrame()
-	}
-	r.top = r.top.next
-	r.top.used = true
-	return r.top
-}
-
-// sweep clears the frames of calls that have returned, which would keep dead terms alive.
-func (r *Reducer) sweep() {
-	for fr := r.top.next; fr != nil && fr.used; fr = fr.next {
-		clear(fr.Terms)
-		fr.used = false
-	}
-}
-
-func (r *Reducer) addFrame() {
-	depth := r.top.depth + 1
-	if depth > r.Limits.Depth {
-		r.exceed("nested calls", r.Limits.Depth)
-	}
-	if stack.IsFull(depth) {
-		r.checkMemory()
-	}
-	r.top.next = &frame{Frame: match.Frame{Host: (*host)(r)}, previous: r.top, depth: depth}
-	if depth == keptFrames {
-		r.lastKept = r.top.next
-	}
-}
-
-func onNewStack(work func(*frame), fr *frame) {
-	stack.Fresh(func() *frame {
-		work(fr)
-		return fr
-	})
+	r.pop()
+	return normal
 }
 
 // A host is a Reducer as package match sees it.

@@ -39,28 +39,31 @@ func (s *Stepper) FairRewrite(ctx context.Context, t *term.Term, bound, gas int)
 
 // pass rewrites below a position and then at it, and counts its steps off the bound.
 func (s *Stepper) pass(p position, bound *int, gas int) *term.Term {
+	if s.r.stackIsFull() {
+		return onFreshStack(s.r, func() *term.Term { return s.pass(p, bound, gas) })
+	}
+	at := p
 	if operands := s.operands(p.term); len(operands) > 0 && !s.options.TopOnly {
 		f, images := p.term.Symbol(), slices.Clone(operands)
-		s.r.nested(func(*frame) {
-			for i, operand := range operands {
-				if *bound != 0 && !f.IsFrozen(i) {
-					images[i] = s.pass(position{term: operand, parent: -1, lazy: p.lazy | s.r.operator(f).laziness(i)}, bound, gas)
-				}
+		s.r.push()
+		for i, operand := range operands {
+			if *bound != 0 && !f.IsFrozen(i) {
+				images[i] = s.pass(position{term: operand, parent: -1, lazy: p.lazy | s.r.operator(f).laziness(i)}, bound, gas)
 			}
-		})
-		if !slices.Equal(images, operands) {
-			p.term = s.rebuilt(p, p.term.WithOperands(images...))
+		}
+		if s.r.pop(); !slices.Equal(images, operands) {
+			at.term = s.rebuilt(p, p.term.WithOperands(images...))
 		}
 	}
-	for ; gas > 0 && *bound != 0; gas-- {
-		next := s.stepOnce(p, firstHere)
+	for left := gas; left > 0 && *bound != 0; left-- {
+		next := s.stepOnce(at, firstHere)
 		if next == nil {
 			break
 		}
-		p.term = next
+		at.term = next
 		*bound--
 	}
-	return p.term
+	return at.term
 }
 
 // stepOnce returns the result of the first step, or nil if there is none.

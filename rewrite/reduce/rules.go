@@ -25,19 +25,19 @@ const (
 )
 
 // apply tries the rules on the subject in slot 0, and reports whether it was told to stop.
-func (set *ruleSet) apply(fr *frame, wanted reach) bool {
+func (set *ruleSet) apply(fr *match.Frame, wanted reach) bool {
 	if set.net == nil {
 		return false
 	}
 	if wanted == allSteps {
-		return set.net.First(&fr.Frame) >= 0
+		return set.net.First(fr) >= 0
 	}
-	candidates, waiting := set.net.Candidates(&fr.Frame), 0
+	candidates, waiting := set.net.Candidates(fr), 0
 	for waiting < len(candidates) && candidates[waiting].Index < set.turn {
 		waiting++
 	}
 	for i := range candidates {
-		if c := &candidates[(waiting+i)%len(candidates)]; c.Match(&fr.Frame) {
+		if c := &candidates[(waiting+i)%len(candidates)]; c.Match(fr) {
 			set.turn = c.Index + 1
 			return true
 		}
@@ -136,7 +136,7 @@ func (s *Stepper) compileRule(rule *term.Statement, op *operator, m mode, c *mat
 			s.current.last = rule
 		}
 		r.count(rule)
-		t := r.run(code, r.top)
+		t := r.run(code, fr)
 		if extension != nil && !extension.Whole(fr) {
 			if t = extension.Replace(fr, t); m&lazily == 0 {
 				t = r.settle(op, t)

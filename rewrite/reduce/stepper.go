@@ -103,31 +103,37 @@ const (
 	firstHere       // the same, but not below the root
 )
 
-// visit yields the steps at a position and, breadth first, below it.
-func (s *Stepper) visit(root position, m mode, wanted reach, yield func(Step) bool) {
-	outer, first := s.current, len(s.positions)
+// visit yields the steps at a position and, breadth first, below it. It returns false if yield did.
+func (s *Stepper) visit(root position, m mode, wanted reach, yield func(Step) bool) bool {
+	if root.term.IsVar() {
+		return true
+	}
+	if s.r.stackIsFull() {
+		return onFreshStack(s.r, func() bool { return s.visit(root, m, wanted, yield) })
+	}
+	outer, first, fr := s.current, len(s.positions), s.r.push()
 	defer func() { s.current, s.positions = outer, s.positions[:first] }()
+	defer s.r.pop()
+	fr.FitSlots(1)
 	s.positions = append(s.positions, root)
-	s.r.nested(func(fr *frame) {
-		fr.FitSlots(1)
-		for at := first; at < len(s.positions) && !root.term.IsVar(); at++ {
-			p := s.positions[at]
-			if s.current = (walk{at: at, yield: yield}); p.cached {
-				for _, step := range s.stepsInside(p.term, m) {
-					if !s.found(step) {
-						return
-					}
+	for at := first; at < len(s.positions); at++ {
+		p := s.positions[at]
+		if s.current = (walk{at: at, yield: yield}); p.cached {
+			for _, step := range s.stepsInside(p.term, m) {
+				if !s.found(step) {
+					return false
 				}
-				continue
 			}
-			if fr.Terms[0] = p.term; s.rulesFor(p.term.Symbol(), m|p.lazy).apply(fr, wanted) {
-				return
-			}
-			if wanted != firstHere && !s.options.TopOnly {
-				s.descend(at, m, wanted == allSteps && s.inner != nil)
-			}
+			continue
 		}
-	})
+		if fr.Terms[0] = p.term; s.rulesFor(p.term.Symbol(), m|p.lazy).apply(fr, wanted) {
+			return false
+		}
+		if wanted != firstHere && !s.options.TopOnly {
+			s.descend(at, m, wanted == allSteps && s.inner != nil)
+		}
+	}
+	return true
 }
 
 // innerSteps are the steps of an element of a collection, taken by itself. A step changes few

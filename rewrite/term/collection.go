@@ -238,7 +238,7 @@ func move(to []*Term, place int, from []*Term) int {
 }
 
 func repeated(sorted []*Term) flags {
-	if SequenceOf(sorted).NextRepeat(0) < len(sorted) {
+	if nextRepeat(sorted, 0) < len(sorted) {
 		return repeats
 	}
 	return 0

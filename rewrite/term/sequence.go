@@ -112,12 +112,7 @@ func search(sorted []*Term, element *Term) (start int) {
 // NextRepeat returns the first place from i on of a multiset whose element equals the next, or else the length.
 func (s Sequence) NextRepeat(i int) int {
 	if s.rope == nil {
-		for ; i+1 < len(s.flat); i++ {
-			if Equal(s.flat[i], s.flat[i+1]) {
-				return i
-			}
-		}
-		return len(s.flat)
+		return nextRepeat(s.flat, i)
 	}
 	f, left, right := s.rope.symbol.facts(), s.rope.stored()[0], s.rope.stored()[1]
 	within := func(half *Term, i int) int {
@@ -134,4 +129,13 @@ func (s Sequence) NextRepeat(i int) int {
 		return middle - 1
 	}
 	return middle + within(right, i-middle)
+}
+
+func nextRepeat(sorted []*Term, i int) int {
+	for ; i+1 < len(sorted); i++ {
+		if Equal(sorted[i], sorted[i+1]) {
+			return i
+		}
+	}
+	return len(sorted)
 }
