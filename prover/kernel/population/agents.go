@@ -49,7 +49,7 @@ func (s *space) starters(claim *model.Claim) []*term.Term {
 	agents = slices.DeleteFunc(agents, func(a *term.Term) bool {
 		return a.Symbol() == s.join || s.join.Identity != nil && term.Equal(a, s.join.Identity)
 	})
-	for width := 1; ; width = min(2*width, MaxKinds) {
+	for width := 1; ; {
 		agents = s.normalOnly(agents)
 		if !slices.ContainsFunc(agents, isOpen) {
 			return agents
@@ -58,6 +58,10 @@ func (s *space) starters(claim *model.Claim) []*term.Term {
 		if agents, doubt = s.census(agents).admitted(claim); !slices.ContainsFunc(agents, isOpen) {
 			return agents
 		}
+		if s.listed < len(s.named.terms) && len(s.named.terms) <= MaxKinds {
+			agents, s.listed = append(agents, s.named.terms[s.listed:]...), len(s.named.terms)
+			continue
+		}
 		finer, ok := s.splitAll(agents, width)
 		if !ok && doubt != nil {
 			must(doubt)
@@ -65,7 +69,7 @@ func (s *space) starters(claim *model.Claim) []*term.Term {
 			refuse("the condition before ~> admits %s with too many values: a start may have up to %d kinds of agent",
 				show(agents[slices.IndexFunc(agents, isOpen)]), MaxKinds)
 		}
-		agents = finer
+		agents, width = finer, min(2*width, MaxKinds)
 	}
 }
 

@@ -25,6 +25,7 @@ type census struct {
 	variables int                  // of presburger, so far
 	path      []presburger.Formula // what is known where evaluation stands
 	constants termSet              // a value that is neither a number nor a Bool is known by its number here
+	surpluses []string             // the functions that the variables after those of whole belong to
 	functions
 }
 
@@ -36,7 +37,7 @@ func (c crowd) size() presburger.Term { return presburger.Sum(c...) }
 func (s *space) census(agents []*term.Term) *census {
 	c := &census{space: s, agents: agents, crowds: map[string]crowd{}, scalars: map[string]presburger.Term{}}
 	c.whole, c.folds = c.unknownCrowd(), map[string]closedForm{}
-	c.path = c.anyState()
+	c.path, c.variables = c.anyState(), c.variables+maxSurpluses
 	return c
 }
 
@@ -109,9 +110,11 @@ func (c *census) definite(find func() []way) []way {
 	return ways
 }
 
+const notFinite = "the condition before ~> is not seen to limit a start to finitely many kinds of agent"
+
 func (c *census) checkDefinite(value presburger.Term, known int) {
 	if !value.Below(known) {
-		refuse("the condition before ~> does not limit a start to finitely many kinds of agent")
+		refuse(notFinite)
 	}
 }
 

@@ -3,8 +3,6 @@ package population
 import (
 	"errors"
 	"fmt"
-	"maps"
-	"math/big"
 	"slices"
 
 	"reprove/prover/kernel/presburger"
@@ -69,12 +67,13 @@ func (c *census) inline(f *term.Symbol, args []*term.Term, name string) (value p
 	defer func() { c.calls = outer }()
 	c.calls = append(slices.Clip(outer), name)
 	err := try(func() {
+		known := c.variables
 		branches := c.branches(f, args)
 		for i, b := range slices.Backward(branches) {
 			if b.halves != nil {
 				refuse("%s splits a state in two, and does not recur on the parts", f)
 			}
-			if i == len(branches)-1 {
+			if c.checkDefinite(b.value, known); i == len(branches)-1 {
 				value = b.value
 			}
 			value = presburger.If(b.guard, b.value, value)
@@ -82,7 +81,7 @@ func (c *census) inline(f *term.Symbol, args []*term.Term, name string) (value p
 		if !c.proves(covered(branches)) {
 			refuse("the equations of %s do not cover every state", f)
 		}
-		if len(branches) > 1 && !c.proves(agree(branches, value)) {
+		if len(branches) > 1 && !c.proves(agree(branches, presburger.Equal, value)) {
 			refuse("the equations of %s give one state several values", f)
 		}
 	})
@@ -109,14 +108,15 @@ func covered(branches []branch) presburger.Formula {
 	return presburger.Or(guards...)
 }
 
-func agree(branches []branch, value presburger.Term) presburger.Formula {
+// agree says that value stands in a relation to that of each branch that applies.
+func agree(branches []branch, relation func(a, b presburger.Term) presburger.Formula, value presburger.Term) presburger.Formula {
 	var all []presburger.Formula
 	for _, b := range branches {
 		applies := b.guard
 		if b.halves != nil {
 			applies = *b.halves
 		}
-		all = append(all, presburger.Or(presburger.Not(applies), presburger.Equal(b.value, value)))
+		all = append(all, presburger.Or(presburger.Not(applies), relation(value, b.value)))
 	}
 	return presburger.And(all...)
 }
@@ -153,7 +153,6 @@ func (c *census) apply(eq *term.Statement, args []*term.Term, ways []way) (branc
 			b = c.halve(eq, eq.Left.Args()[halved].Args(), counts, w)
 		} else {
 			b.value = c.value(w.subst.Apply(eq.Right))
-			c.checkDefinite(b.value, known)
 		}
 		c.checkDefinite(presburger.Indicator(b.guard), known)
 		branches = append(branches, b)
@@ -186,113 +185,4 @@ func (c *census) halve(eq *term.Statement, halves []*term.Term, counts crowd, w 
 	b.halves = new(presburger.And(facts...))
 	c.under(*b.halves, func() { b.value = c.value(w.subst.Apply(eq.Right)) })
 	return b
-}
-
-// solveFold finds a closed form for a function that recurs over its argument number over.
-//
-// It guesses from the values on single agents. A guess is right if, with it in place of each
-// recursive call, some equation always applies and all that apply give the guess again. That is
-// an induction on the equations, which terminate.
-func (c *census) solveFold(f *term.Symbol, args []*term.Term, over int, name string) {
-	args = slices.Clone(args)
-	if args[over] = c.join.Identity; slices.ContainsFunc(slices.Concat(args[:over], args[over+1:]), isOpen) {
-		refuse("%s recurs over the state, and another of its arguments depends on the state too", f)
-	}
-	guesses := c.guesses(f, args, over)
-	args[over] = c.nameCrowd(f.Domain[over].Top(), c.whole)
-
-	path, calls, folds := c.path, c.calls, c.folds
-	defer func() { c.path, c.calls = path, calls }()
-	c.path, c.calls = c.anyState(), nil
-	right := false
-	defer func() {
-		if !right {
-			c.folds = folds // drop all that was found under a guess
-		}
-	}()
-	for _, guess := range guesses {
-		c.folds = maps.Clone(folds)
-		c.folds[name] = guess
-		branches := c.branches(f, args)
-		if !c.proves(covered(branches)) {
-			continue
-		}
-		if right = c.proves(agree(branches, guess(c.whole))); right {
-			return
-		}
-	}
-	refuse("%s is not a sum, maximum, minimum, remainder, conjunction or disjunction over the agents of every state", f)
-}
-
-// guesses returns the closed forms that fit the values of a function on no agent and on one.
-func (c *census) guesses(f *term.Symbol, args []*term.Term, over int) []closedForm {
-	on := func(state *term.Term) (n *big.Int) {
-		call := slices.Clone(args)
-		call[over] = state
-		n, _ = c.encode(c.reduce(term.App(f, call...))).Constant()
-		return n
-	}
-	shares, base := make([]*big.Int, len(c.agents)), new(big.Int)
-	for p, agent := range c.agents {
-		var least term.Subst
-		for _, v := range agent.AppendVars(nil) {
-			if c.isNumeric(v.Kind()) {
-				least = least.Bind(v, c.module.Int(0))
-			}
-		}
-		shares[p] = on(least.Apply(agent))
-	}
-	lowest, highest := base, base
-	if c.join.Identity != nil && attempt(func() { base = on(c.join.Identity) }) == nil {
-		lowest, highest = base, base
-	} else if len(shares) > 0 {
-		lowest, highest = slices.MinFunc(shares, (*big.Int).Cmp), slices.MaxFunc(shares, (*big.Int).Cmp)
-	}
-	sum, most, least := summing(base, shares), extreme(lowest, shares, +1), extreme(highest, shares, -1)
-	remainder := func(m *big.Int) closedForm { return func(counts crowd) presburger.Term { return sum(counts).Mod(m) } }
-	if f.Range == c.module.Bool(true).Kind() {
-		if base.Sign() > 0 {
-			most, least = least, most
-		}
-		return []closedForm{most, least, remainder(big.NewInt(2))}
-	}
-	guesses := []closedForm{sum, most, least}
-	for _, eq := range c.equations(f) {
-		if eq.Right.Is("number _rem_") && eq.Right.Args()[1].IsGround() {
-			if m, ok := c.reduce(eq.Right.Args()[1]).Int(); ok && m.Sign() > 0 {
-				guesses = append(guesses, remainder(m))
-			}
-		}
-	}
-	return guesses
-}
-
-// summing adds to base what each agent's share has more than base.
-func summing(base *big.Int, shares []*big.Int) closedForm {
-	return func(counts crowd) presburger.Term {
-		parts := []presburger.Term{presburger.Big(base)}
-		for p, share := range shares {
-			parts = append(parts, counts[p].Times(new(big.Int).Sub(share, base)))
-		}
-		return presburger.Sum(parts...)
-	}
-}
-
-// extreme gives the greatest of base and the shares of the agents present, or with sign -1 the least.
-func extreme(base *big.Int, shares []*big.Int, sign int) closedForm {
-	levels := slices.SortedFunc(slices.Values(shares), func(a, b *big.Int) int { return sign * a.Cmp(b) })
-	levels = slices.CompactFunc(levels, func(a, b *big.Int) bool { return a.Cmp(b) == 0 })
-	return func(counts crowd) presburger.Term {
-		value := presburger.Big(base)
-		for _, level := range levels {
-			var holders crowd
-			for p, share := range shares {
-				if share.Cmp(level) == 0 && sign*level.Cmp(base) > 0 {
-					holders = append(holders, counts[p])
-				}
-			}
-			value = presburger.If(presburger.Positive(holders.size()), presburger.Big(level), value)
-		}
-		return value
-	}
 }

@@ -91,7 +91,7 @@ func (c *census) settle(t *term.Term) *term.Term {
 		return t
 	case t.Symbol() == c.join:
 		return c.nameCrowd(t.Sort(), c.crowd(t))
-	case !t.IsVar() && c.isFree(t.Symbol()) && c.module.IsConstructor(t.Symbol()) && c.equations(t.Symbol()) == nil:
+	case !t.IsVar() && t.Symbol().Special == "" && c.module.IsConstructor(t.Symbol()) && c.equations(t.Symbol()) == nil:
 		return t.Map(c.settle)
 	}
 	return c.nameScalar(t.Sort(), c.value(t))
@@ -245,7 +245,10 @@ func (c *census) onlyNumerals(sort *term.Sort) bool {
 }
 
 func (c *census) fitRest(rests []*term.Term, counts crowd, taken petri.Multiset, w way) []way {
-	left := slices.Clone(counts)
+	left := counts
+	if len(taken) > 0 {
+		left = slices.Clone(counts)
+	}
 	var guards []presburger.Formula
 	for p, n := range taken.Runs() {
 		left[p], guards = left[p].Minus(presburger.Int(n)), append(guards, presburger.AtMost(presburger.Int(n), counts[p]))

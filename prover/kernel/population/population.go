@@ -125,7 +125,13 @@ type space struct {
 	module  *term.Module
 	reducer *reduce.Reducer
 	join    *term.Symbol
-	names   int                         // of the variables made so far
+	names   int // of the variables made so far
+
+	// named are agents that the claim counts one by one. The first few, which are listed, have had
+	// places of their own, so no agent with variables stands for them.
+	named  termSet
+	listed int
+
 	choices map[*term.Sort][]*term.Term // the values of each sort that a nonexec rule chooses from
 }
 

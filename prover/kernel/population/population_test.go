@@ -39,14 +39,14 @@ const helpers = `
   eq weight(none) = 0 .             eq weight(A R) = if isBird(A) then 2 else 1 fi + weight(R) .
   eq pairs(a a R) = 1 + pairs(R) .  eq pairs(R) = 0 [owise] .
 
-  ops small tiny lit even odd twins partial : Pop -> Bool .
+  ops small light tiny lit even odd twins partial : Pop -> Bool .
   eq small(none) = true .           eq small(A R) = isSmall(A) and small(R) .
   ceq tiny(bird(N) R) = false if N > 1 .               eq tiny(R) = true [owise] .
   eq lit(none) = false .            eq lit(A R) = A == cell(on) or-else lit(R) .
   eq even(none) = true .            eq even(A R) = odd(R) .
   eq odd(none) = false .            eq odd(A R) = even(R) .
   eq twins(A A R) = true .          eq twins(R) = false [owise] .
-  eq partial(a R) = true .
+  eq partial(a R) = true .          eq light(C) = heaviest(C) < 2 .
 
   ops isBird isSmall : Agent -> Bool .
   eq isBird(bird(N)) = true .       eq isBird(A) = false [owise] .
@@ -131,6 +131,9 @@ func TestKindsOfAgentComeFromTheFirstCondition(t *testing.T) {
 		"tiny(C) and count(bird(_), C) == halves(C)":           "bird(0) bird(1)",
 		"small(C) /\\ count(bird(_), C) = size(C) /\\ even(C)": "bird(0) bird(1) bird(2)",
 		"upTo(2, C) = count(_, C)":                             "bird(0) bird(1) bird(2)",
+		"light(C) /\\ count(bird(_), C) = size(C)":             "bird(0) bird(1)",
+		"sum(bird(_#), C) = 2 /\\ count(bird(_), C) = size(C)": "bird(0) bird(1) bird(2)",
+		"count(bird(1000), C) = size(C)":                       "bird(1000)",
 		"C = a bird(3)":                                        "a bird(3)",
 	} {
 		_, m, err := extract(t, "", pre, "true")
@@ -199,7 +202,7 @@ func TestWhatIsOutsideTheClassIsRefusedWithTheReason(t *testing.T) {
 		{"sort Crowd . subsort Crowd < Pop . mb a b : Crowd .", "small(C)", "true", "membership"},
 		{"sort Stranger . subsort Stranger < Agent .", "count(bird(_), C) = 0", "true", "<Stranger>"},
 		{"", "count(a, C) > 0", "true", "admits bird(<Nat>) with too many values"},
-		{"", "mod3(C) = 0", "true", "does not limit a start"},
+		{"", "mod3(C) = 0", "true", "admits bird(<Nat>)"},
 		{"", "small(C)", "count(a, C) * count(b, C) = 0", "not linear"},
 		{"", "small(C)", "count(a, C) rem count(b, C) = 0", "not linear"},
 		{"", "small(C)", "sd(count(a, C) - 1, 2) = 0", "no value where"},

@@ -1,7 +1,6 @@
 package population
 
 import (
-	"fmt"
 	"math/big"
 	"strings"
 
@@ -94,39 +93,6 @@ func (c *census) connect(t *term.Term) presburger.Formula {
 		return presburger.Not(f)
 	}
 	return f
-}
-
-// tally adds up what each agent gives to a count or a sum.
-func (c *census) tally(t *term.Term) presburger.Term {
-	template, of := t.Args()[0], t.Args()[1]
-	if isOpen(template) || of.Kind() != c.join.Range {
-		refuse("%s does not count given agents in the state", show(t))
-	}
-	counts := c.crowd(of)
-	parts := make([]presburger.Term, len(counts))
-	for p, agent := range c.agents {
-		var share presburger.Term
-		if agent.IsGround() {
-			share = c.value(term.App(t.Symbol(), template, agent))
-		} else {
-			share = presburger.Indicator(anyOf(c.fitAgent(c.patternOf(c.reduce(template)), p, way{})))
-		}
-		n, fixed := share.Constant()
-		if !fixed || isOpen(agent) && t.Is(term.Sum) && n.Sign() != 0 {
-			refuse("%s does not limit a start to finitely many kinds of agent", show(t))
-		}
-		parts[p] = counts[p].Times(n)
-	}
-	return presburger.Sum(parts...)
-}
-
-// patternOf puts variables in the holes of a template.
-func (c *census) patternOf(template *term.Term) *term.Term {
-	if template.Is(term.Wildcard) || template.Is(term.Summand) {
-		c.names++
-		return term.Var(fmt.Sprint(holeMark, c.names), template.Kind().Top())
-	}
-	return template.Map(c.patternOf)
 }
 
 // arithmetic evaluates a built-in operation that is linear, and defined on its arguments.
