@@ -40,6 +40,15 @@ func (at *site) rankingSpeed(rankings []petri.Weights, dying []petri.Transition)
 		// They may be disabled for a while, but a run of bounded length then enables one.
 		return Polynomial
 	}
+	// A later ranking ignores a transition that dies with an earlier one. If that takes more agents,
+	// it may meanwhile fire far more often, and raise the later ranking.
+	fewest := len(slices.MinFunc(pres(dying), func(a, b petri.Multiset) int { return len(a) - len(b) }))
+	for _, u := range at.live {
+		first := slices.IndexFunc(rankings, func(y petri.Weights) bool { return y.Change(u) != 0 })
+		if first >= 0 && rankings[first].Change(u) > 0 && len(u.Pre) > fewest {
+			return Polynomial
+		}
+	}
 	return at.steadySpeed(rankings, dying, at.live)
 }
 
