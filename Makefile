@@ -43,7 +43,7 @@ dist: $(PLATFORMS:%=archive-%)
 archive-%: NAME = reprove-$(VERSION)-$*
 archive-%:
 	GOOS=$(firstword $(subst -, ,$*)) GOARCH=$(lastword $(subst -, ,$*)) $(BUILD) -o dist/$(NAME)/ ./cmd/reprove
-	cp -R README.md CHANGELOG.md docs proofs examples dist/$(NAME)
+	cp -R README.md CHANGELOG.md docs proofs examples exercises editors dist/$(NAME)
 	$(if $(filter windows-%,$*),scripts/need zip && cd dist && zip -qr $(NAME).zip,cd dist && tar -czf $(NAME).tar.gz) $(NAME)
 	rm -r dist/$(NAME)
 
@@ -51,7 +51,7 @@ deb:
 	rm -rf dist/deb
 	$(MAKE) install DESTDIR=dist/deb PREFIX=/usr
 	mkdir -p dist/deb/DEBIAN dist/deb/usr/share/doc/reprove
-	cp -R README.md CHANGELOG.md docs proofs examples dist/deb/usr/share/doc/reprove
+	cp -R README.md CHANGELOG.md docs proofs examples exercises editors dist/deb/usr/share/doc/reprove
 	sed 's/@VERSION@/$(VERSION)/; s/@ARCH@/$(ARCH)/' packaging/control > dist/deb/DEBIAN/control
 	chmod -R u=rwX,go=rX dist/deb
 	dpkg-deb --root-owner-group --build dist/deb dist/reprove_$(VERSION)_$(ARCH).deb

@@ -28,7 +28,7 @@ import (
 //
 // A Peregrine protocol is named NAME.proved.json or NAME.refuted.json.
 func TestCases(t *testing.T) {
-	for _, folder := range []string{"../testdata/cases", "../proofs", "../examples"} {
+	for _, folder := range []string{"../testdata/cases", "../proofs", "../examples", "../exercises"} {
 		err := filepath.WalkDir(folder, func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || entry.IsDir() {
 				return err

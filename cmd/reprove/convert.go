@@ -2,16 +2,12 @@ package main
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"reprove/diag"
 	"reprove/prover/peregrine"
 )
 
@@ -43,21 +39,10 @@ func (f *convertFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	dir, name := cmp.Or(f.output, filepath.Dir(args[0])), strings.TrimSuffix(filepath.Base(args[0]), filepath.Ext(args[0]))
-	paths := []string{filepath.Join(dir, name+".maude"), filepath.Join(dir, name+".proof")}
-	for _, path := range paths {
-		if _, err := os.Lstat(path); !f.force && !errors.Is(err, fs.ErrNotExist) {
-			return (&diag.Error{Msg: path + " exists"}).WithHint("give --force to replace it, or another --output")
-		}
-	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
-		return err
+	policy := keepExisting("give --force to replace it, or another --output")
+	if f.force {
+		policy = overwriting{}
 	}
 	module, proof := protocol.Maude(name + ".maude")
-	for i, text := range []string{module, proof} {
-		if err := os.WriteFile(paths[i], []byte(text), 0o666); err != nil {
-			return err
-		}
-		fmt.Fprintln(cmd.OutOrStdout(), "wrote", paths[i])
-	}
-	return nil
+	return writeFiles(cmd, dir, map[string][]byte{name + ".maude": []byte(module), name + ".proof": []byte(proof)}, policy)
 }

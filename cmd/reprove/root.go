@@ -24,9 +24,11 @@ Exit status: 0 when every claim is proved; 1 when any is refuted, open or assume
 	root.AddCommand(
 		newCheckCommand(),
 		newConvertCommand(),
+		newExamplesCommand(),
 		newExplainCommand(),
 		newInferCommand(),
 		newLSPCommand(),
+		newNewCommand(),
 		newRunCommand(),
 		newVerifyCommand(),
 	)
