@@ -33,7 +33,7 @@ func results(t rapid.TB, path, source string) map[string]*Result {
 	}
 	block, figures := file.Blocks[len(file.Blocks)-1], map[*model.Claim][]*Figure{}
 	for _, instance := range block.Instances() {
-		calculator := New(block, instance, kernel.New(instance.System))
+		calculator := New(block, instance, kernel.New(block, instance.System))
 		for _, claim := range block.Claims {
 			if claim.Chance == nil {
 				continue
