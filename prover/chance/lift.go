@@ -3,6 +3,7 @@ package chance
 import (
 	"context"
 	"math/big"
+	"slices"
 
 	"reprove/prover/kernel/markov"
 )
@@ -93,8 +94,8 @@ func (l *lifting) fractions(ctx context.Context) []*big.Rat {
 	denominator, whole, digit := big.NewInt(1), new(big.Int), new(big.Int)
 	for i := range l.rows {
 		whole.SetInt64(0)
-		for k := len(l.digits) - 1; k >= 0; k-- {
-			whole.Add(whole.Mul(whole, base), digit.SetUint64(l.digits[k][i]))
+		for _, digits := range slices.Backward(l.digits) {
+			whole.Add(whole.Mul(whole, base), digit.SetUint64(digits[i]))
 		}
 		numerator := new(big.Int).Mod(whole.Mul(whole, denominator), modulus)
 		if numerator.BitLen() > numeratorBits {

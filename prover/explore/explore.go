@@ -32,7 +32,7 @@ type Explorer struct {
 	turn   chan struct{}
 
 	analysis   *flow
-	universe   int // how many stand-ins an open sort has; 0 where the theories have no known model
+	theories   theories
 	generators map[int]*generator
 	builders   map[*term.Sort][]*constructor
 	firsts     map[int]smallest
@@ -49,7 +49,7 @@ const (
 
 // New returns an Explorer that also tries the constants of the claims. It does no work yet.
 func New(sys *model.System, claims []*model.Claim) *Explorer {
-	e := &Explorer{World: ground.New(sys), claims: claims, turn: make(chan struct{}, 1), universe: -1,
+	e := &Explorer{World: ground.New(sys), claims: claims, turn: make(chan struct{}, 1),
 		generators: map[int]*generator{}, builders: map[*term.Sort][]*constructor{},
 		firsts: map[int]smallest{}, pools: map[round]*pool{}, further: map[*model.Claim][]*term.Term{}}
 	e.Reducer.Limits.Rewrites = rewriteLimit
@@ -64,16 +64,24 @@ func inTurn[T any](ctx context.Context, e *Explorer, search func() T) (found T, 
 	case <-ctx.Done():
 		return found, ctx.Err()
 	}
-	if e.universe < 0 {
+	if e.theories.universe == 0 {
 		e.interpretTheories()
-	}
-	if e.universe == 0 {
-		return found, nil
 	}
 	if outcome := search(); ctx.Err() == nil {
 		return outcome, nil
 	}
 	return found, ctx.Err()
+}
+
+// inInstance is inTurn for a search whose findings hold only in a true instance of the theories.
+// Where none is known, it finds nothing.
+func inInstance[T any](ctx context.Context, e *Explorer, search func() T) (T, error) {
+	return inTurn(ctx, e, func() (found T) {
+		if e.theories.modelled {
+			found = search()
+		}
+		return found
+	})
 }
 
 // unhurried is the context of single evaluations. Their results are kept for later callers, so one
@@ -138,7 +146,7 @@ func only(s term.Subst, vars []*term.Term) term.Subst {
 
 // Instances returns up to limit choices of values for vars that meet cond, smallest first.
 func (e *Explorer) Instances(ctx context.Context, vars []*term.Term, cond term.Condition, limit int) ([]term.Subst, error) {
-	return inTurn(ctx, e, func() (found []term.Subst) {
+	return inInstance(ctx, e, func() (found []term.Subst) {
 		for s := range e.solve(puzzle{unknowns: e.unknowns(vars, cond, nil), cond: cond, budget: 2000 + 10*limit}) {
 			if values, err := e.Values(ctx, vars, s); err == nil {
 				found = append(found, values)

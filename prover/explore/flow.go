@@ -33,12 +33,11 @@ func (c *class) add(constants ...*term.Term) {
 
 const maxConstants = 12
 
-func merge(a, b *class) *class {
+func merge(a, b *class) {
 	if a, b = a.root(), b.root(); a != b {
 		b.parent, a.arithmetic, a.ruled = a, a.arithmetic || b.arithmetic, a.ruled || b.ruled
 		a.add(b.constants...)
 	}
-	return a
 }
 
 // A place is an argument or the result of an operator, or a variable of one statement.

@@ -25,7 +25,7 @@ type Goal struct {
 
 // Concretize looks for a real step that is an instance of the goal, and returns nil if it finds none.
 func (e *Explorer) Concretize(ctx context.Context, g Goal) (*model.CTI, error) {
-	return inTurn(ctx, e, func() (cti *model.CTI) {
+	return inInstance(ctx, e, func() (cti *model.CTI) {
 		holds := func(state *term.Term, claims []*model.Claim) bool {
 			return !slices.ContainsFunc(claims, func(c *model.Claim) bool { return c.Kind == model.Safety && e.isShown(c, state) })
 		}
@@ -98,7 +98,7 @@ type Path struct {
 
 // Follow looks for a trace along the path, and returns nil if it finds none.
 func (e *Explorer) Follow(ctx context.Context, p Path) (model.Trace, error) {
-	return inTurn(ctx, e, func() model.Trace {
+	return inInstance(ctx, e, func() model.Trace {
 		f := &follower{ctx: ctx, accept: e.showing(p.Claim, nil), rules: p.Rules, budget: 50_000 + 50*len(p.Rules)}
 		for first, s := range e.starts(ctx, p) {
 			if trace := f.from(first, e.guided(s)); trace != nil || f.budget < 0 {

@@ -26,19 +26,28 @@ type Counterexample struct {
 // Refute looks for a counterexample to a Safety, Equation or Refines claim, and returns nil if it
 // finds none. A trace is a shortest one among the states that the search looks at.
 func (e *Explorer) Refute(ctx context.Context, c *model.Claim, effort Effort) (*Counterexample, error) {
-	return inTurn(ctx, e, func() *Counterexample {
-		switch c.Kind {
-		case model.Equation:
-			return e.refuteEquation(ctx, c, effort)
-		case model.Refines:
-			return e.refuteRefinement(ctx, c, effort)
-		case model.Safety:
-			if trace := e.find(ctx, effort, e.showing(c, nil)); trace != nil {
-				return &Counterexample{Trace: trace, Witness: trace[len(trace)-1].Witness}
-			}
+	return inInstance(ctx, e, func() *Counterexample {
+		found := e.refute(ctx, c, effort)
+		for other := e; found == nil && effort != Far && ctx.Err() == nil && other.nextInstance() != nil; {
+			other = other.nextInstance()
+			found = other.refute(ctx, c, Short)
 		}
-		return nil
+		return found
 	})
+}
+
+func (e *Explorer) refute(ctx context.Context, c *model.Claim, effort Effort) *Counterexample {
+	switch c.Kind {
+	case model.Equation:
+		return e.refuteEquation(ctx, c, effort)
+	case model.Refines:
+		return e.refuteRefinement(ctx, c, effort)
+	case model.Safety:
+		if trace := e.find(ctx, effort, e.showing(c, nil)); trace != nil {
+			return &Counterexample{Trace: trace, Witness: trace[len(trace)-1].Witness}
+		}
+	}
+	return nil
 }
 
 // Reach looks for a trace that proves a Reachable claim, in every instance of its module.

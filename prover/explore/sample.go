@@ -27,7 +27,7 @@ func (e *Explorer) Sample(ctx context.Context, limit int) (*Sample, error) {
 			share int // in hundredths of the room that is left
 		}{{round{1, 0}, 6}, {round{1, 1}, 3}, {round{2, 0}, 55}, {round{2, 1}, 15}, {round{3, 0}, 60}, {round{3, 1}, 25},
 			{round{4, 0}, 70}, {round{2, wideBatch}, 50}, {round{1, wideBatch}, 50}, {round{1, 0}, 100}} {
-			if room := (limit - len(s.States)) * part.share / 100; room > 0 && (part.batch < wideBatch || limit > 1000) {
+			if room := (limit - len(s.States)) * part.share / 100; room > 0 && e.theories.modelled && (part.batch < wideBatch || limit > 1000) {
 				p := e.pool(part.round)
 				s.take(ctx, p, room, 32*limit, p.trace)
 			}
@@ -62,7 +62,7 @@ func (s *Sample) Extend(ctx context.Context, run model.Trace, limit int) error {
 
 // Breach returns a run that goes to one of the states, and then breaks a claim by one step of a rule, or nil.
 func (s *Sample) Breach(ctx context.Context, state int, rule *term.Statement, c *model.Claim) (model.Trace, error) {
-	return inTurn(ctx, s.e, func() (trace model.Trace) {
+	return inInstance(ctx, s.e, func() (trace model.Trace) {
 		before, accept := s.States[state], s.e.showing(c, nil)
 		chooser := s.e.chooser(usualSize, true)
 		chooser.hints = slices.DeleteFunc(partsOf(before, nil), func(t *term.Term) bool { return !t.IsLiteral() })

@@ -6,26 +6,34 @@ import (
 	"reprove/rewrite/term"
 )
 
-// interpretTheories looks for one finite instance of the module's theories, since a run counts
+// theories is the instance of a module's theories that an Explorer runs.
+type theories struct {
+	universe int  // how many stand-ins an open sort has; 0 until the instance has been looked for
+	modelled bool // the axioms hold in it
+
+	number int       // how many instances were found before it
+	try    int       // which meanings it gives to the operators
+	varied bool      // there are operators, so other instances may behave differently
+	next   *Explorer // of another instance
+}
+
+// interpretTheories looks for a finite instance of the module's theories, since a run counts
 // only if some instance has it. The elements of a theory's sort are its constants and some
 // stand-ins, in a row. Each operator takes one of a few plain meanings, such as `<` or `max` on
 // that row, and the axioms are checked on all elements.
 func (e *Explorer) interpretTheories() {
-	m := e.Module
+	const maxTries, plenty = 400, 3*largeSize + 1
+	m, th, plain := e.Module, &e.theories, e.Reducer
 	operators := slices.DeleteFunc(slices.Clone(m.Symbols), func(f *term.Symbol) bool { return !f.Parameter || e.Builds(f) })
 	axioms := slices.DeleteFunc(slices.Concat(m.Equations, m.Memberships, m.Rules), func(s *term.Statement) bool { return !s.Axiom })
-	if e.universe = 3*largeSize + 1; len(operators)+len(axioms) == 0 {
+	th.universe, th.modelled, th.varied = plenty, len(operators)+len(axioms) == 0, len(operators) > 0
+	if th.modelled || !e.canInterpret(operators, axioms) {
 		return
 	}
-	if !e.canInterpret(operators, axioms) {
-		e.universe = 0
-		return
-	}
-	const maxTries = 400
-	plain := e.Reducer
-	for _, e.universe = range []int{usualWidth, 2, 1} {
-		for try := range maxTries {
-			meanings, rest := map[*term.Symbol]int{}, try
+	first := th.try
+	for _, th.universe = range []int{usualWidth, 2, 1} {
+		for th.try = first; th.try < maxTries; th.try++ {
+			meanings, rest := map[*term.Symbol]int{}, th.try
 			for _, f := range operators {
 				meanings[f], rest = rest%meaningCount, rest/meaningCount
 			}
@@ -39,13 +47,28 @@ func (e *Explorer) interpretTheories() {
 				}
 				return nil
 			}
-			if !slices.ContainsFunc(axioms, func(axiom *term.Statement) bool { return !e.satisfies(axiom) }) &&
-				!slices.ContainsFunc(operators, func(f *term.Symbol) bool { return !e.isTotal(f) }) {
+			th.modelled = !slices.ContainsFunc(axioms, func(axiom *term.Statement) bool { return !e.satisfies(axiom) }) &&
+				!slices.ContainsFunc(operators, func(f *term.Symbol) bool { return !e.isTotal(f) })
+			if th.modelled {
 				return
 			}
 		}
 	}
-	e.universe = 0
+	th.universe, e.Reducer = plenty, plain
+}
+
+// nextInstance returns the Explorer of an instance with other meanings, or nil.
+func (e *Explorer) nextInstance() *Explorer {
+	th := &e.theories
+	if th.next == nil && th.varied && th.number+1 < meaningCount {
+		th.next = New(e.System, e.claims)
+		th.next.theories = theories{number: th.number + 1, try: th.try + 1}
+		th.next.interpretTheories()
+	}
+	if th.next == nil || !th.next.theories.modelled {
+		return nil
+	}
+	return th.next
 }
 
 // canInterpret reports whether evaluating the operators away leaves the statements their meaning.
@@ -61,30 +84,30 @@ func (e *Explorer) canInterpret(operators []*term.Symbol, axioms []*term.Stateme
 
 // exists reports whether an atom is a literal, or a stand-in of the chosen instance.
 func (e *Explorer) exists(atom *term.Term) bool {
-	return !atom.IsVar() || term.Index(e.elements(atom.Sort()), atom) >= 0
+	return !atom.IsVar() || term.Index(e.standIns(atom.Sort()), atom) >= 0
 }
 
-// elements returns all the values of a theory's sort or of Bool, and nil for any other sort.
-func (e *Explorer) elements(sort *term.Sort) []*term.Term {
-	var row []*term.Term
-	for _, f := range e.Module.Symbols {
-		if f.Range != sort.Kind || !e.Builds(f) || !slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return d.Result.Leq(sort) }) {
-			continue
-		}
-		if f.Arity() > 0 || term.App(f).IsLiteral() || f.Special != "" && f.Special != term.True && f.Special != term.False {
-			if !e.IsOpen(sort) {
-				return nil
-			}
-			continue
-		}
-		row = append(row, term.App(f))
-	}
+func (e *Explorer) standIns(sort *term.Sort) (row []*term.Term) {
 	for _, s := range sort.Kind.Sorts {
-		for i := 0; s.Leq(sort) && e.IsOpen(s) && i < e.universe; i++ {
+		for i := 0; s.Leq(sort) && e.IsOpen(s) && i < e.theories.universe; i++ {
 			row = append(row, standIn(s, i))
 		}
 	}
 	return row
+}
+
+// elements returns all the values of a sort that has only constants and stand-ins, and otherwise nil.
+func (e *Explorer) elements(sort *term.Sort) (row []*term.Term) {
+	for _, f := range e.Module.Symbols {
+		if f.Range != sort.Kind || !e.Builds(f) || !slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return d.Result.Leq(sort) }) {
+			continue
+		}
+		if f.Arity() > 0 || headsLiterals(f) || len(e.Module.EquationsOf(f)) > 0 {
+			return nil
+		}
+		row = append(row, term.App(f))
+	}
+	return append(row, e.standIns(sort)...)
 }
 
 const meaningCount = 6
@@ -105,6 +128,9 @@ func (e *Explorer) interpret(call *term.Term, meaning int) *term.Term {
 		return e.Module.Bool([meaningCount]bool{a < b, a <= b, a == b, a != b, true, false}[meaning])
 	}
 	rank := [meaningCount]int{a, max(a, b), min(a, b), a + 1, 0, 1}[meaning]
+	if len(decl.Args) == 0 {
+		rank = [meaningCount]int{2, 1, 3, 4, 0, 100}[meaning]
+	}
 	if row := e.elements(decl.Result); len(row) > 0 {
 		return row[rank%len(row)]
 	}

@@ -158,7 +158,7 @@ func (e *Explorer) constructors(sort *term.Sort) []*constructor {
 	}
 	var likely, others []*constructor
 	for _, op := range e.Module.Symbols {
-		if op.Range != sort.Kind || !e.Builds(op) || op.Special != "" && op.Special != term.True && op.Special != term.False {
+		if op.Range != sort.Kind || !e.Builds(op) || headsLiterals(op) {
 			continue
 		}
 		for _, decl := range op.Decls {
@@ -174,6 +174,11 @@ func (e *Explorer) constructors(sort *term.Sort) []*constructor {
 	}
 	e.builders[sort] = append(likely, others...)
 	return e.builders[sort]
+}
+
+// headsLiterals reports whether a constructor is one of those that numbers and strings are made of.
+func headsLiterals(op *term.Symbol) bool {
+	return op.Special != "" && op.Special != term.True && op.Special != term.False
 }
 
 func (e *Explorer) hasMemberships(sort *term.Sort) bool {

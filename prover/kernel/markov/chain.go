@@ -8,6 +8,7 @@ import (
 	"context"
 	"encoding/binary"
 	"math/big"
+	"slices"
 
 	"reprove/diag"
 	"reprove/prover/kernel/ground"
@@ -167,7 +168,7 @@ func (c *Chain) expand(ctx context.Context, s State, state *term.Term) ([]Arc, e
 	for i := range row {
 		row[i].Chance = shares[i]
 	}
-	c.spare, c.arcs[s] = row[len(row):], row[:len(row):len(row)]
+	c.spare, c.arcs[s] = row[len(row):], slices.Clip(row)
 	return c.arcs[s], nil
 }
 
