@@ -17,7 +17,7 @@ import (
 	"reprove/smt"
 )
 
-var protocols = flag.Uint64("protocols", 120, "how many random protocols to try")
+var protocols = flag.Uint64("protocols", 400, "how many random protocols to try")
 
 // Exhaustive analysis goes up to this many agents.
 const maxAgents = 7
