@@ -18,7 +18,7 @@ func tuneCollector() {
 }
 
 func setHeadroom(live, work uint64) {
-	const least, plenty, goFloor = 8 << 20, 256 << 20, 4 << 20
+	const least, plenty, goFloor = 16 << 20, 256 << 20, 4 << 20
 	headroom := max(least, min(2*work, work+plenty), live/4)
 	// Go never collects below goFloor times the percentage.
 	debug.SetGCPercent(int(100 * min(headroom*goFloor/max(live, 1), live+headroom) / goFloor))

@@ -263,20 +263,7 @@ func (b *builder) rightSide(t *term.Term, extension *match.Extension) []instruct
 		b.code[fork].jump, b.computed = len(b.code), b.computed[:shared]
 	}
 	if b.tail(t); extension == nil {
-		markSpent(b.code)
+		markSpent(b.code, b.head)
 	}
 	return b.code
-}
-
-// markSpent finds the last reading of each slot. All jumps go forward.
-func markSpent(code []instruction) {
-	read := map[int]bool{}
-	for i, in := range slices.Backward(code) {
-		for _, slot := range in.args {
-			if !read[slot] && in.opcode == opCall {
-				code[i].spent = append(code[i].spent, slot)
-			}
-			read[slot] = true
-		}
-	}
 }
