@@ -3,6 +3,7 @@ package main
 import (
 	"bytes"
 	"errors"
+	"io"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -14,7 +15,7 @@ import (
 
 type checkFlags struct {
 	proverFlags
-	dot                string
+	dot, html          string
 	json, watch        bool
 	junit, certificate string
 }
@@ -35,6 +36,7 @@ Peregrine .json protocols.`,
 	flags.declare(cmd)
 	cmd.Flags().BoolVar(&flags.json, "json", false, "print one JSON object instead of text")
 	cmd.Flags().StringVar(&flags.junit, "junit", "", "write JUnit XML to `FILE` as well")
+	cmd.Flags().StringVar(&flags.html, "html", "", "write a page to `FILE` as well, with graphs, cases and plots")
 	cmd.Flags().StringVar(&flags.dot, "dot", "", "write the stage graphs to `FILE`, for Graphviz")
 	cmd.Flags().StringVar(&flags.certificate, "certificate", "", "write a certificate for \"reprove verify\" to `DIR`")
 	cmd.Flags().Var(shardFlag{&flags.options.Shard}, "shard", "check only the I-th of N shares of the files")
@@ -51,7 +53,7 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
 }
 
 func (f *checkFlags) runOnce(cmd *cobra.Command, paths []string) error {
-	f.options.Certify = f.certificate != ""
+	f.options.Certify, f.options.Survey = f.certificate != "", f.html != ""
 	result, err := f.check(cmd, paths)
 	if err != nil {
 		return err
@@ -60,14 +62,15 @@ func (f *checkFlags) runOnce(cmd *cobra.Command, paths []string) error {
 	if result.Certificate != nil {
 		failures = append(failures, result.Certificate.Write(f.certificate))
 	}
-	if f.dot != "" {
-		var dot bytes.Buffer
-		failures = append(failures, report.DOT(&dot, result), os.WriteFile(f.dot, dot.Bytes(), 0o666))
+	write := func(path string, format func(io.Writer, *prover.Report) error) {
+		if path != "" {
+			var text bytes.Buffer
+			failures = append(failures, format(&text, result), os.WriteFile(path, text.Bytes(), 0o666))
+		}
 	}
-	if f.junit != "" {
-		var xml bytes.Buffer
-		failures = append(failures, report.JUnit(&xml, result), os.WriteFile(f.junit, xml.Bytes(), 0o666))
-	}
+	write(f.dot, report.DOT)
+	write(f.junit, report.JUnit)
+	write(f.html, report.HTML)
 	result.Diagnostics = append(result.Diagnostics, diag.From(errors.Join(failures...))...)
 	return printReport(cmd, result, f.json)
 }

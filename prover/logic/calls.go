@@ -4,52 +4,29 @@ import (
 	"slices"
 
 	"reprove/prover/model"
+	"reprove/prover/scc"
 	"reprove/rewrite/term"
 )
 
 // Calls returns the operators with equations that evaluating the terms may come to apply.
 // Those that may call each other form a group, and a group comes after the groups that it calls.
 func Calls(m *term.Module, terms ...*term.Term) [][]*term.Symbol {
-	// Tarjan's algorithm. An operator whose group is complete has the depth done.
-	const done = 1 << 30
-	var groups [][]*term.Symbol
-	var stack []*term.Symbol
-	depth := map[*term.Symbol]int{}
-	var visit func(*term.Term) int
-	enter := func(f *term.Symbol) int {
-		if d, seen := depth[f]; seen {
-			return d
-		}
-		own := len(stack)
-		depth[f], stack = own, append(stack, f)
-		low := own
-		for _, t := range EquationTerms(m.EquationsOf(f)) {
-			low = min(low, visit(t))
-		}
-		if low < own {
-			return low
-		}
-		groups = append(groups, slices.Clone(stack[own:]))
-		for _, g := range stack[own:] {
-			depth[g] = done
-		}
-		stack = stack[:own]
-		return done
-	}
-	visit = func(t *term.Term) int {
-		low := done
+	return scc.Components(called(m, terms), func(f *term.Symbol) []*term.Symbol {
+		return called(m, EquationTerms(m.EquationsOf(f)))
+	})
+}
+
+// called returns the operators with equations in the terms, once for each use.
+func called(m *term.Module, terms []*term.Term) (symbols []*term.Symbol) {
+	for _, t := range terms {
 		t.Any(func(u *term.Term) bool {
 			if f := u.Symbol(); f != nil && f.Special == "" && m.EquationsOf(f) != nil {
-				low = min(low, enter(f))
+				symbols = append(symbols, f)
 			}
 			return false
 		})
-		return low
 	}
-	for _, t := range terms {
-		visit(t)
-	}
-	return groups
+	return symbols
 }
 
 // EquationTerms returns the terms that applying the equations evaluates.

@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"math/big"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -19,26 +20,36 @@ func (p *Printer) figures(v *prover.Verdict) {
 	p.printf("\n")
 	p.table(func(row func(...string)) {
 		for _, f := range v.Chance.Figures {
-			for _, o := range f.Outcomes {
-				row(append(paramCells(f), o.Value.String(), decimal(o.Probability), fraction(o.Probability))...)
-			}
-			if f.Value != nil && f.Theorem == nil {
-				row(append(paramCells(f), decimal(f.Value), fraction(f.Value), "fails")...)
-			} else if f.Value != nil {
-				row(append(paramCells(f), decimal(f.Value), fraction(f.Value))...)
-			}
+			figureRows(f, row)
 		}
 	})
 	shown := v.Chance.Shown()
 	if shown != nil && shown.Against != nil {
-		p.printf("\n  The most likely run against it%s has probability %s:\n", atParams(shown), decimal(shown.Against.Probability))
+		p.printf("\n  %s:\n", againstTitle(shown))
 		p.steps(shown.Against.Trace)
 	}
 	if v.Claim.Kind == model.Tests {
-		p.runs("The most likely runs"+atParams(shown), shown.Likely)
-		p.runs("The most likely failing runs", shown.Failing)
+		for _, list := range runLists(shown) {
+			p.printf("\n  %s:\n", list.title)
+			p.table(list.rows)
+		}
 		p.printf("\n  %s\n", testAdvice(v.Chance.Test))
 	}
+}
+
+func figureRows(f *chance.Figure, row func(...string)) {
+	for _, o := range f.Outcomes {
+		row(append(paramCells(f), o.Value.String(), decimal(o.Probability), fraction(o.Probability))...)
+	}
+	if f.Value != nil && f.Theorem == nil {
+		row(append(paramCells(f), decimal(f.Value), fraction(f.Value), "fails")...)
+	} else if f.Value != nil {
+		row(append(paramCells(f), decimal(f.Value), fraction(f.Value))...)
+	}
+}
+
+func againstTitle(f *chance.Figure) string {
+	return fmt.Sprintf("The most likely run against it%s has probability %s", atParams(f), decimal(f.Against.Probability))
 }
 
 func (p *Printer) table(fill func(row func(cells ...string))) {
@@ -65,23 +76,28 @@ func atParams(f *chance.Figure) string {
 	return " at " + f.Instance.String()
 }
 
-func (p *Printer) runs(title string, runs []chance.Run) {
-	if len(runs) == 0 {
-		return
-	}
-	p.printf("\n  %s:\n", title)
-	p.table(func(row func(...string)) {
-		row("probability", "cumulative", "", "decisions", "end state")
-		cumulative := new(big.Rat)
-		for _, run := range runs {
-			outcome := "fails"
-			if run.Passes {
-				outcome = "passes"
-			}
-			row(decimal(run.Probability), decimal(cumulative.Add(cumulative, run.Probability)), outcome,
-				strings.Join(decisions(run), " "), run.Trace[len(run.Trace)-1].State.String())
+type runList struct {
+	title string
+	runs  []chance.Run
+}
+
+func runLists(f *chance.Figure) []runList {
+	lists := []runList{{"The most likely runs" + atParams(f), f.Likely}, {"The most likely failing runs", f.Failing}}
+	return slices.DeleteFunc(lists, func(list runList) bool { return len(list.runs) == 0 })
+}
+
+// rows gives a heading, and then a row for each run.
+func (list runList) rows(row func(...string)) {
+	row("probability", "cumulative", "", "decisions", "end state")
+	cumulative := new(big.Rat)
+	for _, run := range list.runs {
+		outcome := "fails"
+		if run.Passes {
+			outcome = "passes"
 		}
-	})
+		row(decimal(run.Probability), decimal(cumulative.Add(cumulative, run.Probability)), outcome,
+			strings.Join(decisions(run), " "), run.Trace[len(run.Trace)-1].State.String())
+	}
 }
 
 func decisions(run chance.Run) []string {

@@ -45,7 +45,8 @@ func (p *Printer) Headline(v *prover.Verdict) {
 // Evidence prints what stands behind a verdict, each part after an empty line.
 func (p *Printer) Evidence(v *prover.Verdict) {
 	if v.Trace != nil {
-		p.trace(v)
+		p.printf("\n  %s:\n", traceTitle(v))
+		p.steps(v.Trace)
 	}
 	if v.Chance != nil {
 		p.figures(v)
@@ -71,18 +72,15 @@ func (p *Printer) Evidence(v *prover.Verdict) {
 	}
 }
 
-func (p *Printer) trace(v *prover.Verdict) {
+func traceTitle(v *prover.Verdict) string {
 	outcome := "breaks it"
 	if v.Holds() {
 		outcome = "gets there"
 	}
-	steps := len(v.Trace) - 1
-	if steps == 0 {
-		p.printf("\n  An initial state %s:\n", outcome)
-	} else {
-		p.printf("\n  A run of %s %s:\n", plural(steps, "step"), outcome)
+	if steps := len(v.Trace) - 1; steps > 0 {
+		return fmt.Sprintf("A run of %s %s", plural(steps, "step"), outcome)
 	}
-	p.steps(v.Trace)
+	return "An initial state " + outcome
 }
 
 func (p *Printer) steps(trace model.Trace) {

@@ -76,17 +76,30 @@ func Remarks(v *prover.Verdict) string {
 	return strings.Join(remarks, "; ")
 }
 
-// Totals counts the verdicts of each status.
-func (p *Printer) Totals(verdicts []*prover.Verdict) string {
+// A total is how many claims have a status.
+type total struct {
+	Status prover.Status
+	Count  int
+}
+
+func totalsOf(verdicts []*prover.Verdict) (totals []total) {
 	counts := map[prover.Status]int{}
 	for _, v := range verdicts {
 		counts[v.Status]++
 	}
-	var totals []string
 	for _, status := range []prover.Status{prover.Proved, prover.Computed, prover.Assumed, prover.Open, prover.Refuted} {
 		if counts[status] > 0 {
-			totals = append(totals, fmt.Sprintf("%d %s", counts[status], p.status(status, "%s")))
+			totals = append(totals, total{status, counts[status]})
 		}
+	}
+	return totals
+}
+
+// Totals counts the verdicts of each status.
+func (p *Printer) Totals(verdicts []*prover.Verdict) string {
+	var totals []string
+	for _, t := range totalsOf(verdicts) {
+		totals = append(totals, fmt.Sprintf("%d %s", t.Count, p.status(t.Status, "%s")))
 	}
 	if totals == nil {
 		return "no claims"
