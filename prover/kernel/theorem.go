@@ -94,7 +94,7 @@ func (th *Theory) Axioms() []*Theorem { return slices.Clone(th.axioms()) }
 func (th *Theory) findAxioms() []*Theorem {
 	var axioms []*Theorem
 	for _, eq := range th.System().Module.Equations {
-		if !eq.Axiom {
+		if !eq.Axiom || !eq.Nonexec && eq.Cond == nil { // evaluation applies the latter by itself
 			continue
 		}
 		then := term.Condition{{Left: eq.Left, Right: eq.Right}}

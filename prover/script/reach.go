@@ -195,3 +195,43 @@ func (s *Scope) liftPremise(c *model.Claim) error {
 	}
 	return nil
 }
+
+// retireReach drops the memberships that became inits and rules, unless something else asks about
+// their sorts. To find the sort of a state, the engine would run them backward, perhaps for ever.
+func (e *elaborator) retireReach() {
+	if e.Reach == nil {
+		return
+	}
+	within := func(s *term.Sort) bool { return s != nil && s.Leq(e.Reach) }
+	asks := func(cond term.Condition, terms ...*term.Term) bool {
+		for _, f := range cond {
+			if terms = append(terms, f.Left, f.Right); within(f.Sort) {
+				return true
+			}
+		}
+		return slices.ContainsFunc(terms, func(t *term.Term) bool {
+			return t != nil && t.Any(func(u *term.Term) bool {
+				return u.IsVar() && within(u.Sort()) || !u.IsVar() && within(u.Symbol().Tested)
+			})
+		})
+	}
+	others := slices.DeleteFunc(slices.Clone(e.Module.Memberships), func(mb *term.Statement) bool { return within(mb.Sort) })
+	claims := slices.Clone(e.Claims)
+	for _, imported := range e.Imported {
+		claims = append(claims, imported.Claim)
+	}
+	switch {
+	case slices.ContainsFunc(slices.Concat(others, e.Rules), func(s *term.Statement) bool { return asks(s.Cond, s.Left, s.Right) }):
+	case slices.ContainsFunc(e.Module.Equations, func(s *term.Statement) bool { return !s.Nonexec && asks(s.Cond, s.Left, s.Right) }):
+	case slices.ContainsFunc(e.Inits, func(init model.Init) bool { return asks(init.Cond, init.Term) }):
+	case slices.ContainsFunc(claims, func(c *model.Claim) bool {
+		return c.Target != nil || asks(slices.Concat(c.Given, c.Then), c.Pattern, c.Image)
+	}):
+	case slices.ContainsFunc(e.Module.Symbols, func(f *term.Symbol) bool {
+		return !f.Poly && f.Special == "" && slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return slices.ContainsFunc(d.Args, within) })
+	}):
+	case slices.ContainsFunc(e.Module.Memberships, func(mb *term.Statement) bool { return within(mb.Sort) && mb.Left.Sort().IsKind() }):
+	default:
+		e.Module.Memberships = others
+	}
+}

@@ -1,6 +1,7 @@
 package tactic
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -20,6 +21,8 @@ type OpenGoal struct {
 
 	Leaf *Leaf
 }
+
+const maxFacts = 24 // that anyone would read
 
 // Describe puts an open case in the user's syntax.
 func (p *Prover) Describe(leaf *Leaf) *OpenGoal {
@@ -42,6 +45,9 @@ func (p *Prover) Describe(leaf *Leaf) *OpenGoal {
 		}
 		open.Facts = append(open.Facts, w.Formula(fact))
 		open.Cond = append(open.Cond, w.Condition(fact)...)
+	}
+	if more := len(open.Facts) - maxFacts; more > 0 {
+		open.Facts = append(open.Facts[:maxFacts], fmt.Sprint(more, " more facts"))
 	}
 	return open
 }
@@ -227,7 +233,7 @@ func (w *Wording) boolean(f *logic.Formula) *term.Term {
 		return t
 	}
 	switch {
-	case f.Form == logic.FormEqual && (f.Right.Is(term.True) || f.Right.Is(term.False)):
+	case f.Form == logic.FormEqual && (f.Right.Is(term.True) || f.Right.Is(term.False)) && (!f.Negated || w.theory.Simplifier().IsValue(f.Left)):
 		return signed(w.Term(f.Left), f.Negated != f.Right.Is(term.False))
 	case f.Form == logic.FormEqual:
 		test := map[bool]term.Special{false: term.Equality, true: term.Unequal}[f.Negated]

@@ -39,11 +39,35 @@ func (p *Prover) sourceOf(lemma *kernel.Theorem, hypothesis *kernel.Conjecture) 
 	if s.key = s.clause.Hash(); s.pattern != nil {
 		s.key += s.pattern.Hash()
 	}
-	simplifier := p.theory.Simplifier()
-	if s.pattern == nil { // an invariant's calls are matched later, once its instance for a state has been evaluated
-		s.triggers = triggersOf(simplifier.Theory, s.clause.Map(simplifier.Term))
+	if s.pattern != nil {
+		return s // an invariant's calls are matched later, once its instance for a state has been evaluated
 	}
+	simplifier, clause := p.theory.Simplifier(), withoutShorterSide(s.clause)
+	if !slices.Contains(p.theory.Axioms(), lemma) { // which would evaluate themselves away
+		clause = clause.Map(simplifier.Term)
+	}
+	s.triggers = triggersOf(simplifier.Theory, clause)
 	return s
+}
+
+// withoutShorterSide hides the right side of an equation that makes terms shorter.
+// Matching that side would make ever longer ones.
+func withoutShorterSide(clause *logic.Formula) *logic.Formula {
+	last := len(clause.Body) - 1
+	if last < 0 || clause.Body[last].Form != logic.FormEqual || !clause.Body[last].Negated {
+		return clause
+	}
+	left, right := clause.Body[last].Left, clause.Body[last].Right
+	if size(left) <= size(right) || len(right.AppendVars(left.AppendVars(nil))) > len(left.AppendVars(nil)) {
+		return clause
+	}
+	return &logic.Formula{Vars: clause.Vars, Body: append(slices.Clone(clause.Body[:last]), logic.Equal(left, left))}
+}
+
+// size counts the operators and variables in a term, but stops past maxValueSize.
+func size(t *term.Term) (count int) {
+	t.Any(func(*term.Term) bool { count++; return count > maxValueSize })
+	return count
 }
 
 func (s *source) isUsedBy(step kernel.Step) bool {
@@ -128,10 +152,7 @@ func (s *search) instances(n *node) []planned {
 }
 
 // isOverlong reports whether a value is so large that instances must be feeding on each other.
-func isOverlong(b term.Binding) bool {
-	size := 0
-	return b.Value.Any(func(*term.Term) bool { size++; return size > maxValueSize })
-}
+func isOverlong(b term.Binding) bool { return size(b.Value) > maxValueSize }
 
 // awaitsDescent reports whether an instance of a hypothesis is for a term that is not known to be smaller.
 func awaitsDescent(instance *logic.Formula) bool {

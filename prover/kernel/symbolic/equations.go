@@ -25,6 +25,7 @@ type Equation struct {
 
 	approximate bool
 	pattern     *match.Pattern // nil where matching the left side does not settle the result
+	needsStuck  bool           // its left side has a call of a defined function inside
 	unrolls     bool           // it would apply to its own result for ever
 }
 
@@ -54,9 +55,18 @@ func (th *Theory) prepare(statement *term.Statement) *Equation {
 	if matched == len(sc.Vars) && !eq.approximate {
 		eq.pattern = match.Compile(eq.Left)
 	}
+	eq.needsStuck = slices.ContainsFunc(eq.Left.Args(), th.holdsCall) && !th.collapses(eq.Left)
 	eq.unrolls = all(eq.Left.Args(), (*term.Term).IsVar) &&
 		eq.Right.Any(func(t *term.Term) bool { return t.Symbol() == eq.Left.Symbol() })
 	return eq
+}
+
+// holdsCall reports whether every match of a pattern has a call of a defined function inside.
+func (th *Theory) holdsCall(pattern *term.Term) bool {
+	if f := pattern.Symbol(); th.IsCall(pattern) {
+		return f.Special == "" && !f.Parameter && !th.collapses(pattern)
+	}
+	return slices.ContainsFunc(pattern.Args(), th.holdsCall)
 }
 
 // merged returns E if eq is E E = E or E E S = E S over a multiset, and otherwise nil.
@@ -93,14 +103,18 @@ func (eq *Equation) applies(args []*term.Term, patterns ...*term.Term) *logic.Fo
 }
 
 // variants returns the equations of f, with a second form of each where f is commutative.
-func (th *Theory) variants(f *term.Symbol, t *term.Term) (normal, owise []variant) {
-	for _, eq := range th.Equations(f) {
+func (s *Simplifier) variants(f *term.Symbol, t *term.Term) (normal, owise []variant) {
+	for _, eq := range s.Equations(f) {
+		// An equation such as `not not B = B` matches stuck calls only.
+		if eq.needsStuck && all(t.Args(), s.IsValue) {
+			continue
+		}
 		list := &normal
 		if eq.Owise {
 			list = &owise
 		}
 		args, patterns := t.Args(), eq.Left.Args()
-		if th.constructs(t) {
+		if s.constructs(t) {
 			args, patterns = []*term.Term{t}, []*term.Term{eq.Left}
 		}
 		if *list = append(*list, variant{eq, eq.applies(args, patterns...)}); f.Comm && len(patterns) == 2 {
