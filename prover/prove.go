@@ -90,16 +90,22 @@ func (a *attempt) pursue(ctx context.Context, claim *model.Claim) error {
 
 // infer looks for the lemmas that a claim lacks, or for a trace.
 func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
-	inferring, cancel := mostOf(ctx)
+	inferring, cancel := shareOf(ctx, 0.7)
 	defer cancel()
 	found, err := infer.Prove(inferring, a.inferenceTask(claim))
+	timedOut, effort := inferring.Err() != nil, explore.Short
+	if timedOut {
+		effort = explore.Deep
+	}
 	switch r := a.results[claim]; {
 	case found.Counterexample != nil:
 		a.results[claim] = refutedBy(found.Counterexample)
 		return nil
+	case found.Theorem == nil && err == nil && a.refute(ctx, claim, effort):
+		return nil // inference gave up or ran out of time before it searched
 	case found.Theorem == nil:
 		r.Reason = "no lemmas were found that make it inductive"
-		if inferring.Err() != nil {
+		if timedOut {
 			r.Reason = "the time ran out before lemmas were found that make it inductive"
 		}
 		r.stuck = cmp.Or(found.Open, r.stuck)
