@@ -23,7 +23,7 @@ func (a *attempt) reach(ctx context.Context, claim *model.Claim) error {
 	v := Verdict{Status: Open, Reason: "the search found no trace, and it could not be proved that there is none"}
 	switch opposite := side.results[never]; opposite.Status {
 	case Proved:
-		v = Verdict{Status: Refuted, Theorem: opposite.Theorem, Uses: opposite.Uses, Inferred: opposite.Inferred, Reason: "it is proved that no reachable state matches"}
+		v = Verdict{Status: Refuted, Theorem: opposite.Theorem, Uses: opposite.Uses, Inferred: opposite.Inferred, Reason: "it is proved that no reachable state matches it"}
 	case Assumed:
 		v.Reason = "no reachable state matches, if what is assumed holds: " + strings.Join(opposite.RestsOn, " ")
 	case Refuted:

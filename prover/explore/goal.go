@@ -30,23 +30,41 @@ func (e *Explorer) Concretize(ctx context.Context, g Goal) (*model.CTI, error) {
 			return !slices.ContainsFunc(claims, func(c *model.Claim) bool { return c.Kind == model.Safety && e.isShown(c, state) })
 		}
 		hypotheses := slices.Concat([]*model.Claim{g.Claim}, g.Hypotheses, g.Lemmas)
-		for before, s := range e.instantiate(ctx, g.Before, g.Cond, g.Values) {
-			if !holds(before, hypotheses) {
-				continue
+		stepFrom := func(before *term.Term, s term.Subst) (found bool) {
+			if before == nil || !holds(before, hypotheses) {
+				return false
 			}
 			// An evaluation that runs away gives no step.
 			_ = e.guided(s).stepper(g.Rule).Successors(ctx, before, func(step search.Step) bool {
-				if e.breaks(g.Claim, before, step.State) && holds(step.State, g.Lemmas) {
+				if found = e.breaks(g.Claim, before, step.State) && holds(step.State, g.Lemmas); found {
 					cti = &model.CTI{Rule: g.Rule, Before: before, After: step.State}
 				}
-				return cti == nil
+				return !found
 			})
-			if cti != nil {
+			return found
+		}
+		for before, s := range e.instantiate(ctx, g.Before, g.Cond, g.Values) {
+			if stepFrom(before, s) {
+				e.dropBystanders(s, func(fewer term.Subst) bool { return stepFrom(e.normal(fewer.Apply(g.Before)), fewer) })
 				break
 			}
 		}
 		return cti
 	})
+}
+
+// dropBystanders empties each collection in s that the rest can do without, since it would only distract a reader.
+func (e *Explorer) dropBystanders(s term.Subst, serves func(term.Subst) bool) {
+	for i, b := range s {
+		for _, op := range e.Module.Symbols {
+			if empty := op.Identity; empty != nil && empty.Sort().Leq(b.Var.Sort()) && !term.Equal(empty, s[i].Value) {
+				fewer := slices.Clone(s)
+				if fewer[i].Value = empty; serves(fewer) {
+					s = fewer
+				}
+			}
+		}
+	}
 }
 
 func (e *Explorer) breaks(c *model.Claim, before, after *term.Term) bool {

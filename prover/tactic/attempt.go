@@ -243,7 +243,7 @@ func (a *Attempt) Err() error { return a.err }
 
 // reason says in a sentence why a case is open.
 func (a *Attempt) reason(leaf *Leaf) string {
-	where := "a case remains"
+	where := "it could not be shown in every case"
 	switch {
 	case a.ctx.Err() != nil:
 		return "the time ran out"

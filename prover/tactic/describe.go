@@ -35,6 +35,8 @@ func (p *Prover) Describe(leaf *Leaf) *OpenGoal {
 		}
 	} else if len(states) > 0 {
 		open.After = w.pattern(states[0], &open.Cond)
+	} else {
+		open.Facts = w.shapes(leaf)
 	}
 	for _, definition := range open.Cond {
 		open.Facts = append(open.Facts, w.printer.Term(definition.Left)+" = "+w.printer.Term(definition.Right))
@@ -50,6 +52,22 @@ func (p *Prover) Describe(leaf *Leaf) *OpenGoal {
 		open.Facts = append(open.Facts[:maxFacts], fmt.Sprint(more, " more facts"))
 	}
 	return open
+}
+
+// shapes says which case of an equation a leaf is: what splits have made of the user's variables.
+func (w *Wording) shapes(leaf *Leaf) (facts []string) {
+	var split term.Subst
+	for _, b := range leaf.Names {
+		if value := leaf.Resolve(b.Value); value.IsVar() {
+			w.Name(value, b.Var.Name())
+		} else {
+			split, w.taken[b.Var.Name()] = split.Bind(b.Var, value), true
+		}
+	}
+	for _, b := range split {
+		facts = append(facts, b.Var.Name()+" = "+w.printer.Term(w.Term(b.Value)))
+	}
+	return facts
 }
 
 // A Wording writes the terms and formulas of goals as the user would, with the same names throughout.
