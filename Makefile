@@ -17,7 +17,7 @@ prove: build
 	bin/reprove check proofs
 
 test:
-	@scripts/need z3 maude $(if $(filter Linux,$(shell uname)),cvc5)
+	@scripts/need z3 maude nvim:neovim $(if $(filter Linux,$(shell uname)),cvc5)
 	go test ./...
 
 lint:

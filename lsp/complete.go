@@ -32,10 +32,10 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 	}
 
 	items, offered := protocol.CompletionItemSlice{}, map[string]bool{}
+	replaced := c.files.rangeOf(spanOf(typed)) // clients would end the word at a hyphen
 	offer := func(label, text, detail string, kind protocol.CompletionItemKind) {
 		if !offered[label] {
-			// Clients end a word at a hyphen, so the edit says where this one starts.
-			edit := &protocol.TextEdit{Range: c.files.rangeOf(spanOf(typed)), NewText: text}
+			edit := &protocol.TextEdit{Range: replaced, NewText: text}
 			offered[label], items = true, append(items, protocol.CompletionItem{Label: label, Kind: kind, TextEdit: edit,
 				Detail: protocol.NewOptional(detail), FilterText: protocol.NewOptional(text), SortText: protocol.NewOptional(fmt.Sprintf("%06d", len(items)))})
 		}
@@ -43,10 +43,16 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 	for keyword := range strings.FieldsSeq(keywords) {
 		offer(keyword, keyword, "", protocol.CompletionItemKindKeyword)
 	}
+	var statement span // which may declare very many names
+	var detail string
 	for _, e := range c.index().visible(pos) {
-		if slices.Contains(kinds, e.kind) {
-			offer(e.name, e.spelling(), c.statement(e), completionKind(e.kind))
+		if !slices.Contains(kinds, e.kind) {
+			continue
 		}
+		if e.declaration != "" || e.whole != statement {
+			statement, detail = e.whole, fmt.Sprintf("%.120s", c.statement(e))
+		}
+		offer(e.name, e.spelling(), detail, completionKind(e.kind))
 	}
 	return items, nil
 }

@@ -1,0 +1,1 @@
+autocmd BufRead,BufNewFile *.maude,*.proof set filetype=maude

@@ -1,0 +1,11 @@
+const { workspace } = require("vscode");
+const { LanguageClient } = require("vscode-languageclient/node");
+
+/** @param {import("vscode").ExtensionContext} context */
+exports.activate = async (context) => {
+  const settings = workspace.getConfiguration("reprove");
+  const server = { command: settings.get("path", "reprove"), args: ["lsp", ...settings.get("arguments", [])] };
+  const client = new LanguageClient("reprove", server, { documentSelector: [{ scheme: "file", language: "maude" }] });
+  context.subscriptions.push(client);
+  await client.start();
+};
