@@ -175,7 +175,7 @@ func (o *outliner) collection(f *term.Symbol, items []*term.Term, sort *term.Sor
 			rest = append(rest, item)
 			continue
 		}
-		if !f.Comm {
+		if !f.Comm && (rest != nil || f.Identity != nil) {
 			gap()
 		}
 		parts = append(parts, kept)

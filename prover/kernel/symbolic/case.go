@@ -12,6 +12,7 @@ type Case struct {
 	theory   *Theory
 	presumed []*term.Symbol
 	facts    []*logic.Formula
+	terms    []*term.Term
 	history  *history
 	next     int // the number of the next fresh variable
 	absurd   bool
@@ -51,7 +52,7 @@ func (c *Case) Resolve(t *term.Term) *term.Term {
 
 // Simplifier returns a simplifier for what holds in c.
 func (c *Case) Simplifier() *Simplifier {
-	return &Simplifier{Theory: c.theory, facts: c.facts, presumed: c.presumed, next: c.next}
+	return &Simplifier{Theory: c.theory, facts: c.facts, terms: c.terms, presumed: c.presumed, next: c.next}
 }
 
 // Freshen returns a new free variable for each of vars.
@@ -119,13 +120,13 @@ func (c *Case) Assume(dropped int, queue []*logic.Formula, terms []*term.Term) [
 	if c.facts = s.facts; s.bindings != nil {
 		c.history = &history{s.bindings, c.history}
 	}
-	terms = slices.Clone(terms)
+	c.terms = slices.Clone(terms)
 	for i, t := range terms {
 		if t != nil {
-			terms[i] = s.term(t)
+			c.terms[i] = s.term(t)
 		}
 	}
-	return terms
+	return c.terms
 }
 
 // spellOut takes apart a fact that is a conjunction or promises a value, and names the values.

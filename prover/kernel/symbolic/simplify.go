@@ -12,6 +12,7 @@ import (
 type Simplifier struct {
 	*Theory
 	facts    []*logic.Formula
+	terms    []*term.Term   // what else its case speaks of
 	bindings term.Subst     // of variables that are being eliminated; a value may hold later ones
 	presumed []*term.Symbol // functions whose totality is being proved, and holds of smaller calls
 	inert    []*term.Term   // calls found irreducible since the facts last changed
@@ -126,9 +127,9 @@ func (s *Simplifier) exists(vars []*term.Term, body []*logic.Formula) *logic.For
 		done, stale = partition(done, func(g *logic.Formula) bool { return g.Contains(x) })
 		queue = slices.Concat(conditions, stale, queue)
 	}
-	// Every sort has values, so a variable that is left over asks for nothing.
+	// A variable that is left over asks only that its sort have values.
 	conjunction := &logic.Formula{Body: done}
-	vars = slices.DeleteFunc(slices.Clone(vars), func(v *term.Term) bool { return !conjunction.Contains(v) })
+	vars = slices.DeleteFunc(slices.Clone(vars), func(v *term.Term) bool { return s.nonEmpty[v.Sort()] && !conjunction.Contains(v) })
 	if simple := logic.Exists(vars, done...); len(vars) > 0 || len(done) > 1 {
 		return s.known(simple)
 	}

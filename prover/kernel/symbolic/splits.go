@@ -163,7 +163,7 @@ func (s *Simplifier) Admits(f *logic.Formula) bool {
 func (s *Simplifier) admitsTerm(t *term.Term, normal bool, bound []*term.Term) bool {
 	if t.IsVar() {
 		number, ok := logic.Number(t)
-		return ok && (term.Index(bound, t) >= 0 || !logic.IsBound(t) && number < s.next)
+		return ok && (term.Index(bound, t) >= 0 || !logic.IsBound(t) && number < s.next && (s.nonEmpty[t.Sort()] || s.speaksOf(t)))
 	}
 	f, args := t.Symbol(), t.Args()
 	if inner := s.Normalised(t); inner != nil && s.constructs(inner) {
@@ -174,6 +174,12 @@ func (s *Simplifier) admitsTerm(t *term.Term, normal bool, bound []*term.Term) b
 		return false
 	}
 	return all(args, func(arg *term.Term) bool { return s.admitsTerm(arg, s.tidied && s.IsCall(t), bound) })
+}
+
+// speaksOf reports whether a variable is in use, and so has a value even if its sort may be empty.
+func (s *Simplifier) speaksOf(v *term.Term) bool {
+	return slices.ContainsFunc(s.facts, func(fact *logic.Formula) bool { return fact.Contains(v) }) ||
+		slices.ContainsFunc(s.terms, func(t *term.Term) bool { return t != nil && t.Contains(v) })
 }
 
 // hasLooseWildcard reports whether t has a wildcard outside any template, where it would pass for a value.

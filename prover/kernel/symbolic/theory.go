@@ -28,6 +28,7 @@ type Theory struct {
 	joins     [][]*term.Symbol // the other assoc operators, likewise
 	open      map[*term.Sort]bool
 	results   []*term.Sort // of the constructors that the user declares
+	nonEmpty  map[*term.Sort]bool
 	refined   map[*term.Sort]bool
 	checked   func() map[*term.Symbol]bool
 
@@ -72,7 +73,7 @@ func New(block *model.Block, system *model.System, isTotal func(*term.Symbol) bo
 			th.joins[f.Range.Index] = append(th.joins[f.Range.Index], f)
 		}
 	}
-	th.open = openSorts(m)
+	th.findOpenSorts()
 	th.refined = th.refinedSorts()
 	for _, eq := range m.Equations {
 		// That `ceq true = false if C` never applies is an obligation of the specification, like confluence.
