@@ -1,14 +1,9 @@
 package main
 
 import (
-	"bytes"
-	"cmp"
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
 	"github.com/spf13/cobra"
 
 	"reprove/prover/annotate"
@@ -57,27 +52,11 @@ func (f *inferFlags) run(cmd *cobra.Command, paths []string) error {
 	if text := annotate.Apply(source, edits); !f.write {
 		_, err = cmd.OutOrStdout().Write(text)
 	} else if edits != nil {
-		err = replaceFile(path, source, text)
+		err = annotate.Replace(path, source, text)
 	}
 	if err == nil && !result.Holds() {
 		printer.Report(result)
 		return exitUnproved
 	}
 	return err
-}
-
-// replaceFile puts new text in place of the old in one step, through a link and with the same permissions.
-func replaceFile(path string, old, text []byte) error {
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(target)
-	if err != nil {
-		return err
-	}
-	if now, err := os.ReadFile(target); err != nil || !bytes.Equal(now, old) {
-		return cmp.Or(err, fmt.Errorf("%s changed while its lemmas were sought, and is left as it is", path))
-	}
-	return maybe.WriteFile(target, text, info.Mode().Perm())
 }

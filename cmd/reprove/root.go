@@ -30,6 +30,7 @@ Exit status: 0 when every claim is proved; 1 when any is refuted, open or assume
 		newLSPCommand(),
 		newNewCommand(),
 		newRunCommand(),
+		newShellCommand(),
 		newVerifyCommand(),
 	)
 	return root

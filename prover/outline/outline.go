@@ -153,6 +153,9 @@ func (b *Book) proof(c *kernel.Conjecture, refutation func(int) *kernel.Refutati
 	}
 	for i := range c.Goals() {
 		goal, names := c.Goal(i)
+		for j, name := range names {
+			names[j].Var = b.stated(c.Assertion(), name.Var)
+		}
 		t := &teller{Book: b, conjecture: c, part: p.partFor(goal.Origin), budget: casesTold}
 		t.part.Cases = append(t.part.Cases, t.tell(goal, names, refutation(i), open[i])...)
 	}

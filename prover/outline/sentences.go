@@ -161,17 +161,17 @@ func (t *teller) instance(at *tree, w *tactic.Wording) Sentence {
 func (b *Book) variableName(a *kernel.Assertion, bound *term.Term) string {
 	names := a.Names()
 	if i := slices.IndexFunc(names, func(name term.Binding) bool { return term.Equal(name.Value, bound) }); i >= 0 {
-		return b.userName(a, names[i].Var)
+		return b.stated(a, names[i].Var).Name()
 	}
 	return ""
 }
 
-// userName returns the name of a variable of a statement. Those of a law have none until it is worded.
-func (b *Book) userName(a *kernel.Assertion, v *term.Term) string {
+// stated returns a variable as its statement has it. Those of a law have no names until it is worded.
+func (b *Book) stated(a *kernel.Assertion, v *term.Term) *term.Term {
 	if a == nil || a.Claim() != nil {
-		return v.Name()
+		return v
 	}
-	return b.lawWording(a).Term(v).Name()
+	return b.lawWording(a).Term(v)
 }
 
 func (b *Book) lawWording(a *kernel.Assertion) *tactic.Wording {

@@ -38,11 +38,7 @@ func (t *teller) tell(goal *kernel.Goal, names term.Subst, refutation *kernel.Re
 		seen[shape(placed.goal)] = true
 		t.weigh(placed)
 		w := t.wording()
-		for _, b := range slices.Backward(names) { // the rule's names win over the claim's
-			if v := placed.goal.Resolve(b.Value); v.IsVar() {
-				w.Name(v, t.userName(t.conjecture.Assertion(), b.Var))
-			}
-		}
+		w.NameAfter(placed.goal, names)
 		c := &Case{}
 		if states := placed.goal.States(); goal.Rule != nil && len(states) > 1 {
 			c.Before, c.After = w.Term(states[0]), w.Term(states[1])

@@ -26,7 +26,7 @@ func (p *Printer) figures(v *prover.Verdict) {
 	shown := v.Chance.Shown()
 	if shown != nil && shown.Against != nil {
 		p.printf("\n  %s:\n", againstTitle(shown))
-		p.steps(shown.Against.Trace)
+		p.Steps(shown.Against.Trace)
 	}
 	if v.Claim.Kind == model.Tests {
 		for _, list := range runLists(shown) {

@@ -46,7 +46,7 @@ func (p *Printer) Headline(v *prover.Verdict) {
 func (p *Printer) Evidence(v *prover.Verdict) {
 	if v.Trace != nil {
 		p.printf("\n  %s:\n", traceTitle(v))
-		p.steps(v.Trace)
+		p.Steps(v.Trace)
 	}
 	if v.Chance != nil {
 		p.figures(v)
@@ -83,7 +83,8 @@ func traceTitle(v *prover.Verdict) string {
 	return "An initial state " + outcome
 }
 
-func (p *Printer) steps(trace model.Trace) {
+// Steps prints a run, and marks what each step changes.
+func (p *Printer) Steps(trace model.Trace) {
 	steps := len(trace) - 1
 	labels, width := make([]string, len(trace)), 0
 	for i, step := range trace {

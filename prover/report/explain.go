@@ -105,13 +105,13 @@ func (p *Printer) argument(proof *outline.Proof) {
 	if !proof.Proved {
 		lead, end = "Attempt", "Every case is closed, but a hypothesis that they use is not proved."
 		if open := len(proof.OpenParts()); open > 0 {
-			end = fmt.Sprintf("The attempt leaves %d of %s open.", open, plural(len(proof.Parts), "goal"))
+			end = fmt.Sprintf("The attempt leaves %s open.", plural(open, "goal"))
 		}
 	}
 	p.printf("\n%s %s.\n", p.paint(lead, color.Bold), proof.Method)
 	for _, part := range proof.Parts {
 		p.printf("\n")
-		p.Part(part)
+		p.part(part)
 	}
 	p.printf("\n%s\n", end)
 }
@@ -130,8 +130,7 @@ func partTitle(part *outline.Part) string {
 	return strings.Join(titles, ". ")
 }
 
-// Part prints a base case or a step.
-func (p *Printer) Part(part *outline.Part) {
+func (p *Printer) part(part *outline.Part) {
 	if title := partTitle(part); title != "" {
 		p.printf("  %s\n", strings.TrimSpace(p.paint(title+".", color.Bold)+"  "+part.Text))
 	}

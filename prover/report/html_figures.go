@@ -72,7 +72,8 @@ func newStageView(g stage.Graph) stageView {
 
 type chanceView struct {
 	Plots        []plotView
-	Tables       []*table
+	Values       *table
+	Runs         []*table
 	AgainstTitle string
 	Against      model.Trace
 	Advice       string
@@ -106,7 +107,7 @@ func newChanceView(v *prover.Verdict) *chanceView {
 			view.Plots = append(view.Plots, paramPlot(v, i))
 		}
 	}
-	view.Tables = []*table{values}
+	view.Values = values
 
 	shown := v.Chance.Shown()
 	if shown != nil && shown.Against != nil {
@@ -117,7 +118,7 @@ func newChanceView(v *prover.Verdict) *chanceView {
 			list := &table{Title: runs.title}
 			runs.rows(list.add)
 			list.Head, list.Rows = list.Rows[0], list.Rows[1:]
-			view.Tables = append(view.Tables, list)
+			view.Runs = append(view.Runs, list)
 		}
 		view.Advice = testAdvice(v.Chance.Test)
 	}

@@ -16,9 +16,7 @@ func (p *Printer) Report(r *prover.Report) {
 	for _, verdicts := range byBlock(r.Verdicts) {
 		block := verdicts[0].Block
 		p.printf("%s (%s)\n", p.paint("proof "+block.Name, color.Bold), block.Pos.File)
-		for _, v := range verdicts {
-			p.printf("  %s %s%s\n", p.status(v.Status, "%-8s"), v.Claim.Name, p.remarks(v))
-		}
+		p.Statuses(verdicts)
 		for _, v := range verdicts {
 			if hasEvidence(v) {
 				p.printf("\n")
@@ -32,6 +30,13 @@ func (p *Printer) Report(r *prover.Report) {
 	}
 	if len(r.Verdicts) > 0 || r.Holds() {
 		p.printf("%s\n", p.Totals(r.Verdicts))
+	}
+}
+
+// Statuses prints a line for each verdict.
+func (p *Printer) Statuses(verdicts []*prover.Verdict) {
+	for _, v := range verdicts {
+		p.printf("  %s %s%s\n", p.status(v.Status, "%-8s"), v.Claim.Name, p.remarks(v))
 	}
 }
 

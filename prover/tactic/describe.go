@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"reprove/prover/kernel"
 	"reprove/prover/logic"
 	"reprove/rewrite/term"
 )
@@ -27,6 +28,7 @@ const maxFacts = 24 // that anyone would read
 // Describe puts an open case in the user's syntax.
 func (p *Prover) Describe(leaf *Leaf) *OpenGoal {
 	w := p.Wording(p.module.Vars)
+	w.NameAfter(leaf.Goal, leaf.Names)
 	open := &OpenGoal{Rule: leaf.Rule, Leaf: leaf}
 	if states := leaf.States(); leaf.Rule != nil {
 		open.Before = w.pattern(states[0], &open.Cond)
@@ -110,6 +112,16 @@ func (w *Wording) Name(v *term.Term, names ...string) {
 			return !w.taken[name] && (w.declared[name] == nil || w.declared[name].Sort() == v.Sort())
 		})
 		w.names = w.names.Bind(v, w.variable(append(slices.Clip(names), "")[max(free, 0)], v.Sort()))
+	}
+}
+
+// NameAfter calls the variables of a goal as the user does, given what stood for the user's at the start.
+// The rule's names win over the claim's.
+func (w *Wording) NameAfter(g *kernel.Goal, names term.Subst) {
+	for _, b := range slices.Backward(names) {
+		if v := g.Resolve(b.Value); v.IsVar() {
+			w.Name(v, b.Var.Name())
+		}
 	}
 }
 

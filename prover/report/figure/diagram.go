@@ -17,7 +17,7 @@ const (
 	boxHeight    = 40
 	boxGap       = 8
 	framePad     = 8
-	arcRoom      = 22 // inside a frame, to the left of its boxes
+	arcRoom      = 34 // inside a frame, to the left of its boxes
 	rowGap       = 14
 	columnGap    = 56
 	margin       = 4
@@ -194,8 +194,8 @@ func (d *Diagram) connect(box *Box, x int) {
 		source := d.Boxes[from]
 		path := source.pending + curve(source.exit, point{x - 6, entry.y})
 		if source.column == box.column {
-			y := source.Y + boxHeight*3/4
-			bulge := min(arcRoom+8, 18+max(y-entry.y, entry.y-y)/12)
+			y := source.Y + boxHeight/2 + 12*cmp.Compare(box.Y, source.Y)
+			bulge := min(arcRoom+14, 18+max(y-entry.y, entry.y-y)/6)
 			path = fmt.Sprintf("M%d %dC%d %[2]d %[3]d %[4]d %[5]d %[4]d", source.X, y, source.X-bulge, entry.y, entry.x-6)
 		}
 		source.Arrows, source.pending = append(source.Arrows, path+fmt.Sprintf("H%d", entry.x)), ""

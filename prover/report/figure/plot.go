@@ -10,8 +10,8 @@ import (
 
 // The measures of a plot.
 const (
-	plotWidth, plotHeight = 520, 240
-	topRoom, bottomRoom   = 14, 26
+	plotWidth, plotHeight = 520, 210
+	topRoom, bottomRoom   = 18, 26
 	rightRoom             = 16
 	widestBar             = 56
 )
@@ -45,6 +45,8 @@ type Tick struct {
 type Mark struct {
 	Sample
 	Left, Top, Width, Height float64
+	Middle                   float64
+	Figure                   string // its value in brief, if there is room above it
 }
 
 // A Line joins the marks of one series.
@@ -67,7 +69,11 @@ func Bars(samples []Sample) *Plot {
 	width := min(max(0.8*(across(gap)-across(0)), 1), widestBar)
 	for _, s := range samples {
 		height := max(p.up(0)-p.up(s.Y), 1)
-		p.Bars = append(p.Bars, Mark{s, round(across(s.X) - width/2), round(p.up(0) - height), round(width), round(height)})
+		bar := Mark{s, round(across(s.X) - width/2), round(p.up(0) - height), round(width), round(height), across(s.X), ""}
+		if figure := strconv.FormatFloat(s.Y, 'g', 5, 64); letterWidth*float64(len(figure)) < across(gap)-across(0) {
+			bar.Figure = figure
+		}
+		p.Bars = append(p.Bars, bar)
 	}
 	return p
 }

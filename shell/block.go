@@ -1,0 +1,167 @@
+package shell
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"reprove/diag"
+	"reprove/prover/annotate"
+	"reprove/prover/model"
+	"reprove/prover/script"
+	"reprove/rewrite/token"
+)
+
+// errReported stands for faults that have been printed.
+var errReported = diag.List{}
+
+// accept makes a version the present one, unless it has an error.
+func (sh *Shell) accept(next *draft, faults diag.List) error {
+	if faults.Err() != nil {
+		sh.complain(faults, next)
+		return errReported
+	}
+	sh.draft, sh.suggestion = next, nil
+	return nil
+}
+
+func (sh *Shell) needBlock() error {
+	if sh.draft == nil || sh.draft.block == nil {
+		return refusal("there is no proof block yet", "`load` a .proof file, or start a block with `proof NAME of MODULE is`")
+	}
+	return nil
+}
+
+// proof prints the block, or adds one to the proof file, or to a new one that is named after it.
+func (sh *Shell) proof(_ context.Context, heading string) error {
+	if heading == "" {
+		err := sh.needBlock()
+		if err == nil {
+			sh.printf("%s\n", sh.draft.blockText())
+		}
+		return err
+	}
+	block := "proof " + heading
+	if words := wordsOf(heading); len(words) == 3 {
+		block += " is"
+	}
+	if !strings.HasSuffix(block, "endp") {
+		block += "\nendp"
+	}
+	d := &draft{file: &file{path: strings.ToLower(firstWord(heading)) + ".proof"}, text: []byte(strings.Join(sh.definitions, "\n") + "\n")}
+	if sh.draft != nil {
+		d = &draft{file: sh.draft.file, text: sh.draft.text}
+	}
+	next, faults := d.with([]byte(token.Decode(d.text) + "\n" + block + "\n"))
+	next.undone = sh.draft
+	return sh.accept(next, faults)
+}
+
+// state adds a statement to the block, and shows what becomes of the open claim.
+func (sh *Shell) state(ctx context.Context, statement string) error {
+	if err := sh.needBlock(); err != nil {
+		return err
+	}
+	old, edits := sh.draft, []annotate.Edit{sh.draft.insertion(statement)}
+	if words := wordsOf(statement); words[0] == "prove" || words[0] == "assume" {
+		by := slices.Index(append(words, "by"), "by")
+		if claims := among(old.block.Claims, words[1:by]); claims != nil {
+			edits = old.settling(statement, claims, among(old.block.Claims, words[by:]))
+		}
+	}
+	if err := sh.accept(old.edited(edits...)); err != nil || old.claim == nil {
+		return err
+	}
+	d, group := sh.draft, *sh.draft.groupOf(sh.draft.claim)
+	added := slices.DeleteFunc(slices.Clone(d.block.Claims), func(c *model.Claim) bool { return claimNamed(old.block.Claims, c.Name) != nil })
+	if group.Explicit && len(added) > 0 {
+		group.Lemmas = slices.Concat(group.Lemmas, added)
+		if err := sh.regroup(&group, old); err != nil {
+			return err
+		}
+	}
+	return sh.progress(ctx, namesOf(added)...)
+}
+
+// among returns the claims that some words name.
+func among(claims []*model.Claim, words []string) (named []*model.Claim) {
+	for _, word := range words {
+		if claim := claimNamed(claims, word); claim != nil {
+			named = append(named, claim)
+		}
+	}
+	return named
+}
+
+// regroup writes the prove line of a group. Undo then goes back to an earlier version.
+func (sh *Shell) regroup(group *model.Group, earlier *draft) error {
+	d := sh.draft
+	if !group.Explicit {
+		group.Lemmas = nil
+	}
+	next, faults := d.edited(d.settling(script.NewScope(d.block).ProveLine(group), group.Claims, group.Lemmas)...)
+	next.undone = earlier
+	err := sh.accept(next, faults)
+	if err != nil {
+		sh.draft = earlier
+	}
+	return err
+}
+
+func (sh *Shell) undo(ctx context.Context, _ string) error {
+	if sh.draft == nil || sh.draft.undone == nil {
+		return errors.New("there is nothing to undo")
+	}
+	if sh.draft, sh.suggestion = sh.draft.undone, nil; sh.draft.claim == nil {
+		return nil
+	}
+	return sh.progress(ctx)
+}
+
+// save replaces the draft's own file if nobody else has changed it, and overwrites no other.
+func (sh *Shell) save(_ context.Context, path string) (err error) {
+	if err := sh.needBlock(); err != nil {
+		return err
+	}
+	d := sh.draft
+	if path = strings.Trim(path, `"`); path != "" && filepath.Clean(path) != d.path {
+		moved := &draft{file: &file{path: filepath.Clean(path)}, block: d.block, claim: d.claim}
+		text, err := d.movedTo(path)
+		if err != nil {
+			return err
+		}
+		var faults diag.List
+		if d, faults = moved.with(text); faults.Err() != nil {
+			return fmt.Errorf("the proof would not load from %s: %w", path, errors.New(faults[0].Msg))
+		}
+		d.undone = sh.draft
+	}
+	if d.stored == nil {
+		err = create(d.path, d.text)
+	} else {
+		err = annotate.Replace(d.path, d.stored, d.text)
+	}
+	if errors.Is(err, fs.ErrExist) {
+		err = fmt.Errorf("%s exists already, and is left as it is", d.path)
+	}
+	if err != nil {
+		return refusal(err.Error(), "`save FILE` writes a new file")
+	}
+	sh.draft, d.stored = d, d.text
+	sh.printf("Saved %s.\n", d.path)
+	return nil
+}
+
+func create(path string, text []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(text)
+	return errors.Join(err, file.Close())
+}
