@@ -38,8 +38,9 @@ func TestFilesAgreeWithMaude(t *testing.T) {
 
 func TestRandomInputsAgreeWithMaude(t *testing.T) {
 	families := map[string]func(dice) string{
-		"modules": dice.randomModule,
-		"order":   dice.overlappingModule,
+		"modules":  dice.randomModule,
+		"programs": dice.programModule,
+		"order":    dice.overlappingModule,
 		"data": func(d dice) string {
 			return d.reductions("CONVERSION + QID", dataForms, "Bool", "Nat", "Int", "Rat", "Float", "String", "DecFloat")
 		},

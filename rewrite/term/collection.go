@@ -206,8 +206,7 @@ func (f *facts) mergeFlat(base *Term, offset int, drop []int, extra []*Term) *Te
 		digest -= old[place].Hash()
 	}
 	kept = move(merged, kept, old[from:])
-	for i := len(extra) - 1; i >= 0; i-- {
-		element := extra[i]
+	for i, element := range slices.Backward(extra) {
 		place := search(merged[:kept], element)
 		for ; kept > place; kept-- {
 			merged[kept+i] = merged[kept-1]

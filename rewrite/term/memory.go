@@ -138,12 +138,12 @@ func (sig *Signature) NewStamp() Stamp { return Stamp(sig.stamps.Add(1)) }
 // Put stamps t.
 func (s Stamp) Put(t *Term) {
 	if !s.IsOn(t) {
-		atomic.StoreUint32(&t.stamp, uint32(s))
+		t.stamp.Store(uint32(s))
 	}
 }
 
 // IsOn reports whether t bears the stamp.
-func (s Stamp) IsOn(t *Term) bool { return atomic.LoadUint32(&t.stamp) == uint32(s) }
+func (s Stamp) IsOn(t *Term) bool { return t.stamp.Load() == uint32(s) }
 
 // clone copies an application, so that its operands may be replaced by equal ones.
 func (t *Term) clone() *Term {

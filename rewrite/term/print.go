@@ -35,10 +35,9 @@ func (t *Term) String() string { return Printer{}.Term(t) }
 func AsWritten(f *Symbol, args ...*Term) *Term {
 	switch {
 	case len(args) > f.Arity():
-		nested := AsWritten(f, args[0], AsWritten(f, args[1:]...))
-		flat := *nested
+		flat := AsWritten(f, args[0], AsWritten(f, args[1:]...)) // a new node, with the sort of the nesting
 		flat.data, flat.size = unsafe.Pointer(&args[0]), uint32(len(args))
-		return &flat
+		return flat
 	case f.Arity() == 2 && f.Special != Division, f.IsIter() && !args[0].Is(Zero):
 		return f.facts().node(args)
 	}

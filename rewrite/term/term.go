@@ -9,6 +9,7 @@ package term
 import (
 	"encoding/binary"
 	"math/bits"
+	"sync/atomic"
 	"unsafe"
 )
 
@@ -19,7 +20,7 @@ type Term struct {
 	digest uint64         // of the operands or the payload; a small integer's own value
 	size   uint32         // how many operands are stored
 	rank   uint32         // the symbol's place in the order of terms
-	stamp  uint32         // see Stamp; the only field that changes
+	stamp  atomic.Uint32  // see Stamp; the only field that changes
 	sort   uint16         // place in Kind.Sorts
 	flags  flags
 }
