@@ -66,7 +66,7 @@ func (c *chooser) choose(rule *term.Statement, v *term.Term, bound term.Subst) [
 	if term.Index(reads, v) >= 0 {
 		p.cond, p.given, c.work = rule.Cond, only(bound, reads), c.work+searchWork
 		for _, b := range p.given {
-			key.inputs = key.inputs*1099511628211 + b.Value.Hash()
+			key.inputs = combine(key.inputs, b.Value.Hash())
 		}
 	}
 	if values, ok := c.known[key]; ok {

@@ -139,10 +139,14 @@ func (e *Explorer) refuteEquation(ctx context.Context, c *model.Claim, effort Ef
 	if effort == Deep {
 		budget = deepWork
 	}
-	if witness, found := e.witness(ctx, c, nil, nil, budget); found {
-		return &Counterexample{Witness: witness}
+	witness, found := e.witness(ctx, c, nil, nil, budget)
+	if !found {
+		witness, found = e.searchHistories(ctx, c, effort)
 	}
-	return nil
+	if !found {
+		return nil
+	}
+	return &Counterexample{Witness: witness}
 }
 
 // find returns the shortest trace that the judge accepts, or nil.

@@ -201,19 +201,18 @@ func (s *solver) advance(n *node) {
 
 // shapeOf is a hash of t that ignores its atoms, and the order of a multiset.
 func shapeOf(t *term.Term) uint64 {
-	const prime = 1099511628211
 	if t.IsVar() || t.IsLiteral() {
 		return 1
 	}
 	var shape uint64
 	for _, arg := range t.Operands() {
-		if !t.Symbol().Comm {
-			shape *= prime
+		if t.Symbol().Comm {
+			shape += shapeOf(arg)
+		} else {
+			shape = combine(shape, shapeOf(arg))
 		}
-		shape += shapeOf(arg)
 	}
-	shape = (shape + uint64(t.Symbol().Index)) * prime
-	return shape ^ shape>>31
+	return combine(shape, uint64(t.Symbol().Index))
 }
 
 // branch goes on with each solution of the checks of n's stage, and reports whether there was one.

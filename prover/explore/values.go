@@ -197,3 +197,9 @@ func (s *termSet) add(t *term.Term) bool {
 	(*s)[t.Hash()] = struct{}{}
 	return len(*s) > n
 }
+
+// combine extends the hash of a sequence.
+func combine(hash, next uint64) uint64 {
+	hash = (hash + next + 1) * 0x9e3779b97f4a7c15
+	return hash ^ hash>>31
+}

@@ -53,7 +53,7 @@ func (r *Reducer) operator(f *term.Symbol) *operator {
 func (r *Reducer) newOperator(f *term.Symbol) *operator {
 	op := &operator{symbol: f, builtin: r.builtin(f), memberships: r.membershipsOf(f)}
 	op.setStrategy()
-	if f.Memo {
+	if f.Memo || slices.Contains(r.Memo, f) {
 		op.memo = &memo{results: map[int]*term.Term{}}
 	}
 	op.unbuilt = f.IsFree() && len(op.strategy) == 1 && op.eager == nil && op.memo == nil && !headsLiterals(f)

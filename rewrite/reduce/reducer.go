@@ -20,6 +20,8 @@ type Reducer struct {
 	// Interpret, if set before first use, gives the value of each call of a theory's operator on
 	// normal forms, or nil to leave the call to the equations. It must not change its answers.
 	Interpret func(call *term.Term) *term.Term
+	// Memo, if set before first use, names operators to treat as if they had the attribute memo.
+	Memo []*term.Symbol
 
 	module    *term.Module
 	operators []*operator     // by Symbol.Index
