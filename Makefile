@@ -7,7 +7,7 @@ MD2MAN = go run github.com/cpuguy83/go-md2man/v2@v2.0.7
 ARCH = $(shell go env GOARCH)
 SHARE = $(DESTDIR)$(PREFIX)/share
 
-.PHONY: build prove test lint install dist deb clean
+.PHONY: build prove test lint bench figures install dist deb clean
 
 build:
 	$(BUILD) -o bin/reprove ./cmd/reprove
@@ -22,6 +22,19 @@ test:
 
 lint:
 	scripts/lint
+
+# SECTIONS picks some, as in: make bench SECTIONS='chains growth'
+bench:
+	@scripts/need z3 maude
+	@go run ./bench $(SECTIONS)
+
+# Replaces the figures at the end of docs/performance.md with those of a whole run.
+figures:
+	@scripts/need z3 maude
+	@mkdir -p bin
+	sed '/^## Figures$$/q' docs/performance.md > bin/performance.md
+	go run ./bench >> bin/performance.md
+	mv bin/performance.md docs/performance.md
 
 bin/reprove.1: packaging/man.awk docs/commands.md
 	@mkdir -p bin
