@@ -2,6 +2,7 @@ package explore
 
 import (
 	"context"
+	"math/rand/v2"
 	"slices"
 
 	"reprove/prover/model"
@@ -17,7 +18,7 @@ type Sample struct {
 	e      *Explorer
 }
 
-// Sample returns up to limit reachable states. Small instances get the most room, since
+// Sample returns about limit reachable states. Small instances get the most room, since
 // a few processes show most of what can happen.
 func (e *Explorer) Sample(ctx context.Context, limit int) (*Sample, error) {
 	return inTurn(ctx, e, func() *Sample {
@@ -32,8 +33,32 @@ func (e *Explorer) Sample(ctx context.Context, limit int) (*Sample, error) {
 				s.take(ctx, p, room, 32*limit, p.trace)
 			}
 		}
+		s.roam(ctx, limit/5)
 		return s
 	})
+}
+
+// roam adds up to room more states from random runs, which go further than breadth-first search.
+func (s *Sample) roam(ctx context.Context, room int) {
+	random := rand.New(rand.NewPCG(3, 4))
+	for i := 0; i < room/20; i++ {
+		p, steps := s.e.pool(round{size: 2 + i%2}), 0
+		if len(p.roots) == 0 {
+			p = s.e.pool(round{size: 1})
+		}
+		if len(p.roots) == 0 {
+			return
+		}
+		s.e.roam(ctx, func(state *term.Term, run func() model.Trace) model.Trace {
+			if steps++; steps%2 == 0 && s.seen.add(state) {
+				s.States, s.runs = append(s.States, state), append(s.runs, run)
+			}
+			if steps == 40 {
+				return model.Trace{}
+			}
+			return nil
+		}, p.chooser, p.roots[i%len(p.roots)], random, []float64{1, 3}, 40*40)
+	}
 }
 
 // take adds the first states of a pool that the sample lacks.

@@ -38,24 +38,25 @@ func (e *Explorer) wander(ctx context.Context, accept judge) model.Trace {
 		}
 		// Only a few runs are as long as the largest number asks for.
 		budget := map[bool]int{true: work, false: wanderWork}[i < wanderRuns/4]
-		if trace := e.roam(ctx, accept, p.chooser, starts[random.IntN(len(starts))], random, budget); trace != nil {
+		if trace := e.roam(ctx, accept, p.chooser, starts[random.IntN(len(starts))], random, []float64{1, 30, 1000}, budget); trace != nil {
 			return trace
 		}
 	}
 	return nil
 }
 
-func (e *Explorer) roam(ctx context.Context, accept judge, c *chooser, start model.Step, random *rand.Rand, budget int) model.Trace {
+// roam takes one random run that meets no state twice. Each rule has one of the favours as its weight.
+func (e *Explorer) roam(ctx context.Context, accept judge, c *chooser, start model.Step, random *rand.Rand, favours []float64, budget int) model.Trace {
 	weights := map[*term.Statement]float64{}
 	for _, rule := range e.Rules {
-		weights[rule] = []float64{1, 30, 1000}[random.IntN(3)]
+		weights[rule] = favours[random.IntN(len(favours))]
 	}
 	stepper, run := c.stepper(e.Rules...), model.Trace{start}
 	var seen termSet
 	c.work = 0
 	for budget += 40 * bulk(start.State); budget > 0 && ctx.Err() == nil; {
-		state := run[len(run)-1].State
-		if trace := accept(state, func() model.Trace { return c.record(run) }); trace != nil {
+		state, sofar := run[len(run)-1].State, run
+		if trace := accept(state, func() model.Trace { return c.record(sofar) }); trace != nil {
 			return trace
 		}
 		seen.add(state)

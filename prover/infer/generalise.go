@@ -55,7 +55,7 @@ func (s *sample) generalise(leaf *tactic.Leaf, barred map[uint64]bool) (best *gu
 	search(func(o *outline) []*literal {
 		return append(s.literalsOf(leaf, o, implied, false), s.impliedAbsences(leaf, o)...)
 	})
-	if best == nil && slices.ContainsFunc(leaf.Facts(), s.isUniversal) {
+	if best == nil && (slices.ContainsFunc(leaf.Facts(), s.isUniversal) || whole.sharesRest()) {
 		search(func(o *outline) []*literal {
 			return append(s.literalsOf(leaf, o, implied, true), s.absences(o, func(slot) bool { return true })...)
 		})

@@ -43,11 +43,12 @@ type reader struct {
 	simplifier *symbolic.Simplifier
 	values     term.Subst
 	implied    map[uint64]bool // shared by all outlines of the case
+	universal  bool            // it reads what is said of all elements of a collection too
 	literals   []*literal
 }
 
 func (v *vocabulary) literalsOf(leaf *tactic.Leaf, o *outline, implied map[uint64]bool, universal bool) []*literal {
-	r := &reader{vocabulary: v, outline: o, leaf: leaf, simplifier: leaf.Simplifier(), implied: implied}
+	r := &reader{vocabulary: v, outline: o, leaf: leaf, simplifier: leaf.Simplifier(), implied: implied, universal: universal}
 	r.values = o.values()
 	for i, slot := range o.slots {
 		if r.simplifier.IsInteger(slot.value) && r.theory.IsIntegerSort(slot.variable.Sort()) {
@@ -108,7 +109,11 @@ func (r *reader) value(s slot, earlier []slot) {
 		r.add(f, plainCost)
 	}
 	for _, other := range earlier {
-		if term.Equal(other.value, s.value) {
+		if term.Equal(other.value, s.value) && s.collection != nil {
+			if r.universal {
+				r.add(logic.Equal(other.variable, x), callCost)
+			}
+		} else if term.Equal(other.value, s.value) {
 			r.add(logic.Equal(other.variable, x), relationCost)
 		} else if s.collection == nil && other.collection == nil && other.variable.Sort() == sort && r.holds(logic.Equal(other.variable, x).Not()) {
 			r.add(logic.Equal(other.variable, x).Not(), plainCost+1)
@@ -135,6 +140,7 @@ func (r *reader) number(s slot, earlier []slot) {
 	for _, other := range earlier {
 		if r.simplifier.IsInteger(other.value) && r.theory.IsIntegerSort(other.variable.Sort()) {
 			r.compare(other.variable, x, r.isOrdered(other.place) || r.isOrdered(s.place))
+			r.distance(other, s)
 		}
 	}
 	for _, other := range r.slots {
@@ -186,6 +192,19 @@ func (r *reader) compare(a, b *term.Term, ordered bool) {
 	case r.holds(unequal):
 		r.add(unequal, cost)
 	}
+}
+
+// distance reads how far apart two numbers are, where that is fixed and more than order tells.
+func (r *reader) distance(a, b slot) {
+	apart := r.simplifier.Linear(b.value).Plus(r.simplifier.Linear(a.value).Neg())
+	if apart.Constant.Sign() < 0 {
+		a, b, apart = b, a, apart.Neg()
+	}
+	if len(apart.Terms) > 0 || a.value.IsLiteral() || apart.Constant.Sign() == 0 {
+		return
+	}
+	ahead := r.theory.Spell(logic.Atom(a.variable).Plus(apart))
+	r.add(logic.Equal(b.variable, ahead), numberCost, logic.AtMost(ahead, b.variable), logic.AtMost(b.variable, ahead))
 }
 
 // fact reads a fact of the case, if it can be said of the slots.

@@ -33,6 +33,20 @@ func (o *outline) values() term.Subst {
 	return values
 }
 
+// sharesRest reports whether two collections of the state have the same unknown elements.
+func (o *outline) sharesRest() bool {
+	var rests []*term.Term
+	for _, s := range o.slots {
+		if s.collection != nil && !s.value.IsGround() {
+			if term.Index(rests, s.value) >= 0 {
+				return true
+			}
+			rests = append(rests, s.value)
+		}
+	}
+	return false
+}
+
 // A part is an element or a constructor of a state, which an outline may keep or forget.
 type part struct {
 	within int // the place of the part around it, or -1

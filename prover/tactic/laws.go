@@ -143,19 +143,47 @@ func (s *search) byInduction(n *node) *kernel.Refutation {
 			if len(facts) == 0 || i > 0 && (len(facts) == len(choices[i-1]) || s.hasty && n.Init == nil) {
 				continue
 			}
-			violation, values := generalise(facts)
-			on := values[slices.IndexFunc(values, func(b term.Binding) bool { return term.Equal(b.Value, v) })].Var
-			prover := &search{Prover: s.Prover, ctx: s.ctx, solver: s.solver, budget: lawBudget, hasty: true}
-			theorem := prover.prove(guess{violation, on, kernel.Step{Rule: kernel.Cases, Term: on}})
-			if s.budget -= lawBudget - prover.budget; theorem == nil {
-				continue
-			}
-			if inference := s.take(n.Goal, kernel.Step{Rule: kernel.Instantiate, Lemma: theorem, Values: values}); inference != nil {
-				if refutation := inference.Close(); refutation != nil {
-					return refutation
-				}
+			if refutation := s.inductOn(n, v, facts); refutation != nil {
+				return refutation
 			}
 		}
+	}
+	return nil
+}
+
+// inductOn proves by induction that some of the facts cannot all hold, and uses that.
+func (s *search) inductOn(n *node, v *term.Term, facts []*logic.Formula) *kernel.Refutation {
+	// Where v is also an argument that the recursion leaves alone, that one is another variable.
+	twin := logic.NewVar(logic.Free, -1, "twin", v.Sort())
+	var part func(*term.Term) *term.Term
+	part = func(t *term.Term) *term.Term {
+		if t = t.Map(part); !s.recurses(t) || isTally(t) {
+			return t
+		}
+		args, at := slices.Clone(t.Args()), s.recursionArgument(t.Symbol())
+		for i, arg := range args {
+			if at >= 0 && i != at && term.Equal(args[at], v) && term.Equal(arg, v) {
+				args[i] = twin
+			}
+		}
+		return term.App(t.Symbol(), args...)
+	}
+	parted := make([]*logic.Formula, len(facts))
+	for i, fact := range facts {
+		parted[i] = fact.Map(part)
+	}
+	violation, values := generalise(parted)
+	on := values[slices.IndexFunc(values, func(b term.Binding) bool { return term.Equal(b.Value, v) })].Var
+	for i, b := range values {
+		values[i].Value = term.Subst{{Var: twin, Value: v}}.Apply(b.Value)
+	}
+	prover := &search{Prover: s.Prover, ctx: s.ctx, solver: s.solver, budget: lawBudget, hasty: true}
+	theorem := prover.prove(guess{violation, on, kernel.Step{Rule: kernel.Cases, Term: on}})
+	if s.budget -= lawBudget - prover.budget; theorem == nil {
+		return nil
+	}
+	if inference := s.take(n.Goal, kernel.Step{Rule: kernel.Instantiate, Lemma: theorem, Values: values}); inference != nil {
+		return inference.Close()
 	}
 	return nil
 }

@@ -102,5 +102,7 @@ func (th *Theory) checkedFunctions(block *model.Block) map[*term.Symbol]bool {
 // IsUnchecked reports whether t calls, at its top, a function whose equations nothing vouches for.
 func (th *Theory) IsUnchecked(t *term.Term) bool {
 	f := t.Symbol()
-	return th.IsCall(t) && f.Special == "" && th.operators[f.Index].statements != nil && !th.checked()[f]
+	// A predefined test such as `in` calls nothing, so no user's equation lies behind it.
+	isPlain := func(eq *term.Statement) bool { return eq.Predefined && eq.Cond == nil && isTruth(eq.Right) }
+	return th.IsCall(t) && f.Special == "" && !all(th.operators[f.Index].statements, isPlain) && !th.checked()[f]
 }
