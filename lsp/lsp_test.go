@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"go.lsp.dev/protocol"
 )
@@ -50,6 +51,14 @@ func TestLoadedFiles(t *testing.T) {
 
 	e.check(os.WriteFile(filepath.Join(e.dir, "cloud.maude"), []byte(strings.Replace(sound, "[< busy, PV >", "[< busy, CV >", 1)), 0o666))
 	e.await(e.diagnostics("goal.proof"), "5 error agree is refuted")
+}
+
+func TestLoadOfAMissingFile(t *testing.T) {
+	e := newEditor(t)
+	e.open("a.proof", "load lib/m.maude\nload "+os.DevNull)
+	e.await(e.diagnostics("a.proof"), "1 error cannot read", "2 error cannot read")
+	e.check(os.CopyFS(e.dir, fstest.MapFS{"lib/m.maude": {Data: []byte("fmod M is endfm")}}))
+	e.await(e.diagnostics("a.proof"), "2 error cannot read")
 }
 
 func TestEveryModuleOfAMaudeFile(t *testing.T) {

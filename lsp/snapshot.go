@@ -1,6 +1,8 @@
 package lsp
 
 import (
+	"errors"
+	"os"
 	"strings"
 	"sync"
 
@@ -36,7 +38,7 @@ func (s *snapshot) file(path string) *file {
 			if s.watcher != nil {
 				_ = s.watcher.AddFile(path) // a file that cannot be watched can still be checked
 			}
-			f.source, f.err = module.ReadFile(path)
+			f.source, f.err = readRegular(path)
 		}
 		f.lines = strings.Split(token.Decode(f.source), "\n")
 		f.tokens = sync.OnceValue(func() []token.Token {
@@ -46,6 +48,14 @@ func (s *snapshot) file(path string) *file {
 		s.files[path] = f
 	}
 	return s.files[path]
+}
+
+// readRegular refuses a pipe or a device, which could block the server or take its own input.
+func readRegular(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, errors.New("not a regular file")
+	}
+	return module.ReadFile(path)
 }
 
 func (s *snapshot) read(path string) ([]byte, error) {

@@ -112,8 +112,10 @@ func (w *Watcher) listen(changed func(paths []string)) {
 				return
 			}
 			paths = w.affectedBy(event)
-		case <-w.source.Errors: // events were lost
-			paths = w.all()
+		case err := <-w.source.Errors:
+			if err != nil { // events may have been lost
+				paths = w.all()
+			}
 		case <-rested:
 			slices.Sort(pending)
 			changed(slices.Compact(pending))

@@ -117,7 +117,7 @@ func Apply(source []byte, edits []Edit) []byte {
 	at := diag.Pos{Line: 1, Column: 1}
 	reached := func(p diag.Pos) bool { return at.Line > p.Line || at.Line == p.Line && at.Column >= p.Column }
 	var resume diag.Pos
-	for _, r := range string(token.Decode(source)) + "\x00" {
+	for _, r := range token.Decode(source) + "\x00" {
 		for ; len(edits) > 0 && reached(edits[0].From); edits = edits[1:] {
 			out.WriteString(edits[0].Text)
 			resume = edits[0].To
