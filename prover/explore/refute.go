@@ -146,6 +146,9 @@ func (e *Explorer) refuteEquation(ctx context.Context, c *model.Claim, effort Ef
 	if !found {
 		return nil
 	}
+	if len(witness) == 0 {
+		return &Counterexample{Reason: "it has no variable to choose, and evaluation shows it false"}
+	}
 	return &Counterexample{Witness: witness}
 }
 

@@ -12,7 +12,8 @@ import (
 
 // A Goal is facts that a counterexample would meet. It never changes.
 type Goal struct {
-	id *identity
+	Origin // a copy, for reports
+	id     *identity
 	*obligation
 	known symbolic.Case
 	// states are reachable. If there is a step, the hypotheses hold of the first.

@@ -48,7 +48,7 @@ type Origin struct {
 
 // An obligation is one goal that a proof must refute.
 type obligation struct {
-	Origin
+	origin     Origin
 	theory     *Theory
 	conjecture *Conjecture
 	presumed   []*term.Symbol
@@ -129,7 +129,7 @@ func (c *Conjecture) forRuns(purpose string, bad func(*Goal, *term.Term) ([]*log
 }
 
 func (c *Conjecture) oblige(origin Origin, build func(*Goal) ([]*logic.Formula, term.Subst)) {
-	c.obligations = append(c.obligations, &obligation{Origin: origin, theory: c.induction.theory, conjecture: c, build: build})
+	c.obligations = append(c.obligations, &obligation{origin: origin, theory: c.induction.theory, conjecture: c, build: build})
 }
 
 // freshenState is freshen, but a variable that matches part of a reachable state is only
@@ -180,7 +180,7 @@ func (c *Conjecture) Goals() int { return len(c.obligations) }
 func (c *Conjecture) Goal(i int) (*Goal, term.Subst) { return c.obligations[i].goal() }
 
 func (o *obligation) goal() (*Goal, term.Subst) {
-	g := &Goal{id: &o.root, obligation: o, known: o.theory.NewCase(o.presumed)}
+	g := &Goal{Origin: o.origin, id: &o.root, obligation: o, known: o.theory.NewCase(o.presumed)}
 	facts, names := o.build(g)
 	g.assume(-1, facts...)
 	return g, names

@@ -142,7 +142,7 @@ func (g *Goal) Clause(step Step) (*logic.Formula, error) {
 	case c == nil && g.known.Fact(step.Fact).IsClause():
 		return g.known.Fact(step.Fact), nil
 	case c == nil || g.conjecture == nil || c.induction != g.conjecture.induction:
-	case g.Rule != nil && step.State == 0:
+	case g.origin.Rule != nil && step.State == 0:
 		a = c.assertion
 	case g.measure != nil && c.on != nil:
 		a, guards = c.assertion, append(guards, logic.Smaller(c.on, g.measure))

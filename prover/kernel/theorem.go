@@ -62,16 +62,16 @@ func (t *Theorem) Claim() *model.Claim { return t.claim }
 func (t *Theorem) Assertion() *Assertion { return t.assertion }
 
 // Uses returns the other claims that the proof itself appeals to.
-func (t *Theorem) Uses() []*model.Claim { return t.uses }
+func (t *Theorem) Uses() []*model.Claim { return slices.Clone(t.uses) }
 
 // Assumed returns the claims taken on trust that t rests on, however indirectly.
-func (t *Theorem) Assumed() []*model.Claim { return t.assumed }
+func (t *Theorem) Assumed() []*model.Claim { return slices.Clone(t.assumed) }
 
 // Proof returns the conjecture that t settles and the refutations of its goals, or nil.
 func (t *Theorem) Proof() (*Conjecture, []*Refutation) { return t.conjecture, t.refutations }
 
 // Siblings returns the theorems of the same induction that the proof uses as hypotheses.
-func (t *Theorem) Siblings() []*Theorem { return t.siblings }
+func (t *Theorem) Siblings() []*Theorem { return slices.Clone(t.siblings) }
 
 // theorem records that claim was proved from the lemmas.
 func (th *Theory) theorem(claim *model.Claim, lemmas ...*Theorem) *Theorem {

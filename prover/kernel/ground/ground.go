@@ -8,6 +8,7 @@ import (
 	"context"
 	"slices"
 
+	"reprove/prover/logic"
 	"reprove/prover/model"
 	"reprove/rewrite/reduce"
 	"reprove/rewrite/term"
@@ -102,23 +103,36 @@ func (w *World) Breaks(ctx context.Context, c *model.Claim, s term.Subst) (bool,
 				broken = false
 				return false
 			})
-			broken = broken && inner == nil && !w.asksForReach(c.Then)
+			broken = broken && inner == nil
 		}
 		return !broken && inner == nil
 	})
 	if err != nil {
 		return false, err
 	}
-	return broken, inner
+	return broken && !w.asksForReach(c), inner
 }
 
-// asksForReach reports whether cond tests for the sort Reach, whose failure evaluation cannot show.
-func (w *World) asksForReach(cond term.Condition) bool {
+// asksForReach reports whether evaluating a claim may test for the sort Reach. Evaluation cannot
+// run the memberships of that sort, so what it finds then is no evidence.
+func (w *World) asksForReach(c *model.Claim) bool {
+	if w.Reach == nil {
+		return false
+	}
 	within := func(s *term.Sort) bool { return s != nil && s.Leq(w.Reach) }
 	asks := func(t *term.Term) bool {
 		return t.IsVar() && within(t.Sort()) || t.Is(term.SortTest) && within(t.Symbol().Tested)
 	}
-	return w.Reach != nil && slices.ContainsFunc(cond, func(f term.Fragment) bool {
+	if !slices.ContainsFunc(w.Module.Memberships, func(mb *term.Statement) bool { return within(mb.Sort) }) {
+		return false
+	}
+	cond := slices.Concat(c.Given, c.Then)
+	for _, f := range slices.Concat(logic.Calls(w.Module, logic.ClaimTerms(c)...)...) {
+		for _, eq := range w.Module.EquationsOf(f) {
+			cond = append(append(cond, eq.Cond...), term.Fragment{Left: eq.Left, Right: eq.Right})
+		}
+	}
+	return slices.ContainsFunc(cond, func(f term.Fragment) bool {
 		return within(f.Sort) || f.Left.Any(asks) || f.Right != nil && f.Right.Any(asks)
 	})
 }
