@@ -7,7 +7,7 @@ MD2MAN = go run github.com/cpuguy83/go-md2man/v2@v2.0.7
 ARCH = $(shell go env GOARCH)
 SHARE = $(DESTDIR)$(PREFIX)/share
 
-.PHONY: build prove test lint bench figures install dist deb clean
+.PHONY: build prove test soak lint bench figures install dist deb clean
 
 build:
 	$(BUILD) -o bin/reprove ./cmd/reprove
@@ -19,6 +19,11 @@ prove: build
 test:
 	@scripts/need z3 maude nvim:neovim $(if $(filter Linux,$(shell uname)),cvc5)
 	go test ./...
+
+# The long form of the search for false proofs. SEED moves it on to other specifications.
+soak:
+	@scripts/need z3
+	go test ./prover/soak -v -timeout 0 -seed $(or $(SEED),0) -specs 100000 -mutants 100 -infer
 
 lint:
 	scripts/lint
