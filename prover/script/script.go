@@ -88,7 +88,8 @@ func (l *loader) define(proof *syntax.Proof) (*block, diag.List) {
 func (l *loader) module(name syntax.Name) (*term.Module, error) {
 	if l.db.Definition(name.Text) == nil {
 		modules, _ := l.db.Names()
-		return nil, diag.Errorf(name.Pos, "no module %s is defined before this proof", name.Text).Suggest(name.Text, modules)
+		return nil, diag.Errorf(name.Pos, "no module %s is defined before this proof", name.Text).
+			WithHint("if it is in another file, add above: load FILE.maude").Suggest(name.Text, modules)
 	}
 	return l.db.Get(name.Text)
 }

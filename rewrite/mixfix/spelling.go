@@ -58,7 +58,12 @@ func (c *chart) misspelling(i int) *diag.Error {
 	if before := c.text(max(i-1, 0)); before == ":" && c.waitsForSort(i) || before == "::" || before == ")" && text[0] == '.' {
 		return c.unknownSort(i, strings.TrimPrefix(text, "."))
 	}
-	if _, found := diag.Closest(text, c.vocabulary()); !found && unicode.IsUpper([]rune(text)[0]) && c.text(i+1) != "(" {
+	// A word in capitals is a variable that was never declared sooner than a misspelt operator.
+	near, found := diag.Closest(text, c.vocabulary())
+	if text == strings.ToUpper(text) && near == strings.ToLower(near) && !strings.EqualFold(text, near) {
+		found = false
+	}
+	if !found && unicode.IsUpper([]rune(text)[0]) && c.text(i+1) != "(" {
 		return fault.WithHint("declare it with var, or write %s:Sort", text)
 	}
 	return fault.Suggest(text, c.vocabulary())
