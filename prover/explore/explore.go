@@ -37,7 +37,7 @@ type Explorer struct {
 	builders   map[*term.Sort][]*constructor
 	firsts     map[int]smallest
 	pools      map[round]*pool
-	further    map[*model.Claim][]*term.Term
+	further    map[*model.Claim][]unknown
 	rootStates termSet
 }
 
@@ -51,8 +51,11 @@ const (
 func New(sys *model.System, claims []*model.Claim) *Explorer {
 	e := &Explorer{World: ground.New(sys), claims: claims, turn: make(chan struct{}, 1),
 		generators: map[int]*generator{}, builders: map[*term.Sort][]*constructor{},
-		firsts: map[int]smallest{}, pools: map[round]*pool{}, further: map[*model.Claim][]*term.Term{}}
+		firsts: map[int]smallest{}, pools: map[round]*pool{}, further: map[*model.Claim][]unknown{}}
 	e.Reducer.Limits.Rewrites = rewriteLimit
+	if state := e.historyState(); state != nil {
+		e.Reducer.Memo = e.observers(state.Kind())
+	}
 	return e
 }
 

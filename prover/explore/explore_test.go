@@ -66,7 +66,7 @@ func checkClaim(t *testing.T, e *explore.Explorer, block *model.Block, c *model.
 		return
 	}
 	effort := explore.Short
-	if kind == "deep" || kind == "true" {
+	if kind == "deep" || c.Name == "true-deep" {
 		effort = explore.Deep
 	}
 	found := must(e.Refute(t.Context(), c, effort))

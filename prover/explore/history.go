@@ -2,10 +2,12 @@ package explore
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"reprove/prover/kernel/ground"
 	"reprove/prover/model"
+	"reprove/rewrite/reduce"
 	"reprove/rewrite/term"
 )
 
@@ -14,18 +16,78 @@ const (
 	maxCalls        = 256       // of one operator on one history
 )
 
-// A history is a variable of an observational specification: its values are the calls that led to a
-// state, which is known only through its observers. There are too many to try by size, so the search
-// extends only those that the observers tell from all before.
-type history struct {
-	*chooser
-	world *ground.World // remembers observations, each of which goes through the whole history
-	claim *model.Claim
-	v     *term.Term
+// In an observational specification a state is a history: the calls that led to it, known only
+// through its observers. There are far too many to try them all, so a search extends only those
+// that the observers tell from all before.
 
-	starts       []*term.Term
-	steps, views []*term.Term // calls on v
-	others       []term.Subst // values for the claim's other variables
+// observers returns the functions that take one term of a kind to another kind.
+func (e *Explorer) observers(kind *term.Kind) []*term.Symbol {
+	return slices.DeleteFunc(slices.Clone(e.Module.Symbols), func(op *term.Symbol) bool {
+		return op.Special != "" || op.Range == kind || places(op, kind) != 1 || len(e.Module.EquationsOf(op)) == 0
+	})
+}
+
+func places(op *term.Symbol, kind *term.Kind) (n int) {
+	for _, k := range op.Domain {
+		if k == kind {
+			n++
+		}
+	}
+	return n
+}
+
+// historyState returns a variable for the state if each rule only wraps it in a call, and otherwise nil.
+func (e *Explorer) historyState() *term.Term {
+	if len(e.Rules) == 0 || slices.ContainsFunc(e.Rules, func(rule *term.Statement) bool {
+		return !rule.Left.IsVar() || term.Index(rule.Right.Args(), rule.Left) < 0 || !e.Builds(rule.Right.Symbol())
+	}) {
+		return nil
+	}
+	return e.Rules[0].Left
+}
+
+// A viewer tells histories apart.
+type viewer struct {
+	reducer *reduce.Reducer // it should remember observations, each of which goes through a whole history
+	v       *term.Term
+	views   []*term.Term // calls of the observers on v
+	seen    map[uint64]bool
+}
+
+// viewer returns nil if v has no observer.
+func (c *chooser) viewer(v *term.Term, reducer *reduce.Reducer) *viewer {
+	var views []*term.Term
+	for _, op := range c.observers(v.Kind()) {
+		views = append(views, c.calls(op, v)...)
+	}
+	if views == nil {
+		return nil
+	}
+	return &viewer{reducer, v, views, map[uint64]bool{}}
+}
+
+func (w *viewer) isNew(history *term.Term) bool {
+	at, look := term.Subst{{Var: w.v, Value: history}}, uint64(0)
+	for _, view := range w.views {
+		observed, err := w.reducer.Reduce(unhurried(), at.Apply(view))
+		if err != nil {
+			return false
+		}
+		look = combine(look, observed.Hash())
+	}
+	isNew := !w.seen[look]
+	w.seen[look] = true
+	return isNew
+}
+
+// A historySearch looks for a history that breaks an equation.
+type historySearch struct {
+	*viewer
+	world  *ground.World
+	claim  *model.Claim
+	starts []*term.Term
+	steps  []*term.Term // calls on v
+	others []term.Subst // values for the claim's other variables
 }
 
 // searchHistories looks for a witness against an equation in which one variable is a history.
@@ -50,59 +112,57 @@ func (e *Explorer) searchHistories(ctx context.Context, c *model.Claim, effort E
 }
 
 // history returns the search with so many names, or nil if v is no history.
-func (e *Explorer) history(c *model.Claim, v *term.Term, size int) *history {
-	h := &history{chooser: e.chooser(size, false), world: ground.New(e.System), claim: c, v: v}
-	h.world.Reducer = e.Reducer.Fork()
-	for _, op := range e.Module.Symbols {
-		place := slices.Index(op.Domain, v.Kind())
-		switch builds := e.Builds(op) && op.Range == v.Kind(); {
-		case op.Special != "" || slices.Contains(op.Domain[place+1:], v.Kind()):
-			if builds {
-				return nil
-			}
-		case builds && place < 0:
-			h.starts = append(h.starts, h.calls(op, place)...)
-		case builds:
-			h.steps = append(h.steps, h.calls(op, place)...)
-		case place >= 0 && op.Range != v.Kind() && len(e.Module.EquationsOf(op)) > 0:
-			h.views, h.world.Reducer.Memo = append(h.views, h.calls(op, place)...), append(h.world.Reducer.Memo, op)
+func (e *Explorer) history(c *model.Claim, v *term.Term, size int) *historySearch {
+	choices := e.chooser(size, false)
+	h := &historySearch{world: ground.New(e.System), claim: c}
+	for _, op := range e.Module.Constructors(v.Sort()) {
+		switch n := places(op, v.Kind()); {
+		case op.Special != "" || n > 1:
+			return nil
+		case n == 0:
+			h.starts = append(h.starts, choices.calls(op, v)...)
+		default:
+			h.steps = append(h.steps, choices.calls(op, v)...)
 		}
 	}
-	if len(h.steps) == 0 || len(h.views) == 0 {
+	h.world.Reducer = e.Reducer.Fork()
+	h.world.Reducer.Memo = e.observers(v.Kind())
+	if h.viewer = choices.viewer(v, h.world.Reducer); h.viewer == nil || h.steps == nil {
 		return nil
 	}
-	others := slices.DeleteFunc(ground.Further(c), func(u *term.Term) bool { return term.Equal(u, v) })
-	h.others = h.combinations(others, func(i int) *class {
-		if slices.Contains(e.claims, c) {
-			return e.flow().variable(c, others[i])
+	var others []*term.Term
+	var classes []*class
+	for _, u := range e.furtherOf(c) {
+		if !term.Equal(u.v, v) {
+			others, classes = append(others, u.v), append(classes, u.domain.class)
 		}
-		return &class{arithmetic: true}
-	})
+	}
+	h.others = choices.combinations(others, classes)
 	return h
 }
 
-// calls returns op with the history in a place, if that is not negative, and a few values elsewhere.
-func (h *history) calls(op *term.Symbol, place int) (calls []*term.Term) {
+// calls returns op with v in the place of its kind, and a few values in the others.
+func (c *chooser) calls(op *term.Symbol, v *term.Term) (calls []*term.Term) {
 	args := make([]*term.Term, op.Arity())
 	var vars []*term.Term
 	var classes []*class
 	for i, sort := range op.Decls[0].Args {
-		if args[i] = h.v; i != place {
-			args[i] = term.Var(string(rune('a'+i))+" argument", sort)
-			vars, classes = append(vars, args[i]), append(classes, h.flow().argument(op, i))
+		if args[i] = v; sort.Kind != v.Kind() {
+			args[i] = term.Var(fmt.Sprint("argument ", i), sort)
+			vars, classes = append(vars, args[i]), append(classes, c.flow().argument(op, i))
 		}
 	}
-	for _, s := range h.combinations(vars, func(i int) *class { return classes[i] }) {
+	for _, s := range c.combinations(vars, classes) {
 		calls = append(calls, s.Apply(term.App(op, args...)))
 	}
 	return calls
 }
 
 // combinations returns the ways to give each variable one of its first few values.
-func (c *chooser) combinations(vars []*term.Term, classOf func(i int) *class) []term.Subst {
+func (c *chooser) combinations(vars []*term.Term, classes []*class) []term.Subst {
 	found := []term.Subst{nil}
 	for i, v := range vars {
-		class := classOf(i)
+		class := classes[i]
 		values, breadth := c.domain(v.Sort(), class, nil), c.breadth(v, class)
 		var extended []term.Subst
 		for k := 0; k < breadth && values.at(k) != nil; k++ {
@@ -115,36 +175,21 @@ func (c *chooser) combinations(vars []*term.Term, classOf func(i int) *class) []
 	return found
 }
 
-func (h *history) search(ctx context.Context, budget int) term.Subst {
-	reducer, seen := h.world.Reducer, map[uint64]bool{}
+func (h *historySearch) search(ctx context.Context, budget int) (witness term.Subst) {
 	var frontier []*term.Term
-	tried := 0
 	// try reports whether the search is over. An evaluation that runs away shows nothing.
-	var witness term.Subst
 	try := func(call *term.Term) bool {
-		tried += len(h.views)
-		value, err := reducer.Reduce(ctx, call)
-		if err != nil || !value.Sort().Leq(h.v.Sort()) {
-			return err != nil
-		}
-		at, look := term.Subst{{Var: h.v, Value: value}}, uint64(0)
-		for _, view := range h.views {
-			observed, err := reducer.Reduce(ctx, at.Apply(view))
-			if err != nil {
-				return true
-			}
-			look = combine(look, observed.Hash())
-		}
-		if !seen[look] {
-			seen[look], frontier, tried = true, append(frontier, value), tried+len(h.others)
+		value, err := h.reducer.Reduce(ctx, call)
+		if budget -= len(h.views); err == nil && value.Sort().Leq(h.v.Sort()) && h.isNew(value) {
+			frontier, budget = append(frontier, value), budget-len(h.others)
 			for _, others := range h.others {
-				if broken, _ := h.world.Breaks(ctx, h.claim, slices.Concat(at, others)); broken {
-					witness = slices.Concat(at, others)
+				if broken, _ := h.world.Breaks(ctx, h.claim, others.Bind(h.v, value)); broken {
+					witness = others.Bind(h.v, value)
 					return true
 				}
 			}
 		}
-		return reducer.Rewrites()+tried > budget
+		return ctx.Err() != nil || h.reducer.Rewrites() > budget
 	}
 	over := slices.ContainsFunc(h.starts, try)
 	for i := 0; i < len(frontier) && !over; i++ {

@@ -51,6 +51,8 @@ type pool struct {
 	roots   []model.Step
 	chooser *chooser
 	graph   *search.Graph
+	viewer  *viewer      // set where states are histories
+	repeats map[int]bool // the histories that look like an earlier one
 	work    int
 	found   []int                   // for each state, the work that was done before it
 	fired   map[*term.Statement]int // likewise for the first step of each rule
@@ -59,7 +61,11 @@ type pool struct {
 }
 
 func (e *Explorer) newPool(c *chooser) *pool {
-	return &pool{chooser: c, graph: search.NewGraph(c.stepper(e.Rules...)), fired: map[*term.Statement]int{}}
+	p := &pool{chooser: c, graph: search.NewGraph(c.stepper(e.Rules...)), fired: map[*term.Statement]int{}}
+	if state := e.historyState(); state != nil {
+		p.viewer, p.repeats = c.viewer(state, e.Reducer), map[int]bool{}
+	}
+	return p
 }
 
 func (e *Explorer) pool(r round) *pool {
@@ -110,7 +116,7 @@ func (p *pool) states(ctx context.Context, s scope) iter.Seq2[int, *term.Term] {
 			for id == g.Len() && g.Expanded() < id && !p.stopped && ctx.Err() == nil && s.includes(g.Depth(g.Expanded())+1, p.work) {
 				p.expand()
 			}
-			if id == g.Len() || !s.includes(g.Depth(id), p.found[id]) || !yield(id, g.State(id)) {
+			if id == g.Len() || !s.includes(g.Depth(id), p.found[id]) || !p.repeats[id] && !yield(id, g.State(id)) {
 				return
 			}
 		}
@@ -118,12 +124,19 @@ func (p *pool) states(ctx context.Context, s scope) iter.Seq2[int, *term.Term] {
 }
 
 func (p *pool) expand() {
+	if p.repeats[p.graph.Expanded()] {
+		p.graph.Skip()
+		return
+	}
 	before := p.work
 	p.chooser.work = 0
 	defer func() { p.work += p.chooser.work }()
 	p.stopped = nil != p.graph.Expand(unhurried(), search.Visitor{
-		State: func(_ int, t *term.Term) bool {
+		State: func(id int, t *term.Term) bool {
 			p.found, p.work = append(p.found, before), p.work+handling(t)
+			if p.viewer != nil {
+				p.repeats[id], p.work = !p.viewer.isNew(t), p.work+len(p.viewer.views)
+			}
 			return true
 		},
 		Arc: func(_, _ int, rule *term.Statement) bool {

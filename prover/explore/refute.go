@@ -79,18 +79,16 @@ func (e *Explorer) showing(c *model.Claim, test func(model.Trace) bool) judge {
 
 // shows reports whether a state shows a claim, and with which values of its further variables.
 func (e *Explorer) shows(c *model.Claim, state *term.Term) (witness term.Subst, shown bool) {
-	further, ok := e.further[c]
-	if !ok {
-		further = ground.Further(c)
-		e.further[c] = further
-	}
+	further := e.furtherOf(c)
 	if len(further) == 0 {
 		shown, _ = e.Shows(unhurried(), c, state, nil)
 		return nil, shown
 	}
+	var seen termSet
+	hints := slices.DeleteFunc(partsOf(state, nil), func(part *term.Term) bool { return !seen.add(part) })
 	// An evaluation that runs away shows nothing.
 	_ = e.Matches(unhurried(), c, state, func(match term.Subst) bool {
-		witness, shown = e.witness(unhurried(), c, match, partsOf(state, nil), 12<<min(len(further), 3))
+		witness, shown = e.witness(unhurried(), c, match, hints, 6<<(2*min(len(further), 4)))
 		return !shown
 	})
 	return witness, shown
@@ -101,15 +99,27 @@ func (e *Explorer) isShown(c *model.Claim, state *term.Term) bool {
 	return shown
 }
 
+// furtherOf returns the variables of a claim that no match binds, with their values.
+func (e *Explorer) furtherOf(c *model.Claim) []unknown {
+	unknowns, ok := e.further[c]
+	if !ok {
+		unknowns = e.unknowns(ground.Further(c), slices.Concat(c.Given, c.Then), nil)
+		for i, u := range unknowns {
+			if slices.Contains(e.claims, c) {
+				unknowns[i].domain = e.generator(usualWidth).domain(u.v.Sort(), e.flow().variable(c, u.v), nil)
+			}
+		}
+		e.further[c] = unknowns
+	}
+	return unknowns
+}
+
 // witness looks for values of a claim's further variables with which a match shows it.
 func (e *Explorer) witness(ctx context.Context, c *model.Claim, match term.Subst, hints []*term.Term, budget int) (term.Subst, bool) {
-	further, whole := ground.Further(c), slices.Concat(c.Given, c.Then)
-	unknowns := e.unknowns(further, whole, nil)
-	for i, v := range further {
-		if slices.Contains(e.claims, c) {
-			unknowns[i].domain = e.generator(usualWidth).domain(v.Sort(), e.flow().variable(c, v), nil)
-		}
-		unknowns[i].first = slices.Concat(hints, e.pivots(c.Then, v, match))
+	unknowns := slices.Clone(e.furtherOf(c))
+	var further []*term.Term
+	for i, u := range unknowns {
+		further, unknowns[i].first = append(further, u.v), slices.Concat(hints, e.pivots(c.Then, u.v, match))
 	}
 	for s := range e.solve(puzzle{unknowns: unknowns, cond: c.Given, given: match, budget: budget}) {
 		broken, err := e.Breaks(ctx, c, slices.Concat(match, only(s, further)))

@@ -46,7 +46,7 @@ func New(m *term.Module) *Reducer {
 // Fork returns a Reducer like r, for another goroutine.
 func (r *Reducer) Fork() *Reducer {
 	fork := New(r.module)
-	fork.Limits, fork.Interpret, fork.normal = r.Limits, r.Interpret, r.normal
+	fork.Limits, fork.Interpret, fork.Memo, fork.normal = r.Limits, r.Interpret, r.Memo, r.normal
 	return fork
 }
 

@@ -110,6 +110,9 @@ func (g *Graph) Explore(ctx context.Context, maxDepth int, v Visitor) error {
 	return nil
 }
 
+// Skip passes over the next state to expand, as if it had no successors.
+func (g *Graph) Skip() { g.expanded++ }
+
 // Expand expands the next state, which must exist.
 func (g *Graph) Expand(ctx context.Context, v Visitor) error {
 	var b batch
