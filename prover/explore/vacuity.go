@@ -81,16 +81,16 @@ func skeletons(t *term.Term) []*term.Term {
 			var parts []*term.Term
 			switch {
 			case op.Assoc && op.Comm:
-				parts = []*term.Term{inner, anything(t)}
+				parts = []*term.Term{inner, anything(t, op, i)}
 			case op.Assoc:
-				for j, part := range []*term.Term{anything(t), inner, anything(t)} {
+				for j, part := range []*term.Term{anything(t, op, i), inner, anything(t, op, i)} {
 					if op.Identity != nil || j == 1 || j == 0 && i > 0 || j == 2 && i < len(args)-1 {
 						parts = append(parts, part)
 					}
 				}
 			default:
-				for _, other := range args {
-					parts = append(parts, anything(other))
+				for j, other := range args {
+					parts = append(parts, anything(other, op, j))
 				}
 				parts[i] = inner
 			}
@@ -103,15 +103,17 @@ func skeletons(t *term.Term) []*term.Term {
 	return found
 }
 
-// anything returns a variable for t's place: t itself if it is one, since its sort may matter.
-func anything(t *term.Term) *term.Term {
+// anything returns a variable for t as argument i of op: t itself if it is one, since its sort may matter.
+func anything(t *term.Term, op *term.Symbol, i int) *term.Term {
 	if t.IsVar() {
 		return t
 	}
 	widest := t.Sort()
-	for _, sort := range slices.Backward(t.Kind().Sorts[1:]) {
-		if widest.Leq(sort) && (t.Symbol().Assoc || t.IsLiteral() || len(t.Args()) == 0) {
-			widest = sort
+	for _, decl := range op.Decls {
+		for j, sort := range decl.Args {
+			if (j == i || op.Comm || op.Assoc) && widest.Leq(sort) {
+				widest = sort
+			}
 		}
 	}
 	return term.Var("_", widest)
