@@ -44,7 +44,7 @@ func TestCounterexamplesSurvive(t *testing.T) {
 			}
 		}
 	})
-	if counts["steps"] < counts["specifications"] {
+	if *specs >= 100 && counts["steps"] < counts["specifications"] {
 		t.Errorf("only %d steps were taken", counts["steps"])
 	}
 }

@@ -105,7 +105,7 @@ func (s *Simplifier) rewrite(t *term.Term) *term.Term {
 	f := t.Symbol()
 	for _, eq := range s.Equations(f) {
 		if !eq.Owise {
-			if result := s.apply(eq, t); result != nil {
+			if result := s.apply(eq, t); result != nil && !s.hasRival(eq, t) {
 				return result
 			}
 		}
@@ -123,6 +123,18 @@ func (s *Simplifier) rewrite(t *term.Term) *term.Term {
 		}
 	}
 	return nil
+}
+
+// hasRival reports whether Maude may prefer another conditional equation with another result.
+// Confluence holds of values only: a stuck call meets both `B =/= true` and `B =/= false`.
+func (s *Simplifier) hasRival(eq *Equation, t *term.Term) bool {
+	f := t.Symbol()
+	isRival := func(other *Equation) bool { return other != eq && other.Cond != nil && !other.Owise }
+	if eq.Cond == nil || !slices.ContainsFunc(s.Equations(f), isRival) || all(t.Args(), s.IsValue) {
+		return false
+	}
+	normal, _ := s.variants(f, t)
+	return t.Any(logic.IsBound) || !s.excluded(slices.DeleteFunc(normal, func(v variant) bool { return !isRival(v.Equation) }))
 }
 
 func (s *Simplifier) apply(eq *Equation, t *term.Term) (result *term.Term) {
