@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"reprove/diag"
+	"reprove/prover/explore"
 	"reprove/prover/infer"
 	"reprove/prover/model"
 	"reprove/prover/script"
@@ -85,7 +86,10 @@ func (a *absence) proved(ctx context.Context, never *model.Claim) bool {
 		attempt := a.newAttempt(a.job, in, group).aside(never, model.Auto)
 		attempt.lemmas = slices.DeleteFunc(attempt.lemmas, restsOnTrust)
 		open, err := attempt.applyMethod(ctx, group.Claims, attempt.lemmas)
-		if err == nil && len(open) > 0 {
+		// A suspect that a long run refutes, or that is merely hard, must not hold up the others.
+		if err == nil && len(open) > 0 && !attempt.refute(ctx, never, explore.Far) {
+			ctx, cancel := shareOf(ctx, 0.2)
+			defer cancel()
 			task := attempt.inferenceTask(never)
 			task.Brief = true
 			var found infer.Result
