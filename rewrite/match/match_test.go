@@ -117,3 +117,36 @@ func TestNetAgreesWithPatterns(t *testing.T) {
 		}
 	})
 }
+
+// A few messages among many objects are matched by way of the messages' keys.
+func TestLargeMultisets(t *testing.T) {
+	termtest.Check(t, 200, func(t *rapid.T) {
+		w := termtest.NewWorld(t)
+		f, key, x, y := w.Binary[0], w.Vars[3], w.Vars[0], w.Vars[1]
+		if !f.Assoc || !f.Comm {
+			return
+		}
+		var elements []*term.Term
+		for n := range rapid.Int64Range(1, 150).Draw(t, "objects") {
+			elements = append(elements, w.App("box", w.App("n", w.Int(n/2)), w.Term(t, 1, nil)))
+		}
+		for range rapid.IntRange(0, 4).Draw(t, "messages") {
+			elements = append(elements, w.App("tag", w.App("n", w.Int(rapid.Int64Range(0, 9).Draw(t, "to")))))
+		}
+		var got, want []string
+		pattern, subject := term.App(f, w.App("box", key, w.App("a")), w.App("tag", key), y), term.App(f, append(elements, x)...)
+		Compile(pattern).Each(subject, nil, func(s term.Subst) bool {
+			if got = append(got, s.Lookup(key).String()); !term.Equal(s.Apply(pattern), subject) {
+				t.Fatalf("%v is no match", s)
+			}
+			return true
+		})
+		for n := range int64(10) {
+			to := w.App("n", w.Int(n))
+			if term.Index(elements, w.App("tag", to)) >= 0 && term.Index(elements, w.App("box", to, w.App("a"))) >= 0 {
+				want = append(want, to.String())
+			}
+		}
+		agree(t, pattern, subject, got, want)
+	})
+}

@@ -15,6 +15,11 @@ import (
 func (r *Reducer) dispatch(op *operator, fr *match.Frame, n int) ([]instruction, *term.Term) {
 	if !op.unbuilt {
 		args := fr.Terms[:n]
+		if op.builtin != nil && op.eager == nil && op.symbol.Comm && n == 2 && args[0].IsLiteral() && args[1].IsLiteral() {
+			if value := r.compute(op, args); value != nil {
+				return nil, value
+			}
+		}
 		t := term.App(op.symbol, args...)
 		if op.eager == nil && slices.Contains(args, t) {
 			return nil, t

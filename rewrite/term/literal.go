@@ -156,33 +156,10 @@ func hashBig(n *big.Int) uint64 {
 	return (uint64(words[0])*radix+uint64(words[len(words)-1]))*radix + uint64(len(words))
 }
 
-// numeral returns the literal that the unary symbol spells on arg, or nil.
-func (f *facts) numeral(arg *Term) *Term {
-	if !arg.IsLiteral() {
-		return nil
-	}
-	sig := f.symbol.Signature
-	n, isSmall := arg.Int64()
-	switch f.symbol.Special {
-	case Successor:
-		if isSmall && 0 <= n && n < math.MaxInt64 {
-			return sig.Int(n + 1)
-		}
-		if n, ok := arg.Int(); ok && n.Sign() >= 0 {
-			return sig.BigInt(new(big.Int).Add(n, one))
-		}
-	case Minus:
-		if n, ok := arg.Int(); ok && n.Sign() > 0 {
-			return sig.BigInt(new(big.Int).Neg(n))
-		}
-	}
-	return nil
-}
-
 // fraction returns the literal that x / y spells, or nil.
 func fraction(sig *Signature, x, y *Term) *Term {
 	n, isInt := x.Int()
-	if d, ok := y.Int(); ok && isInt && d.Cmp(one) > 0 {
+	if d, ok := y.Int(); ok && isInt && d.Cmp(big.NewInt(1)) > 0 {
 		if q := new(big.Rat).SetFrac(n, d); q.Denom().Cmp(d) == 0 {
 			return sig.Rat(q)
 		}

@@ -65,7 +65,7 @@ func compareUnusual(s, t *Term, depth int) int {
 		return compareLeaves(s, t)
 	}
 	if s.flags&iterated != 0 {
-		if order := s.tower().height.Cmp(&t.tower().height); order != 0 {
+		if order := s.tower().compare(t.tower().height); order != 0 {
 			return order
 		}
 	}

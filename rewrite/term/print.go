@@ -182,7 +182,7 @@ func (w *writer) expand(t *Term, at place) {
 	}
 	argsKnown := !n.overloaded || !n.sameRange && at.kindKnown
 	switch power, base := t.Power(); {
-	case power.Cmp(one) > 0:
+	case power.BitLen() > 1:
 		w.expandPrefix(f, "^"+power.String(), []*Term{base}, argsKnown)
 	case n.pieces == nil || w.Prefix && f.Special != SortTest:
 		w.expandPrefix(f, "", t.Args(), argsKnown)

@@ -53,6 +53,7 @@ type Key struct {
 	Element *Term
 	Head    *Symbol
 	First   *Term
+	Past    bool // with Head alone: Search finds the end of the run
 }
 
 // Covers reports whether t belongs in the key's run.
@@ -86,6 +87,9 @@ func (k Key) search(sorted []*Term) (start int) {
 		return search(sorted, k.Element)
 	}
 	rank := k.Head.facts().rank
+	if k.Past {
+		rank++
+	}
 	for end := len(sorted); start < end; {
 		middle := int(uint(start+end) >> 1)
 		if t := sorted[middle]; t.rank < rank || t.rank == rank && k.First != nil && Compare(*t.cell(0), k.First) < 0 {

@@ -8,6 +8,7 @@ package term
 
 import (
 	"encoding/binary"
+	"math/big"
 	"math/bits"
 	"sync/atomic"
 	"unsafe"
@@ -93,11 +94,11 @@ func (f *facts) node(args []*Term) *Term {
 }
 
 func (f *facts) unary(arg *Term) *Term {
-	if n := f.numeral(arg); n != nil {
-		return n
-	}
 	if f.iter {
-		return f.iterate(one, arg)
+		return f.iterate(height{word: 1}, arg)
+	}
+	if n, ok := arg.Int(); ok && n.Sign() > 0 && f.symbol.Special == Minus {
+		return f.symbol.Signature.BigInt(new(big.Int).Neg(n))
 	}
 	return f.node([]*Term{arg})
 }
@@ -145,7 +146,7 @@ func (t *Term) Is(s Special) bool { return t.symbol != nil && t.symbol.Special =
 // Args returns the arguments, flattened and with repeats. A literal has none. Callers must not change them.
 func (t *Term) Args() []*Term {
 	if t.flags&iterated != 0 {
-		return t.tower().args()
+		return t.towerArgs()
 	}
 	return t.Operands()
 }
@@ -180,8 +181,8 @@ func (t *Term) Arg(i int) *Term {
 // WithOperands returns t with other Operands, or another Spelling.
 func (t *Term) WithOperands(operands ...*Term) *Term {
 	if t.symbol.IsIter() {
-		n, _ := t.Power()
-		return Iterate(t.symbol, n, operands[0])
+		n, _ := t.power()
+		return t.symbol.facts().iterate(n, operands[0])
 	}
 	return App(t.symbol, operands...)
 }

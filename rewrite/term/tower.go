@@ -1,68 +1,114 @@
 package term
 
 import (
+	"cmp"
 	"math/big"
 	"slices"
 )
 
 // A tower is the payload of f^n(x) for an iter f. The term's one operand is x, which f does not head.
 type tower struct {
-	base   [1]*Term
-	below  [1]*Term // f^(n-1)(x) in a low tower, so that Args gives the same term each time
-	symbol *Symbol
-	height big.Int
+	base [1]*Term
+	height
 }
 
-const lowTower = 8
+// A height is a natural number that is a word where it can be.
+type height struct {
+	word int64
+	huge *big.Int
+}
 
-var one = big.NewInt(1) // never changed
+func heightOf(n *big.Int) height {
+	if n.IsInt64() {
+		return height{word: n.Int64()}
+	}
+	return height{huge: n}
+}
+
+func (h height) big() *big.Int {
+	if h.huge != nil {
+		return h.huge
+	}
+	return big.NewInt(h.word)
+}
+
+func (h height) plus(k height) height {
+	if sum := h.word + k.word; h.huge == nil && k.huge == nil && sum >= 0 {
+		return height{word: sum}
+	}
+	return heightOf(new(big.Int).Add(h.big(), k.big()))
+}
+
+// minus takes a k that is at most h.
+func (h height) minus(k height) height {
+	if h.huge == nil {
+		return height{word: h.word - k.word}
+	}
+	return heightOf(new(big.Int).Sub(h.huge, k.big()))
+}
+
+func (h height) compare(k height) int {
+	if h.huge == nil && k.huge == nil {
+		return cmp.Compare(h.word, k.word)
+	}
+	return h.big().Cmp(k.big())
+}
 
 func (t *Term) tower() *tower { return (*tower)(t.data) }
 
-func (w *tower) args() []*Term {
-	if w.below[0] != nil {
-		return w.below[:]
+// power is Power for a term whose top operator is iter.
+func (t *Term) power() (height, *Term) {
+	if t.flags&iterated != 0 {
+		return t.tower().height, t.tower().base[0]
 	}
-	return []*Term{Iterate(w.symbol, new(big.Int).Sub(&w.height, one), w.base[0])}
+	zero := t.symbol.Signature.Int(0)
+	if n, ok := t.Int64(); ok {
+		return height{word: n}, zero
+	}
+	n, _ := t.Int()
+	return heightOf(n), zero
 }
 
-// Iterate returns f^n(t), for an iter f and a natural n.
-func Iterate(f *Symbol, n *big.Int, t *Term) *Term {
-	if n.Sign() == 0 {
-		return t
+// towerArgs returns the one argument of a tower.
+func (t *Term) towerArgs() []*Term {
+	if w := t.tower(); w.word != 1 {
+		return []*Term{t.symbol.facts().iterate(w.minus(height{word: 1}), w.base[0])}
 	}
-	if m, ok := t.Int64(); ok && f.Special == Successor && m >= 0 && n.IsInt64() && m+n.Int64() > 0 {
-		return f.Signature.Int(m + n.Int64())
-	}
-	if m, ok := t.Int(); ok && f.Special == Successor && m.Sign() >= 0 {
-		return f.Signature.BigInt(new(big.Int).Add(m, n))
-	}
-	return f.facts().iterate(n, t)
+	return t.stored()
 }
 
-func (f *facts) iterate(n *big.Int, arg *Term) *Term {
-	t := carrier[tower]()
-	w := t.tower()
-	w.base[0], w.symbol = arg, f.symbol
-	if w.height.Set(n); arg.symbol == f.symbol {
-		w.base = arg.tower().base
-		w.height.Add(n, &arg.tower().height)
+// Iterate returns f^n(t), for an iter f and a natural n, which it keeps.
+func Iterate(f *Symbol, n *big.Int, t *Term) *Term { return f.facts().iterate(heightOf(n), t) }
+
+func (f *facts) iterate(n height, arg *Term) *Term {
+	if n == (height{}) {
+		return arg
 	}
-	if w.height.IsInt64() && w.height.Int64() <= lowTower {
-		if w.below[0] = arg; n.Int64() > 1 {
-			w.below[0] = f.iterate(big.NewInt(n.Int64()-1), arg)
+	total, base := n, arg
+	if arg.symbol == f.symbol {
+		total, base = arg.power()
+		total = total.plus(n)
+	}
+	if base.IsLiteral() && base.Is(Zero) && f.symbol.Special == Successor {
+		if total.huge == nil {
+			return f.symbol.Signature.Int(total.word)
 		}
+		return f.symbol.Signature.BigInt(total.huge)
 	}
+	t := carrier[tower]()
+	*t.tower() = tower{[1]*Term{base}, total}
 	t.symbol, t.rank, t.size, t.flags = f.symbol, f.rank, 1, iterated|arg.flags&open
-	t.digest, t.sort = w.base[0].Hash()+hashBig(&w.height), f.iteratedSort(n, arg.sort)
+	if t.digest, t.sort = base.Hash()+uint64(total.word), f.iteratedSort(n, arg.sort); total.huge != nil {
+		t.digest += hashBig(total.huge)
+	}
 	return t
 }
 
 // iteratedSort applies the symbol n times to a sort. The sorts on the way soon run in a cycle.
-func (f *facts) iteratedSort(n *big.Int, s uint16) uint16 {
+func (f *facts) iteratedSort(n height, s uint16) uint16 {
 	path := make([]uint16, 0, 8)
 	for ; !slices.Contains(path, s); s = f.resultOn(s) {
-		if n.IsInt64() && n.Int64() == int64(len(path)) {
+		if n == (height{word: int64(len(path))}) {
 			return s
 		}
 		path = append(path, s)
@@ -71,34 +117,29 @@ func (f *facts) iteratedSort(n *big.Int, s uint16) uint16 {
 	if lead == len(path)-1 {
 		return s
 	}
-	turns := new(big.Int).Sub(n, big.NewInt(int64(lead)))
+	turns := new(big.Int).Sub(n.big(), big.NewInt(int64(lead)))
 	return path[lead+int(turns.Mod(turns, big.NewInt(int64(len(path)-lead))).Int64())]
 }
 
 // Power reads t as f^n(base), where f is its top operator and does not head base. A positive
 // numeral is a power of s_ on 0. Where f is not iter, n is 0 and base is t. Callers must not change n.
 func (t *Term) Power() (n *big.Int, base *Term) {
-	switch {
-	case t.flags&iterated != 0:
-		return &t.tower().height, t.tower().base[0]
-	case t.IsLiteral() && t.Is(Successor):
-		n, _ = t.Int()
-		return n, t.symbol.Signature.Int(0)
+	if t.flags&iterated == 0 && (!t.IsLiteral() || !t.Is(Successor)) {
+		return new(big.Int), t
 	}
-	return new(big.Int), t
+	h, base := t.power()
+	return h.big(), base
 }
 
 // Strip returns the x for which t is f^n(x), or nil. The top operator f of t must be iter.
 func (t *Term) Strip(n *big.Int) *Term {
-	if t.flags&small != 0 && n.IsInt64() {
-		if left := int64(t.digest) - n.Int64(); left >= 0 {
-			return t.symbol.Signature.Int(left)
-		}
+	taken := heightOf(n)
+	if m, ok := t.Int64(); ok && taken.huge == nil && m >= taken.word {
+		return t.symbol.Signature.Int(m - taken.word)
+	}
+	h, base := t.power()
+	if h.compare(taken) < 0 {
 		return nil
 	}
-	height, base := t.Power()
-	if height.Cmp(n) < 0 {
-		return nil
-	}
-	return Iterate(t.symbol, new(big.Int).Sub(height, n), base)
+	return t.symbol.facts().iterate(h.minus(taken), base)
 }

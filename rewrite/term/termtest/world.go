@@ -34,6 +34,7 @@ func NewWorld(t *rapid.T) *World {
 	w.declare("s", term.Attributes{Special: term.Successor, Iter: true}, "Nat NzNat")
 	w.declare("minus", term.Attributes{Special: term.Minus}, "Int Int")
 	w.declare("n", term.Attributes{}, "Int Elt")
+	w.declare("tag", term.Attributes{}, "Any Elt")
 	w.declare("box", term.Attributes{}, "Any Any Elt", "Red Any Red")
 	w.declare("next", term.Attributes{Iter: true}, "Any Full", "Red Elt")
 	for i, name := range []string{"f", "g"} {
