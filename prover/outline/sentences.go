@@ -70,7 +70,7 @@ func (t *teller) reason(at *tree, w *tactic.Wording) Sentence {
 	case kernel.Combine:
 		return say("By arithmetic")
 	case kernel.Pair:
-		return say("Since ", code(w.Formula(at.fact())))
+		return say("Since ", code(w.Formula(at.fact())), " must hold")
 	}
 	return say("As the alternative is absurd")
 }

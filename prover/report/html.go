@@ -98,7 +98,7 @@ func newSection(id string, verdicts []*prover.Verdict, cards map[*model.Claim]*c
 		}
 		c := &card{Name: v.Claim.Name, Statement: v.Claim.Text, Status: v.Status, Source: outline.Stated, Verdict: v, Proof: own,
 			uses: v.Uses, Stages: convert(v.Stages, newStageView), Chance: newChanceView(v)}
-		if own != nil && own.Proved && len(s.Params) == 0 {
+		if own != nil && (len(s.Params) == 0 || !own.Proved) {
 			c.uses = own.Uses
 		}
 		cards[v.Claim] = c

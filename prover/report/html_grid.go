@@ -11,7 +11,7 @@ import (
 )
 
 const (
-	// maxPanels is how many cells of a grid open to their own cases. The most routine of the rest share a note.
+	// maxPanels is how many cells of a grid open to their own cases. The most routine are left out.
 	maxPanels = 3000
 	// roomyColumns is how many columns a grid can have and still name lemmas in its cells.
 	roomyColumns = 11
@@ -19,12 +19,11 @@ const (
 
 // A grid has a row for each induction over runs, and a column for the base case and for each rule.
 type grid struct {
-	ID      string
-	Columns []string
-	Rows    []gridRow
-	Dense   bool
-	Panels  []*cell
-	Legend  []*mark // those that it has
+	Columns         []string
+	Rows            []gridRow
+	Dense, Abridged bool
+	Panels          []*cell
+	Legend          []*mark // those that it has
 }
 
 type gridRow struct {
@@ -61,7 +60,7 @@ func marks() []*mark {
 }
 
 func newGrid(s *section) *grid {
-	g := &grid{ID: s.ID + "g", Columns: []string{RuleName(nil)}, Dense: len(s.Rules) >= roomyColumns}
+	g := &grid{Columns: []string{RuleName(nil)}, Dense: len(s.Rules) >= roomyColumns}
 	columns := map[*term.Statement]int{nil: 0}
 	for _, rule := range s.Rules {
 		columns[rule], g.Columns = len(g.Columns), append(g.Columns, RuleName(rule))
@@ -77,12 +76,13 @@ func newGrid(s *section) *grid {
 		return nil
 	}
 
+	g.Abridged = len(cells) > maxPanels
 	marks := marks()
 	slices.SortStableFunc(cells, func(a, b *cell) int { return cmp.Compare(b.weight, a.weight) })
 	for i, c := range cells {
 		c.Mark = marks[c.weight]
-		if c.Panel = g.ID + c.Mark.Class; i < maxPanels && c.Parts != nil {
-			c.Panel, g.Panels = fmt.Sprint(g.ID, i), append(g.Panels, c)
+		if i < maxPanels && c.Parts != nil {
+			c.Panel, g.Panels = fmt.Sprint(s.ID, "p", i), append(g.Panels, c)
 		}
 		if c.Text = c.Mark.Sign; c.weight == outline.ByLemma && !g.Dense {
 			c.Text = c.lemmas()
@@ -116,15 +116,16 @@ func newRow(c *card, columns map[*term.Statement]int) gridRow {
 // lemmas names the first claim that a cell appeals to, and counts the others.
 func (c *cell) lemmas() string {
 	var names []string
-	for _, part := range c.Parts {
-		names = union(names, part.Uses)
+	for _, used := range c.Card.Uses {
+		if used.Source != outline.Derived && slices.ContainsFunc(c.Parts, func(part *outline.Part) bool { return slices.Contains(part.Uses, used.Name) }) {
+			names = append(names, used.Name)
+		}
+	}
+	if names == nil {
+		return c.Mark.Sign
 	}
 	if len(names) > 1 {
 		return fmt.Sprintf("%s +%d", names[0], len(names)-1)
 	}
 	return names[0]
-}
-
-func union(a, b []string) []string {
-	return append(a, slices.DeleteFunc(slices.Clone(b), func(name string) bool { return slices.Contains(a, name) })...)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
 	"reprove/prover/kernel"
@@ -119,13 +120,13 @@ func (w *Wording) Name(v *term.Term, names ...string) {
 // The rule's names win over the claim's.
 func (w *Wording) NameAfter(g *kernel.Goal, names term.Subst) {
 	for _, b := range slices.Backward(names) {
-		if v := g.Resolve(b.Value); v.IsVar() {
+		if v := g.Resolve(b.Value); v.IsVar() && !logic.IsBound(v) {
 			w.Name(v, b.Var.Name())
 		}
 	}
 }
 
-// variable returns a variable with a new name: the one it came with, or that of a declared one of its sort, or that with primes.
+// variable returns a variable with a new name: the one it came with, or that of a declared one of its sort, or that with primes or a number.
 func (w *Wording) variable(name string, sort *term.Sort) *term.Term {
 	suits := func(name string) bool { return w.declared[name] == nil || w.declared[name].Sort() == sort }
 	if name == "" || !suits(name) {
@@ -136,8 +137,10 @@ func (w *Wording) variable(name string, sort *term.Sort) *term.Term {
 			}
 		}
 	}
-	for w.taken[name] || w.module.Named(name) != nil || !suits(name) {
-		name += "'"
+	for number := 1; w.taken[name] || w.module.Named(name) != nil || !suits(name); {
+		if name += "'"; strings.HasSuffix(name, "'''") || number > 1 {
+			name, number = strings.TrimRight(name, "'0123456789")+strconv.Itoa(number), number+1
+		}
 	}
 	w.taken[name] = true
 	return term.Var(name, sort)
