@@ -53,13 +53,20 @@ func (sh *Shell) proof(_ context.Context, heading string) error {
 	if !strings.HasSuffix(block, "endp") {
 		block += "\nendp"
 	}
-	d := &draft{file: &file{path: strings.ToLower(firstWord(heading)) + ".proof"}, text: []byte(strings.Join(sh.definitions, "\n") + "\n")}
+	d := &draft{file: &file{path: strings.ToLower(firstWord(heading)) + ".proof"}}
 	if sh.draft != nil {
-		d = &draft{file: sh.draft.file, text: sh.draft.text}
+		d = &draft{file: sh.draft.file, text: []byte(token.Decode(sh.draft.text) + "\n")}
 	}
-	next, faults := d.with([]byte(token.Decode(d.text) + "\n" + block + "\n"))
+	added, err := rebased([]byte(strings.Join(append(sh.definitions, block), "\n\n")+"\n"), ".", filepath.Dir(d.path))
+	if err != nil {
+		return err
+	}
+	next, faults := d.with(append(d.text, added...))
 	next.undone = sh.draft
-	return sh.accept(next, faults)
+	if err = sh.accept(next, faults); err == nil {
+		sh.definitions = nil
+	}
+	return err
 }
 
 // state adds a statement to the block, and shows what becomes of the open claim.
@@ -131,13 +138,13 @@ func (sh *Shell) save(_ context.Context, path string) (err error) {
 	d := sh.draft
 	if path = strings.Trim(path, `"`); path != "" && filepath.Clean(path) != d.path {
 		moved := &draft{file: &file{path: filepath.Clean(path)}, block: d.block, claim: d.claim}
-		text, err := d.movedTo(path)
+		text, err := rebased(d.text, filepath.Dir(d.path), filepath.Dir(path))
 		if err != nil {
 			return err
 		}
 		var faults diag.List
 		if d, faults = moved.with(text); faults.Err() != nil {
-			return fmt.Errorf("the proof would not load from %s: %w", path, errors.New(faults[0].Msg))
+			return fmt.Errorf("the proof would not load from %s: %s", path, faults[0].Msg)
 		}
 		d.undone = sh.draft
 	}

@@ -173,15 +173,15 @@ func (d *draft) blockText() string {
 	return strings.Join(strings.Split(token.Decode(d.text), "\n")[d.block.Pos.Line-1:d.block.End.Line], "\n")
 }
 
-// movedTo returns the text with its load lines changed to work from another file.
-func (d *draft) movedTo(path string) ([]byte, error) {
-	from, err := filepath.Abs(filepath.Dir(d.path))
-	to, other := filepath.Abs(filepath.Dir(path))
+// rebased changes the load lines of a text, which work from one folder, to work from another.
+func rebased(text []byte, from, to string) ([]byte, error) {
+	from, err := filepath.Abs(from)
+	to, other := filepath.Abs(to)
 	if err != nil || other != nil || from == to {
-		return d.text, cmp.Or(err, other)
+		return text, cmp.Or(err, other)
 	}
 	var edits []annotate.Edit
-	for _, item := range syntax.Parse(d.path, d.text) {
+	for _, item := range syntax.Parse(script.Input, text) {
 		if load, ok := item.(*syntax.Load); ok && !filepath.IsAbs(load.Path) {
 			moved, err := filepath.Rel(to, filepath.Join(from, load.Path))
 			if err != nil {
@@ -190,7 +190,7 @@ func (d *draft) movedTo(path string) ([]byte, error) {
 			edits = append(edits, annotate.Edit{From: load.Pos, To: diag.Pos{Line: load.Pos.Line + 1, Column: 1}, Text: quoted(moved) + "\n"})
 		}
 	}
-	return annotate.Apply(d.text, edits), nil
+	return annotate.Apply(text, edits), nil
 }
 
 func loadLine(path string) string { return "load " + quoted(path) }

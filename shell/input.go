@@ -58,7 +58,7 @@ func IsUnfinished(input string) bool {
 	if closer := closerOf(words[0]); closer != "" {
 		return !slices.Contains(words, closer)
 	}
-	takesPeriod := slices.Contains(maudeCommands(), words[0]) || slices.Contains(statementWords(), words[0])
+	takesPeriod := slices.Contains(maudeCommands(), words[0]) || slices.Contains(statementWords(), words[0]) && words[0] != "endp"
 	return takesPeriod && !strings.HasSuffix(words[len(words)-1], ".") && !strings.HasSuffix(input, "\n")
 }
 

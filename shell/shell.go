@@ -35,7 +35,7 @@ type Shell struct {
 	out, faults io.Writer
 	print       *report.Printer
 	input       string   // what is being carried out
-	definitions []string // the load lines and modules that a new proof file would need
+	definitions []string // the load lines and modules that the proof file lacks
 
 	draft      *draft       // nil until there is a proof file
 	suggestion *model.Claim // of the last hint, with its Text
@@ -197,7 +197,7 @@ func (sh *Shell) load(ctx context.Context, path string) error {
 	if sh.draft != nil && sh.draft.isChanged() {
 		sh.printf("The changes to %s are not saved. `undo` goes back to them.\n", sh.draft.path)
 	}
-	sh.draft, sh.walk = d, nil
+	sh.draft, sh.walk, sh.definitions = d, nil, nil
 	for range sh.Maude.Loader.File(path) { // which defines its modules, and runs no command
 	}
 	for _, block := range d.blocks {

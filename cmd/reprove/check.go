@@ -3,8 +3,11 @@ package main
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -46,6 +49,11 @@ Peregrine .json protocols.`,
 }
 
 func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
+	for _, output := range []string{f.html, f.dot, f.junit} {
+		if slices.Contains([]string{".proof", ".maude"}, filepath.Ext(output)) || slices.Contains(paths, output) {
+			return usageError(cmd, fmt.Errorf("%s looks like an input, and a report would replace it", output))
+		}
+	}
 	if f.watch {
 		return f.runWatching(cmd, paths)
 	}

@@ -160,7 +160,7 @@ func (d *Diagram) wishOf(s *slot) int {
 
 func (s *slot) width() (width int) {
 	for _, box := range s.boxes {
-		letters := max(utf8.RuneCountInString(box.Short), utf8.RuneCountInString(box.Note)*4/5)
+		letters := max(utf8.RuneCountInString(box.Short), utf8.RuneCountInString(box.Note)*9/10)
 		width = max(width, int(letterWidth*float64(letters))+26)
 	}
 	if len(s.boxes) > 1 {
