@@ -77,9 +77,7 @@ func (a *attempt) pursue(ctx context.Context, claim *model.Claim) error {
 	switch {
 	case a.group.Method != model.Auto:
 		a.refute(ctx, claim, explore.Short)
-	case claim.Kind == model.Equation:
-		a.refute(ctx, claim, explore.Deep)
-	default:
+	case claim.Kind != model.Equation || !a.refute(ctx, claim, explore.Short):
 		err = a.infer(ctx, claim)
 	}
 	if err == nil && a.results[claim].Status == Open {
@@ -94,7 +92,7 @@ func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
 	defer cancel()
 	found, err := infer.Prove(inferring, a.inferenceTask(claim))
 	timedOut, effort := inferring.Err() != nil, explore.Short
-	if timedOut {
+	if timedOut || claim.Kind == model.Equation {
 		effort = explore.Deep
 	}
 	switch r := a.results[claim]; {
@@ -104,7 +102,9 @@ func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
 	case found.Theorem == nil && err == nil && a.refute(ctx, claim, effort):
 		return nil // inference gave up or ran out of time before it searched
 	case found.Theorem == nil:
-		r.Reason = "no lemmas were found that make it inductive"
+		if claim.Kind != model.Equation {
+			r.Reason = "no lemmas were found that make it inductive"
+		}
 		if timedOut {
 			r.Reason = "the time ran out before lemmas were found that make it inductive"
 		}

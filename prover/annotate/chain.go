@@ -112,7 +112,11 @@ func (w *writer) state(lemma *model.Claim) (statement string, isNew bool) {
 		named.Name = fmt.Sprint(lemma.Name, "-", i)
 	}
 	w.names[named.Name], w.lemmas[key], w.written[lemma] = true, &named, &named
-	for _, v := range slices.Concat(lemma.Given, lemma.Then).AppendVars(lemma.Pattern.AppendVars(nil)) {
+	var vars []*term.Term
+	if lemma.Pattern != nil {
+		vars = lemma.Pattern.AppendVars(nil)
+	}
+	for _, v := range slices.Concat(lemma.Given, lemma.Then).AppendVars(vars) {
 		if w.vars[v.Name()] == nil {
 			w.vars[v.Name()], w.undeclared = v, append(w.undeclared, v)
 		}

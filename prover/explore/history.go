@@ -3,6 +3,7 @@ package explore
 import (
 	"context"
 	"fmt"
+	"iter"
 	"slices"
 
 	"reprove/prover/kernel/ground"
@@ -83,11 +84,11 @@ func (w *viewer) isNew(history *term.Term) bool {
 // A historySearch looks for a history that breaks an equation.
 type historySearch struct {
 	*viewer
-	world  *ground.World
-	claim  *model.Claim
-	starts []*term.Term
-	steps  []*term.Term // calls on v
-	others []term.Subst // values for the claim's other variables
+	world   *ground.World
+	choices *chooser
+	starts  []*term.Term
+	steps   []*term.Term // calls on v
+	tried   int          // observations and witnesses
 }
 
 // searchHistories looks for a witness against an equation in which one variable is a history.
@@ -98,11 +99,11 @@ func (e *Explorer) searchHistories(ctx context.Context, c *model.Claim, effort E
 	}
 	for _, v := range ground.Further(c) {
 		for size := 2; size <= usualSize; size++ {
-			h := e.history(c, v, size)
+			h := e.history(v, size)
 			if h == nil {
 				break
 			}
-			if witness := h.search(ctx, budget); witness != nil {
+			if witness := h.witness(ctx, c, h.distinct(ctx, budget)); witness != nil {
 				values, err := e.Values(ctx, ground.Further(c), witness)
 				return values, err == nil
 			}
@@ -111,10 +112,20 @@ func (e *Explorer) searchHistories(ctx context.Context, c *model.Claim, effort E
 	return nil, false
 }
 
+// Histories returns a test of equations about v against a fixed set of short histories, or nil if v is no history.
+func (e *Explorer) Histories(ctx context.Context, v *term.Term) (breaks func(*model.Claim) bool) {
+	h := e.history(v, usualSize)
+	if h == nil {
+		return nil
+	}
+	known := slices.Collect(h.distinct(ctx, historyRewrites/8))
+	return func(c *model.Claim) bool { return h.witness(ctx, c, slices.Values(known)) != nil }
+}
+
 // history returns the search with so many names, or nil if v is no history.
-func (e *Explorer) history(c *model.Claim, v *term.Term, size int) *historySearch {
+func (e *Explorer) history(v *term.Term, size int) *historySearch {
 	choices := e.chooser(size, false)
-	h := &historySearch{world: ground.New(e.System), claim: c}
+	h := &historySearch{world: ground.New(e.System), choices: choices}
 	for _, op := range e.Module.Constructors(v.Sort()) {
 		switch n := places(op, v.Kind()); {
 		case op.Special != "" || n > 1:
@@ -130,14 +141,6 @@ func (e *Explorer) history(c *model.Claim, v *term.Term, size int) *historySearc
 	if h.viewer = choices.viewer(v, h.world.Reducer); h.viewer == nil || h.steps == nil {
 		return nil
 	}
-	var others []*term.Term
-	var classes []*class
-	for _, u := range e.furtherOf(c) {
-		if !term.Equal(u.v, v) {
-			others, classes = append(others, u.v), append(classes, u.domain.class)
-		}
-	}
-	h.others = choices.combinations(others, classes)
 	return h
 }
 
@@ -175,26 +178,45 @@ func (c *chooser) combinations(vars []*term.Term, classes []*class) []term.Subst
 	return found
 }
 
-func (h *historySearch) search(ctx context.Context, budget int) (witness term.Subst) {
-	var frontier []*term.Term
-	// try reports whether the search is over. An evaluation that runs away shows nothing.
-	try := func(call *term.Term) bool {
-		value, err := h.reducer.Reduce(ctx, call)
-		if budget -= len(h.views); err == nil && value.Sort().Leq(h.v.Sort()) && h.isNew(value) {
-			frontier, budget = append(frontier, value), budget-len(h.others)
-			for _, others := range h.others {
-				if broken, _ := h.world.Breaks(ctx, h.claim, others.Bind(h.v, value)); broken {
-					witness = others.Bind(h.v, value)
+// witness returns values that break a claim in one of some histories, or nil.
+func (h *historySearch) witness(ctx context.Context, c *model.Claim, histories iter.Seq[*term.Term]) term.Subst {
+	var vars []*term.Term
+	var classes []*class
+	for _, u := range h.choices.furtherOf(c) {
+		if !term.Equal(u.v, h.v) {
+			vars, classes = append(vars, u.v), append(classes, u.domain.class)
+		}
+	}
+	others := h.choices.combinations(vars, classes)
+	for value := range histories {
+		h.tried += len(others)
+		for _, s := range others {
+			if broken, _ := h.world.Breaks(ctx, c, s.Bind(h.v, value)); broken { // an evaluation that runs away shows nothing
+				return s.Bind(h.v, value)
+			}
+		}
+	}
+	return nil
+}
+
+// distinct yields the histories that the observers tell from all shorter ones.
+func (h *historySearch) distinct(ctx context.Context, budget int) iter.Seq[*term.Term] {
+	return func(yield func(*term.Term) bool) {
+		var frontier []*term.Term
+		// try reports whether the search is over.
+		try := func(call *term.Term) bool {
+			value, err := h.reducer.Reduce(ctx, call)
+			if h.tried += len(h.views); err == nil && value.Sort().Leq(h.v.Sort()) && h.isNew(value) {
+				if frontier = append(frontier, value); !yield(value) {
 					return true
 				}
 			}
+			return ctx.Err() != nil || h.reducer.Rewrites()+h.tried > budget
 		}
-		return ctx.Err() != nil || h.reducer.Rewrites() > budget
+		over := slices.ContainsFunc(h.starts, try)
+		for i := 0; i < len(frontier) && !over; i++ {
+			at := term.Subst{{Var: h.v, Value: frontier[i]}}
+			over = slices.ContainsFunc(h.steps, func(step *term.Term) bool { return try(at.Apply(step)) })
+		}
 	}
-	over := slices.ContainsFunc(h.starts, try)
-	for i := 0; i < len(frontier) && !over; i++ {
-		at := term.Subst{{Var: h.v, Value: frontier[i]}}
-		over = slices.ContainsFunc(h.steps, func(step *term.Term) bool { return try(at.Apply(step)) })
-	}
-	return witness
 }

@@ -2,6 +2,7 @@ package explore
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"reprove/prover/kernel/ground"
@@ -156,10 +157,20 @@ func (e *Explorer) refuteEquation(ctx context.Context, c *model.Claim, effort Ef
 	if !found {
 		return nil
 	}
-	if len(witness) == 0 {
-		return &Counterexample{Reason: "it has no variable to choose, and evaluation shows it false"}
+	return &Counterexample{Witness: witness, Reason: e.sidesOf(ctx, c, witness)}
+}
+
+// sidesOf says what the two sides of an equation come to with the values that break it.
+func (e *Explorer) sidesOf(ctx context.Context, c *model.Claim, witness term.Subst) string {
+	if c.Never {
+		return "its condition can be met"
 	}
-	return &Counterexample{Witness: witness}
+	left, err := e.Reducer.Reduce(ctx, witness.Apply(c.Then[0].Left))
+	right, other := e.Reducer.Reduce(ctx, witness.Apply(c.Then[0].Right))
+	if err != nil || other != nil || !left.IsGround() || !right.IsGround() {
+		return "its sides differ"
+	}
+	return fmt.Sprintf("its left side is %s and its right side is %s", left, right)
 }
 
 // find returns the shortest trace that the judge accepts, or nil.

@@ -15,7 +15,7 @@ const (
 
 // A guess says that no state fits an outline and meets some literals.
 type guess struct {
-	*outline
+	*outline // nil in a guess about histories
 	literals []*literal
 	claim    *model.Claim
 	cost     int
@@ -23,7 +23,10 @@ type guess struct {
 
 // key tells guesses apart, whatever the order of their literals.
 func (g *guess) key() uint64 {
-	key := g.pattern.Hash()
+	var key uint64
+	if g.outline != nil {
+		key = g.pattern.Hash()
+	}
 	for _, l := range g.literals {
 		key += l.key * (l.key>>32 | 1)
 	}

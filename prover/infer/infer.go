@@ -11,7 +11,6 @@ package infer
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"reprove/prover/explore"
@@ -21,7 +20,7 @@ import (
 	"reprove/smt"
 )
 
-// A Task is an invariant or a refinement to prove.
+// A Task is an invariant, a refinement or an equation about histories to prove.
 type Task struct {
 	Prover   *tactic.Prover
 	Explorer *explore.Explorer
@@ -29,9 +28,7 @@ type Task struct {
 	Block    *model.Block
 	Claim    *model.Claim
 	Lemmas   []*kernel.Theorem // that are known already; what was found for them serves too
-
 	Brief    bool              // give up after the first, small round
-	Progress func(guesses int) // may be nil
 }
 
 // A Result has a theorem, a counterexample or neither.
@@ -44,68 +41,13 @@ type Result struct {
 	Open           *tactic.OpenGoal // the case that the proved lemmas still leave open, if it is known
 }
 
-// A round is one attempt, with its budget.
-type round struct {
-	guesses  int
-	thorough bool // guess inequalities, remainders and relations by mode too
-}
-
-var rounds = []round{{60, false}, {100, true}, {1000, true}}
-
-// sampleSize returns how many states a search deserves after so many guesses.
-// Most end after a few, which a small sample serves as well.
-func sampleSize(guesses int) int {
-	switch {
-	case guesses < 12:
-		return 400
-	case guesses < 60:
-		return 4000
-	case guesses < 400:
-		return 16000
-	}
-	return 48000
-}
-
-// Prove looks for lemmas until the claim is settled, the rounds are over or ctx ends.
+// Prove looks for lemmas until the claim is settled, the budgets are spent or ctx ends.
 // The only error is a solver that is missing.
-func Prove(ctx context.Context, task Task) (result Result, err error) {
-	s := newSample(ctx, task)
-	refuted := func(effort explore.Effort) bool {
-		if found, _ := task.Explorer.Refute(ctx, task.Claim, effort); found != nil { // out of time, it has found none
-			result = Result{Counterexample: found}
-		}
-		return result.Counterexample != nil
+func Prove(ctx context.Context, task Task) (Result, error) {
+	if task.Claim.Kind == model.Equation {
+		return proveOfHistories(ctx, task)
 	}
-	for i, budget := range rounds {
-		if !s.grow(sampleSize(s.guesses)) {
-			break
-		}
-		if s.breaks(task.Claim) && (task.Brief || refuted(explore.Deep)) {
-			return result, nil
-		}
-		r, err := newRun(ctx, task, s, budget)
-		if err != nil {
-			break // plain induction has said why
-		}
-		if r.search(); errors.Is(r.attempt.Err(), smt.ErrMissing) {
-			return result, r.attempt.Err()
-		}
-		if r.trace != nil {
-			result = Result{Counterexample: &explore.Counterexample{Trace: r.trace, Witness: r.trace[len(r.trace)-1].Witness}}
-			refuted(explore.Short) // for a shortest trace
-			return result, nil
-		}
-		if latest := r.result(); latest.Theorem != nil || len(latest.Chain) >= len(result.Chain) {
-			result = latest
-		}
-		s.guesses = max(s.guesses, budget.guesses/2)
-		// After two rounds, the claim may well be false further out than the sample goes.
-		if result.Theorem != nil || task.Brief || i == 1 && refuted(explore.Deep) {
-			break
-		}
-	}
-	s.christen(result.Lemmas(task.Claim), task)
-	return result, nil
+	return proveOfStates(ctx, task)
 }
 
 // Lemmas returns the claims of the chain in order, but for the goal.

@@ -100,6 +100,8 @@ func (v *vocabulary) christen(lemmas []*model.Claim, task Task) {
 	for _, lemma := range lemmas {
 		words := v.keywords(lemma)
 		switch {
+		case len(words) == 0 && lemma.Pattern == nil:
+			words = []string{"lemma"}
 		case len(words) == 0:
 			words = []string{"lemma"}
 			for _, x := range lemma.Pattern.AppendVars(nil) {
@@ -147,7 +149,9 @@ func (v *vocabulary) keywords(lemma *model.Claim) (words []string) {
 			visit(arg, place{t.Symbol(), i})
 		}
 	}
-	visit(lemma.Pattern, place{})
+	if lemma.Pattern != nil {
+		visit(lemma.Pattern, place{})
+	}
 	for _, fragment := range slices.Concat(lemma.Given, lemma.Then) {
 		before := len(words)
 		for _, t := range []*term.Term{fragment.Left, fragment.Right} {
