@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"context"
 	"math/bits"
 	"slices"
@@ -14,6 +15,7 @@ import (
 
 const (
 	maxObservations = 12 // of a case, among which to choose
+	maxNames        = 3
 	maxChosen       = 4
 	historyGuesses  = 40
 	minCalls        = 3 // with fewer constructors, a sort is a list or a number
@@ -70,50 +72,80 @@ func (h *historian) guess(leaf *tactic.Leaf) *guess {
 	})
 	facts = facts[:min(len(facts), maxObservations)]
 	for size := 1; size <= maxChosen; size++ {
-		for chosen := uint(1); chosen < 1<<len(facts) && h.ctx.Err() == nil; chosen++ {
-			if bits.OnesCount(chosen) != size {
+		for set := uint(1); set < 1<<len(facts) && h.ctx.Err() == nil; set++ {
+			if bits.OnesCount(set) != size {
 				continue
 			}
-			g := h.denial(facts, chosen)
-			if g == nil || h.barred[g.key()] {
-				continue
+			var chosen []*logic.Formula
+			for i, fact := range facts {
+				if set>>i&1 == 1 {
+					chosen = append(chosen, fact)
+				}
 			}
-			if !h.breaks(g.claim) {
-				println(len(facts), g.claim.Given.String(), "=>", g.claim.Then.String())
-				return g
+			if g := h.unbroken(chosen); g != nil {
+				return cmp.Or(h.positive(chosen), g)
 			}
-			h.barred[g.key()] = true
 		}
 	}
 	return nil
 }
 
-// denial returns the guess that some facts do not hold together, or nil if they are not about one history.
-func (h *historian) denial(facts []*logic.Formula, chosen uint) *guess {
-	g := &guess{claim: &model.Claim{Kind: model.Equation, Never: true}, cost: bits.OnesCount(chosen)}
-	var vars []*term.Term
-	for i, fact := range facts {
-		if chosen>>i&1 == 1 {
-			g.literals, vars = append(g.literals, newLiteral(fact, 0)), fact.Right.AppendVars(fact.Left.AppendVars(vars))
+// positive returns "A(I) implies B(I)" in place of "A(I) and B(J) imply I = J", if that seems true.
+// It says that there is such a J too, which is often what makes it inductive.
+func (h *historian) positive(facts []*logic.Formula) *guess {
+	i := slices.IndexFunc(facts, func(f *logic.Formula) bool { return f.Negated && f.Left.IsVar() && f.Right.IsVar() })
+	if i < 0 {
+		return nil
+	}
+	merged := slices.Delete(slices.Clone(facts), i, i+1)
+	for j, f := range merged {
+		merged[j] = f.Map(term.Subst{{Var: facts[i].Left, Value: facts[i].Right}}.Apply)
+	}
+	for j, f := range merged {
+		implication := slices.Clone(merged)
+		implication[j] = f.Not()
+		if g := h.unbroken(implication); g != nil && !h.barred[g.key()] {
+			return g
 		}
 	}
-	states := slices.DeleteFunc(vars, func(x *term.Term) bool { return x.Sort() != h.state.Sort() })
-	if len(states) != 1 {
+	return nil
+}
+
+// unbroken returns the guess that some facts do not hold together, if it is new and no short history breaks it.
+func (h *historian) unbroken(facts []*logic.Formula) *guess {
+	g := h.denial(facts)
+	if g == nil || h.barred[g.key()] {
+		return nil
+	}
+	if h.barred[g.key()] = h.breaks(g.claim); h.barred[g.key()] {
+		return nil
+	}
+	return g
+}
+
+// denial returns the guess that some facts do not hold together, or nil if they are not about one history and a few names.
+func (h *historian) denial(facts []*logic.Formula) *guess {
+	var vars []*term.Term
+	for _, f := range facts {
+		vars = f.Right.AppendVars(f.Left.AppendVars(vars))
+	}
+	states := slices.DeleteFunc(slices.Clone(vars), func(x *term.Term) bool { return x.Sort() != h.state.Sort() })
+	if len(states) != 1 || len(vars) > 1+maxNames {
 		return nil
 	}
 	w := h.prover.Wording(h.vars)
 	w.Name(states[0], h.state.Name())
-	for i, l := range slices.Backward(g.literals) {
-		f := l.formula
-		switch denies := g.claim.Never && f.Form == logic.FormEqual; {
-		case denies && f.Negated:
-			g.claim.Then, g.claim.Never = w.Condition(f.Not()), false
-		case denies && f.Right.Is(term.False):
+	g := &guess{claim: &model.Claim{Kind: model.Equation, Never: true}, cost: len(facts)}
+	for _, f := range facts {
+		switch concludes := g.claim.Never && f.Form == logic.FormEqual; {
+		case concludes && !f.Negated && f.Right.Is(term.False):
 			g.claim.Then, g.claim.Never = w.Condition(logic.Equal(f.Left, h.module.Bool(true))), false
+		case concludes && f.Negated:
+			g.claim.Then, g.claim.Never = w.Condition(f.Not()), false
 		default:
-			g.claim.Given = append(w.Condition(f), g.claim.Given...)
+			g.claim.Given = append(g.claim.Given, w.Condition(f)...)
 		}
-		g.literals[i].key = w.Term(f.Left).Hash()*31 + w.Term(f.Right).Hash() + uint64(f.Form)<<1 + map[bool]uint64{true: 1}[f.Negated]
+		g.literals = append(g.literals, newLiteral(f.Map(w.Term), 0))
 	}
 	return g
 }
