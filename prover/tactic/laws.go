@@ -19,7 +19,14 @@ const (
 	positiveComesFrom                // and so does a number above 0
 	distributes                      // the result for two collections is made from the results for each
 	skips                            // a function that drops some elements gives the same without all of those
+	lacks                            // no element of the result has some constructor
+	yields                           // the result has so many elements of some form
+	shares                           // counts of different elements add up to at most a count of them all
 )
+
+func (kind lawKind) namesNothing() bool {
+	return kind == distributes || kind == yields || kind == shares
+}
 
 type lawKey struct {
 	kind     lawKind
@@ -99,7 +106,7 @@ func (s *search) lawInstances(n *node, left allowance) (plan []planned) {
 			hash = hash*0x9e3779b97f4a7c15 + value.Hash()
 		}
 		// A law that names new values changes the goal too much for another to follow at once.
-		if plan != nil && key.kind != distributes || !s.mark(hash) {
+		if plan != nil && !key.kind.namesNothing() || !s.mark(hash) {
 			return
 		}
 		law := s.law(key, guesses)
@@ -116,6 +123,10 @@ func (s *search) lawInstances(n *node, left allowance) (plan []planned) {
 	}
 	for _, call := range n.allCalls()[:n.inFacts] {
 		s.foldLaws(n, call, use)
+		s.yieldLaw(call, use)
+	}
+	if s.proving == nil {
+		s.shareLaws(n, use)
 	}
 	for _, call := range n.allCalls()[:n.inFacts] {
 		s.originLaws(n, call, use)

@@ -44,6 +44,7 @@ func (s *search) originLaws(n *node, call *term.Term, use lawUser) {
 		}
 		for i, item := range result.Elements(g) {
 			if n.IsElement(g, item) {
+				s.lackLaw(call, g, result.Elements(g), i, use)
 				s.elementOrigin(n, call, g, result.Elements(g), i, use)
 			}
 		}
@@ -63,11 +64,7 @@ func (s *search) elementOrigin(n *node, call *term.Term, g *term.Symbol, items [
 	} else {
 		element, values = term.App(items[i].Symbol(), widestArguments(names, items[i].Symbol())...), slices.Clone(items[i].Args())
 	}
-	if g.Comm {
-		values = append(values, term.App(g, slices.Concat(items[:i], items[i+1:])...))
-	} else {
-		values = append(values, term.App(g, items[:i]...), term.App(g, items[i+1:]...))
-	}
+	values = append(values, around(g, items, i)...)
 	holds := func(result *term.Term) ([]*term.Term, *logic.Formula) {
 		whole, others := s.holding(names, g, element)
 		return others, logic.Equal(result, whole)
@@ -80,6 +77,14 @@ func (s *search) elementOrigin(n *node, call *term.Term, g *term.Symbol, items [
 		parts := []*term.Term{union.Args()[0], n.Term(term.App(call.Symbol(), term.App(g, union.Args()[1:]...)))}
 		use(key, func() []guess { return s.guessUnionOrigin(names, g, element, holds) }, slices.Concat(parts, values)...)
 	}
+}
+
+// around returns the rest of a multiset without one item, or the parts of a list before and after it.
+func around(g *term.Symbol, items []*term.Term, i int) []*term.Term {
+	if g.Comm {
+		return []*term.Term{term.App(g, slices.Concat(items[:i], items[i+1:])...)}
+	}
+	return []*term.Term{term.App(g, items[:i]...), term.App(g, items[i+1:]...)}
 }
 
 // A symptom says something of a result. It returns the formula and the variables that it binds.
