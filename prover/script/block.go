@@ -192,8 +192,12 @@ func (e *elaborator) addClaim(scope *Scope, st *statement) error {
 		if len(refined.Inits) == 0 {
 			return diag.Errorf(name.Pos, "proof %s has no init, so nothing can refine it", name.Text)
 		}
+		if refined.Params != nil {
+			return diag.Errorf(name.Pos, "proof %s has a param, so it is no single system to refine", name.Text).
+				WithHint("give the constant its value by an equation")
+		}
 		target = e.restate.system(refined.System)
-		if err := e.checkSameValues(target, refined.base); err != nil {
+		if err := cmp.Or(e.checkUnchanged(refined.base), e.checkSameValues(target, refined.base)); err != nil {
 			return err
 		}
 	}

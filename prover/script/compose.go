@@ -77,7 +77,7 @@ func (e *elaborator) addHelpers() {
 		}
 		return e.checkNoNewValues(st.decl)
 	})
-	e.checkNoNewEquations()
+	e.report(e.checkUnchanged(e.base))
 	e.checkCountingKept()
 }
 
@@ -127,21 +127,41 @@ func (e *elaborator) checkNoNewValues(decl *syntax.Decl) error {
 	return nil
 }
 
-// checkNoNewEquations refuses an imported or refined module that redefines an operator of the block's own.
-func (e *elaborator) checkNoNewEquations() {
-	known := make(map[diag.Pos]bool, len(e.base.Equations))
-	for _, eq := range e.base.Equations {
-		known[eq.Pos] = true
+// checkUnchanged refuses what another module would change in one that is read together with it:
+// an equation for one of its operators, a membership in one of its sorts, or a subsort among them.
+func (e *elaborator) checkUnchanged(base *term.Module) error {
+	back, known := &translator{to: base}, map[diag.Pos]bool{}
+	for _, s := range slices.Concat(base.Equations, base.Memberships) {
+		known[s.Pos] = true
 	}
-	for _, eq := range e.Module.Equations {
-		f := eq.Left.Symbol()
-		if known[eq.Pos] || eq.Predefined || f != nil && (&translator{to: e.base}).symbol(f) == nil {
+	for _, s := range slices.Concat(e.Module.Equations, e.Module.Memberships) {
+		f := s.Left.Symbol()
+		if known[s.Pos] || s.Predefined || f != nil && back.symbol(f) == nil {
 			continue
 		}
-		e.report(diag.Errorf(eq.Pos, "proof %s brings in this equation, which would change the meaning of %s", e.Name, e.base.Name).
-			WithHint("give the operator a name that %s does not use", e.base.Name))
-		return
+		if s.Sort == nil {
+			return diag.Errorf(s.Pos, "proof %s brings in this equation, which would change the meaning of %s", e.Name, base.Name).
+				WithHint("give the operator a name that %s does not use", base.Name)
+		}
+		if s.Sort.Name != reach && back.sort(s.Sort) != nil {
+			return diag.Errorf(s.Pos, "proof %s brings in this membership, which would change the sort %s of %s", e.Name, s.Sort, base.Name).
+				WithHint("give one of the two sorts another name")
+		}
 	}
+	for _, kind := range e.Module.Kinds {
+		for _, sub := range kind.Sorts[1:] {
+			for _, super := range kind.Sorts[1:] {
+				if sub == super || !sub.Leq(super) {
+					continue
+				}
+				if a, b := base.Sort(sub.Name), base.Sort(super.Name); a != nil && b != nil && !a.Leq(b) {
+					return diag.Errorf(e.Pos, "proof %s makes %s a subsort of %s, which would change the meaning of %s", e.Name, sub, super, base.Name).
+						WithHint("give one of the two sorts another name")
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // checkSameValues refuses a constructor from outside a system's module that its initial states or

@@ -33,6 +33,18 @@ func (m *Module) Constructors(s *Sort) []*Symbol {
 	return found
 }
 
+// BuiltInSorts returns the predefined sorts that literals, true and false have.
+func (m *Module) BuiltInSorts() (sorts []*Sort) {
+	for _, f := range m.Symbols {
+		for _, d := range f.Decls {
+			if f.Special != "" && d.Predefined && m.IsConstructor(f) {
+				sorts = append(append(sorts, d.Result), d.Args...)
+			}
+		}
+	}
+	return sorts
+}
+
 // EquationsOf returns the executable equations whose left side has f on top.
 func (m *Module) EquationsOf(f *Symbol) []*Statement {
 	m.constructors.once.Do(m.findConstructors)

@@ -42,6 +42,7 @@ func (w *World) findOpenSorts() {
 	for _, d := range decls {
 		mark(built, d.Result)
 	}
+	builtIn := w.Module.BuiltInSorts()
 	// A sort that is empty only because its parts are becomes inhabited once they are opened.
 	for _, opens := range []func(*term.Sort) bool{
 		func(s *term.Sort) bool { return s.Parameter },
@@ -51,7 +52,8 @@ func (w *World) findOpenSorts() {
 		for _, kind := range w.Module.Kinds {
 			for _, sort := range slices.Backward(kind.Sorts[1:]) {
 				if opens(sort) {
-					w.open[sort] = true
+					// The elements of a sort below Nat are numbers, for which nothing can stand in.
+					w.open[sort] = !slices.ContainsFunc(builtIn, sort.Leq)
 					mark(inhabited, sort)
 				}
 			}

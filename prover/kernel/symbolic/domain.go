@@ -25,14 +25,7 @@ func (th *Theory) refinedSorts() map[*term.Sort]bool {
 	for _, mb := range th.module.Memberships {
 		refine(mb.Sort, mb.Left.Sort().Leq)
 	}
-	var builtIn []*term.Sort
-	for _, f := range th.module.Symbols {
-		if f.Special != "" && th.module.IsConstructor(f) {
-			for _, d := range predefinedDecls(f) {
-				builtIn = append(append(builtIn, d.Result), d.Args...)
-			}
-		}
-	}
+	builtIn := th.module.BuiltInSorts()
 	for sub, open := range th.open {
 		for _, other := range sub.Kind.Sorts {
 			unrelated := sub.Parameter && !sub.Leq(other) && !other.Leq(sub)
