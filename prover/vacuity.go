@@ -67,15 +67,19 @@ func (b *blockCheck) isProvedSafety(claim *model.Claim) bool {
 // An absence proves `never` claims from the theorems of a block.
 type absence struct {
 	*blockCheck
-	job   job
-	known map[string]bool // by statement
-	err   error
+	job    job
+	known  map[string]bool // by statement
+	misses int
+	err    error
 }
+
+// maxMisses ends the attempts in a block whose suspicions keep coming to nothing. Each costs a search for lemmas.
+const maxMisses = 24
 
 // proved reports whether a brief attempt proves never in every instance.
 func (a *absence) proved(ctx context.Context, never *model.Claim) bool {
 	statement := script.NewScope(a.Block).Statement(never)
-	if proved, known := a.known[statement]; known {
+	if proved, known := a.known[statement]; known || a.misses == maxMisses {
 		return proved
 	}
 	group := &model.Group{Claims: []*model.Claim{never}, Lemmas: slices.Clone(a.Claims)}
@@ -102,5 +106,8 @@ func (a *absence) proved(ctx context.Context, never *model.Claim) bool {
 		}
 		return err != nil || len(open) > 0
 	})
+	if !a.known[statement] {
+		a.misses++
+	}
 	return a.known[statement]
 }

@@ -39,6 +39,7 @@ type Explorer struct {
 	pools      map[round]*pool
 	further    map[*model.Claim][]unknown
 	rootStates termSet
+	toured     *tour
 }
 
 // rewriteLimit ends an evaluation that runs away, as one on an unlikely value may.

@@ -9,24 +9,6 @@ import (
 	"reprove/rewrite/term"
 )
 
-// glanceWork is what each round spends on signs of life. What it misses only costs a failed proof.
-const glanceWork = 1_500
-
-// glance shows states to look, and nil at the end of each pool, until it returns false.
-func (e *Explorer) glance(ctx context.Context, look func(*pool, *term.Term) bool) {
-	for _, r := range []round{{1, 0}, {1, 1}, {2, 0}, {2, 1}, {3, 0}, {1, wideBatch}} {
-		p := e.pool(r)
-		for _, state := range p.states(ctx, anyDepth(glanceWork)) {
-			if !look(p, state) {
-				return
-			}
-		}
-		if !look(p, nil) {
-			return
-		}
-	}
-}
-
 // Unseen returns, for each constructor in a claim's pattern that no explored state has in that
 // place, the claim that none ever does. Proving any of them shows that the claim is vacuous.
 func (e *Explorer) Unseen(ctx context.Context, c *model.Claim) ([]*model.Claim, error) {
@@ -41,7 +23,7 @@ func (e *Explorer) Unseen(ctx context.Context, c *model.Claim) ([]*model.Claim, 
 				unseen = append(unseen, &model.Claim{Name: c.Name, Pos: c.Pos, End: c.End, Pattern: pattern, Never: true})
 			}
 		}
-		e.glance(ctx, func(_ *pool, state *term.Term) bool {
+		e.glance(ctx, func(state *term.Term, _ func(*term.Statement) bool) bool {
 			unseen = slices.DeleteFunc(unseen, func(never *model.Claim) bool {
 				return state != nil && e.isShown(never, state)
 			})
@@ -138,11 +120,8 @@ type Unfired struct {
 func (e *Explorer) Unfired(ctx context.Context) ([]Unfired, error) {
 	return inTurn(ctx, e, func() (unfired []Unfired) {
 		rules := slices.Clone(e.Rules)
-		e.glance(ctx, func(p *pool, _ *term.Term) bool {
-			rules = slices.DeleteFunc(rules, func(rule *term.Statement) bool {
-				work, fired := p.fired[rule]
-				return fired && work <= glanceWork
-			})
+		e.glance(ctx, func(_ *term.Term, fired func(*term.Statement) bool) bool {
+			rules = slices.DeleteFunc(rules, fired)
 			return len(rules) > 0
 		})
 		for _, rule := range rules {

@@ -130,7 +130,7 @@ func (e *elaborator) checkNoNewValues(decl *syntax.Decl) error {
 // checkUnchanged refuses what another module would change in one that is read together with it:
 // an equation for one of its operators, a membership in one of its sorts, or a subsort among them.
 func (e *elaborator) checkUnchanged(base *term.Module) error {
-	back, known := &translator{to: base}, map[diag.Pos]bool{}
+	back, known := newTranslator(base), map[diag.Pos]bool{}
 	for _, s := range slices.Concat(base.Equations, base.Memberships) {
 		known[s.Pos] = true
 	}
@@ -180,7 +180,7 @@ func (e *elaborator) checkSameValues(system *model.System, base *term.Module) er
 	for _, v := range chosen {
 		pending = append(pending, v.Sort())
 	}
-	back := &translator{to: base}
+	back := newTranslator(base)
 	for seen := map[*term.Sort]bool{}; len(pending) > 0; pending = pending[1:] {
 		sort := pending[0]
 		if seen[sort] || back.sort(sort) == nil {

@@ -11,14 +11,19 @@ import (
 // A translator restates things over a module that includes their own. Sorts and operators go by name.
 type translator struct {
 	to   *term.Module
+	into func(*term.Term) *term.Term
 	lost *term.Term // a term that the module has no operator for
+}
+
+func newTranslator(to *term.Module) *translator {
+	return &translator{to: to, into: module.Into(to.Signature)}
 }
 
 func (tr *translator) sort(s *term.Sort) *term.Sort {
 	if s == nil {
 		return nil
 	}
-	if v := module.Translate(term.Var("", s), tr.to.Signature); v != nil {
+	if v := tr.into(term.Var("", s)); v != nil {
 		return v.Sort()
 	}
 	return nil
@@ -41,7 +46,7 @@ func (tr *translator) symbol(f *term.Symbol) *term.Symbol {
 func (tr *translator) vars(vars map[string]*term.Term) map[string]*term.Term {
 	image := make(map[string]*term.Term, len(vars))
 	for name, v := range vars {
-		if v = module.Translate(v, tr.to.Signature); v != nil {
+		if v = tr.into(v); v != nil {
 			image[name] = v
 		}
 	}
@@ -52,7 +57,7 @@ func (tr *translator) term(t *term.Term) *term.Term {
 	if t == nil {
 		return nil
 	}
-	image := module.Translate(t, tr.to.Signature)
+	image := tr.into(t)
 	if image == nil {
 		tr.lost = t
 		return t

@@ -95,8 +95,7 @@ func (s *Session) run(ctx context.Context, items iter.Seq[syntax.Item]) error {
 		switch item := item.(type) {
 		case *syntax.Module:
 			s.current = item.Name.Text
-			_, err := s.Loader.DB.Get(s.current)
-			s.warn(err)
+			s.warn(s.Loader.DB.Check(s.current))
 		case *syntax.View:
 			s.warn(s.Loader.DB.CheckView(item.Name.Text))
 		case *syntax.Command:

@@ -137,6 +137,18 @@ func (db *Database) Extend(name string, imports []string, decls []syntax.Decl, e
 	return m, faults.Err()
 }
 
+// Check returns the faults that defining a module brings to light. Unlike Get it keeps nothing, and passes over
+// the statements of the modules that it imports as they are, so a long chain of modules stays cheap.
+func (db *Database) Check(name string) error {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	v, faults := db.lookup(syntax.Name{Text: name}, false)
+	if faults == nil {
+		_, faults = flattenSome(v.unit, nil, func(u *unit) bool { return u == v.unit || u.steps != nil })
+	}
+	return faults.Err()
+}
+
 // CheckView returns the faults of a view, if it has any.
 func (db *Database) CheckView(name string) error {
 	db.mu.Lock()

@@ -10,6 +10,11 @@ import (
 // flatten returns the module of root with all that it imports, and their faults.
 // The module is nil if its sorts have no order.
 func flatten(root *unit, extra func(*term.Signature)) (*term.Module, diag.List) {
+	return flattenSome(root, extra, func(*unit) bool { return true })
+}
+
+// flattenSome has the statements of just the wanted units.
+func flattenSome(root *unit, extra func(*term.Signature), wanted func(*unit) bool) (*term.Module, diag.List) {
 	units := closure(root)
 	var faults diag.List
 	reported := map[*source]bool{}
@@ -34,7 +39,9 @@ func flatten(root *unit, extra func(*term.Signature)) (*term.Module, diag.List) 
 	m := &term.Module{Name: root.name, Pos: root.pos, Signature: b.sig, Vars: variables(root.vars, b.sig)}
 	// As in Maude, a module's own statements are tried before those that it imports.
 	for _, u := range slices.Concat(units[len(units)-1:], units[:len(units)-1]) {
-		faults = append(faults, addStatements(m, u)...)
+		if wanted(u) {
+			faults = append(faults, addStatements(m, u)...)
+		}
 	}
 	return m, faults
 }

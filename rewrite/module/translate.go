@@ -30,8 +30,9 @@ func newTranslator(steps []*morphism, to *term.Signature) *translator {
 	return &translator{steps: steps, to: to, symbols: map[*term.Symbol]symbolImage{}}
 }
 
-// Translate returns t as a term of a signature that has its sorts and operators under the same names, or nil.
-func Translate(t *term.Term, to *term.Signature) *term.Term { return newTranslator(nil, to).term(t) }
+// Into returns a function, for one goroutine, that restates a term in a signature that has its sorts and
+// operators under the same names, or returns nil.
+func Into(sig *term.Signature) func(*term.Term) *term.Term { return newTranslator(nil, sig).term }
 
 func (tr *translator) sort(s *term.Sort) *term.Sort {
 	t := typeOf(s)

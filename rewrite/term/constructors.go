@@ -10,6 +10,7 @@ type constructors struct {
 	once    sync.Once
 	is      []bool // by Symbol.Index
 	heading [][]*Statement
+	ofKind  map[*Kind][]*Symbol
 }
 
 // IsConstructor reports whether f builds values. That is so where f is marked ctor. An unmarked
@@ -24,9 +25,10 @@ func (m *Module) IsConstructor(f *Symbol) bool {
 // Constructors returns the constructors that can head a term of sort s. Literals are headed by
 // the Specials Zero, Successor, Minus, Division, Floats, Strings and Qids.
 func (m *Module) Constructors(s *Sort) []*Symbol {
+	m.constructors.once.Do(m.findConstructors)
 	var found []*Symbol
-	for _, f := range m.Symbols {
-		if f.Range == s.Kind && m.IsConstructor(f) && slices.ContainsFunc(f.Decls, func(d Decl) bool { return d.Result.Leq(s) }) {
+	for _, f := range m.constructors.ofKind[s.Kind] {
+		if slices.ContainsFunc(f.Decls, func(d Decl) bool { return d.Result.Leq(s) }) {
 			found = append(found, f)
 		}
 	}
@@ -87,6 +89,12 @@ func (m *Module) findConstructors() {
 			if e := f.Identity.Symbol(); e.Special == "" && !e.Parameter && c.heading[e.Index] == nil {
 				c.is[e.Index] = true
 			}
+		}
+	}
+	c.ofKind = map[*Kind][]*Symbol{}
+	for _, f := range m.Symbols {
+		if c.is[f.Index] {
+			c.ofKind[f.Range] = append(c.ofKind[f.Range], f)
 		}
 	}
 }

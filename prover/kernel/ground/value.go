@@ -27,7 +27,9 @@ func (w *World) findOpenSorts() {
 	inhabited, built := map[*term.Sort]bool{}, map[*term.Sort]bool{}
 	mark := func(set map[*term.Sort]bool, sort *term.Sort) {
 		for _, above := range sort.Kind.Sorts {
-			set[above] = set[above] || sort.Leq(above)
+			if sort.Leq(above) {
+				set[above] = true
+			}
 		}
 	}
 	var decls []term.Decl

@@ -72,7 +72,9 @@ func inhabited(m *term.Module, constructors []term.Decl, given func(*term.Sort) 
 	found := map[*term.Sort]bool{}
 	inhabit := func(sort *term.Sort) {
 		for _, super := range sort.Kind.Sorts {
-			found[super] = found[super] || sort.Leq(super)
+			if sort.Leq(super) {
+				found[super] = true
+			}
 		}
 	}
 	for _, kind := range m.Kinds {
