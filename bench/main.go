@@ -32,6 +32,7 @@ func sections() []section {
 		{"chance", "Probabilities", (*bench).chance},
 		{"population", "Population protocols", (*bench).population},
 		{"interfaces", "Other interfaces", (*bench).interfaces},
+		{"editor", "The language server", (*bench).editing},
 		{"start", "Start-up", (*bench).startUp},
 		{"search", "Search", (*bench).search},
 		{"reduce", "Reduction", (*bench).reduce},

@@ -20,8 +20,8 @@ type blockCheck struct {
 	instances []*instance
 
 	// Each job has findings of its own, so that their order does not depend on timing.
-	specification, vacuity findings
-	imports, groups        []findings
+	specification, imports, vacuity findings
+	groups                          []findings
 }
 
 // An outcome is the state of a claim. Its fields may be read once settled is closed.
@@ -32,7 +32,7 @@ type outcome struct {
 }
 
 func (c *checker) newBlockCheck(block *model.Block) *blockCheck {
-	b := &blockCheck{checker: c, Block: block, imports: make([]findings, len(block.Imported)), groups: make([]findings, len(block.Plan))}
+	b := &blockCheck{checker: c, Block: block, groups: make([]findings, len(block.Plan))}
 	for i, system := range block.Instances() {
 		b.instances = append(b.instances, newInstance(block, i, system))
 	}
@@ -59,12 +59,12 @@ func (b *blockCheck) run(ctx context.Context) {
 			stop()
 		}
 	})
-	for i, imported := range b.Imported {
-		jobs.Go(func() {
-			defer close(b.outcomes[imported.Claim].settled)
-			b.imports[i].faults = diag.From(diag.Recover(func() error { return b.adopt(imported) }))
-		})
-	}
+	jobs.Go(func() {
+		for _, imported := range b.Imported {
+			b.imports.faults = append(b.imports.faults, diag.From(diag.Recover(func() error { return b.adopt(imported) }))...)
+			close(b.outcomes[imported.Claim].settled)
+		}
+	})
 	for i, group := range b.Plan {
 		jobs.Go(func() {
 			b.runGroup(proving, group, &b.groups[i])
@@ -123,7 +123,7 @@ func (b *blockCheck) findings() findings {
 		return b.specification // the other jobs were cut short
 	}
 	var all findings
-	for _, found := range slices.Concat([]findings{b.specification}, b.imports, b.groups, []findings{b.vacuity}) {
+	for _, found := range slices.Concat([]findings{b.specification, b.imports}, b.groups, []findings{b.vacuity}) {
 		all.faults = append(all.faults, found.faults...)
 		all.assumptions = append(all.assumptions, found.assumptions...)
 		all.steps = append(all.steps, found.steps...)

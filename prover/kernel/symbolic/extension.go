@@ -10,7 +10,18 @@ import (
 
 // Extends reports whether th has old's sorts, values and functions, and if asked, its runs.
 func (th *Theory) Extends(old *Theory, runs bool) bool {
-	return slices.Equal(th.outline(old.module, runs), old.outline(old.module, runs))
+	extends, known := th.extends.Load(extension{old, runs})
+	if !known {
+		extends = slices.Equal(th.outline(old.module, runs), old.outline(old.module, runs))
+		th.extends.Store(extension{old, runs}, extends)
+	}
+	return extends.(bool)
+}
+
+// An extension is a question to Extends, which each lemma of an included block asks again.
+type extension struct {
+	old  *Theory
+	runs bool
 }
 
 // outline spells out all that bears on the meaning of the sorts and operators that scope declares.

@@ -31,6 +31,7 @@ type Theory struct {
 	nonEmpty  map[*term.Sort]bool
 	refined   map[*term.Sort]bool
 	checked   func() map[*term.Symbol]bool
+	extends   sync.Map // from extension to bool
 
 	unsupported error
 	isTotal     func(*term.Symbol) bool

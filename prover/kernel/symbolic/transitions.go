@@ -220,6 +220,9 @@ func (p *placer) occursIn(sort *term.Sort, seen map[*term.Sort]bool) bool {
 	}
 	seen[sort] = true
 	for _, f := range p.module.Constructors(sort) {
+		if f.Arity() == 0 {
+			continue
+		}
 		for _, d := range widestDecls(f, sort) {
 			if slices.ContainsFunc(d.Args, func(arg *term.Sort) bool { return p.occursIn(arg, seen) }) {
 				return true
