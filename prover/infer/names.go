@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -9,7 +8,6 @@ import (
 
 	"reprove/prover/logic"
 
-	"reprove/prover/model"
 	"reprove/prover/tactic"
 	"reprove/rewrite/term"
 )
@@ -83,87 +81,4 @@ func (v *vocabulary) nameAt(at place) string { return append(v.names[at], "")[0]
 func number(x *term.Term) int {
 	n, _ := logic.Number(x)
 	return n
-}
-
-// christen gives each lemma a name that no claim has, after what it speaks of.
-func (v *vocabulary) christen(lemmas []*model.Claim, task Task) {
-	block, taken := task.Block, map[string]bool{}
-	for _, known := range withInferred(task.Lemmas) {
-		taken[known.Claim().Name] = true
-	}
-	for _, claim := range block.Claims {
-		taken[claim.Name] = true
-	}
-	for _, imported := range block.Imported {
-		taken[imported.Claim.Name] = true
-	}
-	for _, lemma := range lemmas {
-		words := v.keywords(lemma)
-		switch {
-		case len(words) == 0 && lemma.Pattern == nil:
-			words = []string{"lemma"}
-		case len(words) == 0:
-			words = []string{"lemma"}
-			for _, x := range lemma.Pattern.AppendVars(nil) {
-				if occurrences(lemma.Pattern, x) > 1 {
-					words = []string{"unique", strings.ToLower(strings.TrimRight(x.Name(), "'"))}
-				}
-			}
-		case len(words) == 2 && words[0] == words[1]:
-			words[0] = "one"
-		case lemma.Never:
-			words = append([]string{"no"}, words...)
-		}
-		base := strings.Join(words[:min(len(words), 4)], "-")
-		lemma.Name = base
-		for i := 2; taken[lemma.Name]; i++ {
-			lemma.Name = fmt.Sprint(base, "-", i)
-		}
-		taken[lemma.Name] = true
-	}
-}
-
-// keywords returns the names of the constants and elements that a lemma singles out, then of the variables that it relates.
-func (v *vocabulary) keywords(lemma *model.Claim) (words []string) {
-	word := func(name string) {
-		name = strings.Trim(strings.ToLower(name), "_:' ")
-		if name != "" && !strings.ContainsAny(name, "_ ,()[]{}<>|;:=.`\"") {
-			words = append(words, name)
-		}
-	}
-	var visit func(t *term.Term, at place)
-	visit = func(t *term.Term, at place) {
-		switch f := t.Symbol(); {
-		case f == nil || f.Special == term.Wildcard || f.Special == term.Summand:
-		case t.Is(term.True):
-			word(v.nameAt(at))
-		case t.Is(term.False) || t.IsLiteral():
-			word(map[bool]string{true: "not-"}[t.Is(term.False)] + v.nameAt(at))
-		case f.Special == "" && (len(v.module.Constructors(t.Sort())) > 1 || at.index < 0) && v.module.Named(f.Name) != nil && t.Sort().Name != "Cid":
-			word(f.Name)
-		}
-		for i, arg := range t.Args() {
-			if v.theory.Collection(t) != nil {
-				i = -1
-			}
-			visit(arg, place{t.Symbol(), i})
-		}
-	}
-	if lemma.Pattern != nil {
-		visit(lemma.Pattern, place{})
-	}
-	for _, fragment := range slices.Concat(lemma.Given, lemma.Then) {
-		before := len(words)
-		for _, t := range []*term.Term{fragment.Left, fragment.Right} {
-			if t != nil && !t.Is(term.True) {
-				visit(t, place{})
-			}
-		}
-		for _, x := range (term.Condition{fragment}).AppendVars(nil) {
-			if len(words) == before || len(words) < 2 {
-				word(x.Name())
-			}
-		}
-	}
-	return words
 }

@@ -34,15 +34,15 @@ func (v *vocabulary) claim(o *outline, literals []*literal) *model.Claim {
 	for i, f := range rest {
 		rest[i] = v.asMembership(f)
 	}
-	if len(rest) == 1 && (rest[0].Negated || rest[0].Form == logic.FormAtMost || rest[0].Right != nil && rest[0].Right.Is(term.False)) {
-		opposite := rest[0].Not()
-		if !rest[0].Negated && rest[0].Form == logic.FormEqual {
-			opposite = logic.Equal(rest[0].Left, v.module.Bool(true))
+	if i := conclusion(rest); i >= 0 {
+		opposite := rest[i].Not()
+		if rest[i].Is(logic.FormEqual) {
+			opposite = logic.Equal(rest[i].Left, v.module.Bool(true))
 		}
 		if claim.Then, claim.Never = w.Condition(opposite), false; claim.Then == nil {
 			return nil
 		}
-		return claim
+		rest = slices.Delete(rest, i, i+1)
 	}
 	for _, f := range rest {
 		cond := w.Condition(v.asCount(f))
@@ -52,6 +52,16 @@ func (v *vocabulary) claim(o *outline, literals []*literal) *model.Claim {
 		claim.Given = append(claim.Given, cond...)
 	}
 	return claim
+}
+
+// conclusion returns the index of the literal whose opposite reads well after |=, or -1.
+func conclusion(literals []*logic.Formula) int {
+	return slices.IndexFunc(literals, func(f *logic.Formula) bool {
+		if len(literals) > 1 {
+			return f.Negated && f.Form == logic.FormEqual && f.Left.IsVar() && f.Right.IsVar()
+		}
+		return f.Negated || f.Form == logic.FormAtMost || f.Right != nil && f.Right.Is(term.False)
+	})
 }
 
 // definition returns the variable that a literal fixes in a way that a pattern can show, and its value.
