@@ -69,7 +69,10 @@ func (b *bench) editing() {
 
 func (e *editor) open(text string) {
 	e.send(object{"id": "start", "method": "initialize", "params": object{
-		"capabilities": object{"workspace": object{"inlayHint": object{"refreshSupport": true}}},
+		"capabilities": object{
+			"textDocument": object{"inlayHint": object{}},
+			"workspace":    object{"inlayHint": object{"refreshSupport": true}},
+		},
 	}})
 	e.receive()
 	e.send(object{"method": "initialized", "params": object{}})

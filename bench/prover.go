@@ -87,7 +87,7 @@ func (b *bench) certificates() {
 	var rows [][]string
 	var added []float64
 	for i, path := range []string{cloudChain, "proofs", "examples/abp.proof", cases + "infer/dijkstra.proof",
-		cases + "population/majority.proof", cases + "chance/payments.proof"} {
+		"examples/population/majority.proof", cases + "chance/payments.proof"} {
 		dir := b.path("certificate" + strconv.Itoa(i))
 		plain, certify, verify := b.reprove("", "check", path), b.reprove("", "check", "--certificate", dir, path), b.reprove("", "verify", dir)
 		b.measure(plain, certify, verify)
