@@ -4,7 +4,6 @@
 package annotate
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 
@@ -105,29 +104,4 @@ func isComment(text string) bool {
 	text = strings.TrimSpace(text)
 	return (strings.HasPrefix(text, "---") || strings.HasPrefix(text, "***")) &&
 		!strings.HasPrefix(strings.TrimSpace(text[3:]), "(") && !strings.HasSuffix(text, ")")
-}
-
-// Apply returns a file with edits, which are in order.
-func Apply(source []byte, edits []Edit) []byte {
-	const byteOrderMark = "\ufeff"
-	var out bytes.Buffer
-	if bytes.HasPrefix(source, []byte(byteOrderMark)) {
-		out.WriteString(byteOrderMark)
-	}
-	at := diag.Pos{Line: 1, Column: 1}
-	reached := func(p diag.Pos) bool { return at.Line > p.Line || at.Line == p.Line && at.Column >= p.Column }
-	var resume diag.Pos
-	for _, r := range token.Decode(source) + "\x00" {
-		for ; len(edits) > 0 && reached(edits[0].From); edits = edits[1:] {
-			out.WriteString(edits[0].Text)
-			resume = edits[0].To
-		}
-		if reached(resume) {
-			out.WriteRune(r)
-		}
-		if at.Column++; r == '\n' {
-			at = diag.Pos{Line: at.Line + 1, Column: 1}
-		}
-	}
-	return bytes.TrimSuffix(out.Bytes(), []byte{0})
 }

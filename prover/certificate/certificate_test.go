@@ -147,7 +147,7 @@ func TestReplayImportsNoSearch(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	allowed := regexp.MustCompile(`^reprove/prover/(certificate|input|script|peregrine|model|logic|replay|kernel(/.*)?)$`)
+	allowed := regexp.MustCompile(`^reprove/prover/(certificate|input|script|peregrine|model|logic|scc|replay|kernel(/.*)?)$`)
 	for path := range strings.FieldsSeq(string(listed)) {
 		if strings.HasPrefix(path, "reprove/prover") && !allowed.MatchString(path) {
 			t.Errorf("the replay depends on %s", path)

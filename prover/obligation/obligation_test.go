@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -85,8 +84,8 @@ func describe(problem *diag.Error, report Report) string {
 	return "assumed: " + problem.Msg + ": " + strings.Join(report.Assumptions, "; ")
 }
 
+// The cases in sound are traps, and not ordinary. A warning of a partial function is no assumption.
 func TestOrdinarySpecificationsNeedNoAssumption(t *testing.T) {
-	traps := []string{"not-confluent.proof", "not-terminating.proof", "stuck-call.proof"}
 	for _, pattern := range []string{"testdata/cases/*/*.proof", "proofs/*/*.proof", "examples/*.proof"} {
 		paths, _ := filepath.Glob("../../" + pattern)
 		if len(paths) == 0 {
@@ -94,12 +93,15 @@ func TestOrdinarySpecificationsNeedNoAssumption(t *testing.T) {
 		}
 		for _, path := range paths {
 			file, problems := script.Load(path, script.Options{})
+			if folder := filepath.Base(filepath.Dir(path)); folder == "sound" || folder == "errors" {
+				continue
+			}
 			if problems.Err() != nil {
-				continue // the cases of bad input
+				t.Fatal(problems)
 			}
 			for _, block := range file.Blocks {
 				report := Check(t.Context(), block, nil)
-				if trap := slices.Contains(traps, filepath.Base(path)); trap != (len(report.Errors) > 0) || report.Assumptions != nil {
+				if report.Errors.Err() != nil || report.Assumptions != nil {
 					t.Errorf("%s: %s: %v", path, block.Name, report)
 				}
 			}
