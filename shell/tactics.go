@@ -40,7 +40,7 @@ func (sh *Shell) apply(ctx context.Context, tactic func(*draft, *model.Group) er
 func (sh *Shell) induction(ctx context.Context, argument string) error {
 	return sh.apply(ctx, func(d *draft, g *model.Group) error {
 		g.Method, g.On = model.Induction, nil
-		for _, name := range strings.Fields(strings.TrimPrefix(argument, "on ")) {
+		for name := range strings.FieldsSeq(strings.TrimPrefix(argument, "on ")) {
 			vars := slices.Concat(d.claim.Given, d.claim.Then).AppendVars(nil)
 			v, err := script.NewScope(d.block).Term(name, vars...)
 			if err != nil || !v.IsVar() {

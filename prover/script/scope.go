@@ -44,16 +44,6 @@ func (s *Scope) Term(text string, vars ...*term.Term) (*term.Term, error) {
 	return p.Terms[0], nil
 }
 
-// Condition reads a condition. It may also use the named variables.
-func (s *Scope) Condition(text string, vars ...*term.Term) (term.Condition, error) {
-	tokens, err := scan(text)
-	if err != nil {
-		return nil, err
-	}
-	p, err := s.with(vars).parse(tokens, mixfix.Form{mixfix.Cond})
-	return p.Cond(), err
-}
-
 // Claim reads one claim with its period, such as `never [n]: P .` It cannot be a refinement.
 func (s *Scope) Claim(text string) (*model.Claim, error) {
 	st, err := readOne(text)

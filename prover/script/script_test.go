@@ -142,9 +142,6 @@ func TestScope(t *testing.T) {
 	if sum, err := scope.Term("K + N", c.Pattern.Args()[0]); err != nil || sum.Symbol().Name != "_+_" {
 		t.Errorf("got %v, %v", sum, err)
 	}
-	if cond, err := scope.Condition(`N > 0 /\ N = 1`); err != nil || len(cond) != 2 {
-		t.Errorf("got %v, %v", cond, err)
-	}
 	for _, text := range []string{"", "init < 0 > .", "never [a]: < 0 > . never [b]: < 1 > .", "never [a]: < 0 >"} {
 		if _, err := scope.Claim(text); err == nil {
 			t.Errorf("%q was taken for a claim", text)

@@ -28,15 +28,6 @@ func (n *Names) Fresh(sort *term.Sort) *term.Term {
 	return term.Var("#:"+strconv.Itoa(n.count), sort)
 }
 
-// Rename maps each of vars to a new variable of its sort.
-func (n *Names) Rename(vars []*term.Term) term.Subst {
-	renaming := make(term.Subst, len(vars))
-	for i, v := range vars {
-		renaming[i] = term.Binding{Var: v, Value: n.Fresh(v.Sort())}
-	}
-	return renaming
-}
-
 // Unify returns unifiers of s and t modulo axioms, in a fixed order. They need not be minimal.
 //
 // Multisets reduce to linear Diophantine equations (Stickel, 1981), which is complete. Lists use
