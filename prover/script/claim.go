@@ -70,6 +70,9 @@ func (s *Scope) readBody(c *model.Claim, keyword string, body []token.Token) err
 		forms = []mixfix.Form{{state, word("=>"), mixfix.Of(nil)}}
 	}
 	p, err := s.parse(body, forms...)
+	if i := token.Index(body, "|="); err != nil && i >= 0 && c.Kind != model.Stabilizes && keyword != "invariant" && diag.From(err)[0].Pos == body[i].Pos {
+		err = diag.Errorf(body[i].Pos, "%s takes no |=", keyword)
+	}
 	if err != nil {
 		return withForm(err, keyword)
 	}

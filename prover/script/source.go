@@ -123,9 +123,9 @@ const Keywords = "including init invariant never reachable eq ceq refines stabil
 	"expectation tests param prove assume var vars op ops sort endp"
 
 func unknownKeyword(t token.Token) *diag.Error {
-	err := diag.Errorf(t.Pos, "unexpected %s: expected a statement of a proof block", t.Text)
+	err := syntax.Unexpected(t, "a statement of a proof block", Keywords)
 	if slices.Contains([]string{"lemma", "theorem", "claim", "goal"}, t.Text) {
 		return err.WithHint("a claim starts with invariant, never, reachable, eq or ceq")
 	}
-	return err.Suggest(t.Text, strings.Fields(Keywords))
+	return err
 }

@@ -73,7 +73,8 @@ func (c *chart) misspelling(i int) *diag.Error {
 func inMaude(text string) string {
 	for _, entry := range [...]struct{ others, own string }{
 		{"!= /= <> ≠", "=/="}, {"≤ =<", "<="}, {"≥", ">="}, {"% mod", "rem"},
-		{"&& ∧", "and"}, {`|| \/ ∨`, "or"}, {"! ¬", "not"}, {"=> ==> -> → ⇒", "implies"},
+		{"&& ∧", "and"}, {`|| \/ ∨`, "or"}, {"! ¬", "not"}, {"=>", "implies"},
+		{"==> -> → ⇒", "implies; a rule has =>"},
 		{"/ div", "quo, or import RAT for /"}, {"-", "sd(M, N) for the distance, or import INT for -"},
 	} {
 		if slices.Contains(strings.Fields(entry.others), text) {

@@ -211,10 +211,14 @@ func (r *reader) stray() {
 	for len(r.rest) > 0 && !startsItem(r.rest[0].Text) {
 		r.takeLine()
 	}
-	err := diag.Errorf(first.Pos, "unexpected %s: expected a module, a view, a proof block or a command", first.Text)
-	if StartsDecl(first.Text) {
-		r.fault(err.WithHint("a declaration belongs inside a module"))
-		return
+	err := Unexpected(first, "a module, a view, a proof block or a command", "fmod mod view proof load reduce rewrite search")
+	switch {
+	case StartsDecl(first.Text):
+		err = err.WithHint("a declaration belongs inside a module")
+	case slices.Contains([]string{"init", "invariant", "never", "prove"}, first.Text):
+		err = err.WithHint("this belongs inside a proof block, before its endp")
+	case first.Text == ".":
+		err = err.WithHint("no period follows the end of a module or a proof block")
 	}
-	r.fault(err.Suggest(first.Text, []string{"fmod", "mod", "view", "proof", "load", "reduce", "rewrite", "search"}))
+	r.fault(err)
 }

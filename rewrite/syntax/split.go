@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"reprove/diag"
@@ -74,8 +75,17 @@ func RunsOnAmong(statement []token.Token, isKeyword func(string) bool, unknown f
 }
 
 func unknownKeyword(t token.Token) *diag.Error {
-	return diag.Errorf(t.Pos, "unexpected %s: expected a declaration or a statement", t.Text).
-		Suggest(t.Text, strings.Fields("protecting extending including sort sorts subsort op ops var vars mb cmb eq ceq rl crl"))
+	return Unexpected(t, "a declaration or a statement", "protecting extending including sort sorts subsort op ops var vars mb cmb eq ceq rl crl")
+}
+
+// Unexpected is the error for a word that stands where one of some keywords should.
+func Unexpected(t token.Token, expected, keywords string) *diag.Error {
+	err := diag.Errorf(t.Pos, "unexpected %s: expected %s", t.Text, expected)
+	isOpener := func(opener string) bool { return strings.HasPrefix(t.Text, opener) }
+	if slices.ContainsFunc([]string{"//", "/*", "#", "%", "--", "**", "—", "–"}, isOpener) {
+		return err.WithHint("a comment starts with --- or ***")
+	}
+	return err.Suggest(t.Text, strings.Fields(keywords))
 }
 
 func endsInPeriod(t token.Token) bool { return strings.HasSuffix(t.Text, ".") }
