@@ -23,12 +23,9 @@ const maxLocalMeasures = 6
 // minimal trap, the totals that stay as they are until an agent falls into it.
 func coarseFlow(net *petri.Net, goal petri.Goal) petri.Flow {
 	n := len(net.Places)
-	unused := region(goal.Pre.Zeros(n)).largestSiphon(net.Transitions)
-	usable := filter(net.Transitions, func(t petri.Transition) bool { return !unused.meets(t.Pre) })
+	empty, usable := net.Unused(goal)
+	unused := region(empty)
 	flow := petri.Flow{Measures: congruences(net, usable, goal)}
-	if bars := unused.bars(); bars != nil {
-		flow.Barriers = []petri.Barrier{{Bars: bars}}
-	}
 	measure := func(basis ...petri.Weights) {
 		for _, w := range filter(basis, net.Fits) {
 			flow.Measures = append(flow.Measures, petri.Measure{Weights: w})

@@ -98,10 +98,10 @@ func names(prefix string, n int) []string {
 // refine adds barriers that the run to m would have to cross, and reports whether it found any.
 func (o *oracle) refine(m member, firings []int) bool {
 	// A coarse flow does not tell which transitions were taken, so any may have been.
-	taken := o.Transitions
+	taken := o.reach.Usable
 	if o.exact {
 		taken = nil
-		for i, t := range o.Transitions {
+		for i, t := range o.reach.Usable {
 			if firings[o.reach.Class[i]] > 0 {
 				taken = append(taken, t)
 			}

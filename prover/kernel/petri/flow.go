@@ -74,8 +74,9 @@ func (m Measure) change(t Transition) int64 {
 
 // A Reach is an overestimate of the states that a goal's starts lead to.
 type Reach struct {
-	Script  string // declarations and assertions over Start, Current and Firings
-	Class   []int  // for each transition, the variable of Firings that counts it
+	Script  string       // declarations and assertions over Start, Current and Firings
+	Usable  []Transition // the others never fire
+	Class   []int        // for each of those, the variable of Firings that counts it
 	Classes int
 }
 
@@ -88,18 +89,42 @@ func (p *Problem) Reach(goal Goal, flow Flow) Reach {
 	for _, b := range flow.Barriers {
 		traits = append(traits, b.roles())
 	}
-	class, values := classify(p.Transitions, traits)
+	unused, usable := p.Unused(goal)
+	class, values := classify(usable, traits)
 
 	var script strings.Builder
 	script.WriteString(presburger.Declare(Start, len(p.Places)) + presburger.Declare(Current, len(p.Places)))
 	script.WriteString(presburger.Declare(Firings, len(values)) + goal.Pre.Assert(Start) + p.Invariant.Assert(Current))
+	for place := range unused {
+		if unused[place] {
+			fmt.Fprintf(&script, "(assert (= %s 0))\n", presburger.Name(Current, place))
+		}
+	}
+	absent := goal.Pre.Zeros(len(p.Places))
 	for i, m := range flow.Measures {
-		script.WriteString(m.fact(column(values, i)))
+		script.WriteString(m.fact(column(values, i), absent))
 	}
 	for i, b := range flow.Barriers {
 		script.WriteString(b.fact(column(values, len(flow.Measures)+i)))
 	}
-	return Reach{script.String(), class, len(values)}
+	return Reach{script.String(), usable, class, len(values)}
+}
+
+// Unused returns places that stay empty on all runs from a goal's starts, and the transitions that need none of them.
+func (n *Net) Unused(goal Goal) (unused []bool, usable []Transition) {
+	unused = goal.Pre.Zeros(len(n.Places))
+	isBlocked := func(t Transition) bool { return slices.ContainsFunc(t.Pre, func(p int) bool { return unused[p] }) }
+	for fed := true; fed; {
+		fed = false
+		for _, t := range n.Transitions {
+			if !isBlocked(t) {
+				for _, p := range t.Post {
+					fed, unused[p] = fed || unused[p], false
+				}
+			}
+		}
+	}
+	return unused, slices.DeleteFunc(slices.Clone(n.Transitions), isBlocked)
 }
 
 // classify numbers the transitions alike where they agree in all traits, and gives each class's traits.
@@ -131,8 +156,15 @@ func column(rows [][]int64, i int) []int64 {
 }
 
 // fact says that the total now is the total at the start plus the changes that each class made.
-func (m Measure) fact(changes []int64) string {
-	now, before := weighted(Current, m.Weights), weighted(Start, m.Weights)
+// It leaves out the places that are absent at the start, so that the solver knows the total from the goal.
+func (m Measure) fact(changes []int64, absent []bool) string {
+	initial := slices.Clone(m.Weights)
+	for p := range initial {
+		if absent[p] {
+			initial[p] = 0
+		}
+	}
+	now, before := weighted(Current, m.Weights), weighted(Start, initial)
 	if slices.ContainsFunc(changes, func(change int64) bool { return change != 0 }) {
 		before = "(+ " + before + " " + weighted(Firings, changes) + ")"
 	}
