@@ -23,7 +23,7 @@ type Failure struct {
 
 // Describe says in words how the goal fails.
 func (f *Failure) Describe(problem *petri.Problem) string {
-	input, end := "an input of %d %s fails", "a state that has no step to another"
+	input := "an input of %d %s fails"
 	if f.Smallest {
 		input = "the smallest input that fails has %d %s"
 	}
@@ -31,14 +31,19 @@ func (f *Failure) Describe(problem *petri.Problem) string {
 	if len(f.Start) == 1 {
 		agents = "agent"
 	}
-	if f.Component > 1 {
-		end = fmt.Sprintf("%d states that it passes through for ever", f.Component)
-	}
 	text := fmt.Sprintf(input, len(f.Start), agents)
 	if answer := problem.Goals[f.Goal].Consensus; answer != nil {
 		text += fmt.Sprintf(", and should get the answer %v", *answer)
 	}
-	return text + "; a fair run can end in " + end
+	return text + "; " + Ending(f.Component)
+}
+
+// Ending says in words that a run ends in a bottom component of that many states.
+func Ending(component int) string {
+	if component > 1 {
+		return fmt.Sprintf("a fair run can end in %d states that it passes through for ever", component)
+	}
+	return "a fair run can end in a state that has no step to another"
 }
 
 // A budget is the work that a search may still do, in agents looked at.

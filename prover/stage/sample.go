@@ -18,11 +18,13 @@ const (
 // reach late, since there are many kinds of agent or many states.
 func (r *refuter) sample(ctx context.Context) (best *Failure) {
 	random, most := rand.New(rand.NewPCG(0, 0)), maxSampled
-	samplers := make([]sampler, len(r.Goals))
+	samplers, kinds := make([]sampler, len(r.Goals)), 0
 	for i, goal := range r.Goals {
 		samplers[i] = newSampler(r.Net, goal, random)
+		kinds += len(samplers[i].kinds)
 	}
-	for left := (budget{ctx, sampleWork}); r.cleared <= most && left.spend(100); {
+	// Few kinds of agent make few starts.
+	for left := (budget{ctx, min(sampleWork, kinds*maxSampled*tryWork)}); r.cleared <= most && left.spend(100); {
 		goal := random.IntN(len(r.Goals))
 		start := samplers[goal].start(r.cleared + random.IntN(1+random.IntN(most-r.cleared+1)))
 		if len(start) > most || !r.Goals[goal].Pre.Holds(start.Counts(len(r.Places))) {

@@ -93,26 +93,25 @@ func (c *census) proves(f presburger.Formula) bool {
 	return answer.Status == smt.Unsat
 }
 
-// holds says that a condition is met, where the variable state is the whole state.
+// holds says that a condition is met, where the variable state is the whole state. The agents must be ground.
 func (c *census) holds(state *term.Term, cond term.Condition) presburger.Formula {
-	return anyOf(c.definite(func() []way {
-		return c.solve(cond, way{subst: term.Subst{{Var: state, Value: c.nameCrowd(state.Sort(), c.whole)}}})
-	}))
+	return anyOf(c.solve(cond, c.naming(state)...))
 }
 
-// definite refuses ways whose guards tell the instances of an agent apart.
-func (c *census) definite(find func() []way) []way {
-	known := c.variables
-	ways := find()
+// naming returns the one way in which a variable is the whole state.
+func (c *census) naming(state *term.Term) []way { return []way{c.bindCrowd(state, c.whole, way{})} }
+
+// definite refuses ways whose guards tell the instances of an agent apart, by a variable past those known.
+func definite(ways []way, known int) []way {
 	for _, w := range ways {
-		c.checkDefinite(presburger.Indicator(w.guard), known)
+		checkDefinite(presburger.Indicator(w.guard), known)
 	}
 	return ways
 }
 
 const notFinite = "the condition before ~> is not seen to limit a start to finitely many kinds of agent"
 
-func (c *census) checkDefinite(value presburger.Term, known int) {
+func checkDefinite(value presburger.Term, known int) {
 	if !value.Below(known) {
 		refuse(notFinite)
 	}

@@ -9,28 +9,28 @@ import (
 	"reprove/rewrite/term"
 )
 
-// solveFold finds a closed form for a function that recurs over its argument number over.
+// solveFold finds a closed form for a function that recurs over a crowd.
 //
 // It guesses from the values on single agents. A guess is right if, with it in place of each
 // recursive call, some equation always applies and all that apply give the guess again. That is
 // an induction on the equations, which terminate.
-func (c *census) solveFold(f *term.Symbol, args []*term.Term, over int, name string) {
-	args = slices.Clone(args)
-	if args[over] = c.join.Identity; slices.ContainsFunc(slices.Concat(args[:over], args[over+1:]), isOpen) {
+func (c *census) solveFold(k call) {
+	f, name := k.f, k.name
+	if slices.ContainsFunc(slices.Concat(k.args[:k.over], k.args[k.over+1:]), isOpen) {
 		refuse("%s recurs over the state, and another of its arguments depends on the state too", f)
 	}
-	guesses := c.guesses(f, args, over)
-	args[over] = c.nameCrowd(f.Domain[over].Top(), c.whole)
+	guesses := c.guesses(k)
+	k = k.on(c.nameCrowd(f.Domain[k.over].Top(), c.whole))
 
 	for _, guess := range guesses {
-		if c.confirms(f, args, name, guess, presburger.Equal, guess(c.whole)) {
+		if c.confirms(k, guess, presburger.Equal, guess(c.whole)) {
 			return
 		}
 	}
 	// What an agent with variables adds may vary. A lower bound can still show that no start holds it.
 	for _, guess := range guesses {
 		above := func(counts crowd) presburger.Term { return presburger.Sum(guess(counts), c.unknown()) }
-		if slices.ContainsFunc(c.agents, isOpen) && c.isNumeric(f.Range) && c.confirms(f, args, name, above, presburger.AtMost, guess(c.whole)) {
+		if slices.ContainsFunc(c.agents, isOpen) && c.isNumeric(f.Range) && c.confirms(k, above, presburger.AtMost, guess(c.whole)) {
 			c.folds[name] = func(counts crowd) presburger.Term { return presburger.Sum(guess(counts), c.surplus(name, counts)) }
 			return
 		}
@@ -38,39 +38,36 @@ func (c *census) solveFold(f *term.Symbol, args []*term.Term, over int, name str
 	refuse("%s is not a sum, maximum, minimum, remainder, conjunction or disjunction over the agents of every state", f)
 }
 
+// on returns the same call on another crowd.
+func (k call) on(state *term.Term) call {
+	k.args = slices.Clone(k.args)
+	k.args[k.over] = state
+	return k
+}
+
 // confirms takes the step of the induction. If that fails, it forgets all that it found under the hypothesis.
-func (c *census) confirms(f *term.Symbol, args []*term.Term, name string, hypothesis closedForm,
-	relation func(a, b presburger.Term) presburger.Formula, value presburger.Term,
-) (holds bool) {
-	path, calls, folds := c.path, c.calls, c.folds
+func (c *census) confirms(k call, hypothesis closedForm, relation func(a, b presburger.Term) presburger.Formula, value presburger.Term) (holds bool) {
+	path, outer := c.path, c.functions
 	defer func() {
-		if c.path, c.calls = path, calls; !holds {
-			c.folds = folds
+		if c.path, c.calls, c.solving = path, outer.calls, outer.solving; !holds {
+			c.folds = outer.folds
 		}
 	}()
-	c.path, c.calls, c.folds = c.anyState(), nil, maps.Clone(folds)
-	c.folds[name] = hypothesis
-	branches := c.branches(f, args)
+	c.path, c.calls, c.folds, c.solving = c.anyState(), nil, maps.Clone(c.folds), c.solving+1
+	c.folds[k.name] = hypothesis
+	branches := c.branches(k)
 	return c.proves(covered(branches)) && c.proves(agree(branches, relation, value))
 }
 
 // guesses returns the closed forms that fit the values of a function on no agent and on one.
-func (c *census) guesses(f *term.Symbol, args []*term.Term, over int) []closedForm {
+func (c *census) guesses(k call) []closedForm {
 	on := func(state *term.Term) (n *big.Int) {
-		call := slices.Clone(args)
-		call[over] = state
-		n, _ = c.encode(c.reduce(term.App(f, call...))).Constant()
+		n, _ = c.encode(c.reduce(term.App(k.f, k.on(state).args...)), k.reading).Constant()
 		return n
 	}
 	shares, base := make([]*big.Int, len(c.agents)), new(big.Int)
 	for p, agent := range c.agents {
-		var least term.Subst
-		for _, v := range agent.AppendVars(nil) {
-			if c.isNumeric(v.Kind()) {
-				least = least.Bind(v, c.module.Int(0))
-			}
-		}
-		shares[p] = on(least.Apply(agent))
+		shares[p] = on(c.withNumbers(agent, 0))
 	}
 	lowest, highest := base, base
 	if c.join.Identity != nil && attempt(func() { base = on(c.join.Identity) }) == nil {
@@ -80,14 +77,14 @@ func (c *census) guesses(f *term.Symbol, args []*term.Term, over int) []closedFo
 	}
 	sum, most, least := summing(base, shares), extreme(lowest, shares, +1), extreme(highest, shares, -1)
 	remainder := func(m *big.Int) closedForm { return func(counts crowd) presburger.Term { return sum(counts).Mod(m) } }
-	if f.Range == c.module.Bool(true).Kind() {
+	if k.f.Range == c.module.Bool(true).Kind() {
 		if base.Sign() > 0 {
 			most, least = least, most
 		}
 		return []closedForm{most, least, remainder(big.NewInt(2))}
 	}
 	guesses := []closedForm{sum, most, least}
-	for _, eq := range c.equations(f) {
+	for _, eq := range c.equations(k.f) {
 		if eq.Right.Is("number _rem_") && eq.Right.Args()[1].IsGround() {
 			if m, ok := c.reduce(eq.Right.Args()[1]).Int(); ok && m.Sign() > 0 {
 				guesses = append(guesses, remainder(m))

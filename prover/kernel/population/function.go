@@ -14,6 +14,7 @@ type functions struct {
 	calls    []string // those that are being unfolded, each without its crowd
 	unfolded int
 	folds    map[string]closedForm
+	solving  int // folds whose induction is under way
 }
 
 // A closedForm gives the value of a function that recurs over a crowd.
@@ -23,6 +24,7 @@ type closedForm func(crowd) presburger.Term
 const (
 	maxCallDepth = 2 * MaxKinds
 	maxUnfolded  = 200_000
+	maxSolving   = 16
 )
 
 // A recurrence ends the unfolding of a call that has come to itself again.
@@ -30,62 +32,71 @@ type recurrence struct{ call string }
 
 func (r *recurrence) Error() string { return "recursion in " + r.call }
 
+// A call is a user's function on settled arguments.
+type call struct {
+	f       *term.Symbol
+	args    []*term.Term
+	over    int    // the first argument that is a crowd, or -1
+	name    string // tells it from calls that differ in more than that crowd
+	reading reading
+}
+
 // call evaluates a user's function by its equations.
-func (c *census) call(t *term.Term) presburger.Term {
+func (c *census) call(t *term.Term, r reading) presburger.Term {
 	f := t.Symbol()
 	if c.unfolded++; !c.isFree(f) || len(c.equations(f)) == 0 {
 		refuse("%s is not a function of the numbers of agents", show(t))
-	} else if len(c.calls) > maxCallDepth || c.unfolded > maxUnfolded {
-		refuse("the recursion of %s is not a fold over the state", f)
+	} else if len(c.calls) > maxCallDepth || c.unfolded > maxUnfolded || c.solving > maxSolving {
+		refuse("the recursion of %s is not a fold over the state, or it carries an accumulator", f)
 	}
-	args, name, over := make([]*term.Term, f.Arity()), fmt.Sprint(f.Index), -1
+	k := call{f: f, over: -1, name: fmt.Sprint(f.Index, r), reading: r}
 	var counts crowd
 	for i, arg := range t.Args() {
-		args[i] = c.settle(arg)
-		if named, ok := c.crowdNamed(args[i]); ok && over < 0 {
-			over, counts, name = i, named, name+" _"
+		k.args = append(k.args, c.settle(arg))
+		if named, ok := c.crowdNamed(k.args[i]); ok && k.over < 0 {
+			k.over, counts, k.name = i, named, k.name+" _"
 		} else {
-			name += fmt.Sprintf(" %q", args[i])
+			k.name += fmt.Sprintf(" %q", k.args[i])
 		}
 	}
-	if over >= 0 && c.folds[name] == nil && slices.Contains(c.calls, name) {
-		must(&recurrence{name})
-	}
-	if c.folds[name] == nil {
-		value, recurs := c.inline(f, args, name)
+	if c.folds[k.name] == nil {
+		if k.over >= 0 && slices.Contains(c.calls, k.name) {
+			must(&recurrence{k.name})
+		}
+		value, recurs := c.inline(k)
 		if !recurs {
 			return value
 		}
-		c.solveFold(f, args, over, name)
+		c.solveFold(k)
 	}
-	return c.folds[name](counts)
+	return c.folds[k.name](counts)
 }
 
 // inline returns the value of the first equation that applies, unless the call recurs.
-func (c *census) inline(f *term.Symbol, args []*term.Term, name string) (value presburger.Term, recurs bool) {
+func (c *census) inline(k call) (value presburger.Term, recurs bool) {
 	outer := c.calls
 	defer func() { c.calls = outer }()
-	c.calls = append(slices.Clip(outer), name)
+	c.calls = append(slices.Clip(outer), k.name)
 	err := try(func() {
 		known := c.variables
-		branches := c.branches(f, args)
+		branches := c.branches(k)
 		for i, b := range slices.Backward(branches) {
 			if b.halves != nil {
-				refuse("%s splits a state in two, and does not recur on the parts", f)
+				refuse("%s splits a state in two, and does not recur on the parts", k.f)
 			}
-			if c.checkDefinite(b.value, known); i == len(branches)-1 {
+			if checkDefinite(b.value, known); i == len(branches)-1 {
 				value = b.value
 			}
 			value = presburger.If(b.guard, b.value, value)
 		}
 		if !c.proves(covered(branches)) {
-			refuse("the equations of %s do not cover every state", f)
+			refuse("the equations of %s do not cover every state", k.f)
 		}
 		if len(branches) > 1 && !c.proves(agree(branches, presburger.Equal, value)) {
-			refuse("the equations of %s give one state several values", f)
+			refuse("the equations of %s give one state several values", k.f)
 		}
 	})
-	if r, ok := errors.AsType[*recurrence](err); ok && r.call == name {
+	if r, ok := errors.AsType[*recurrence](err); ok && r.call == k.name {
 		return value, true
 	}
 	must(err)
@@ -121,24 +132,27 @@ func agree(branches []branch, relation func(a, b presburger.Term) presburger.For
 	return presburger.And(all...)
 }
 
-// branches lists the ways in which equations apply to a call on settled arguments, owise ones last.
-func (c *census) branches(f *term.Symbol, args []*term.Term) (branches []branch) {
+// branches lists the ways in which equations apply to a call, owise ones last.
+func (c *census) branches(k call) (branches []branch) {
 	for _, owise := range []bool{false, true} {
 		rest := way{}.provided(presburger.Not(covered(branches)))
-		for _, eq := range c.equations(f) {
-			if eq.Left.Symbol() != f {
-				refuse("the equation%s can rewrite any call of %s", at(eq.Pos), f)
+		for _, eq := range c.equations(k.f) {
+			if eq.Left.Symbol() != k.f {
+				refuse("the equation%s can rewrite any call of %s", at(eq.Pos), k.f)
 			}
 			if eq.Owise == owise {
-				branches = append(branches, c.apply(eq, args, rest)...)
+				branches = append(branches, c.apply(eq, k, rest)...)
 			}
 		}
+	}
+	if k.reading == lenient {
+		branches = append(branches, branch{guard: presburger.Not(covered(branches))})
 	}
 	return branches
 }
 
-func (c *census) apply(eq *term.Statement, args []*term.Term, ways []way) (branches []branch) {
-	known, halved := c.variables, -1
+func (c *census) apply(eq *term.Statement, k call, ways []way) (branches []branch) {
+	args, known, halved := k.args, c.variables, -1
 	for i, pattern := range eq.Left.Args() {
 		if _, isCrowd := c.crowdNamed(args[i]); isCrowd && halved < 0 && eq.Cond == nil && c.isHalves(pattern) {
 			halved = i
@@ -150,11 +164,12 @@ func (c *census) apply(eq *term.Statement, args []*term.Term, ways []way) (branc
 		b := branch{guard: w.guard}
 		if halved >= 0 {
 			counts, _ := c.crowdNamed(args[halved])
-			b = c.halve(eq, eq.Left.Args()[halved].Args(), counts, w)
-		} else {
-			b.value = c.value(w.subst.Apply(eq.Right))
+			b.guard = presburger.And(w.guard, presburger.AtMost(presburger.Int(2), counts.size()))
+			w = c.halve(eq, eq.Left.Args()[halved].Args(), counts, w)
+			b.halves = &w.guard
 		}
-		c.checkDefinite(presburger.Indicator(b.guard), known)
+		c.under(w.guard, func() { b.value = c.evaluate(w.subst.Apply(eq.Right), k.reading) })
+		checkDefinite(presburger.Indicator(b.guard), known)
 		branches = append(branches, b)
 		return nil
 	})
@@ -169,8 +184,8 @@ func (c *census) isHalves(pattern *term.Term) bool {
 	})
 }
 
-func (c *census) halve(eq *term.Statement, halves []*term.Term, counts crowd, w way) branch {
-	b := branch{guard: presburger.And(w.guard, presburger.AtMost(presburger.Int(2), counts.size()))}
+// halve binds two variables to unknown parts that make up a crowd.
+func (c *census) halve(eq *term.Statement, halves []*term.Term, counts crowd, w way) way {
 	first, second := c.unknownCrowd(), slices.Clone(counts)
 	facts := []presburger.Formula{w.guard}
 	for p := range second {
@@ -182,7 +197,5 @@ func (c *census) halve(eq *term.Statement, halves []*term.Term, counts crowd, w 
 		}
 		w, facts = c.bindCrowd(halves[i], half, w), append(facts, presburger.Positive(half.size()))
 	}
-	b.halves = new(presburger.And(facts...))
-	c.under(*b.halves, func() { b.value = c.value(w.subst.Apply(eq.Right)) })
-	return b
+	return way{w.subst, presburger.And(facts...)}
 }

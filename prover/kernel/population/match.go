@@ -54,6 +54,9 @@ func (c *census) solve(cond term.Condition, ways ...way) []way {
 		ways = c.extend(ways, func(w way) []way {
 			switch fragment.Form {
 			case term.Equals:
+				if fragment.Right.Is(term.True) {
+					return w.provided(c.truth(w.subst.Apply(fragment.Left), lenient))
+				}
 				return w.provided(c.equal(w.subst.Apply(fragment.Left), w.subst.Apply(fragment.Right)))
 			case term.Matches:
 				return c.fit(fragment.Left, w.subst.Apply(fragment.Right), w)
@@ -182,7 +185,7 @@ func (c *census) fitScalar(pattern, subject *term.Term, w way) []way {
 	value, zero := c.scalars[subject.Name()], presburger.Int(0)
 	switch {
 	case pattern.IsGround():
-		return w.provided(presburger.Equal(value, c.encode(pattern)))
+		return w.provided(presburger.Equal(value, c.encode(pattern, strict)))
 	case pattern.IsVar() && c.isNumeric(pattern.Kind()):
 		// A sort of numbers is told by the signs that it lacks.
 		var guards []presburger.Formula

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -29,34 +30,62 @@ type Model struct {
 	Rules []*term.Statement // by transition
 	Uses  []*model.Claim    // the invariants that make up Problem.Invariant
 
-	// Overflow, where set, names the rule that made more kinds of agent than were allowed. The net
-	// then has one more place, for all further kinds, and the goal demands that it stays empty.
-	Overflow *Outside
-
-	space *space
+	// Overflows is set where the rules make more kinds of agent than were allowed. The net then
+	// has one more place, for all further kinds, and the goal demands that it stays empty.
+	Overflows bool
 }
 
 // Outside says why a claim is not in the class that can be read as a net.
-type Outside struct{ Reason string }
+type Outside struct {
+	Reason   string
+	TooLarge bool // a net with fewer kinds of agent, which overflows, may still be read
+}
 
 func (e *Outside) Error() string { return e.Reason }
-
-func outside(format string, args ...any) *Outside { return &Outside{fmt.Sprintf(format, args...)} }
 
 // MaxKinds is the most kinds of agent that a net is given.
 const MaxKinds = 512
 
-// Extract reads a stabilizes claim, with up to that many kinds of agent beyond which it overflows.
+// Extract reads a stabilizes claim, with up to that many kinds of agent. Past those the net overflows, and past MaxKinds it is refused.
 // The invariants must hold in all reachable states of the system. They serve if each start is initial.
 func Extract(ctx context.Context, solver *smt.Solver, system *model.System, claim *model.Claim, kinds int, invariants []*model.Claim) (m *Model, err error) {
 	defer catch(&err)
-	s := &space{ctx: ctx, solver: solver, system: system, claim: claim, module: system.Module, reducer: reduce.New(system.Module), choices: map[*term.Sort][]*term.Term{}}
 	if claim.Protocol != nil {
-		return &Model{Protocol: *claim.Protocol, Rules: system.Rules, space: s}, nil
+		return &Model{Protocol: *claim.Protocol, Rules: system.Rules}, nil
 	}
+	s := newSpace(ctx, solver, system, claim)
 	s.findJoin()
-	starters := s.starters(claim)
-	m = s.net(starters, min(kinds, MaxKinds))
+	starters, refusal := s.starters()
+	if refusal != nil {
+		return nil, refusal
+	}
+	return s.read(starters, kinds, invariants), nil
+}
+
+// Narrow is Extract for only those starts that hold the simplest kinds of agent. Its model can refute the claim, and never prove it.
+func Narrow(ctx context.Context, solver *smt.Solver, system *model.System, claim *model.Claim, kinds int) (m *Model, err error) {
+	defer catch(&err)
+	s := newSpace(ctx, solver, system, claim)
+	s.findJoin()
+	starters, refusal := s.starters()
+	if refusal == nil {
+		refuse("the starts hold few kinds of agent already")
+	}
+	return s.read(s.simplest(starters, kinds/2), kinds, nil), nil
+}
+
+// read returns the net that the starters lead to, with the claim as its goal.
+func (s *space) read(starters []*term.Term, kinds int, invariants []*model.Claim) *Model {
+	claim := s.claim
+	for _, v := range claim.Then.AppendVars(nil) {
+		if !term.Equal(v, claim.Pattern) && term.Index(claim.Given.AppendVars(nil), v) >= 0 {
+			refuse("%s is on both sides of ~>, and the condition after it can speak only of the current state", show(v))
+		}
+	}
+	if kinds >= MaxKinds {
+		s.net(starters, MaxKinds, 2) // if the kinds are endless, meetings of the newest mostly show it at once
+	}
+	m := s.net(starters, min(kinds, MaxKinds), math.MaxInt)
 
 	first, now := s.census(starters), s.census(m.Agents)
 	pre := []presburger.Formula{first.holds(claim.Pattern, claim.Given)}
@@ -70,13 +99,13 @@ func Extract(ctx context.Context, solver *smt.Solver, system *model.System, clai
 	if len(invariants) > 0 && first.allInitial(goal.Pre, len(m.Places)) {
 		m.Invariant, m.Uses = now.invariant(invariants)
 	}
-	if m.Overflow != nil {
+	if m.Overflows {
 		// Nothing takes from that place. So if it is empty in the end, the run was one of the system.
 		overflown := presburger.Positive(presburger.Var(len(m.Agents)))
 		goal.Post, m.Invariant = presburger.And(goal.Post, presburger.Not(overflown)), presburger.Or(overflown, m.Invariant)
 	}
 	m.Goals = []petri.Goal{goal}
-	return m, nil
+	return m
 }
 
 // An abort carries an error out of the deep recursion of a reading, to the nearest catch.
@@ -98,7 +127,7 @@ func must(err error) {
 	}
 }
 
-func refuse(format string, args ...any) { must(outside(format, args...)) }
+func refuse(format string, args ...any) { must(&Outside{Reason: fmt.Sprintf(format, args...)}) }
 
 func try(f func()) (err error) {
 	defer catch(&err)
@@ -133,6 +162,11 @@ type space struct {
 	listed int
 
 	choices map[*term.Sort][]*term.Term // the values of each sort that a nonexec rule chooses from
+}
+
+func newSpace(ctx context.Context, solver *smt.Solver, system *model.System, claim *model.Claim) *space {
+	m := system.Module
+	return &space{ctx: ctx, solver: solver, system: system, claim: claim, module: m, reducer: reduce.New(m), choices: map[*term.Sort][]*term.Term{}}
 }
 
 // findJoin finds the constructor of multisets, and checks that nothing but rules acts on them.

@@ -39,7 +39,7 @@ const helpers = `
   eq weight(none) = 0 .             eq weight(A R) = if isBird(A) then 2 else 1 fi + weight(R) .
   eq pairs(a a R) = 1 + pairs(R) .  eq pairs(R) = 0 [owise] .
 
-  ops small light tiny lit even odd twins partial : Pop -> Bool .
+  ops small light tiny lit even odd twins partial unless allA : Pop -> Bool .
   eq small(none) = true .           eq small(A R) = isSmall(A) and small(R) .
   ceq tiny(bird(N) R) = false if N > 1 .               eq tiny(R) = true [owise] .
   eq lit(none) = false .            eq lit(A R) = A == cell(on) or-else lit(R) .
@@ -47,14 +47,17 @@ const helpers = `
   eq odd(none) = false .            eq odd(A R) = even(R) .
   eq twins(A A R) = true .          eq twins(R) = false [owise] .
   eq partial(a R) = true .          eq light(C) = heaviest(C) < 2 .
+  ceq unless(C) = false if partial(C) .                eq unless(C) = true [owise] .
+  eq allA(none) = true .            eq allA(a R) = allA(R) .
 
   ops isBird isSmall : Agent -> Bool .
   eq isBird(bird(N)) = true .       eq isBird(A) = false [owise] .
   eq isSmall(bird(N)) = N <= 2 .    eq isSmall(A) = true [owise] .
 
-  ops upTo tally : Nat Pop -> Nat .
+  ops upTo tally load : Nat Pop -> Nat .
   eq upTo(0, C) = count(bird(0), C) .                  eq upTo(s N, C) = count(bird(s N), C) + upTo(N, C) .
   eq tally(N, none) = N .           eq tally(N, A R) = tally(s N, R) .
+  eq load(N, a R) = load(N, R) .    eq load(N, b R) = load(s N, R) .       eq load(N, R) = N [owise] .
 
   op isZero : Nat -> Bool .
   eq isZero(0) = true .             eq isZero(s N) = false .
@@ -102,6 +105,7 @@ func TestFormulasAgreeWithTheEngine(t *testing.T) {
 		"min(count(a, C), count(b, C)) = 1", "2 divides size(C)", "lit(C) xor even(C) xor tiny(C)", "lit(C) implies not even(C)",
 		"if lit(C) then count(a, C) else size(C) fi = 1", "C = a b", "C =/= none", "C :: NePop", "count(a, C) : NzNat",
 		"bird(N) R := C /\\ count(a, R) = N", "A A := C", "s N := count(a, C) /\\ N < count(b, C)", "a X := C",
+		"partial(C)", "partial(C) and lit(C)", "if lit(C) then partial(C) else even(C) fi", "unless(C)", "not unless(C)", "allA(C)",
 	} {
 		block, m, err := extract(t, "", "small(C)", condition)
 		if err != nil {
@@ -206,9 +210,11 @@ func TestWhatIsOutsideTheClassIsRefusedWithTheReason(t *testing.T) {
 		{"", "small(C)", "count(a, C) * count(b, C) = 0", "not linear"},
 		{"", "small(C)", "count(a, C) rem count(b, C) = 0", "not linear"},
 		{"", "small(C)", "sd(count(a, C) - 1, 2) = 0", "no value where"},
-		{"", "small(C)", "partial(C)", "equations of partial do not cover"},
+		{"", "small(C)", "not partial(C)", "equations of partial do not cover"},
+		{"", "small(C)", "partial(C) or not partial(C)", "equations of partial do not cover"},
 		{"", "small(C)", "pairs(C) = 0", "pairs is not a sum"},
 		{"", "small(C)", "tally(0, C) = 0", "recursion of tally"},
+		{"", "small(C)", "load(0, C) = 0", "carries an accumulator"},
 		{"", "small(C)", "size(birds(C)) = 0", "not a function of the numbers of agents"},
 	} {
 		_, _, err := extract(t, c.statements, c.pre, c.post)

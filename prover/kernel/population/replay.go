@@ -11,38 +11,41 @@ import (
 	"reprove/rewrite/term"
 )
 
-// Replay returns a run of the net as a trace, once the engine has confirmed that it refutes the
-// claim: it starts as the claim allows, takes real steps, and ends in a state that breaks the
-// claim, inside a bottom component of that many states.
-func (m *Model) Replay(ctx context.Context, start petri.Multiset, run []int, component int) (trace model.Trace, err error) {
-	defer catch(&err)
-	s := *m.space
-	s.ctx = ctx
-	trace = model.Trace{{State: m.State(start)}}
-	steppers := map[*term.Statement]*reduce.Stepper{}
+// Trace returns a run of the net in the module's terms, or nil if it leaves the kinds of agent that the net has.
+func (m *Model) Trace(state petri.Multiset, run []int) model.Trace {
+	trace := model.Trace{{State: m.State(state)}}
 	for _, i := range run {
-		rule, before := m.Rules[i], trace[len(trace)-1].State
-		if start = m.Transitions[i].Fire(start); slices.Contains(start, len(m.Agents)) {
-			return nil, m.Overflow
+		if state = m.Transitions[i].Fire(state); slices.Contains(state, len(m.Agents)) {
+			return nil
 		}
-		if steppers[rule] == nil {
-			steppers[rule] = s.stepper(false, rule)
+		trace = append(trace, model.Step{Rule: m.Rules[i], State: m.State(state)})
+	}
+	return trace
+}
+
+// Confirm has the engine check that a trace refutes a stabilizes claim, whatever the form of the
+// module: it starts as the claim allows, takes real steps, and ends in a state that breaks the
+// claim, inside a bottom component of that many states.
+func Confirm(ctx context.Context, system *model.System, claim *model.Claim, trace model.Trace, component int) (err error) {
+	defer catch(&err)
+	s, steppers := newSpace(ctx, nil, system, claim), map[*term.Statement]*reduce.Stepper{}
+	for i, step := range trace[1:] {
+		if steppers[step.Rule] == nil {
+			steppers[step.Rule] = s.stepper(false, step.Rule)
 		}
-		after := m.State(start)
-		if !slices.ContainsFunc(s.steps(steppers[rule], before), func(step reduce.Step) bool { return term.Equal(step.State, after) }) {
-			return nil, errors.New("a step of the net is no step of its rule")
+		if !slices.ContainsFunc(s.steps(steppers[step.Rule], trace[i].State), func(next reduce.Step) bool { return term.Equal(next.State, step.State) }) {
+			return errors.New("a step of the run is no step of its rule")
 		}
-		trace = append(trace, model.Step{Rule: rule, State: after})
 	}
 	first, last := trace[0].State, trace[len(trace)-1].State
 	// The conditions of a protocol are formulas from the outset, so there is nothing to compare them with.
-	if c := s.claim; c.Protocol == nil && (!first.Sort().Leq(c.Pattern.Sort()) || !s.meets(first, c.Given) || s.meets(last, c.Then)) {
-		return nil, errors.New("a run of the net does not break the claim")
+	if claim.Protocol == nil && (!first.Sort().Leq(claim.Pattern.Sort()) || !s.meets(first, claim.Given) || s.meets(last, claim.Then)) {
+		return errors.New("the run does not break the claim")
 	}
 	if !s.isRecurrent(last, component) {
-		return nil, errors.New("a run of the net does not end in a bottom component")
+		return errors.New("the run does not end in a bottom component")
 	}
-	return trace, nil
+	return nil
 }
 
 func (s *space) meets(state *term.Term, cond term.Condition) (met bool) {

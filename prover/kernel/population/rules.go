@@ -24,7 +24,7 @@ type builder struct {
 	*space
 	model    *Model
 	agents   termSet
-	limit    int
+	limit    int // of the kinds of agent
 	meetings int
 	known    map[string]bool // the transitions so far
 }
@@ -44,9 +44,10 @@ type seat struct {
 // overflow stands for the last place until it is known how many there are.
 const overflow = math.MaxInt32
 
-func (s *space) net(starters []*term.Term, limit int) *Model {
+// net closes the starters under the rules, where a new kind of agent meets only so many of the latest.
+func (s *space) net(starters []*term.Term, limit, company int) *Model {
 	b := &builder{space: s, limit: limit, known: map[string]bool{}}
-	b.model = &Model{Protocol: model.Protocol{Problem: &petri.Problem{Net: &petri.Net{}}, Join: s.join}, space: s}
+	b.model = &Model{Protocol: model.Protocol{Problem: &petri.Problem{Net: &petri.Net{}}, Join: s.join}}
 	for _, agent := range starters {
 		b.agents.add(agent)
 	}
@@ -57,7 +58,7 @@ func (s *space) net(starters []*term.Term, limit int) *Model {
 		checkAgent(b.agents.terms[p])
 		for _, seat := range seats {
 			if !seat.pattern.Each(b.agents.terms[p], nil, func(term.Subst) bool { return false }) {
-				seat.takers = append(seat.takers, p)
+				seat.takers = append(seat.takers[max(0, len(seat.takers)+1-company):], p)
 			}
 		}
 		b.fire(alone, petri.Multiset{p})
@@ -158,7 +159,7 @@ func (b *builder) widen(groups []petri.Multiset, places []int, allowed func(int)
 			}
 		}
 		if b.meetings+len(wider) > maxMeetings {
-			refuse("the rules can take more than %d different groups of agents", maxMeetings)
+			must(&Outside{fmt.Sprintf("the rules can take more than %d different groups of agents", maxMeetings), true})
 		}
 	}
 	slices.SortFunc(wider, slices.Compare)
@@ -187,9 +188,10 @@ func (b *builder) place(agent *term.Term, maker *term.Statement) int {
 	if len(b.agents.terms) < b.limit || b.agents.find(agent) >= 0 {
 		return b.agents.add(agent)
 	}
-	if b.model.Overflow == nil {
-		b.model.Overflow = outside("%s makes ever new kinds of agent, such as %s", Describe(maker), show(agent))
+	if b.limit == MaxKinds {
+		must(&Outside{fmt.Sprintf("%s makes ever new kinds of agent, such as %s", Describe(maker), show(agent)), true})
 	}
+	b.model.Overflows = true
 	return overflow
 }
 
@@ -221,7 +223,7 @@ func (b *builder) finish() *Model {
 	for _, agent := range m.Agents {
 		m.Places = append(m.Places, show(agent))
 	}
-	if m.Overflow != nil {
+	if m.Overflows {
 		m.Places = append(m.Places, "(other kinds)")
 	}
 	instances := map[string]int{}

@@ -2,16 +2,27 @@ package population
 
 import (
 	"math/big"
+	"slices"
 	"strings"
 
 	"reprove/prover/kernel/presburger"
 	"reprove/rewrite/term"
 )
 
-// value returns what t reduces to: a number as itself, a Bool as 1 or 0, and any other constant by its number.
-func (c *census) value(t *term.Term) presburger.Term {
+// A reading says what to make of a term that may stay stuck.
+type reading bool
+
+const (
+	strict  reading = false // refuse it
+	lenient reading = true  // take it for false, where it matters only whether a Bool comes to true
+)
+
+func (c *census) value(t *term.Term) presburger.Term { return c.evaluate(t, strict) }
+
+// evaluate returns what t reduces to: a number as itself, a Bool as 1 or 0, and any other constant by its number.
+func (c *census) evaluate(t *term.Term, r reading) presburger.Term {
 	if t.IsGround() {
-		return c.encode(c.reduce(t))
+		return c.encode(c.reduce(t), r)
 	}
 	if t.IsVar() {
 		if !isFresh(t) {
@@ -23,11 +34,11 @@ func (c *census) value(t *term.Term) presburger.Term {
 	}
 	switch args := t.Args(); t.Symbol().Special {
 	case "":
-		return c.call(t)
+		return c.call(t, r)
 	case term.Count, term.Sum:
 		return c.tally(t)
 	case term.Branch:
-		return c.branch(c.truth(args[0]), args[1], args[2])
+		return c.branch(c.truth(args[0], strict), args[1], args[2], r)
 	case term.Equality:
 		return presburger.Indicator(c.equal(args[0], args[1]))
 	case term.Unequal:
@@ -35,26 +46,28 @@ func (c *census) value(t *term.Term) presburger.Term {
 	case term.SortTest:
 		return presburger.Indicator(c.hasSort(args[0], t.Symbol().Tested))
 	case term.Not, term.And, term.Or, term.Xor, term.Implies:
-		return presburger.Indicator(c.connect(t))
+		return presburger.Indicator(c.connect(t, r))
 	}
 	return c.arithmetic(t)
 }
 
-func (c *census) truth(t *term.Term) presburger.Formula { return presburger.Positive(c.value(t)) }
+func (c *census) truth(t *term.Term, r reading) presburger.Formula {
+	return presburger.Positive(c.evaluate(t, r))
+}
 
-func (c *census) isNumeric(kind *term.Kind) bool {
-	zero := c.module.Special(term.Zero)
+func (s *space) isNumeric(kind *term.Kind) bool {
+	zero := s.module.Special(term.Zero)
 	return zero != nil && zero.Range == kind
 }
 
-func (c *census) encode(normal *term.Term) presburger.Term {
+func (c *census) encode(normal *term.Term, r reading) presburger.Term {
 	if n, ok := normal.Int(); ok && normal.Kind() != c.module.Bool(true).Kind() {
 		return presburger.Big(n)
 	}
 	switch {
 	case c.isNumeric(normal.Kind()):
 		refuse("%s is not a whole number", show(normal))
-	case normal.Is(term.True), normal.Is(term.False):
+	case normal.Is(term.True), normal.Is(term.False), r == lenient:
 		return presburger.Indicator(presburger.Bool(normal.Is(term.True)))
 	case normal.Kind() == c.module.Bool(true).Kind():
 		refuse("%s is neither true nor false", show(normal))
@@ -64,21 +77,25 @@ func (c *census) encode(normal *term.Term) presburger.Term {
 	return presburger.Int(c.constants.add(normal))
 }
 
-func (c *census) branch(cond presburger.Formula, then, otherwise *term.Term) presburger.Term {
+func (c *census) branch(cond presburger.Formula, then, otherwise *term.Term, r reading) presburger.Term {
 	var a, b presburger.Term
 	if !cond.IsFalse() {
-		c.under(cond, func() { a = c.value(then) })
+		c.under(cond, func() { a = c.evaluate(then, r) })
 	}
 	if !cond.IsTrue() {
-		c.under(presburger.Not(cond), func() { b = c.value(otherwise) })
+		c.under(presburger.Not(cond), func() { b = c.evaluate(otherwise, r) })
 	}
 	return presburger.If(cond, a, b)
 }
 
-func (c *census) connect(t *term.Term) presburger.Formula {
-	f := c.truth(t.Args()[0])
+func (c *census) connect(t *term.Term, r reading) presburger.Formula {
+	// Stuck arguments can make any other connective true, as in `P or not P`, and so can a user's equation.
+	if !t.Is(term.And) || slices.ContainsFunc(c.equations(t.Symbol()), func(eq *term.Statement) bool { return !eq.Predefined }) {
+		r = strict
+	}
+	f := c.truth(t.Args()[0], r)
 	for _, arg := range t.Args()[1:] {
-		switch g := c.truth(arg); t.Symbol().Special {
+		switch g := c.truth(arg, r); t.Symbol().Special {
 		case term.And:
 			f = presburger.And(f, g)
 		case term.Or:
