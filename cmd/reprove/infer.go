@@ -38,9 +38,7 @@ func (f *inferFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	printer := report.NewPrinter(cmd.ErrOrStderr())
-	printer.Sources = result.Sources
-	if printer.Diagnostics(result.Diagnostics); result.Diagnostics.Err() != nil {
+	if printFaults(cmd, result); result.Diagnostics.Err() != nil {
 		return exitError
 	}
 	path := filepath.Clean(paths[0])
@@ -55,7 +53,7 @@ func (f *inferFlags) run(cmd *cobra.Command, paths []string) error {
 		err = annotate.Replace(path, source, text)
 	}
 	if err == nil && !result.Holds() {
-		printer.Report(result)
+		report.NewPrinter(cmd.ErrOrStderr()).Report(result)
 		return exitUnproved
 	}
 	return err

@@ -58,7 +58,7 @@ The file - is standard input. A limit of 0 is none.
 As in Maude, a faulty statement is dropped with a warning. So is a command that is out of scope.
 The exit status is 2 if some input could not be read, or a command failed or reached a limit.`,
 		Example: "  reprove run cloud.maude\n  echo 'reduce in NAT : 2 ^ 100 .' | reprove run -",
-		Args:    cobra.MinimumNArgs(1),
+		Args:    withUsage(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			var status error
 			printer := report.NewPrinter(cmd.ErrOrStderr())
