@@ -17,7 +17,7 @@ prove: build
 	bin/reprove check proofs
 
 test:
-	@scripts/need z3 maude nvim:neovim $(if $(filter Linux,$(shell uname)),cvc5) $(if $(shell grep -sx ID=debian /etc/os-release),chromium)
+	@scripts/need z3 maude python3 nvim:neovim $(if $(filter Linux,$(shell uname)),cvc5) $(if $(shell grep -sx ID=debian /etc/os-release),chromium)
 	go test ./...
 
 # The long form of the search for false proofs. SEED moves it on to other specifications.
