@@ -52,7 +52,7 @@ func (e *Explorer) choosesNames() bool {
 }
 
 func (e *Explorer) isData(v *term.Term, c *class) bool {
-	return c.ruled && len(e.constructors(v.Sort())) == 0 && !e.IsOpen(v.Sort())
+	return c.ruled && len(e.constructors(v.Sort())) == 0 && !e.HasStandIns(v.Sort())
 }
 
 // choose returns the first few values of v with which the rule's condition can be met.

@@ -86,7 +86,7 @@ func (g *generator) series(kind *term.Kind) []func(int) *term.Term {
 		}
 	}
 	for _, sort := range kind.Sorts {
-		if g.IsOpen(sort) {
+		if g.HasStandIns(sort) {
 			found = append(found, func(i int) *term.Term { return standIn(sort, i) })
 		}
 	}

@@ -89,7 +89,7 @@ func (e *Explorer) exists(atom *term.Term) bool {
 
 func (e *Explorer) standIns(sort *term.Sort) (row []*term.Term) {
 	for _, s := range sort.Kind.Sorts {
-		for i := 0; s.Leq(sort) && e.IsOpen(s) && i < e.theories.universe; i++ {
+		for i := 0; s.Leq(sort) && e.HasStandIns(s) && i < e.theories.universe; i++ {
 			row = append(row, standIn(s, i))
 		}
 	}

@@ -19,7 +19,7 @@ type World struct {
 	*model.System
 	Reducer *reduce.Reducer
 
-	open     map[*term.Sort]bool
+	standIns map[*term.Sort]bool
 	queries  map[*model.Claim]*reduce.Query
 	steppers map[*term.Statement]*reduce.Stepper
 	chosen   term.Subst // what the steppers give to unbound variables

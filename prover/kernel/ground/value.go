@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"reprove/prover/logic"
 	"reprove/rewrite/term"
 )
 
@@ -13,70 +14,24 @@ func (w *World) Builds(f *term.Symbol) bool {
 	return w.Module.IsConstructor(f) || f.Parameter && f.Arity() == 0 && f.Decls[0].Result.Parameter
 }
 
-// IsOpen reports whether a sort is any non-empty set: it is a theory's, or has no terms to be built
-// from. Variables of such a sort stand in for its elements, different variables for different ones.
-func (w *World) IsOpen(sort *term.Sort) bool {
-	if w.open == nil {
-		w.findOpenSorts()
-	}
-	return w.open[sort]
-}
-
-func (w *World) findOpenSorts() {
-	w.open = map[*term.Sort]bool{}
-	inhabited, built := map[*term.Sort]bool{}, map[*term.Sort]bool{}
-	mark := func(set map[*term.Sort]bool, sort *term.Sort) {
-		for _, above := range sort.Kind.Sorts {
-			if sort.Leq(above) {
-				set[above] = true
-			}
+// HasStandIns reports whether variables of a sort stand in for its elements, different variables for
+// different ones. That is so for an open sort, unless it has those of a subsort, or its elements are built in.
+func (w *World) HasStandIns(sort *term.Sort) bool {
+	if w.standIns == nil {
+		open, builtIn := logic.OpenSorts(w.Module), w.Module.BuiltInSorts()
+		w.standIns = map[*term.Sort]bool{}
+		for s := range open {
+			inherits := !s.Parameter && slices.ContainsFunc(s.Kind.Sorts, func(sub *term.Sort) bool { return sub != s && sub.Leq(s) && open[sub] })
+			w.standIns[s] = open[s] && !inherits && !slices.ContainsFunc(builtIn, s.Leq)
 		}
 	}
-	var decls []term.Decl
-	for _, f := range w.Module.Symbols {
-		if w.Module.IsConstructor(f) {
-			decls = append(decls, f.Decls...)
-		}
-	}
-	for _, mb := range w.Module.Memberships {
-		decls = append(decls, term.Decl{Result: mb.Sort})
-	}
-	for _, d := range decls {
-		mark(built, d.Result)
-	}
-	builtIn := w.Module.BuiltInSorts()
-	// A sort that is empty only because its parts are becomes inhabited once they are opened.
-	for _, opens := range []func(*term.Sort) bool{
-		func(s *term.Sort) bool { return s.Parameter },
-		func(s *term.Sort) bool { return !inhabited[s] && !built[s] },
-		func(s *term.Sort) bool { return !inhabited[s] },
-	} {
-		for _, kind := range w.Module.Kinds {
-			for _, sort := range slices.Backward(kind.Sorts[1:]) {
-				if opens(sort) {
-					// The elements of a sort below Nat are numbers, for which nothing can stand in.
-					w.open[sort] = !slices.ContainsFunc(builtIn, sort.Leq)
-					mark(inhabited, sort)
-				}
-			}
-		}
-		for before := -1; before != len(decls); {
-			before = len(decls)
-			decls = slices.DeleteFunc(decls, func(d term.Decl) bool {
-				ready := !slices.ContainsFunc(d.Args, func(arg *term.Sort) bool { return !inhabited[arg] })
-				if ready {
-					mark(inhabited, d.Result)
-				}
-				return ready
-			})
-		}
-	}
+	return w.standIns[sort]
 }
 
 // IsConstructed reports whether t is made of constructors, literals and stand-ins alone.
 func (w *World) IsConstructed(t *term.Term) bool {
 	if t.IsVar() {
-		return w.IsOpen(t.Sort())
+		return w.HasStandIns(t.Sort())
 	}
 	return w.Builds(t.Symbol()) && !slices.ContainsFunc(t.Operands(), func(arg *term.Term) bool { return !w.IsConstructed(arg) })
 }

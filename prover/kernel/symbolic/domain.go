@@ -47,56 +47,6 @@ func (th *Theory) isWidened(sort *term.Sort) bool {
 // IsOpen reports whether a sort stands for any non-empty set.
 func (th *Theory) IsOpen(sort *term.Sort) bool { return th.open[sort] }
 
-// findOpenSorts notes the sorts of parameters and those with no ground terms, and the sorts that surely have values.
-// One that only memberships fill may be empty, and so may those that are built from it.
-func (th *Theory) findOpenSorts() {
-	var decls []term.Decl
-	for _, f := range th.module.Symbols {
-		if th.module.IsConstructor(f) {
-			decls = append(decls, f.Decls...)
-		}
-	}
-	unbuilt := func(sort *term.Sort) bool {
-		return sort.Parameter || !slices.ContainsFunc(decls, func(d term.Decl) bool { return d.Result.Leq(sort) })
-	}
-	built := inhabited(th.module, decls, unbuilt)
-	th.open = map[*term.Sort]bool{}
-	th.nonEmpty = inhabited(th.module, decls, func(sort *term.Sort) bool {
-		th.open[sort] = !built[sort] || unbuilt(sort)
-		return th.open[sort] && !th.hasMemberships(sort)
-	})
-}
-
-// inhabited returns the sorts that have terms, if those that are given have.
-func inhabited(m *term.Module, constructors []term.Decl, given func(*term.Sort) bool) map[*term.Sort]bool {
-	found := map[*term.Sort]bool{}
-	inhabit := func(sort *term.Sort) {
-		for _, super := range sort.Kind.Sorts {
-			if sort.Leq(super) {
-				found[super] = true
-			}
-		}
-	}
-	for _, kind := range m.Kinds {
-		for _, sort := range kind.Sorts {
-			if given(sort) {
-				inhabit(sort)
-			}
-		}
-	}
-	for waiting, before := slices.Clone(constructors), -1; before != len(waiting); {
-		before = len(waiting)
-		waiting = slices.DeleteFunc(waiting, func(d term.Decl) bool {
-			ready := all(d.Args, func(arg *term.Sort) bool { return found[arg] })
-			if ready {
-				inhabit(d.Result)
-			}
-			return ready
-		})
-	}
-	return found
-}
-
 // Shapes returns patterns that cover the values of a sort. Their variables are bound ones.
 // A list or multiset is split into its first element and the rest.
 func (th *Theory) Shapes(sort *term.Sort) ([]*term.Term, error) {
@@ -135,8 +85,8 @@ func (th *Theory) shapes(sort *term.Sort, outer *term.Symbol, fresh func(*term.S
 		if sub == sort || !sub.Leq(sort) || covered(sub) {
 			continue
 		}
-		flat := !th.hasMemberships(sub) && all(th.assoc[sort.Kind.Index], func(f *term.Symbol) bool { return !th.mayHead(f, sub) })
-		if flat || th.open[sub] && !th.hasMemberships(sub) || th.IsIntegerSort(sub) {
+		flat := all(th.assoc[sort.Kind.Index], func(f *term.Symbol) bool { return !th.mayHead(f, sub) })
+		if (flat || th.open[sub]) && !logic.HasMemberships(th.module, sub) || th.IsIntegerSort(sub) {
 			shapes = append(shapes, fresh(sub))
 		} else if sub.Parameter {
 			return nil, unknown

@@ -115,7 +115,3 @@ func (s *Simplifier) areDisjoint(t, other *term.Term) bool {
 func (th *Theory) haveNoMeet(a, b *term.Sort) bool {
 	return !a.Leq(b) && !b.Leq(a) && !th.isRefined(a) && !th.isRefined(b) && a.Meets(b) == nil
 }
-
-func (th *Theory) hasMemberships(sort *term.Sort) bool {
-	return slices.ContainsFunc(th.module.Memberships, func(mb *term.Statement) bool { return mb.Sort.Leq(sort) })
-}

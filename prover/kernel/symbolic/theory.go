@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"reprove/prover/logic"
 	"reprove/prover/model"
 	"reprove/rewrite/term"
 )
@@ -74,8 +75,8 @@ func New(block *model.Block, system *model.System, isTotal func(*term.Symbol) bo
 			th.joins[f.Range.Index] = append(th.joins[f.Range.Index], f)
 		}
 	}
-	th.findOpenSorts()
-	th.refined = th.refinedSorts()
+	th.open = logic.OpenSorts(m)
+	th.nonEmpty, th.refined = logic.NonEmptySorts(m, th.open), th.refinedSorts()
 	for _, eq := range m.Equations {
 		// That `ceq true = false if C` never applies is an obligation of the specification, like confluence.
 		denies := eq.Left.Is(term.True) || eq.Left.Is(term.False)
