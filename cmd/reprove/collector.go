@@ -1,31 +1,53 @@
 package main
 
 import (
+	"fmt"
 	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 )
 
-// tuneCollector lets garbage pile up in proportion to the work of a collection, unless GOGC is set.
-//
-// Go's own rule, in proportion to the live heap, suits neither job here. Reduction makes garbage fast
-// beside a small heap, and a search keeps a large heap that has few pointers to follow.
-func tuneCollector() {
-	if os.Getenv("GOGC") == "" {
-		setHeadroom(0, 0)
-	}
+// A collector tunes Go's after each collection.
+type collector struct {
+	room   uint64 // the bytes that the process may take
+	pacing bool   // GOGC is not set
 }
 
-func setHeadroom(live, work uint64) {
-	const least, plenty, goFloor = 16 << 20, 256 << 20, 4 << 20
-	headroom := max(least, min(2*work, work+plenty), live/4)
-	// Go never collects below goFloor times the percentage.
-	debug.SetGCPercent(int(100 * min(headroom*goFloor/max(live, 1), live+headroom) / goFloor))
-	runtime.AddCleanup(new(*byte), func(struct{}) { // runs after the next collection
+// tuneCollector keeps the process within the memory that it may take, and sets the pace of collections.
+// GOMEMLIMIT and GOGC override the one and the other.
+func tuneCollector() {
+	c := collector{room: memoryRoom(), pacing: os.Getenv("GOGC") == ""}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(int64(c.room - c.room/8))
+	}
+	c.tune(0, 0)
+}
+
+func (c collector) tune(live, work uint64) {
+	// The engine stops well before this. Other work has no way to stop, and would end in a crash.
+	if live > c.room-c.room/4 {
+		fmt.Fprintf(os.Stderr, "reprove: out of memory: this input needs more than the %d MB that the process may take\n", c.room>>20)
+		os.Exit(int(exitError))
+	}
+	if c.pacing {
+		debug.SetGCPercent(garbagePercent(live, work))
+	}
+	runtime.AddCleanup(new(*byte), func(c collector) { // runs after the next collection
 		samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/total:bytes"}, {Name: "/gc/scan/stack:bytes"}}
 		metrics.Read(samples)
 		live := samples[0].Value.Uint64() + samples[2].Value.Uint64()
-		setHeadroom(live, min(live, samples[1].Value.Uint64()))
-	}, struct{}{})
+		c.tune(live, min(live, samples[1].Value.Uint64()))
+	}, c)
+}
+
+// garbagePercent lets garbage pile up in proportion to the work of a collection.
+//
+// Go's own rule, in proportion to the live heap, suits neither job here. Reduction makes garbage fast
+// beside a small heap, and a search keeps a large heap that has few pointers to follow.
+func garbagePercent(live, work uint64) int {
+	const least, plenty, goFloor = 16 << 20, 256 << 20, 4 << 20
+	headroom := max(least, min(2*work, work+plenty), live/4)
+	// Go never collects below goFloor times the percentage.
+	return int(100 * min(headroom*goFloor/max(live, 1), live+headroom) / goFloor)
 }

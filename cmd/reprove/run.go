@@ -41,8 +41,10 @@ func (l *runLimits) apply(session *command.Session) {
 func withLimitHint(err error) diag.List {
 	faults := diag.From(err)
 	if limit, ok := errors.AsType[*reduce.LimitError](err); ok {
-		flag := map[string]string{"rewrites": "rewrites", "nested calls": "depth", "states": "states", "MB of memory": "memory"}
-		faults[0].Hint = "if the command does end, raise --max-" + flag[limit.Unit]
+		flags := map[string]string{"rewrites": "rewrites", "nested calls": "depth", "states": "states", "MB of memory": "memory"}
+		if flag, ok := flags[limit.Unit]; ok {
+			faults[0].Hint = "if the command does end, raise --max-" + flag
+		}
 	}
 	return faults
 }

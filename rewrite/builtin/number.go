@@ -8,7 +8,7 @@ import (
 
 const (
 	maxExponent  = 1_000_000 // Maude leaves a larger power or left shift stuck
-	maxPowerBits = 1 << 28   // past this a power would take minutes, with no way to interrupt it
+	maxPowerBits = 1 << 26   // past this a power would take very long, with no way to interrupt it
 )
 
 // An arithmetic is a binary operation. Either form sets and returns z, or returns nil where

@@ -23,7 +23,7 @@ func text(name string) Func {
 	case "length":
 		return onText(func(sig *term.Signature, s string, _ []*term.Term) *term.Term { return sig.Int(int64(len(s))) })
 	case "_+_":
-		return onText(concatenate)
+		return concatenate
 	case "substr":
 		return onText(substring)
 	case "find":
@@ -59,9 +59,9 @@ func char(f *term.Symbol, args []*term.Term) *term.Term {
 	return nil
 }
 
-func concatenate(sig *term.Signature, s string, more []*term.Term) *term.Term {
-	if tail, ok := more[0].Text(); ok && more[0].Is(term.Strings) {
-		return sig.Text(s + tail)
+func concatenate(_ *term.Symbol, args []*term.Term) *term.Term {
+	if args[0].Is(term.Strings) && args[1].Is(term.Strings) {
+		return term.Concat(args[0], args[1])
 	}
 	return nil
 }

@@ -128,7 +128,12 @@ func (r *Reducer) compute(op *operator, args []*term.Term) *term.Term {
 		return nil
 	}
 	r.rewrites++
-	r.weigh(value.Weight())
+	words := value.Weight()
+	if r.weigh(words); words > maxNumberBits/64 {
+		if _, isNumber := value.Rat(); isNumber {
+			r.exceed("bits in a number", maxNumberBits)
+		}
+	}
 	return r.normalize(value)
 }
 

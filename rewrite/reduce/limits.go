@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"runtime"
+	"runtime/debug"
 	"runtime/metrics"
 	"slices"
 	"strings"
@@ -22,13 +23,17 @@ type Limits struct {
 }
 
 // DefaultLimits returns limits that a terminating computation seldom meets.
+// Memory leaves as much again for garbage, within the memory limit of the Go runtime.
 func DefaultLimits() Limits {
-	return Limits{Rewrites: 1_000_000_000, Depth: 3_000_000, Memory: 4 << 30}
+	return Limits{Rewrites: 1_000_000_000, Depth: 3_000_000, Memory: int(min(4<<30, debug.SetMemoryLimit(-1)/2))}
 }
+
+// maxNumberBits bounds a number, since nothing can interrupt a multiplication. It is about ten million digits.
+const maxNumberBits = 1 << 25
 
 // A LimitError says that a computation was stopped at a limit.
 type LimitError struct {
-	Unit   string // what was counted: "rewrites", "nested calls", "MB of memory" or "states"
+	Unit   string // what was counted: "rewrites", "nested calls", "MB of memory", "states" and so on
 	Limit  int
 	AtWork []*term.Statement // the statements in use just before, most used first
 }
@@ -169,8 +174,8 @@ func (r *Reducer) weigh(words int) {
 		if size := r.Limits.Size; size > 0 && words > size {
 			r.exceed("words in one value", size)
 		}
-		if words > min(r.Limits.Memory/8, math.MaxInt32) {
-			r.exceed("MB of memory", r.Limits.Memory>>20) // it shares storage now, but may be spelt out
+		if words > min(r.Limits.Memory/64, math.MaxInt32) {
+			r.exceed("MB of memory", r.Limits.Memory>>20) // it may yet be spelt out, and then doubled
 		}
 		if r.bulk += words; r.bulk > 1<<22 {
 			r.bulk = 0
@@ -182,7 +187,7 @@ func (r *Reducer) weigh(words int) {
 }
 
 func (r *Reducer) checkMemory() {
-	if live, all := memoryInUse(); max(live, all/2) > r.Limits.Memory {
+	if live, all := memoryInUse(); max(live, all/3*2) > r.Limits.Memory {
 		runtime.GC() // the figure for live memory may be old
 		if live, _ = memoryInUse(); live > r.Limits.Memory {
 			r.exceed("MB of memory", r.Limits.Memory>>20)

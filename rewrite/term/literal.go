@@ -111,16 +111,6 @@ func (sig *Signature) Float(x float64) *Term {
 	return declared(sig.Special(Floats), !math.IsInf(x, 0), x+0, math.Float64bits(x+0))
 }
 
-// Text returns a String literal, or nil where the module has none.
-func (sig *Signature) Text(s string) *Term {
-	return declared(sig.Special(Strings), len(s) == 1, s, hashText(s))
-}
-
-// Qid returns the literal 'name, or nil where the module has none.
-func (sig *Signature) Qid(name string) *Term {
-	return declared(sig.Special(Qids), true, name, hashText(name))
-}
-
 // declared takes the least of f's declared sorts where narrow is set, and otherwise the greatest.
 func declared(f *Symbol, narrow bool, value any, digest uint64) *Term {
 	if f == nil {
@@ -222,17 +212,13 @@ func (t *Term) Float() (float64, bool) {
 	return x, ok
 }
 
-// Text returns the characters of a String, or of a Qid without its quote.
-func (t *Term) Text() (string, bool) {
-	s, ok := t.value().(string)
-	return s, ok
-}
-
 // Weight returns about how many words t takes, without what its operands take.
 func (t *Term) Weight() int {
 	switch value := t.value().(type) {
 	case string:
 		return len(value) / 8
+	case window:
+		return len(value.text()) / 8
 	case *big.Int:
 		return len(value.Bits())
 	case *big.Rat:

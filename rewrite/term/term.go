@@ -7,7 +7,6 @@
 package term
 
 import (
-	"encoding/binary"
 	"math/big"
 	"math/bits"
 	"sync/atomic"
@@ -222,14 +221,3 @@ func (t *Term) Hash() uint64 {
 // The digest of operands is the number whose digits, in this radix, are their hashes.
 // The radix is odd, so it has an inverse modulo 2^64, and digits can be taken off as well as put on.
 const radix, inverseRadix = 0x9e3779b97f4a7c15, 0xf1de83e19937733d
-
-func hashText(s string) uint64 {
-	h := uint64(len(s))
-	for ; len(s) >= 8; s = s[8:] {
-		h = (h ^ h>>29 ^ binary.LittleEndian.Uint64([]byte(s[:8]))) * radix
-	}
-	for i := range len(s) {
-		h = (h ^ h>>29 ^ uint64(s[i])) * radix
-	}
-	return h
-}

@@ -1,7 +1,6 @@
 package token
 
 import (
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -24,11 +23,11 @@ const noBreakSpace = "\u00a0"
 // Text whose lines end in CR alone gets LF in its place, or its first comment would hide it all.
 func Decode(src []byte) string {
 	// The decoders replace what they cannot read, so they do not fail.
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), src)
-	if !slices.Contains(text, '\n') {
-		return strings.ReplaceAll(string(text), "\r", "\n")
+	text, _, _ := transform.String(unicode.BOMOverride(transform.Nop), string(src))
+	if !strings.Contains(text, "\n") {
+		return strings.ReplaceAll(text, "\r", "\n")
 	}
-	return string(text)
+	return text
 }
 
 // Scan returns the tokens of a file, without its comments. With an error, it returns those before the fault.
@@ -41,7 +40,20 @@ func Scan(file string, src []byte) ([]Token, error) {
 
 // ScanText is Scan for decoded text that starts at pos.
 func ScanText(pos diag.Pos, text string) ([]Token, error) {
-	tokens := make([]Token, 0, min(len(text)/4, MaxTokens))
+	count := len(text) / 4
+	if len(text) > MaxTokens { // a guess could waste much memory
+		count = 0
+		_ = scan(pos, text, func(Token) { count++ }) // the second pass meets the same fault
+	}
+	if count > MaxTokens {
+		return nil, diag.Errorf(pos, "the file has more tokens than the limit of %d", MaxTokens)
+	}
+	tokens := make([]Token, 0, count)
+	err := scan(pos, text, func(t Token) { tokens = append(tokens, t) })
+	return tokens, err
+}
+
+func scan(pos diag.Pos, text string, take func(Token)) error {
 	for offset := 0; offset < len(text); {
 		rest, size := text[offset:], 1
 		switch c := rest[0]; {
@@ -52,21 +64,19 @@ func ScanText(pos diag.Pos, text string) ([]Token, error) {
 		case strings.HasPrefix(rest, noBreakSpace):
 			size = len(noBreakSpace)
 		case isControl(c):
-			return tokens, diag.Errorf(pos, "unexpected control character %q", c).WithHint("is this a text file?")
+			return diag.Errorf(pos, "unexpected control character %q", c).WithHint("is this a text file?")
 		case strings.HasPrefix(rest, "***") || strings.HasPrefix(rest, "---"):
 			if size = commentLength(rest); size < 0 {
-				return tokens, diag.Errorf(pos, "this comment is never closed").
+				return diag.Errorf(pos, "this comment is never closed").
 					WithHint("a comment that starts with ( runs to the matching )")
 			}
-		case len(tokens) == MaxTokens:
-			return tokens, diag.Errorf(pos, "the file has more tokens than the limit of %d", MaxTokens)
 		default:
 			size = max(1, wordLength(rest))
-			tokens = append(tokens, Token{rest[:size], pos, offset})
+			take(Token{rest[:size], pos, offset})
 		}
 		pos, offset = advance(pos, rest[:size]), offset+size
 	}
-	return tokens, nil
+	return nil
 }
 
 func advance(pos diag.Pos, over string) diag.Pos {
