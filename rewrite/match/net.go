@@ -34,6 +34,8 @@ type Candidate struct {
 type node struct {
 	candidates []Candidate
 	isLeaf     bool
+	plain      *Candidate // the first, if only its variables are left to match
+	isDirect   bool       // it is an inner node with no loads
 
 	slot      int     // whose operator an inner node looks at
 	loads     []probe // which fill the slot
@@ -126,12 +128,14 @@ func (c *Candidate) Match(fr *Frame) bool {
 func (net *Net) First(fr *Frame) int {
 	fr.Fit(net.size)
 	n, slots := &net.root, fr.Terms
+	for n.isDirect {
+		n = n.branchFor(slots[n.slot].Symbol())
+	}
 	for !n.isLeaf {
-		if len(n.cases) > 0 && len(n.loads) == 0 {
-			n = n.branchFor(slots[n.slot].Symbol())
-		} else {
-			n = n.next(slots)
-		}
+		n = n.next(slots)
+	}
+	if c := n.plain; c != nil && bind(c.variables, slots) {
+		return c.Index
 	}
 	for i := range n.candidates {
 		if c := &n.candidates[i]; c.fits(slots) && (c.rest == nil || c.rest(fr)) {
@@ -146,11 +150,16 @@ func (n *node) expand() {
 	for _, c := range n.candidates {
 		if i := slices.IndexFunc(c.operators, func(p probe) bool { return p.test == testSymbol }); i >= 0 && len(n.candidates) > 1 {
 			n.slot, n.loads = c.operators[i].slot, loadsFor(c.operators[:i+1])
+			n.isDirect = len(n.loads) == 0
 			n.branch()
 			return
 		}
 	}
-	n.isLeaf = true
+	if n.isLeaf = true; len(n.candidates) > 0 {
+		if c := &n.candidates[0]; len(c.operators)+len(c.others) == 0 && c.rest == nil {
+			n.plain = c
+		}
+	}
 }
 
 // loadsFor returns the loads, without tests, that the last of the probes depends on.

@@ -68,13 +68,17 @@ func (p *picker) eachIn(fr *Frame, elements term.Sequence, key term.Key, next St
 		fr.tick()
 	}
 	simple := p.earlier.count == 0 && p.copies == 1 && !fr.Terms[p.subject].MayRepeat()
-	for length := elements.Len(); i < length; i++ {
+	var ahead []*term.Term // some of the elements from i on
+	for length := elements.Len(); i < length; i, ahead = i+1, ahead[1:] {
 		if p.copies > 1 {
-			if i = elements.NextRepeat(i); i == length {
+			if i, ahead = elements.NextRepeat(i), nil; i == length {
 				break
 			}
 		}
-		element := elements.At(i)
+		if len(ahead) == 0 {
+			ahead = elements.From(i)
+		}
+		element := ahead[0]
 		if p.head != nil && element.Symbol() != p.head || (key.Element != nil || key.First != nil) && !key.Covers(element) {
 			break
 		}

@@ -111,8 +111,8 @@ type skeleton struct {
 
 // A variable is a probe of the sort of an argument, in a kind of at most 64 sorts.
 type variable struct {
-	slot, parent, arg int
-	sorts             uint64 // by index
+	slot, from, arg int    // with no arg, the term is in the slot already, which from is too
+	sorts           uint64 // by index
 }
 
 func newSkeleton(probes []probe) (s skeleton) {
@@ -120,7 +120,10 @@ func newSkeleton(probes []probe) (s skeleton) {
 		switch {
 		case p.test == testNothing && p.parent == none:
 		case p.test == testSort && p.list == nil && len(p.sort.Kind.Sorts) <= 64:
-			v := variable{slot: p.slot, parent: p.parent, arg: p.arg}
+			v := variable{slot: p.slot, from: p.parent, arg: p.arg}
+			if p.parent == none {
+				v.from, v.arg = p.slot, none
+			}
 			for _, sort := range p.sort.Kind.Sorts {
 				if sort.Leq(p.sort) {
 					v.sorts |= 1 << sort.Index
@@ -137,16 +140,20 @@ func newSkeleton(probes []probe) (s skeleton) {
 }
 
 func (s *skeleton) fits(slots []*term.Term) bool {
-	if len(s.operators) > 0 && !pass(s.operators, slots) {
-		return false
-	}
-	for _, v := range s.variables {
-		if v.parent != none {
-			slots[v.slot] = slots[v.parent].Arg(v.arg)
+	return (len(s.operators) == 0 || pass(s.operators, slots)) && bind(s.variables, slots) && (len(s.others) == 0 || pass(s.others, slots))
+}
+
+func bind(variables []variable, slots []*term.Term) bool {
+	for i := range variables {
+		v := &variables[i]
+		t := slots[v.from]
+		if v.arg != none {
+			t = t.Arg(v.arg)
+			slots[v.slot] = t
 		}
-		if v.sorts>>(slots[v.slot].SortIndex()&63)&1 == 0 {
+		if v.sorts>>(t.SortIndex()&63)&1 == 0 {
 			return false
 		}
 	}
-	return len(s.others) == 0 || pass(s.others, slots)
+	return true
 }

@@ -24,10 +24,14 @@ func (g *multiset) share(c *Compiler) {
 	slices.SortStableFunc(g.others, func(a, b item) int { return cmp.Or(urgency(b)-urgency(a), a.most-b.most) })
 	rest := pool
 	for i, it := range g.others {
-		if c.isKnown(it.pattern) {
+		switch later := g.others[i+1:]; {
+		case c.isKnown(it.pattern):
 			rest = g.subtract(c, it, rest)
-		} else {
-			rest = g.split(c, it, g.others[i+1:], rest)
+		case len(later) == 0 && it.copies == 1 && g.extension == nil:
+			c.expectBuilt(it.pattern, f, subject, func(fr *Frame) *term.Term { return fr.Terms[rest] })
+			return
+		default:
+			rest = g.split(c, it, later, rest)
 		}
 	}
 	left := func(fr *Frame) int { return fr.length(f, rest) }
@@ -76,22 +80,29 @@ func (g *multiset) split(c *Compiler, it item, later []item, from int) (rest int
 	allComesLast := len(later) > 0 && it.copies == 1 && f.Identity != nil
 	c.Then(func(next Step) Step {
 		return func(fr *Frame) bool {
-			elements, putOff := fr.elements(f, from), false
-			if s.each(elements, 0, nil, nil, func(taken []*term.Term, places []int) bool {
-				if fr.tick(); len(taken) < it.least {
-					return false
-				}
-				if allComesLast && len(taken) == elements.Len() {
-					putOff = true
-					return false
-				}
-				fr.Terms[part], fr.Terms[rest] = term.App(f, taken...), fr.without(f, from, places)
+			pool, elements, putOff := fr.Terms[from], fr.elements(f, from), false
+			size := elements.Len()
+			try := func(taken, left *term.Term) bool {
+				fr.Terms[part], fr.Terms[rest] = taken, left
 				return next(fr)
-			}) {
+			}
+			// The first two ways, all and all but the last, mostly do. They need no look at each element.
+			quick := size > 2 && it.copies == 1 && it.pattern.IsVar() && pool.PartsHave(it.pattern.Sort())
+			if quick && (!allComesLast && try(pool, f.Identity) || try(pool.Slice(0, size-1), elements.At(size-1))) {
 				return true
 			}
-			fr.Terms[part], fr.Terms[rest] = fr.Terms[from], f.Identity
-			return putOff && next(fr)
+			room := min(size, 64)
+			return s.each(elements, 0, make([]*term.Term, 0, room), make([]int, 0, room), func(taken []*term.Term, places []int) bool {
+				switch fr.tick(); {
+				case len(taken) < it.least:
+				case allComesLast && len(taken) == size:
+					putOff = true
+				case quick && len(places) >= size-1 && places[size-2] == size-2:
+				default:
+					return try(term.App(f, taken...), fr.without(f, from, places))
+				}
+				return false
+			}) || putOff && try(pool, f.Identity)
 		}
 	})
 	c.expectBuilt(it.pattern, f, g.slot, func(fr *Frame) *term.Term { return fr.Terms[part] })

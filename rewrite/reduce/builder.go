@@ -86,11 +86,19 @@ func (b *builder) produce(in instruction) int {
 }
 
 // take returns the code so far, made to return a slot.
-func (b *builder) take(result int) []instruction {
+func (b *builder) take(result int) *instruction {
 	b.emit(instruction{opcode: opReturn, args: []int{result}})
+	return b.finish()
+}
+
+// finish links the code so far, and returns its start.
+func (b *builder) finish() *instruction {
 	code := b.code
+	for i := range len(code) - 1 {
+		code[i].next, code[i].code = &code[i+1], code
+	}
 	b.code = nil
-	return code
+	return &code[0]
 }
 
 // available returns the slot of t's normal form, if earlier code or the match can supply it.
@@ -167,6 +175,8 @@ func (b *builder) application(t *term.Term) instruction {
 		in.opcode = opJoin
 	case op.inert && len(in.args) == 1:
 		in.opcode = opWrap
+	case op.inert && op.symbol.IsFree() && len(in.args) == 2:
+		in.opcode = opPair
 	case op.inert && (op.eager == nil || op.symbol.IsFree()):
 		in.opcode = opConstruct
 	}
@@ -256,7 +266,7 @@ func (b *builder) tailCall(in instruction) {
 }
 
 // rightSide returns the code of an equation, which must also put back what the match left out.
-func (b *builder) rightSide(t *term.Term, extension *match.Extension) []instruction {
+func (b *builder) rightSide(t *term.Term, extension *match.Extension) *instruction {
 	if extension != nil {
 		fork, shared := b.emit(instruction{opcode: opIfWhole, extension: extension}), len(b.computed)
 		b.emit(instruction{opcode: opReplace, callee: b.head, args: []int{b.value(t)}, extension: extension})
@@ -265,5 +275,5 @@ func (b *builder) rightSide(t *term.Term, extension *match.Extension) []instruct
 	if b.tail(t); extension == nil {
 		markSpent(b.code, b.head)
 	}
-	return b.code
+	return b.finish()
 }

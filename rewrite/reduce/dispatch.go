@@ -12,19 +12,9 @@ import (
 // for the caller to run is what turns tail calls into loops.
 
 // dispatch takes a call whose n arguments are in the frame's first slots.
-func (r *Reducer) dispatch(op *operator, fr *match.Frame, n int) ([]instruction, *term.Term) {
+func (r *Reducer) dispatch(op *operator, fr *match.Frame, n int) (*instruction, *term.Term) {
 	if !op.unbuilt {
-		args := fr.Terms[:n]
-		if op.builtin != nil && op.eager == nil && op.symbol.Comm && n == 2 && args[0].IsLiteral() && args[1].IsLiteral() {
-			if value := r.compute(op, args); value != nil {
-				return nil, value
-			}
-		}
-		t := term.App(op.symbol, args...)
-		if op.eager == nil && slices.Contains(args, t) {
-			return nil, t
-		}
-		return r.dispatchTerm(op, t, fr)
+		return r.dispatchBuilt(op, fr, fr.Terms[:n])
 	}
 	if op.builtin != nil {
 		if value := r.compute(op, fr.Terms[:n]); value != nil {
@@ -37,7 +27,21 @@ func (r *Reducer) dispatch(op *operator, fr *match.Frame, n int) ([]instruction,
 	return nil, r.stuck(op, fr)
 }
 
-func (r *Reducer) chosen(e *equation) []instruction {
+// dispatchBuilt is dispatch for an operator whose equations match the call, and not its arguments.
+func (r *Reducer) dispatchBuilt(op *operator, fr *match.Frame, args []*term.Term) (*instruction, *term.Term) {
+	if op.builtin != nil && op.eager == nil && op.symbol.Comm && len(args) == 2 && args[0].IsLiteral() && args[1].IsLiteral() {
+		if value := r.compute(op, args); value != nil {
+			return nil, value
+		}
+	}
+	t := term.App(op.symbol, args...)
+	if op.eager == nil && slices.Contains(args, t) {
+		return nil, t
+	}
+	return r.dispatchTerm(op, t, fr)
+}
+
+func (r *Reducer) chosen(e *equation) *instruction {
 	r.count(e.Statement)
 	return e.code
 }
@@ -48,7 +52,7 @@ func (r *Reducer) stuck(op *operator, fr *match.Frame) *term.Term {
 }
 
 // dispatchTerm takes a call that has been built, and so may have collapsed.
-func (r *Reducer) dispatchTerm(op *operator, t *term.Term, fr *match.Frame) ([]instruction, *term.Term) {
+func (r *Reducer) dispatchTerm(op *operator, t *term.Term, fr *match.Frame) (*instruction, *term.Term) {
 	r.weigh(t.Len())
 	switch {
 	case t.Symbol() != op.symbol:
@@ -80,7 +84,7 @@ func (r *Reducer) remember(op *operator, t *term.Term, fr *match.Frame) *term.Te
 	return op.memo.results[call]
 }
 
-func (r *Reducer) followStrategy(op *operator, t *term.Term, fr *match.Frame) ([]instruction, *term.Term) {
+func (r *Reducer) followStrategy(op *operator, t *term.Term, fr *match.Frame) (*instruction, *term.Term) {
 	if t.IsLiteral() && op.isSignOrDivision() {
 		return nil, r.lower(op, t)
 	}
@@ -91,7 +95,7 @@ func (r *Reducer) followStrategy(op *operator, t *term.Term, fr *match.Frame) ([
 			}
 			continue
 		}
-		if op.builtin != nil && !t.IsLiteral() {
+		if op.builtin != nil && !t.IsLiteral() && !r.isPolynomial(t) {
 			if value := r.compute(op, t.Args()); value != nil {
 				return nil, value
 			}
@@ -109,6 +113,11 @@ func (r *Reducer) followStrategy(op *operator, t *term.Term, fr *match.Frame) ([
 		}
 	}
 	return nil, r.lower(op, t)
+}
+
+// isPolynomial reports whether t is a connective that ends in an unknown. It may be too long to hand to a built-in at each step.
+func (r *Reducer) isPolynomial(t *term.Term) bool {
+	return (t.Is(term.Xor) || t.Is(term.And)) && !slices.Contains(r.truth[:], t.Sequence().At(t.Len()-1).Symbol())
 }
 
 func (r *Reducer) evaluateOperands(op *operator, t *term.Term, steps []int) *term.Term {

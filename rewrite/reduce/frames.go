@@ -8,6 +8,7 @@ import (
 // A frame is the workspace of one call. Frames form a chain that is kept for later calls.
 type frame struct {
 	match.Frame
+	caller         continuation // where run has pushed it
 	previous, next *frame
 	depth          int
 	used           bool // since the last sweep

@@ -5,13 +5,15 @@ import (
 	"reprove/rewrite/term"
 )
 
-// An instruction reads the slots args of a frame, and most write the slot to.
+// An instruction reads the slots args of a frame, and most write the slot to. It stands for the code from it on.
 type instruction struct {
 	opcode    opcode
 	to        int
 	args      []int
 	spent     []int // slots that no code reads after this call, and that should not keep terms alive during it
 	callee    *operator
+	next      *instruction
+	code      []instruction // all of it, in which jump is a place
 	jump      int
 	term      *term.Term
 	value     *term.Term // the normal form of a ground term, once it has been needed
@@ -28,6 +30,7 @@ const (
 	opConstant         // the normal form of term
 	opConstruct        // apply callee, which is inert
 	opWrap             // the same for a unary callee
+	opPair             // the same for a binary one
 	opJoin             // the same for an assoc callee
 	opExchange         // add the other args to rest, which is part of the first
 	opCall             // apply callee and evaluate
@@ -43,92 +46,113 @@ const (
 	firstWordOpcode
 )
 
-// run executes code in a frame, and returns its result.
-func (r *Reducer) run(code []instruction, fr *match.Frame) *term.Term {
-	slots := fr.Terms
-	for next := 0; ; {
-		in := &code[next]
-		next++
-		var result *term.Term
+// A continuation is where code goes on once a call has returned.
+type continuation struct {
+	call  *instruction
+	frame *match.Frame
+}
+
+// run executes code in a frame, and returns its result. Its calls take a frame each, and no Go stack.
+func (r *Reducer) run(in *instruction, fr *match.Frame) *term.Term {
+	for outermost := r.top; ; {
+		var result *term.Term // of the frame's call, once it has one
 		switch in.opcode {
-		case opReturn:
-			return slots[in.args[0]]
-		case opMove:
-			result = slots[in.args[0]]
-		case opConstant:
-			if in.value == nil {
-				in.value = r.normalize(in.term)
-			}
-			result = in.value
 		case opWrap:
-			result = term.App(in.callee.symbol, slots[in.args[0]])
-		case opConstruct:
-			result = construct(in, slots)
-		case opJoin:
-			result = construct(in, slots)
-			r.weigh(result.Len())
-		case opExchange:
-			result = exchange(in, fr)
-			r.weigh(result.Len())
-		case opCall:
-			result = r.call(in, slots)
+			fr.Terms[in.to] = term.App(in.callee.symbol, fr.Terms[in.args[0]])
+			in = in.next
+		case opPair:
+			fr.Terms[in.to] = term.App(in.callee.symbol, fr.Terms[in.args[0]], fr.Terms[in.args[1]])
+			in = in.next
+		case opJump, opBranch, opIfWhole:
+			in = r.destination(in, fr)
+		case opReturn:
+			result = fr.Terms[in.args[0]]
+		case opReplace:
+			in, result = r.dispatchTerm(in.callee, in.extension.Replace(fr, fr.Terms[in.args[0]]), fr)
 		case opTailCall:
+			slots := fr.Terms
 			for i, slot := range in.args {
 				slots[i] = slots[slot]
 			}
-			if op := in.callee; op.direct { // a short way through dispatch
-				i := op.net.First(fr)
-				if i < 0 {
-					return r.stuck(op, fr)
-				}
-				code = r.chosen(&op.equations[i])
-			} else if code, result = r.dispatch(op, fr, len(in.args)); result != nil {
-				return result
+			in, result = r.dispatch(in.callee, fr, len(in.args))
+		case opCall:
+			if !r.stackIsFull() {
+				caller := continuation{in, fr}
+				fr = r.enter(in, fr.Terms)
+				r.top.caller = caller
+				in, result = r.dispatch(in.callee, fr, len(in.args))
+				break
 			}
-			slots, next = fr.Terms, 0
-			continue
-		case opReplace:
-			if code, result = r.dispatchTerm(in.callee, in.extension.Replace(fr, slots[in.args[0]]), fr); result != nil {
-				return result
-			}
-			slots, next = fr.Terms, 0
-			continue
-		case opJump, opBranch, opIfWhole:
-			next = r.destination(in, fr, next)
-			continue
-		case opIterate:
-			result = r.settle(in.callee, in.term.WithOperands(slots[in.args[0]]))
-		case opSettle:
-			result = r.settle(in.callee, slots[in.args[0]])
-		case opNormalize:
-			result = r.normalize(slots[in.args[0]])
-		case opDelay:
-			result = r.delay(in, slots)
+			fallthrough
 		default:
-			if result = r.shortcut(in, slots); result == nil {
-				result = r.call(in, slots)
-			}
+			fr.Terms[in.to] = r.evaluate(in, fr)
+			in = in.next
 		}
-		slots[in.to] = result
+		if result == nil {
+			continue
+		}
+		if r.top == outermost {
+			return result
+		}
+		caller := r.top.caller
+		r.pop()
+		caller.frame.Terms[caller.call.to] = result
+		in, fr = caller.call.next, caller.frame
 	}
 }
 
-func (r *Reducer) destination(in *instruction, fr *match.Frame, next int) int {
+// evaluate returns the result of an instruction after which the code goes straight on.
+func (r *Reducer) evaluate(in *instruction, fr *match.Frame) (result *term.Term) {
+	switch slots := fr.Terms; in.opcode {
+	case opMove:
+		result = slots[in.args[0]]
+	case opConstant:
+		if in.value == nil {
+			in.value = r.normalize(in.term)
+		}
+		result = in.value
+	case opCall:
+		result = r.call(in, slots)
+	case opConstruct:
+		result = construct(in, slots)
+	case opJoin:
+		result = construct(in, slots)
+		r.weigh(result.Len())
+	case opExchange:
+		result = exchange(in, fr)
+		r.weigh(result.Len())
+	case opIterate:
+		result = r.settle(in.callee, in.term.WithOperands(slots[in.args[0]]))
+	case opSettle:
+		result = r.settle(in.callee, slots[in.args[0]])
+	case opNormalize:
+		result = r.normalize(slots[in.args[0]])
+	case opDelay:
+		result = r.delay(in, slots)
+	default:
+		if result = r.shortcut(in, slots); result == nil {
+			result = r.call(in, slots)
+		}
+	}
+	return result
+}
+
+func (r *Reducer) destination(in *instruction, fr *match.Frame) *instruction {
 	switch in.opcode {
 	case opBranch:
 		switch fr.Terms[in.args[0]].Symbol() {
 		case r.truth[1]:
-			return next
+			return in.next
 		case r.truth[0]:
-			return in.jump
+			return &in.code[in.jump]
 		}
-		return in.to
+		return &in.code[in.to]
 	case opIfWhole:
 		if !in.extension.Whole(fr) {
-			return next
+			return in.next
 		}
 	}
-	return in.jump
+	return &in.code[in.jump]
 }
 
 func construct(in *instruction, slots []*term.Term) *term.Term {
@@ -152,6 +176,17 @@ func (r *Reducer) call(in *instruction, slots []*term.Term) *term.Term {
 	if r.stackIsFull() {
 		return onFreshStack(r, func() *term.Term { return r.call(in, slots) })
 	}
+	fr := r.enter(in, slots)
+	code, normal := r.dispatch(in.callee, fr, len(in.args))
+	if normal == nil {
+		normal = r.run(code, fr)
+	}
+	r.pop()
+	return normal
+}
+
+// enter pushes a frame that holds the arguments of a call.
+func (r *Reducer) enter(in *instruction, slots []*term.Term) *match.Frame {
 	fr := r.push()
 	fr.FitSlots(len(in.args))
 	for i, slot := range in.args {
@@ -160,12 +195,7 @@ func (r *Reducer) call(in *instruction, slots []*term.Term) *term.Term {
 	for _, slot := range in.spent {
 		slots[slot] = nil
 	}
-	code, normal := r.dispatch(in.callee, fr, len(in.args))
-	if normal == nil {
-		normal = r.run(code, fr)
-	}
-	r.pop()
-	return normal
+	return fr
 }
 
 // delay stamps the normal forms that it puts into the term, so that they are not evaluated again.

@@ -22,13 +22,12 @@ type operator struct {
 	strategy []int  // the rest
 
 	inert   bool // its applications to normal forms are normal
-	direct  bool // it is unbuilt, has no built-in, and its equations are compiled
 	unbuilt bool // its equations match the arguments, so that a call is built only if it stays stuck
 }
 
 type equation struct {
 	*term.Statement
-	code []instruction
+	code *instruction
 }
 
 // A memo holds the normal forms of calls.
@@ -171,7 +170,6 @@ func (r *Reducer) compileEquations(op *operator) {
 		e.code = b.rightSide(e.Right, extension)
 		return nil
 	})
-	op.direct = op.unbuilt && op.builtin == nil
 }
 
 // isLocal reports whether v occurs once in a pattern and not at all in its condition.

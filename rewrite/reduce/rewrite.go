@@ -44,18 +44,25 @@ func (s *Stepper) pass(p position, bound *int, gas int) *term.Term {
 	}
 	at := p
 	if operands := s.operands(p.term); len(operands) > 0 && !s.options.TopOnly {
-		f, images := p.term.Symbol(), slices.Clone(operands)
+		var images []*term.Term // once one has changed
+		op := s.r.operator(p.term.Symbol())
 		s.r.push()
 		for i, operand := range operands {
-			if *bound != 0 && !f.IsFrozen(i) {
-				images[i] = s.pass(position{term: operand, parent: -1, lazy: p.lazy | s.r.operator(f).laziness(i)}, bound, gas)
+			if *bound == 0 || op.symbol.IsFrozen(i) {
+				continue
+			}
+			if image := s.pass(position{term: operand, parent: -1, lazy: p.lazy | op.laziness(i)}, bound, gas); image != operand {
+				if images == nil {
+					images = slices.Clone(operands)
+				}
+				images[i] = image
 			}
 		}
-		if s.r.pop(); !slices.Equal(images, operands) {
+		if s.r.pop(); images != nil {
 			at.term = s.rebuilt(p, p.term.WithOperands(images...))
 		}
 	}
-	for left := gas; left > 0 && *bound != 0; left-- {
+	for left := gas; left > 0 && *bound != 0 && s.hasRules(at.term, plain); left-- {
 		next := s.stepOnce(at, firstHere)
 		if next == nil {
 			break

@@ -45,6 +45,11 @@ func (set *ruleSet) apply(fr *match.Frame, wanted reach) bool {
 	return false
 }
 
+// hasRules reports whether some rule may apply at the top of t.
+func (s *Stepper) hasRules(t *term.Term, m mode) bool {
+	return !t.IsVar() && s.rulesFor(t.Symbol(), m).net != nil
+}
+
 func (s *Stepper) rulesFor(f *term.Symbol, m mode) *ruleSet {
 	sets := s.sets[m]
 	if f.Index < len(sets) {
@@ -113,7 +118,7 @@ func (s *Stepper) compileRule(rule *term.Statement, op *operator, m mode, c *mat
 	c.Solve()
 	b.condition(rule.Cond)
 	b.chooseValues(rule.Right)
-	var code []instruction
+	var code *instruction
 	switch {
 	case m&lazily != 0:
 		code = b.take(b.delayed(rule.Right))

@@ -181,7 +181,7 @@ func (s *Stepper) descend(at int, m mode, useCache bool) {
 		if useCache && len(s.stepsInside(operand, m)) == 0 {
 			continue
 		}
-		if operand.Len() > 0 || s.numerals || s.rulesFor(operand.Symbol(), m).net != nil {
+		if operand.Len() > 0 || s.numerals || s.hasRules(operand, m) {
 			s.positions = append(s.positions, position{operand, at, i, p.lazy | op.laziness(i), useCache})
 		}
 	}

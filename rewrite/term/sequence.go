@@ -30,21 +30,25 @@ func (s Sequence) At(i int) *Term {
 	if s.rope == nil {
 		return s.flat[i]
 	}
-	return s.rope.element(i)
+	return s.From(i)[0]
 }
 
-func (t *Term) element(i int) *Term {
-	f := t.symbol.facts()
-	for f.isRope(t) {
-		halves := t.stored()
-		if t = halves[0]; i >= f.length(t) {
-			t, i = halves[1], i-f.length(t)
+// From returns element i, and those after it as far as they lie together in memory.
+func (s Sequence) From(i int) []*Term {
+	if s.rope == nil {
+		return s.flat[i:]
+	}
+	f, part := s.rope.symbol.facts(), s.rope
+	for f.isRope(part) {
+		halves := part.stored()
+		if left := f.length(halves[0]); i >= left {
+			halves, i = halves[1:], i-left
+		}
+		if part = halves[0]; part.symbol != f.symbol {
+			return halves[:1]
 		}
 	}
-	if t.symbol != f.symbol {
-		return t
-	}
-	return t.stored()[i]
+	return part.stored()[i:]
 }
 
 // A Key tells a run of a sorted sequence: the copies of an Element, or else the terms with the top

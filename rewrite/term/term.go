@@ -63,6 +63,8 @@ func App(f *Symbol, args ...*Term) *Term {
 		return facts.constant
 	case facts.chains && args[0].symbol == f:
 		return facts.extend(args[0])
+	case facts.free && len(args) == 2:
+		return facts.pair(args[0], args[1])
 	case facts.free:
 	case f.Assoc:
 		return facts.join(args)
@@ -92,6 +94,21 @@ func (f *facts) node(args []*Term) *Term {
 	return t
 }
 
+// pair is node for two arguments, the commonest case.
+func (f *facts) pair(x, y *Term) *Term {
+	if f.overloaded {
+		return f.node([]*Term{x, y})
+	}
+	t := &struct {
+		Term
+		operands [2]*Term
+	}{operands: [2]*Term{x, y}}
+	t.symbol, t.data, t.size, t.rank = f.symbol, unsafe.Pointer(&t.operands), 2, f.rank
+	t.digest, t.flags = x.Hash()*radix+y.Hash(), (x.flags|y.flags)&open
+	t.sort = f.result(f.accepts[0][x.sort] & f.accepts[1][y.sort])
+	return &t.Term
+}
+
 func (f *facts) unary(arg *Term) *Term {
 	if f.iter {
 		return f.iterate(height{word: 1}, arg)
@@ -117,7 +134,7 @@ func (f *facts) binary(x, y *Term) *Term {
 	case g.Comm && Compare(x, y) > 0:
 		x, y = y, x
 	}
-	return f.node([]*Term{x, y})
+	return f.pair(x, y)
 }
 
 // IsVar reports whether t is a variable.

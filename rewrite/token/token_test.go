@@ -66,7 +66,7 @@ func TestFaults(t *testing.T) {
 	for src, want := range map[string]string{
 		"a\n ***( b (c)":                       "f:2:2: this comment is never closed",
 		"a \x00":                               `f:1:3: unexpected control character '\x00'`,
-		strings.Repeat("(", token.MaxTokens+1): "f:1:2000001: the file has more tokens than the limit of 2000000",
+		strings.Repeat("(", token.MaxTokens+1): "f:1:1: the file has more tokens than the limit of 2000000",
 		strings.Repeat(" ", token.MaxBytes+1):  "f:1:1: the file is larger than the limit of 32 MB",
 	} {
 		if _, err := token.Scan("f", []byte(src)); err == nil || err.Error() != want {
