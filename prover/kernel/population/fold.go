@@ -16,11 +16,13 @@ import (
 // an induction on the equations, which terminate.
 func (c *census) solveFold(k call) {
 	f, name := k.f, k.name
-	if slices.ContainsFunc(slices.Concat(k.args[:k.over], k.args[k.over+1:]), isOpen) {
-		refuse("%s recurs over the state, and another of its arguments depends on the state too", f)
+	if k.carry >= 0 {
+		k = k.with(k.carry, c.module.Int(0))
 	}
 	guesses := c.guesses(k)
-	k = k.on(c.nameCrowd(f.Domain[k.over].Top(), c.whole))
+	if k = k.with(k.over, c.nameCrowd(f.Domain[k.over].Top(), c.whole)); k.carry >= 0 {
+		k = k.with(k.carry, c.nameScalar(f.Range.Top(), c.unknown()))
+	}
 
 	for _, guess := range guesses {
 		if c.confirms(k, guess, presburger.Equal, guess(c.whole)) {
@@ -38,11 +40,30 @@ func (c *census) solveFold(k call) {
 	refuse("%s is not a sum, maximum, minimum, remainder, conjunction or disjunction over the agents of every state", f)
 }
 
-// on returns the same call on another crowd.
-func (k call) on(state *term.Term) call {
-	k.args = slices.Clone(k.args)
-	k.args[k.over] = state
-	return k
+// accumulator returns the argument of a numeric function to which its recursion over the state adds, or -1.
+func (c *census) accumulator(f *term.Symbol) int {
+	for _, eq := range c.equations(f) {
+		if eq.Left.Symbol() != f || !c.isNumeric(f.Range) || !slices.ContainsFunc(eq.Left.Args(), func(t *term.Term) bool { return t.Symbol() == c.join }) {
+			continue
+		}
+		for i, v := range eq.Left.Args() {
+			addsTo := func(t *term.Term) bool {
+				return t.Symbol() == f && (t.Args()[i].Is(term.Successor) || t.Args()[i].Is("number _+_")) && t.Args()[i].Contains(v)
+			}
+			if v.IsVar() && term.Index(eq.Cond.AppendVars(nil), v) < 0 && eq.Right.Any(addsTo) {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// carried returns what a call has accumulated, which comes on top of its closed form.
+func (c *census) carried(k call) presburger.Term {
+	if k.carry < 0 {
+		return presburger.Int(0)
+	}
+	return c.natural(c.value(k.args[k.carry]), term.App(k.f, k.args...))
 }
 
 // confirms takes the step of the induction. If that fails, it forgets all that it found under the hypothesis.
@@ -56,13 +77,13 @@ func (c *census) confirms(k call, hypothesis closedForm, relation func(a, b pres
 	c.path, c.calls, c.folds, c.solving = c.anyState(), nil, maps.Clone(c.folds), c.solving+1
 	c.folds[k.name] = hypothesis
 	branches := c.branches(k)
-	return c.proves(covered(branches)) && c.proves(agree(branches, relation, value))
+	return c.proves(covered(branches)) && c.proves(agree(branches, relation, presburger.Sum(c.carried(k), value)))
 }
 
 // guesses returns the closed forms that fit the values of a function on no agent and on one.
 func (c *census) guesses(k call) []closedForm {
 	on := func(state *term.Term) (n *big.Int) {
-		n, _ = c.encode(c.reduce(term.App(k.f, k.on(state).args...)), k.reading).Constant()
+		n, _ = c.encode(c.reduce(term.App(k.f, k.with(k.over, state).args...)), k.reading).Constant()
 		return n
 	}
 	shares, base := make([]*big.Int, len(c.agents)), new(big.Int)

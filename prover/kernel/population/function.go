@@ -37,8 +37,16 @@ type call struct {
 	f       *term.Symbol
 	args    []*term.Term
 	over    int    // the first argument that is a crowd, or -1
-	name    string // tells it from calls that differ in more than that crowd
+	carry   int    // the argument that the function accumulates a sum in, or -1
+	name    string // tells it from calls that differ in more than those two
 	reading reading
+}
+
+// with returns the same call with another value for one argument.
+func (k call) with(i int, arg *term.Term) call {
+	k.args = slices.Clone(k.args)
+	k.args[i] = arg
+	return k
 }
 
 // call evaluates a user's function by its equations.
@@ -47,15 +55,15 @@ func (c *census) call(t *term.Term, r reading) presburger.Term {
 	if c.unfolded++; !c.isFree(f) || len(c.equations(f)) == 0 {
 		refuse("%s is not a function of the numbers of agents", show(t))
 	} else if len(c.calls) > maxCallDepth || c.unfolded > maxUnfolded || c.solving > maxSolving {
-		refuse("the recursion of %s is not a fold over the state, or it carries an accumulator", f)
+		refuse("the recursion of %s is not a fold over the state", f)
 	}
-	k := call{f: f, over: -1, name: fmt.Sprint(f.Index, r), reading: r}
+	k := call{f: f, over: -1, carry: c.accumulator(f), name: fmt.Sprint(f.Index, r), reading: r}
 	var counts crowd
 	for i, arg := range t.Args() {
 		k.args = append(k.args, c.settle(arg))
 		if named, ok := c.crowdNamed(k.args[i]); ok && k.over < 0 {
 			k.over, counts, k.name = i, named, k.name+" _"
-		} else {
+		} else if i != k.carry {
 			k.name += fmt.Sprintf(" %q", k.args[i])
 		}
 	}
@@ -67,9 +75,29 @@ func (c *census) call(t *term.Term, r reading) presburger.Term {
 		if !recurs {
 			return value
 		}
+		for i, arg := range k.args {
+			if i != k.over && i != k.carry && isOpen(arg) {
+				return c.byCases(k, i)
+			}
+		}
 		c.solveFold(k)
 	}
-	return c.folds[k.name](counts)
+	return presburger.Sum(c.carried(k), c.folds[k.name](counts))
+}
+
+// byCases evaluates a call for each of the few values that one of its arguments can have.
+func (c *census) byCases(k call, i int) (value presburger.Term) {
+	var cases []presburger.Formula
+	if arg := k.args[i]; arg.IsVar() && c.isScalar(arg) && !c.isNumeric(arg.Kind()) {
+		for _, v := range c.values(arg) {
+			cases = append(cases, c.equal(v, arg))
+			value = presburger.If(cases[len(cases)-1], c.evaluate(term.App(k.f, k.with(i, v).args...), k.reading), value)
+		}
+	}
+	if !c.proves(presburger.Or(cases...)) {
+		refuse("%s recurs over the state, and another of its arguments depends on the state too", k.f)
+	}
+	return value
 }
 
 // inline returns the value of the first equation that applies, unless the call recurs.

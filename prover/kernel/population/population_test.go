@@ -54,10 +54,18 @@ const helpers = `
   eq isBird(bird(N)) = true .       eq isBird(A) = false [owise] .
   eq isSmall(bird(N)) = N <= 2 .    eq isSmall(A) = true [owise] .
 
-  ops upTo tally load : Nat Pop -> Nat .
+  ops upTo tally load capped doubled twice from : Nat Pop -> Nat .
   eq upTo(0, C) = count(bird(0), C) .                  eq upTo(s N, C) = count(bird(s N), C) + upTo(N, C) .
   eq tally(N, none) = N .           eq tally(N, A R) = tally(s N, R) .
   eq load(N, a R) = load(N, R) .    eq load(N, b R) = load(s N, R) .       eq load(N, R) = N [owise] .
+  ceq capped(N, a R) = capped(s N, R) if N < 2 .       eq capped(N, R) = N [owise] .
+  eq doubled(N, a R) = doubled(N, R) .  eq doubled(N, b R) = doubled(2 * N, R) .  eq doubled(N, R) = N [owise] .
+  eq twice(N, a R) = twice(s N, R) .    eq twice(N, R) = 2 * N [owise] .
+  eq from(N, C) = if N > 2 then 0 else count(bird(N), C) + from(N + 1, C) fi .
+  op most : Nat Pop -> Bool .
+  eq most(N, bird(M) R) = M <= N and most(N, R) .      eq most(N, R) = true [owise] .
+  op show : Lamp Pop -> Bool .
+  eq show(L, cell(L') R) = L == L' and show(L, R) .    eq show(L, R) = true [owise] .
 
   op isZero : Nat -> Bool .
   eq isZero(0) = true .             eq isZero(s N) = false .
@@ -106,6 +114,7 @@ func TestFormulasAgreeWithTheEngine(t *testing.T) {
 		"if lit(C) then count(a, C) else size(C) fi = 1", "C = a b", "C =/= none", "C :: NePop", "count(a, C) : NzNat",
 		"bird(N) R := C /\\ count(a, R) = N", "A A := C", "s N := count(a, C) /\\ N < count(b, C)", "a X := C",
 		"partial(C)", "partial(C) and lit(C)", "if lit(C) then partial(C) else even(C) fi", "unless(C)", "not unless(C)", "allA(C)",
+		"tally(0, C) = 2", "capped(0, C) = 2", "from(1, C) = 2", "load(count(a, C), C) = 3", "show(if even(C) then on else off fi, C)",
 	} {
 		block, m, err := extract(t, "", "small(C)", condition)
 		if err != nil {
@@ -213,8 +222,9 @@ func TestWhatIsOutsideTheClassIsRefusedWithTheReason(t *testing.T) {
 		{"", "small(C)", "not partial(C)", "equations of partial do not cover"},
 		{"", "small(C)", "partial(C) or not partial(C)", "equations of partial do not cover"},
 		{"", "small(C)", "pairs(C) = 0", "pairs is not a sum"},
-		{"", "small(C)", "tally(0, C) = 0", "recursion of tally"},
-		{"", "small(C)", "load(0, C) = 0", "carries an accumulator"},
+		{"", "small(C)", "doubled(1, C) = 0", "recursion of doubled"},
+		{"", "small(C)", "twice(0, C) = 0", "twice is not a sum"},
+		{"", "small(C)", "most(size(C), C)", "another of its arguments"},
 		{"", "small(C)", "size(birds(C)) = 0", "not a function of the numbers of agents"},
 	} {
 		_, _, err := extract(t, c.statements, c.pre, c.post)
