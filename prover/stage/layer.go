@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"iter"
 	"math/big"
+	"slices"
 	"strings"
 
 	"reprove/prover/kernel/petri"
@@ -80,8 +81,40 @@ func layerOf(net *petri.Net, y petri.Weights, members []petri.Transition) *petri
 	layer, disabled := &petri.Layer{Weights: y}, none.With(pres(members)...)
 	for i, t := range net.Transitions {
 		if y.Change(t) < 0 && disabled.Exclude(t.Pre) {
-			layer.Transitions = append(layer.Transitions, i)
+			layer.Runs = append(layer.Runs, []int{i})
 		}
+	}
+	return layer
+}
+
+// maxLongRuns limits the runs of several steps in one layer.
+const maxLongRuns = 300
+
+// longLayer returns runs that lower y, or nil if no live transition does. Each ends in such a
+// transition, and its earlier steps bring the agents together that this needs.
+func (s *search) longLayer(at *site, y petri.Weights) *petri.Layer {
+	layer := &petri.Layer{Weights: y}
+	var wholes []petri.Transition
+	var enabling petri.Index
+	add := func(whole petri.Transition, run ...int) {
+		asGood := func(i int) bool { return y.Change(wholes[i]) <= y.Change(whole) }
+		if y.Change(whole) < 0 && !enabling.Find(whole.Pre, asGood) && !at.bars.Exclude(whole.Pre) {
+			enabling.Add(whole.Pre, len(wholes))
+			wholes, layer.Runs = append(wholes, whole), append(layer.Runs, run)
+		}
+	}
+	for i, t := range s.Transitions {
+		add(t, i)
+	}
+	for next, limit := 0, len(wholes)+maxLongRuns; next < len(wholes) && len(wholes) < limit; next++ {
+		for i, t := range s.Transitions {
+			if slices.ContainsFunc(t.Post, func(p int) bool { return slices.Contains(wholes[next].Pre, p) }) {
+				add(t.Then(wholes[next]), append([]int{i}, layer.Runs[next]...)...)
+			}
+		}
+	}
+	if wholes == nil {
+		return nil
 	}
 	return layer
 }

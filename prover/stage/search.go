@@ -106,7 +106,7 @@ func (s *search) step(ctx context.Context, at *site) Step {
 		return Split
 	}
 	for y := range directions(s.Net, s.goal) {
-		if members := lowering(at.live, y); members != nil && s.split(ctx, at, layerOf(s.Net, y, members)) {
+		if layer := s.longLayer(at, y); layer != nil && s.split(ctx, at, layer) {
 			at.speed = Exponential
 			return Layer
 		}

@@ -36,28 +36,35 @@ type Stage struct {
 	// Rankings are totals that no live transition raises. Inside a component each step can be undone,
 	// so a transition that lowers one is dead, and the later rankings ignore it.
 	Rankings []Weights `json:"rankings,omitempty"`
-	// Layer lets a split look only at states in which its transitions are disabled.
+	// Layer lets a split look only at states in which its runs are disabled.
 	Layer *Layer `json:"layer,omitempty"`
 
 	Next []*Stage `json:"next,omitempty"`
 }
 
-// A Layer is a set of transitions that all lower one total. They cannot go on for ever by
-// themselves, so each bottom component has a state that enables none of them.
+// A Layer is a set of short runs, each of which lowers one total. In each bottom component, the
+// state with the least total enables none of them.
 type Layer struct {
-	Weights     Weights `json:"weights"`
-	Transitions []int   `json:"transitions"`
+	Weights Weights `json:"weights"`
+	Runs    [][]int `json:"runs"` // of transitions
 }
 
-// Disabled returns the bars that keep the transitions of l, which may be nil, from firing.
+// Disabled returns the bars that keep the runs of l, which may be nil, from being taken.
 func (l *Layer) Disabled(n *Net) []Multiset {
 	var bars []Multiset
 	if l != nil {
-		for _, i := range l.Transitions {
-			bars = append(bars, n.Transitions[i].Pre)
+		for _, run := range l.Runs {
+			bars = append(bars, n.compose(run).Pre)
 		}
 	}
 	return bars
+}
+
+func (n *Net) compose(run []int) (whole Transition) {
+	for _, i := range run {
+		whole = whole.Then(n.Transitions[i])
+	}
+	return whole
 }
 
 // Check returns nil only if the proof shows every goal.
@@ -97,8 +104,12 @@ func (n *Net) wellFormed(s *Stage) bool {
 }
 
 func (n *Net) isLayer(l *Layer) bool {
-	return n.Fits(l.Weights) && !slices.ContainsFunc(l.Transitions, func(i int) bool {
-		return i < 0 || i >= len(n.Transitions) || l.Weights.Change(n.Transitions[i]) >= 0
+	return n.Fits(l.Weights) && !slices.ContainsFunc(l.Runs, func(run []int) bool {
+		if slices.ContainsFunc(run, func(i int) bool { return i < 0 || i >= len(n.Transitions) }) {
+			return true
+		}
+		whole := n.compose(run)
+		return !n.holds(whole.Pre, whole.Post) || l.Weights.Change(whole) >= 0
 	})
 }
 

@@ -70,12 +70,16 @@ func TestAStageThatRunsLeaveIsRejected(t *testing.T) {
 	defer solver.Close()
 	awake := election(presburger.AtMost(presburger.Var(1), presburger.Int(0)))
 	for root, why := range map[string]string{
-		`{"layer": {"weights": [0,1,0], "transitions": [2]}, "next": [{"bars": [[1]]}]}`: "nap leaves a stage",
-		`{"layer": {"weights": [0,1,0], "transitions": [1,2]}}`:                          "malformed",
-		`{"layer": {"weights": [0,1,0], "transitions": [2]}}`:                            "does not confirm",
-		`{"next": [{"bars": [[1]]}]}`:                                                    "does not confirm",
-		`{"next": [{"bars": [[1]]}, {"bars": [[0]]}]}`:                                   "leaves a stage",
-		`{"next": [{"bars": [[]]}]}`:                                                     "does not confirm",
+		`{"layer": {"weights": [0,1,0], "runs": [[2]]}, "next": [{"bars": [[1]]}]}`: "nap leaves a stage",
+		`{"layer": {"weights": [0,1,0], "runs": [[1],[2]]}}`:                        "malformed",
+		`{"layer": {"weights": [0,1,0], "runs": [[2]]}}`:                            "does not confirm",
+		`{"layer": {"weights": [0,1,0], "runs": [[2,1]]}}`:                          "malformed",
+		`{"layer": {"weights": [0,1,0], "runs": [[2,3]]}}`:                          "malformed",
+		`{"layer": {"weights": [0,1,0], "runs": [[]]}}`:                             "malformed",
+		`{"layer": {"weights": [1,1,0], "runs": [[2,0]]}}`:                          "does not confirm",
+		`{"next": [{"bars": [[1]]}]}`:                                               "does not confirm",
+		`{"next": [{"bars": [[1]]}, {"bars": [[0]]}]}`:                              "leaves a stage",
+		`{"next": [{"bars": [[]]}]}`:                                                "does not confirm",
 	} {
 		if err := check(t, solver, awake, `{"bound": [1,1,1], "graphs": [{"root": `+root+`}]}`); err == nil || !strings.Contains(err.Error(), why) {
 			t.Errorf("%s: got %v, want %q", root, err, why)

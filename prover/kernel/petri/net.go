@@ -56,6 +56,11 @@ func (t Transition) Fire(m Multiset) Multiset { return m.Minus(t.Pre).Plus(t.Pos
 // Before returns the least state from which t leads to one that covers m.
 func (t Transition) Before(m Multiset) Multiset { return m.Minus(t.Post).Plus(t.Pre) }
 
+// Then returns t and u in a row as one transition, which needs no more agents than they do.
+func (t Transition) Then(u Transition) Transition {
+	return Transition{Pre: t.Before(u.Pre), Post: t.Post.Minus(u.Pre).Plus(u.Post)}
+}
+
 // Reversed returns t run backward.
 func (t Transition) Reversed() Transition { return Transition{Pre: t.Post, Post: t.Pre} }
 
