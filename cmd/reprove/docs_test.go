@@ -1,12 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -37,6 +39,27 @@ func TestDocs(t *testing.T) {
 				must(t, os.WriteFile(page, []byte(text), 0o666))
 			}
 		})
+	}
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	link, heading := regexp.MustCompile(`\]\(([^)#: ]*)(?:#([\w-]+))?\)`), regexp.MustCompile(`(?m)^#+ (.*)$`)
+	anchorOf := strings.NewReplacer(" ", "-", "`", "", "'", "", ",", "")
+	pages, err := filepath.Glob("../../*/*.md")
+	must(t, err)
+	for _, page := range append(pages, "../../README.md") {
+		source, err := os.ReadFile(page)
+		must(t, err)
+		for _, parts := range link.FindAllStringSubmatch(fencedBlock.ReplaceAllString(string(source), ""), -1) {
+			target := filepath.Join(filepath.Dir(page), cmp.Or(parts[1], filepath.Base(page)))
+			_, err := os.Stat(target)
+			text, _ := os.ReadFile(target) // a folder has no headings
+			if err != nil || parts[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(string(text), -1), func(h []string) bool {
+				return anchorOf.Replace(strings.ToLower(h[1])) == parts[2]
+			}) {
+				t.Errorf("%s: %s leads nowhere", page, parts[0])
+			}
+		}
 	}
 }
 
