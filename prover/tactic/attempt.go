@@ -68,7 +68,7 @@ func (p *Prover) Start(ctx context.Context, solver *smt.Solver, scheme kernel.Sc
 	a := &Attempt{prover: p, ctx: ctx, solver: solver, induction: induction, conjectures: induction.Conjectures()}
 	for _, lemma := range slices.Concat(lemmas, p.theory.Axioms()) {
 		if lemma.Assertion() != nil {
-			a.lemmas = append(a.lemmas, p.sourceOf(lemma, nil))
+			a.lemmas = append(a.lemmas, p.lemmaSource(lemma))
 		}
 	}
 	return a, nil

@@ -27,6 +27,15 @@ type source struct {
 	key        uint64
 }
 
+// lemmaSource is sourceOf for a lemma, which every later proof of its block may ask for.
+func (p *Prover) lemmaSource(lemma *kernel.Theorem) *source {
+	s, known := p.lemmas.Load(lemma)
+	if !known {
+		s, _ = p.lemmas.LoadOrStore(lemma, p.sourceOf(lemma, nil))
+	}
+	return s.(*source)
+}
+
 func (p *Prover) sourceOf(lemma *kernel.Theorem, hypothesis *kernel.Conjecture) *source {
 	var a *kernel.Assertion
 	if lemma != nil {

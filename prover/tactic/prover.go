@@ -24,6 +24,7 @@ type Prover struct {
 
 	functions []function // by Symbol.Index
 	recursive func() map[*term.Sort]bool
+	lemmas    sync.Map // from *kernel.Theorem to *source
 	laws      sync.Map // from lawPath to *source, which is nil where there is no such law
 }
 

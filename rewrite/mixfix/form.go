@@ -110,13 +110,13 @@ func (g *Grammar) Parse(tokens []token.Token, vars map[string]*term.Term, forms 
 		g.prepare()
 	}
 	in := g.newInput(tokens, vars, forms)
-	c := in.recognize(strict)
+	c := in.narrowed().recognize(strict)
 	switch {
 	case c.exhausted():
 		return Parse{}, diag.Errorf(tokens[0].Pos, "this text can be read in too many ways").
 			WithHint("add parentheses, or give its operators prec and gather attributes")
 	case len(c.roots) == 0:
-		return Parse{}, c.explain()
+		return Parse{}, in.recognize(strict).explain()
 	}
 	return c.build()
 }

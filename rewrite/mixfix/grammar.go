@@ -22,7 +22,8 @@ type Grammar struct {
 	juxtaposed  []*production   // those that start with a hole that no word follows
 	leftOpen    [][]*production // by result kind, the operators that start with a hole
 	corners     map[corner][]int8
-	boolean     *term.Kind // nil without truth values
+	overloads   map[**production]map[*term.Kind][]int // by the start of a list; see byLastHole
+	boolean     *term.Kind                            // nil without truth values
 	longestSort int
 }
 
@@ -81,6 +82,7 @@ func New(sig *term.Signature) *Grammar { return &Grammar{sig: sig} }
 // prepare indexes the mixfix forms. Prefix forms and constants wait until a token names them.
 func (g *Grammar) prepare() {
 	g.words, g.corners = make(map[string]*word, len(g.sig.Symbols)), map[corner][]int8{}
+	g.overloads = map[**production]map[*term.Kind][]int{}
 	g.leftOpen = make([][]*production, len(g.sig.Kinds))
 	for _, f := range g.sig.Symbols {
 		if f.Special == term.SortTest {

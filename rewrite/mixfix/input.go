@@ -15,9 +15,10 @@ type input struct {
 	vars   map[string]*term.Term
 	forms  []Form
 
-	entries   []*word // of each token, and an empty one for the end
-	rewrites  bool    // a condition may hold T => T'
-	sortTests bool    // some token is ::
+	entries    []*word       // of each token, and an empty one for the end
+	juxtaposed []*production // the grammar's, or some of them
+	rewrites   bool          // a condition may hold T => T'
+	sortTests  bool          // some token is ::
 }
 
 // A leaf is a run of tokens that is whole without a production: an atom, a variable or a sort.
@@ -36,7 +37,7 @@ func (l leaf) kind() *term.Kind {
 }
 
 func (g *Grammar) newInput(tokens []token.Token, vars map[string]*term.Term, forms []Form) *input {
-	in := &input{Grammar: g, tokens: tokens, vars: vars, forms: forms, entries: make([]*word, len(tokens)+1)}
+	in := &input{Grammar: g, tokens: tokens, vars: vars, forms: forms, juxtaposed: g.juxtaposed, entries: make([]*word, len(tokens)+1)}
 	for i, t := range tokens {
 		in.entries[i] = g.resolve(t.Text)
 		in.sortTests = in.sortTests || t.Text == "::"
