@@ -132,7 +132,9 @@ func (o *outliner) slot(value *term.Term, sort *term.Sort, at place, collection 
 
 // walk outlines a term in a place of some sort. Its constructor is not optional if it is forced.
 func (o *outliner) walk(t *term.Term, sort *term.Sort, at place, forced bool) *term.Term {
-	if f := o.collectionOf(t, sort); f != nil {
+	// An element may have the sort of the whole collection, but is not taken for one again.
+	isElement := at.index < 0 && o.theory.Collection(t) == nil && slices.Contains(o.module.Constructors(sort), at.symbol)
+	if f := o.collectionOf(t, sort); f != nil && !isElement {
 		return o.collection(f, t.Elements(f), sort, at)
 	}
 	if !o.theory.IsRigid(t) || len(t.Args()) == 0 || t.Is(term.Successor) {
