@@ -102,7 +102,7 @@ func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
 	case found.Theorem == nil && err == nil && a.refute(ctx, claim, effort):
 		return nil // inference gave up or ran out of time before it searched
 	case found.Theorem == nil:
-		if claim.Kind != model.Equation {
+		if claim.Kind != model.Equation && a.theory.Unsupported() == nil {
 			r.Reason = "no lemmas were found that make it inductive"
 		}
 		if timedOut {

@@ -21,16 +21,15 @@ func (b *blockCheck) checkSpecification(ctx context.Context, j job) error {
 		}
 		return proved
 	}
-	report := obligation.Check(ctx, b.Block, func(ctx context.Context, claim *model.Claim) bool {
-		for _, in := range b.instances {
-			if !holds(ctx, claim, in) {
-				return false
-			}
+	// The value of a param is an equation like any other.
+	for _, in := range b.instances {
+		block := *b.Block
+		block.System = in.System
+		report := obligation.Check(ctx, &block, func(ctx context.Context, claim *model.Claim) bool { return holds(ctx, claim, in) })
+		j.faults, j.assumptions = append(j.faults, report.Errors...), append(j.assumptions, report.Assumptions...)
+		if j.faults.Err() != nil {
+			return missing
 		}
-		return true
-	})
-	if j.faults, j.assumptions = report.Errors, report.Assumptions; j.faults.Err() != nil {
-		return missing
 	}
 
 	for _, in := range b.instances {

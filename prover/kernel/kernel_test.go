@@ -111,6 +111,7 @@ func TestBadStepsAreRefused(t *testing.T) {
 		"a user's variable":              cut(logic.Equal(f.term("N"), zero)),
 		"a bound variable at large":      cut(logic.Equal(bound, zero)),
 		"a free variable as a binder":    cut(logic.Exists([]*term.Term{in("N")}, logic.Equal(in("N"), zero))),
+		"a binder on an equality":        cut(&logic.Formula{Form: logic.FormEqual, Vars: []*term.Term{bound}, Left: bound, Right: zero}),
 		"one binder twice":               cut(logic.Exists([]*term.Term{bound}, logic.Exists([]*term.Term{bound}, logic.Equal(bound, zero)).Not())),
 		"an equality across kinds":       cut(logic.Equal(zero, f.term("a"))),
 		"a sort of another kind":         cut(logic.Sorted(f.term("a"), nat)),

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"reprove/diag"
-	"reprove/prover/model"
 	"reprove/rewrite/term"
 )
 
@@ -15,8 +14,7 @@ const maxCoverageDepth = 12
 func (c *checker) checkCoverage() {
 	for _, f := range c.operators {
 		predefined := slices.ContainsFunc(c.definitions(f), func(eq *term.Statement) bool { return eq.Predefined })
-		isParam := slices.ContainsFunc(c.block.Params, func(p model.Param) bool { return p.Constant == f })
-		if c.IsConstructor(f) || f.Special != "" || f.Parameter || predefined || isParam {
+		if c.IsConstructor(f) || f.Special != "" || f.Parameter || predefined {
 			continue
 		}
 		for _, d := range f.Decls {

@@ -197,7 +197,7 @@ func (e *elaborator) addClaim(scope *Scope, st *statement) error {
 				WithHint("give the constant its value by an equation")
 		}
 		target = e.restate.system(refined.System)
-		if err := cmp.Or(e.checkUnchanged(refined.base), e.checkSameValues(target, refined.base)); err != nil {
+		if err := cmp.Or(e.checkUnchanged(refined.base), e.checkSameOperators(refined.base), e.checkSameValues(target, refined.base)); err != nil {
 			return err
 		}
 	}

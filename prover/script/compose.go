@@ -164,6 +164,31 @@ func (e *elaborator) checkUnchanged(base *term.Module) error {
 	return nil
 }
 
+// checkSameOperators refuses what would change a module's terms without a ctor mark: a block's declaration
+// that overloads one of its operators or builds one of its sorts, and marks that unseat one of its constructors.
+func (e *elaborator) checkSameOperators(base *term.Module) error {
+	back := newTranslator(base)
+	for _, f := range e.Module.Symbols {
+		own := back.symbol(f)
+		if own != nil && base.IsConstructor(own) && !e.Module.IsConstructor(f) {
+			return diag.Errorf(f.Decls[0].Pos, "in proof %s, %s would no longer be a constructor, as others of its sort are marked", e.Name, f).
+				WithHint("mark it with [ctor]")
+		}
+		isParam := slices.ContainsFunc(e.Params, func(p model.Param) bool { return p.Constant == f })
+		for _, d := range f.Decls {
+			switch {
+			case e.partAt(d.Pos) == nil || isParam:
+			case own != nil:
+				return diag.Errorf(d.Pos, "this would overload the operator %s of %s", f, base.Name).WithHint("give it another name")
+			case e.Module.IsConstructor(f) && !d.Result.IsKind() && back.sort(d.Result) != nil:
+				return diag.Errorf(d.Pos, "%s would be a constructor, and add values to the sort %s of %s", f, d.Result, base.Name).
+					WithHint("define it by equations; for an arbitrary value, use a variable")
+			}
+		}
+	}
+	return nil
+}
+
 // checkSameValues refuses a constructor from outside a system's module that its initial states or
 // nonexec rules could choose. Two modules that are read together merge the sorts that they name alike.
 func (e *elaborator) checkSameValues(system *model.System, base *term.Module) error {

@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 
 	"reprove/diag"
@@ -35,7 +36,7 @@ func (e *elaborator) addSystem() {
 		}
 		return nil
 	})
-	e.report(e.checkSameValues(e.System, e.base))
+	e.report(cmp.Or(e.checkSameOperators(e.base), e.checkSameValues(e.System, e.base)))
 }
 
 func (e *elaborator) addInit(scope *Scope, st *statement) error {

@@ -16,7 +16,7 @@ type constructors struct {
 // IsConstructor reports whether f builds values. That is so where f is marked ctor. An unmarked
 // operator counts too if its sort has no marked constructor and no built-in values, unless its
 // equations define it. Equations such as `E ; E = E`, which only tidy its terms, do not.
-// The identity of a constructor needs no mark.
+// An assoc operator with no equations needs no mark, and nor does the identity of a constructor.
 func (m *Module) IsConstructor(f *Symbol) bool {
 	m.constructors.once.Do(m.findConstructors)
 	return f.Index < len(m.constructors.is) && m.constructors.is[f.Index]
@@ -67,7 +67,7 @@ func (m *Module) findConstructors() {
 	settled := map[*Sort]bool{}
 	for _, f := range m.Symbols {
 		for _, d := range f.Decls {
-			if d.Ctor || f.Special != "" && !f.Poly && f.Special != Wildcard && f.Special != Summand {
+			if d.Ctor || f.Special != "" && d.Predefined && !f.Poly {
 				settled[d.Result] = true
 			}
 		}
@@ -81,7 +81,9 @@ func (m *Module) findConstructors() {
 			unmarkedSort := slices.ContainsFunc(f.Decls, func(d Decl) bool {
 				return !settled[d.Result] && !d.Result.IsKind() && !d.Result.Parameter
 			})
-			c.is[f.Index] = !f.Parameter && (marked || unmarkedSort && onlyTidied(c.heading[f.Index]))
+			c.is[f.Index] = !f.Parameter && (marked || f.Assoc && c.heading[f.Index] == nil || unmarkedSort && onlyTidied(c.heading[f.Index]))
+		default:
+			c.is[f.Index] = slices.ContainsFunc(f.Decls, func(d Decl) bool { return d.Ctor && d.Predefined })
 		}
 	}
 	for _, f := range m.Symbols {
@@ -101,8 +103,12 @@ func (m *Module) findConstructors() {
 
 // onlyTidied reports whether the equations plainly leave terms of their operator in normal form:
 // each needs two equal parts, or the operator within itself, and none is owise.
-// So does a lone `ceq enter(S, I) = S if ...`, which undoes a step that is not enabled.
+// So does a lone `ceq enter(S, I) = S if ...`, which undoes a step that is not enabled,
+// and so do equations that all give a term of the same operator.
 func onlyTidied(equations []*Statement) bool {
+	if !slices.ContainsFunc(equations, func(eq *Statement) bool { return eq.Right.Symbol() != eq.Left.Symbol() }) {
+		return true
+	}
 	if len(equations) == 1 && equations[0].Cond != nil && Index(equations[0].Left.Args(), equations[0].Right) >= 0 {
 		return true
 	}

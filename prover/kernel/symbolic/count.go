@@ -45,10 +45,14 @@ func (s *Simplifier) tally(t *term.Term) *term.Term {
 	return nil
 }
 
-// canTally reports whether the template is a pattern, and only constructors can join the elements.
+// canTally reports whether no equation can change the template around a wildcard, and
+// only constructors can join the elements.
 func (s *Simplifier) canTally(t *term.Term) bool {
 	items := t.Args()[1]
-	return !t.Args()[0].Any(func(u *term.Term) bool { return s.IsCall(u) && u.Any(isWildcard) }) &&
+	mayChange := func(u *term.Term) bool {
+		return u.Any(isWildcard) && (s.IsCall(u) || s.operators[u.Symbol().Index].normaliser != nil)
+	}
+	return !t.Args()[0].Any(mayChange) &&
 		all(s.joins[items.Kind().Index], func(f *term.Symbol) bool {
 			return s.IsValue(items) && (f.Identity == nil || slices.ContainsFunc(s.assoc[f.Range.Index], func(g *term.Symbol) bool {
 				return g.Identity != nil && term.Equal(f.Identity, g.Identity)

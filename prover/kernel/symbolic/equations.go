@@ -3,6 +3,7 @@ package symbolic
 import (
 	"errors"
 	"slices"
+	"strconv"
 
 	"reprove/prover/logic"
 	"reprove/rewrite/match"
@@ -14,6 +15,8 @@ type definition struct {
 	equations []*Equation
 	// merges holds each E where all equations of a multiset constructor read E E = E.
 	merges []*term.Term
+	// compared holds the calls, on values, that conditions give to == or =/=, which answer even for a stuck one.
+	compared []*term.Term
 }
 
 // An Equation is an equation of the module over bound variables.
@@ -24,6 +27,8 @@ type Equation struct {
 	Owise       bool
 
 	approximate bool
+	predefined  bool
+	folds       bool           // it has no condition, and its left side takes a collection apart
 	pattern     *match.Pattern // nil where matching the left side does not settle the result
 	needsStuck  bool           // its left side has a call of a defined function inside
 	unrolls     bool           // it would apply to its own result for ever
@@ -38,6 +43,7 @@ func (th *Theory) definition(f *term.Symbol) *definition {
 		for _, statement := range op.statements {
 			eq := th.prepare(statement)
 			op.equations, op.merges = append(op.equations, eq), append(op.merges, th.merged(eq))
+			op.compared = th.appendCompared(op.compared, eq)
 		}
 		if slices.Contains(op.merges, nil) {
 			op.merges = nil
@@ -48,17 +54,34 @@ func (th *Theory) definition(f *term.Symbol) *definition {
 
 func (th *Theory) prepare(statement *term.Statement) *Equation {
 	sc := &Scope{Theory: th}
-	eq := &Equation{Left: sc.rename(statement.Left, logic.Bound|logic.Wild), Owise: statement.Owise}
+	eq := &Equation{Left: sc.rename(statement.Left, logic.Bound|logic.Wild), Owise: statement.Owise, predefined: statement.Predefined}
 	matched := len(sc.Vars)
 	eq.Cond, eq.Right = sc.Condition(statement.Cond), sc.Term(statement.Right)
 	eq.Vars, eq.approximate = sc.Vars, sc.Approximate || !all(eq.Left.Args(), th.IsPattern)
 	if matched == len(sc.Vars) && !eq.approximate {
 		eq.pattern = match.Compile(eq.Left)
 	}
+	eq.folds = eq.Cond == nil && eq.Left.Any(func(t *term.Term) bool { return !t.IsVar() && t.Symbol().Assoc })
 	eq.needsStuck = slices.ContainsFunc(eq.Left.Args(), th.holdsCall) && !th.collapses(eq.Left)
 	eq.unrolls = all(eq.Left.Args(), (*term.Term).IsVar) &&
 		eq.Right.Any(func(t *term.Term) bool { return t.Symbol() == eq.Left.Symbol() })
 	return eq
+}
+
+func (th *Theory) appendCompared(calls []*term.Term, eq *Equation) []*term.Term {
+	var tamed term.Subst
+	for _, v := range eq.Vars {
+		tamed = tamed.Bind(v, logic.Tamed(v))
+	}
+	logic.And(eq.Cond...).Map(tamed.Apply).Any(func(test *term.Term) bool {
+		for _, side := range test.Args() {
+			if (test.Is(term.Equality) || test.Is(term.Unequal)) && side.Any(th.IsCall) && term.Index(calls, side) < 0 {
+				calls = append(calls, side)
+			}
+		}
+		return false
+	})
+	return calls
 }
 
 // holdsCall reports whether every match of a pattern has a call of a defined function inside.
@@ -133,6 +156,28 @@ type variant struct {
 // excluded reports whether none of the variants can apply.
 func (s *Simplifier) excluded(variants []variant) bool {
 	return all(variants, func(v variant) bool { return s.decide(logic.Exists(v.Vars, v.applies)) == logic.False })
+}
+
+// hasRival reports whether Maude may prefer another equation with another result. Confluence holds of
+// values only: a stuck call meets both `B =/= true` and `B =/= false`, and `0 * B` is not 0 for it.
+// The order in which a fold takes the elements of a collection is not counted as a choice.
+func (s *Simplifier) hasRival(eq *Equation, t *term.Term) bool {
+	f := t.Symbol()
+	isRival := func(other *Equation) bool {
+		return other != eq && other.Owise == eq.Owise && !(eq.folds && other.folds) && !(eq.predefined && other.predefined)
+	}
+	if !slices.ContainsFunc(s.Equations(f), isRival) || all(t.Args(), s.IsValue) && all(s.definition(f).compared, s.IsValue) {
+		return false
+	}
+	// The binders of the equations must not capture those around t.
+	s.spent++
+	var apart term.Subst
+	for i, v := range t.AppendVars(nil) {
+		if logic.IsBound(v) {
+			apart = apart.Bind(v, logic.NewVar(logic.Free|logic.ClassOf(v)&logic.Wild, i, " "+strconv.Itoa(s.spent), v.Sort()))
+		}
+	}
+	return !s.excluded(slices.DeleteFunc(slices.Concat(s.variants(f, apart.Apply(t))), func(v variant) bool { return !isRival(v.Equation) }))
 }
 
 // An outcome is a condition under which a call has a result. Without one, the call is stuck.

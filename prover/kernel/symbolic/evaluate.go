@@ -81,7 +81,9 @@ func (s *Simplifier) call(t *term.Term) *term.Term {
 func (s *Simplifier) recall(t *term.Term) *term.Term {
 	for _, fact := range s.facts {
 		if fact.Is(logic.FormEqual) && term.Equal(fact.Left, t) && !fact.Right.Contains(t) {
-			if s.spent++; s.spent <= maxRewrites {
+			// Facts that define calls by each other could otherwise double a term at each step.
+			fact.Right.Any(func(*term.Term) bool { s.spent++; return s.spent > maxRewrites })
+			if s.spent <= maxRewrites {
 				return s.term(fact.Right)
 			}
 		}
@@ -118,23 +120,11 @@ func (s *Simplifier) rewrite(t *term.Term) *term.Term {
 		if normal, _ := s.variants(f, t); !s.excluded(normal) {
 			return nil
 		}
-		if result := s.apply(eq, t); result != nil {
+		if result := s.apply(eq, t); result != nil && !s.hasRival(eq, t) {
 			return result
 		}
 	}
 	return nil
-}
-
-// hasRival reports whether Maude may prefer another conditional equation with another result.
-// Confluence holds of values only: a stuck call meets both `B =/= true` and `B =/= false`.
-func (s *Simplifier) hasRival(eq *Equation, t *term.Term) bool {
-	f := t.Symbol()
-	isRival := func(other *Equation) bool { return other != eq && other.Cond != nil && !other.Owise }
-	if eq.Cond == nil || !slices.ContainsFunc(s.Equations(f), isRival) || all(t.Args(), s.IsValue) {
-		return false
-	}
-	normal, _ := s.variants(f, t)
-	return t.Any(logic.IsBound) || !s.excluded(slices.DeleteFunc(normal, func(v variant) bool { return !isRival(v.Equation) }))
 }
 
 func (s *Simplifier) apply(eq *Equation, t *term.Term) (result *term.Term) {

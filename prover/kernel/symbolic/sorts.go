@@ -71,17 +71,45 @@ func (s *Simplifier) memberships(form logic.Form, t *term.Term, sort *term.Sort)
 		if !mb.Sort.Leq(sort) {
 			continue
 		}
-		sc := &Scope{Theory: s.Theory}
-		left := sc.Pattern(mb.Left)
-		body := append([]*logic.Formula{logic.Equal(t, left)}, sc.Condition(mb.Cond)...)
-		if mb.Nonexec || sc.Approximate || left.IsVar() || s.system.Reach != nil {
+		way := s.meets(t, mb)
+		if way == nil || way != logic.False && s.mayBeForestalled(t, mb, way) {
 			return nil
 		}
-		if ways = append(ways, s.decide(logic.Exists(sc.Vars, body...))); ways[len(ways)-1].Any(logic.IsBound) {
-			return nil
-		}
+		ways = append(ways, way)
 	}
 	return ways
+}
+
+// meets says that t matches a membership and meets its condition. It returns nil if it cannot tell.
+func (s *Simplifier) meets(t *term.Term, mb *term.Statement) *logic.Formula {
+	sc := &Scope{Theory: s.Theory}
+	left := sc.Pattern(mb.Left)
+	body := append([]*logic.Formula{logic.Equal(t, left)}, sc.Condition(mb.Cond)...)
+	if mb.Nonexec || sc.Approximate || left.IsVar() || s.system.Reach != nil {
+		return nil
+	}
+	if way := s.decide(logic.Exists(sc.Vars, body...)); !way.Any(logic.IsBound) {
+		return way
+	}
+	return nil
+}
+
+// mayBeForestalled reports whether t, where it meets a membership, may have a sort that is neither above nor
+// below the membership's. Maude gives a term one sort and only ever lowers it, so it would skip the membership.
+func (s *Simplifier) mayBeForestalled(t *term.Term, mb *term.Statement, met *logic.Formula) bool {
+	isBeside := func(sort *term.Sort) bool {
+		return sort.Kind == mb.Sort.Kind && !sort.Leq(mb.Sort) && !mb.Sort.Leq(sort)
+	}
+	given := *s
+	given.facts, given.inert = slices.Concat(s.facts, []*logic.Formula{met}), nil
+	if met.Is(logic.FormExists) {
+		given.facts = append(given.facts, met.Body...)
+	}
+	defer func() { s.spent = given.spent }()
+	return slices.ContainsFunc(t.Symbol().Decls, func(d term.Decl) bool { return isBeside(d.Result) }) ||
+		slices.ContainsFunc(s.module.Memberships, func(other *term.Statement) bool {
+			return isBeside(other.Sort) && given.meets(t, other) != logic.False
+		})
 }
 
 // widestDecls returns the declarations of f into a sort, but for those that another one includes.

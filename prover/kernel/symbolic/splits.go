@@ -131,7 +131,7 @@ func (s *Simplifier) Admits(f *logic.Formula) bool {
 	var admits func(*logic.Formula, []*term.Term) bool
 	admits = func(f *logic.Formula, bound []*term.Term) bool {
 		for _, v := range f.Vars {
-			if !v.IsVar() {
+			if !v.IsVar() || f.Form != logic.FormExists {
 				return false
 			}
 			number, ok := logic.Number(v)
@@ -170,7 +170,7 @@ func (s *Simplifier) admitsTerm(t *term.Term, normal bool, bound []*term.Term) b
 		f, args = inner.Symbol(), inner.Args()
 	}
 	if f.Signature != s.module.Signature || s.IsCall(t) && slices.Contains(s.presumed, f) || s.IsUnchecked(t) ||
-		normal && !t.Any(isWildcard) && s.normal(t) != logic.True {
+		normal && !hasLooseWildcard(t) && s.normal(t) != logic.True {
 		return false
 	}
 	return all(args, func(arg *term.Term) bool { return s.admitsTerm(arg, s.tidied && s.IsCall(t), bound) })

@@ -15,14 +15,17 @@ func (th *Theory) Unsupported() error { return th.unsupported }
 // examine refuses an operator that would break what the evaluation takes for granted.
 func (th *Theory) examine(f *term.Symbol) {
 	op := &th.operators[f.Index]
-	usersOwn := slices.ContainsFunc(op.statements, func(eq *term.Statement) bool { return !eq.Predefined })
 	intoBuiltIn := slices.ContainsFunc(f.Decls, func(d term.Decl) bool {
-		return th.IsIntegerSort(d.Result) || th.yes != nil && d.Result.Leq(th.yes.Sort())
+		return th.IsIntegerSort(d.Result) && !slices.Contains([]term.Special{term.Zero, term.Successor, term.Minus, term.Summand}, f.Special) ||
+			th.yes != nil && d.Result.Leq(th.yes.Sort()) && f.Special != term.True && f.Special != term.False
 	})
+	markedByUser := slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return d.Ctor && !d.Predefined })
 	switch {
-	case op.constructor && f.Special == "" && intoBuiltIn:
-		th.refuse("the constructor %s adds values to the predefined sort %s", f, f.Decls[0].Result)
-	case usersOwn && f.Special != "" && (op.constructor || f.Poly):
+	case op.constructor && intoBuiltIn:
+		th.refuse("the constructor %s adds values to Bool or the integers", f)
+	case markedByUser && f.Special != "" && f.Special != term.Successor:
+		th.refuse("the predefined operator %s is declared as a constructor", f)
+	case th.hasUsersEquations(f) && f.Special != "" && (op.constructor || f.Poly):
 		th.refuse("an equation changes the predefined operator %s", f)
 	case f.Strat != nil && f.Special == "" && !f.Decls[0].Predefined && !isEager(f):
 		th.refuse("the operator %s has a lazy evaluation strategy", f)
@@ -33,6 +36,19 @@ func (th *Theory) examine(f *term.Symbol) {
 	case f.Special != "" && !f.Poly && slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return promisesMore(f, d) }):
 		th.refuse("a declaration gives the results of the predefined operator %s a narrower sort", f)
 	}
+}
+
+// examineMembership refuses a membership that gives a predefined sort a further value.
+func (th *Theory) examineMembership(mb *term.Statement) {
+	for _, sort := range append(th.module.BuiltInSorts(), th.integers) {
+		if sort != nil && sort != th.positive && mb.Sort.Leq(sort) && !mb.Left.Sort().Leq(sort) && !th.IsCall(mb.Left) {
+			th.refuse("the membership at %v adds values to the predefined sort %s", mb.Pos, sort)
+		}
+	}
+}
+
+func (th *Theory) hasUsersEquations(f *term.Symbol) bool {
+	return slices.ContainsFunc(th.operators[f.Index].statements, func(eq *term.Statement) bool { return !eq.Predefined })
 }
 
 func (th *Theory) refuse(format string, args ...any) {

@@ -92,6 +92,9 @@ func New(block *model.Block, system *model.System, isTotal func(*term.Symbol) bo
 	for _, f := range m.Symbols {
 		th.examine(f)
 	}
+	for _, mb := range m.Memberships {
+		th.examineMembership(mb)
+	}
 	th.transitions = sync.OnceValue(func() []Transition { return th.TransitionsOf(system) })
 	th.checked = sync.OnceValue(func() map[*term.Symbol]bool { return th.checkedFunctions(block) })
 	th.stuck = sync.OnceValue(th.findStuck)

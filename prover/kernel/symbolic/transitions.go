@@ -190,8 +190,8 @@ func (p *placer) among(f *term.Symbol, sort *term.Sort, path []place) (moves []m
 
 func (p *placer) wrap(f *term.Symbol, before []*term.Term, m move, after []*term.Term) move {
 	around := func(t *term.Term) *term.Term { return term.App(f, slices.Concat(before, []*term.Term{t}, after)...) }
-	// The identity is no argument of f, so no rule applies to it there.
-	m.Approximate = m.Approximate || f.Identity != nil && m.Before.Kind() == f.Range && p.Simplifier().equal(m.Before, f.Identity) != logic.False
+	// The identity is no argument of f, nor is a second copy under idem, so no rule applies to it there.
+	m.Approximate = m.Approximate || f.Idem || f.Identity != nil && m.Before.Kind() == f.Range && p.Simplifier().equal(m.Before, f.Identity) != logic.False
 	m.Before, m.After = around(m.Before), p.NormalForm(around(m.After))
 	return m
 }

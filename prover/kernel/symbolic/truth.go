@@ -79,9 +79,9 @@ func (s *Simplifier) outcome(t *term.Term, want bool) *logic.Formula {
 	return nil
 }
 
-// hasOnlyPredefined reports whether no module has extended a connective to further sorts.
+// hasOnlyPredefined reports whether no module has extended a connective to further terms.
 func (s *Simplifier) hasOnlyPredefined(t *term.Term) bool {
-	return len(t.Symbol().Decls) == 1 || all(t.Args(), s.isBool)
+	return len(t.Symbol().Decls) == 1 && !s.hasUsersEquations(t.Symbol()) || all(t.Args(), s.isBool)
 }
 
 // agree says that two truth values are the same, or that they differ.

@@ -59,7 +59,7 @@ func (th *Theory) NormalForm(t *term.Term) *term.Term {
 	if t.IsVar() {
 		return t
 	}
-	if f := th.operators[t.Symbol().Index].normaliser; f != nil && !t.Any(isWildcard) {
+	if f := th.operators[t.Symbol().Index].normaliser; f != nil && !hasLooseWildcard(t) {
 		return term.App(f, t)
 	}
 	return t
@@ -122,7 +122,7 @@ func (s *Simplifier) keeps(f *term.Symbol, d term.Decl) bool {
 	if f.Special != "" {
 		return d.Predefined && !d.Result.IsKind() && isTotalBuiltIn(f) && !slices.ContainsFunc(d.Args, s.isWidened)
 	}
-	return f.Parameter || s.isTotal(f) || slices.Contains(s.presumed, f)
+	return f.Parameter && !d.Result.IsKind() || s.isTotal(f) || slices.Contains(s.presumed, f)
 }
 
 // isTotalBuiltIn reports whether f computes a value wherever its declarations promise a sort.
