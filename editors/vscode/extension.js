@@ -1,4 +1,4 @@
-const { workspace } = require("vscode");
+const { window, workspace } = require("vscode");
 const { LanguageClient } = require("vscode-languageclient/node");
 
 /** @param {import("vscode").ExtensionContext} context */
@@ -7,5 +7,7 @@ exports.activate = async (context) => {
   const server = { command: settings.get("path", "reprove"), args: ["lsp", ...settings.get("arguments", [])] };
   const client = new LanguageClient("reprove", server, { documentSelector: [{ scheme: "file", language: "maude" }] });
   context.subscriptions.push(client);
-  await client.start();
+  await client.start().catch(() => {
+    window.showErrorMessage(`Could not start ${server.command}. Put it on PATH, or name it in the setting reprove.path.`);
+  });
 };
