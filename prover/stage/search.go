@@ -86,7 +86,7 @@ func (s *search) step(ctx context.Context, at *site) Step {
 	case early && s.narrow(ctx, at, s.occupiable(at)):
 		return Split
 	}
-	if layer == nil && s.exact && len(at.live) > 0 {
+	if layer == nil && len(at.live) > 0 && (s.exact || len(at.live) <= mediumNet) {
 		layer, speed = s.anyLayer(ctx, at)
 	}
 	if layer != nil {

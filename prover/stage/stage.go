@@ -24,8 +24,11 @@ type Result struct {
 	Graphs  []Graph // one for each goal, as far as the search came; none with a Failure
 }
 
-// smallNet is the number of transitions up to which a query costs little.
-const smallNet = 100
+// The numbers of transitions up to which a query costs little.
+const (
+	smallNet  = 100  // for the states of a stage
+	mediumNet = 1000 // for a layer
+)
 
 // Solve settles a problem if it can. With an error, the result holds what was found before it.
 func Solve(ctx context.Context, solver *smt.Solver, problem *petri.Problem) (Result, error) {
