@@ -86,7 +86,9 @@ func (s *search) step(ctx context.Context, at *site) Step {
 	case early && s.narrow(ctx, at, s.occupiable(at)):
 		return Split
 	}
-	if layer == nil && len(at.live) > 0 && (s.exact || len(at.live) <= mediumNet) {
+	// What follows takes many queries, so a large net first gets its chance to be refuted.
+	thorough := s.exact || len(at.live) <= mediumNet
+	if layer == nil && len(at.live) > 0 && thorough {
 		layer, speed = s.anyLayer(ctx, at)
 	}
 	if layer != nil {
@@ -99,7 +101,7 @@ func (s *search) step(ctx context.Context, at *site) Step {
 			return s.step(ctx, at)
 		}
 	}
-	if !s.exact {
+	if !thorough {
 		return Stuck
 	}
 	if s.narrow(ctx, at, minimal(pres(at.live))) || s.split(ctx, at, nil) {

@@ -24,10 +24,10 @@ type Result struct {
 	Graphs  []Graph // one for each goal, as far as the search came; none with a Failure
 }
 
-// The numbers of transitions up to which a query costs little.
+// Numbers of transitions.
 const (
-	smallNet  = 100  // for the states of a stage
-	mediumNet = 1000 // for a layer
+	smallNet  = 100  // a query costs little
+	mediumNet = 1000 // a stage can afford many queries
 )
 
 // Solve settles a problem if it can. With an error, the result holds what was found before it.
