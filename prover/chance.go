@@ -22,7 +22,11 @@ func (a *attempt) measure(ctx context.Context, claim *model.Claim) error {
 	case figure.Theorem == nil:
 		a.results[claim] = &result{Verdict: Verdict{Status: Refuted}}
 	case a.options.Certify:
-		a.accept(certificate.Step{Chance: markov.NewRecord(figure.Measure, figure.Solution)}, figure.Theorem)
+		step := certificate.Step{Chance: markov.NewRecord(figure.Measure, figure.Solution)}
+		for _, run := range slices.Concat(figure.Likely, figure.Failing) {
+			step.Runs = append(step.Runs, certificate.NewRun(figure.System, run.Trace, run.Probability, run.Passes))
+		}
+		a.accept(step, figure.Theorem)
 	default:
 		a.accept(certificate.Step{}, figure.Theorem)
 	}

@@ -54,6 +54,8 @@ type Step struct {
 	Chance *markov.Record `json:"chance,omitempty"`
 	Stages *Stages        `json:"stages,omitempty"`
 
+	Runs []Run `json:"runs,omitempty"` // that a `tests` statement lists
+
 	// Scripts are what the step needs the solver to find unsatisfiable.
 	// New turns them into the files that Queries names.
 	Scripts []string `json:"-"`

@@ -120,6 +120,39 @@ func TestForgeryIsRejected(t *testing.T) {
 	}
 }
 
+func TestForgedRunsAreRejected(t *testing.T) {
+	original := certify(t, `
+mod TRIES is
+  protecting NAT .
+  sort Sys .
+  op left : Nat -> Sys [ctor] .
+  op done : -> Sys [ctor] .
+  rl left(s N:Nat) => left(N:Nat) .
+  rl left(s N:Nat) => done [metadata "weight: 2"] .
+endm
+proof P of TRIES is
+  init left(2) .
+  tests [ends] 3 after 5: done .
+  tests [lasts] 3 always 1: left(N:Nat) .
+endp`)
+	manifest := original["certificate.json"]
+	if r := original.verify(t, "", "", false); r.Diagnostics.Err() != nil {
+		t.Fatal("the original is not verified:", r.Diagnostics)
+	}
+	for _, forgery := range []struct{ old, new, why string }{
+		{`"probability":"2/9"`, `"probability":"1/9"`, "another length, outcome or probability"},
+		{`"passes":false`, `"passes":true`, "another length, outcome or probability"},
+		{`{"rule":1,"state":"done"}`, `{"rule":1,"state":"done"},{"rule":1,"state":"done"}`, "another length"},
+		{`,{"rule":0,"state":"left(0)"}`, ``, "another length"},
+		{`"state":"left(1)"`, `"state":"left(7)"`, "step 1 is no step"},
+		{`"rule":1`, `"rule":0`, "step 1 is no step"},
+	} {
+		if r := original.verify(t, "certificate.json", strings.Replace(manifest, forgery.old, forgery.new, 1), true); !isRejected(r, forgery.why) {
+			t.Errorf("%v: got %v", forgery, r.Diagnostics)
+		}
+	}
+}
+
 // Whatever the steps say, the replay ends in a verdict or a rejection, and proves nothing false.
 func TestScrambledStepsProveNothingFalse(t *testing.T) {
 	original := certify(t, proofFile)

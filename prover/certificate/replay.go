@@ -135,7 +135,7 @@ func (d *derivation) derive(ctx context.Context, solver *smt.Solver, step Step) 
 	case step.Assume:
 		return []*kernel.Theorem{d.theory.Assume(claims[0])}, nil
 	case step.Chance != nil:
-		return single(d.measure(ctx, claims[0], step.Chance))
+		return single(d.measure(ctx, claims[0], step.Chance, step.Runs))
 	case step.Stages != nil:
 		return single(step.Stages.check(ctx, d, solver, claims[0]))
 	case step.Trace != nil:
