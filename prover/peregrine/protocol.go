@@ -161,11 +161,11 @@ func (r *reader) declare(root value) {
 }
 
 func (r *reader) name(v value) (string, bool) {
-	name, ok := v.name()
-	if !ok && !r.full() {
-		r.fail(r.errorf(v.start, "a state must be a string or a number"))
+	name, _ := v.name()
+	if name == "" && !r.full() {
+		r.fail(r.errorf(v.start, "a state must be a number or a string that is not empty"))
 	}
-	return name, ok
+	return name, name != ""
 }
 
 func (r *reader) unknownState(offset int, name string) *diag.Error {
