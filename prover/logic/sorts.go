@@ -54,7 +54,9 @@ func inhabited(m *term.Module, given func(*term.Sort) bool) map[*term.Sort]bool 
 				return false
 			}
 			for _, super := range d.Result.Kind.Sorts {
-				found[super] = found[super] || d.Result.Leq(super)
+				if d.Result.Leq(super) {
+					found[super] = true
+				}
 			}
 			return true
 		})
