@@ -264,11 +264,12 @@ func (f *fit) orders() {
 // It must be tight somewhere, and strict somewhere else.
 func (f *fit) order(i, j, k int) {
 	for _, sign := range []int64{1, -1} {
-		factors := make([]int64, 1+len(f.features))
-		factors[1+i], factors[1+j], factors[1+k] = sign, -sign, -sign
 		tight, slack, used := false, false, [2]bool{}
 		for _, point := range f.points {
-			value := dot(factors, point)
+			value := sign * (point[1+i] - point[1+j])
+			if j != k {
+				value -= sign * point[1+k]
+			}
 			tight, slack = tight || value == 0 && point[1+i] != 0, slack || value > 0
 			used = [2]bool{used[0] || value == 0 && point[1+j] != 0, used[1] || value == 0 && point[1+k] != 0}
 			if value < 0 {
@@ -276,7 +277,12 @@ func (f *fit) order(i, j, k int) {
 				break
 			}
 		}
-		if sum, counters := f.sum(factors); tight && slack && used == [2]bool{true, true} && (j == k && sign > 0 || j != k && counters > 0) {
+		if !tight || !slack || used != [2]bool{true, true} {
+			continue
+		}
+		factors := make([]int64, 1+len(f.features))
+		factors[1+i], factors[1+j], factors[1+k] = sign, -sign, -sign
+		if sum, counters := f.sum(factors); j == k && sign > 0 || j != k && counters > 0 {
 			above, below := sum.Parts()
 			f.propose(newLiteral(logic.AtMost(f.theory.Spell(below), f.theory.Spell(above)).Not(), 0))
 		}
