@@ -2,7 +2,6 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,7 +9,6 @@ import (
 	"net/textproto"
 	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -27,19 +25,25 @@ type editor struct {
 	version  int
 }
 
+// opening is a session of the language server, in which an editor opens a file, waits for the totals
+// of its verdicts, and then makes its edits.
+func (b *bench) opening(name, path, totals string, edit func(e *editor, source string)) *job {
+	path, pathErr := filepath.Abs(path)
+	source, readErr := os.ReadFile(path)
+	check(errors.Join(pathErr, readErr))
+	j := b.reprove(name, "lsp")
+	j.talk = func(requests io.Writer, replies io.Reader) {
+		e := &editor{requests: requests, replies: bufio.NewReader(replies), uri: (&url.URL{Scheme: "file", Path: path}).String()}
+		e.open(string(source))
+		if e.await(totals); edit != nil {
+			edit(e, string(source))
+		}
+	}
+	return j
+}
+
 // editing times edits of the cloud chain, each until the editor has the totals of the new verdicts.
 func (b *bench) editing() {
-	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
-	defer cancel()
-	server := exec.CommandContext(ctx, b.path("reprove"), "lsp")
-	requests, inErr := server.StdinPipe()
-	replies, outErr := server.StdoutPipe()
-	path, pathErr := filepath.Abs(cloudChain)
-	source, readErr := os.ReadFile(path)
-	check(errors.Join(inErr, outErr, pathErr, readErr, server.Start()))
-
-	e := &editor{requests: requests, replies: bufio.NewReader(replies), uri: (&url.URL{Scheme: "file", Path: path}).String()}
-	e.open(string(source))
 	// Each edit has other totals than the one before it, so stale hints cannot pass for new ones.
 	edits := []struct{ name, old, new, totals string }{
 		{"makes the goal false", "CV:Nat = PV:Nat", "CV:Nat = 0", "6 proved, 1 refuted"},
@@ -47,15 +51,17 @@ func (b *bench) editing() {
 		{"puts it right", "", "", "7 proved"},
 	}
 	runs := make([][]cost, len(edits))
-	for range maxRounds {
-		for i, edit := range edits {
-			start := time.Now()
-			e.change(strings.ReplaceAll(string(source), edit.old, edit.new))
-			e.await(edit.totals)
-			runs[i] = append(runs[i], cost{wall: time.Since(start).Seconds()})
+	_, err := b.opening("", cloudChain, "7 proved", func(e *editor, source string) {
+		for range maxRounds {
+			for i, edit := range edits {
+				start := time.Now()
+				e.change(strings.ReplaceAll(source, edit.old, edit.new))
+				e.await(edit.totals)
+				runs[i] = append(runs[i], cost{wall: time.Since(start).Seconds()})
+			}
 		}
-	}
-	check(errors.Join(requests.Close(), server.Wait()))
+	}).run()
+	check(err)
 
 	var rows [][]string
 	worst := 0.0
@@ -79,7 +85,6 @@ func (e *editor) open(text string) {
 	e.send(object{"method": "textDocument/didOpen", "params": object{
 		"textDocument": object{"uri": e.uri, "languageId": "reprove", "version": e.version, "text": text},
 	}})
-	e.await("7 proved")
 }
 
 func (e *editor) change(text string) {

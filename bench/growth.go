@@ -3,7 +3,7 @@ package main
 import (
 	"bytes"
 	"embed"
-	"fmt"
+	"os"
 	"strconv"
 	"text/template"
 
@@ -26,19 +26,22 @@ type family struct {
 func families() []family {
 	return []family{
 		{"rules", "Rules", 20, 10},
-		{"claims", "Claims", 20, 10},
+		{"claims", "Claims, each a lemma of the later ones", 20, 10},
 		{"group", "Rules by claims, in one group", 2, 100},
 		{"chain", "Rules by claims, one by one", 2, 100},
+		{"inferred", "Rules, with a lemma to infer", 5, 10},
 		{"subsorts", "Sorts in one kind", 20, 10},
 		{"kinds", "Kinds that share operator names", 50, 10},
 		{"lines", "Lines of operators and equations", 500, 10},
-		{"modules", "Modules, each importing the last", 10, 10},
-		{"blocks", "Blocks, each including the last", 3, 10},
+		{"modules", "Modules, each importing all before it", 10, 100},
+		{"blocks", "Blocks, each including all before it", 2, 100},
 		{"files", "Proof files", 10, 10},
 		{"multiset", "Elements of a multiset", 100, 10},
 		{"states", "States of a search and a Markov chain", 3000, 10},
 	}
 }
+
+func (f family) sizes() []int { return []int{f.smallest, 10 * f.smallest, 100 * f.smallest} }
 
 func (f family) generate(size int, dir string) error {
 	funcs := template.FuncMap{
@@ -56,13 +59,20 @@ func (f family) generate(size int, dir string) error {
 	return txtar.Write(txtar.Parse(archive.Bytes()), dir)
 }
 
+// generate returns a new folder with the input of that size.
+func (b *bench) generate(f family, size int) string {
+	dir, err := os.MkdirTemp(b.dir, f.input)
+	check(err)
+	check(f.generate(size, dir))
+	return dir
+}
+
 func (b *bench) growth() {
 	var rows [][]string
 	for _, f := range families() {
 		var checks, runs []*job
-		for size := f.smallest; size <= 100*f.smallest; size *= 10 {
-			dir := b.path(fmt.Sprint(f.input, size))
-			check(f.generate(size, dir))
+		for _, size := range f.sizes() {
+			dir := b.generate(f, size)
 			model := dir + "/model.maude"
 			proof, ours, theirs := b.reprove("", "check", dir), b.reprove("", "run", model), maude(model)
 			b.measure(proof, ours, theirs)

@@ -2,7 +2,9 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io"
 	"log"
 	"math"
 	"os"
@@ -26,8 +28,8 @@ type cost struct{ wall, cpu, memory float64 }
 type job struct {
 	name   string
 	argv   []string
-	stdin  string
-	status int // the exit status that is right
+	talk   func(input io.Writer, output io.Reader) // if set, it takes the user's part
+	status int                                     // the exit status that is right
 
 	runs []cost
 	cost // the medians of runs
@@ -73,11 +75,8 @@ func (j *job) run() (cost, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, j.argv[0], j.argv[1:]...)
-	if j.stdin != "" {
-		cmd.Stdin = strings.NewReader(j.stdin)
-	}
 	start := time.Now()
-	err := cmd.Run()
+	err := j.attend(cmd)
 	wall := time.Since(start)
 	switch state := cmd.ProcessState; {
 	case state == nil:
@@ -87,6 +86,19 @@ func (j *job) run() (cost, error) {
 	default:
 		return cost{wall.Seconds(), (state.UserTime() + state.SystemTime()).Seconds(), peakMegabytes(state)}, nil
 	}
+}
+
+func (j *job) attend(cmd *exec.Cmd) error {
+	if j.talk == nil {
+		return cmd.Run()
+	}
+	input, inErr := cmd.StdinPipe()
+	output, outErr := cmd.StdoutPipe()
+	check(errors.Join(inErr, outErr, cmd.Start()))
+	j.talk(input, output)
+	closeErr := input.Close()
+	_, drainErr := io.Copy(io.Discard, output)
+	return errors.Join(closeErr, drainErr, cmd.Wait())
 }
 
 func medians(runs []cost) cost {
