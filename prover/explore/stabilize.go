@@ -87,9 +87,10 @@ func padded(t *term.Term, copies int) (larger []*term.Term) {
 func (e *Explorer) unfold(ctx context.Context, start *term.Term, left *int) (graph *search.Graph, arcs [][]int) {
 	exact := true
 	graph = search.NewGraph(search.NewStepper(e.Reducer, e.System.Rules, search.Options{
-		Choose: func(*term.Statement, *term.Term, term.Subst) []*term.Term {
-			exact = false // the values of an unbound variable cannot be listed here
-			return nil
+		Choose: func(rule *term.Statement, v *term.Term, bound term.Subst) []*term.Term {
+			values, _ := e.Choices(ctx, rule, v, bound)
+			exact = exact && values != nil
+			return values
 		},
 	}))
 	graph.AddRoot(start)

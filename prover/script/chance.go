@@ -67,7 +67,7 @@ func (s *Scope) paramConstant(tokens []token.Token) (*term.Term, error) {
 
 func (s *Scope) addValue(param *model.Param, tokens []token.Token, possibility *big.Rat) error {
 	sort := param.Constant.ResultSort()
-	p, err := s.parse(tokens, mixfix.Form{mixfix.Of(sort.Kind)})
+	p, err := s.parse(s.withFractions(tokens), mixfix.Form{mixfix.Of(sort.Kind)})
 	if err != nil {
 		return err
 	}
@@ -80,6 +80,17 @@ func (s *Scope) addValue(param *model.Param, tokens []token.Token, possibility *
 	}
 	param.Values = append(param.Values, model.ParamValue{Value: value, Possibility: possibility})
 	return nil
+}
+
+// withFractions spells each decimal, such as 0.25, as the fraction that it is, unless the module gives it another meaning.
+func (s *Scope) withFractions(tokens []token.Token) []token.Token {
+	tokens = slices.Clone(tokens)
+	for i, t := range tokens {
+		if q := parseExact(t.Text); q != nil && s.block.Module.Literal(t.Text) == nil && s.block.Module.Named(t.Text) == nil {
+			tokens[i].Text = q.RatString()
+		}
+	}
+	return tokens
 }
 
 // weight reads the term in a rule's `metadata "weight: ..."`. It returns nil if there is none.
@@ -101,7 +112,7 @@ func (s *Scope) weight(rule *term.Statement) (*term.Term, error) {
 		return nil, inWeight(diag.From(err)[0])
 	}
 	vars := ruleVars(rule)
-	p, err := s.with(vars).parse(tokens, mixfix.Form{mixfix.Of(zero.Range)})
+	p, err := s.with(vars).parse(s.withFractions(tokens), mixfix.Form{mixfix.Of(zero.Range)})
 	if err != nil {
 		return nil, inWeight(diag.From(err)[0])
 	}

@@ -108,16 +108,21 @@ var degreeSyntax = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^((0|[1-9]\d*)/[1-9]\d*|\d*\.?\d+([eE]-?\d{1,3})?)$`)
 })
 
-// parseDegree reads a fraction or an exact decimal from 0 to 1, such as 1/6, 0.99 or 1e-6, or returns nil.
-func parseDegree(word string) *big.Rat {
+// parseExact reads a fraction or an exact decimal, such as 1/6, 0.99 or 1e-6, or returns nil.
+func parseExact(word string) *big.Rat {
 	if len(word) > term.MaxDigits || !degreeSyntax().MatchString(word) {
 		return nil
 	}
-	q, ok := new(big.Rat).SetString(word)
-	if !ok || q.Cmp(big.NewRat(1, 1)) > 0 {
-		return nil
-	}
+	q, _ := new(big.Rat).SetString(word)
 	return q
+}
+
+// parseDegree is parseExact for a number from 0 to 1.
+func parseDegree(word string) *big.Rat {
+	if q := parseExact(word); q != nil && q.Cmp(big.NewRat(1, 1)) <= 0 {
+		return q
+	}
+	return nil
 }
 
 // refinedBlock returns the name after a refinement's own, if there is one.

@@ -20,6 +20,7 @@ type World struct {
 	Reducer *reduce.Reducer
 
 	standIns map[*term.Sort]bool
+	few      map[*term.Sort][]*term.Term
 	queries  map[*model.Claim]*reduce.Query
 	steppers map[*term.Statement]*reduce.Stepper
 	chosen   term.Subst // what the steppers give to unbound variables
@@ -27,7 +28,7 @@ type World struct {
 
 // New returns the World of a system.
 func New(sys *model.System) *World {
-	return &World{System: sys, Reducer: reduce.New(sys.Module),
+	return &World{System: sys, Reducer: reduce.New(sys.Module), few: map[*term.Sort][]*term.Term{},
 		queries: map[*model.Claim]*reduce.Query{}, steppers: map[*term.Statement]*reduce.Stepper{}}
 }
 

@@ -5,6 +5,7 @@
 package markov
 
 import (
+	"cmp"
 	"context"
 	"encoding/binary"
 	"math/big"
@@ -53,7 +54,10 @@ type Chain struct {
 	shares  map[string][]*big.Rat // the chances for a row of weights
 	weights map[*term.Term]*weight
 	terms   term.Table
-	unbound *diag.Error
+
+	// Of the state whose steps are being taken.
+	stepping context.Context
+	unbound  error
 }
 
 type rule struct {
@@ -69,7 +73,8 @@ type weight struct {
 
 // New returns the chain of a system that has one initial state.
 func New(ctx context.Context, sys *model.System, weights map[*term.Statement]*term.Term) (*Chain, error) {
-	c := &Chain{system: sys, reducer: reduce.New(sys.Module), rules: map[*term.Statement]*rule{},
+	world := ground.New(sys)
+	c := &Chain{system: sys, reducer: world.Reducer, rules: map[*term.Statement]*rule{},
 		shares: map[string][]*big.Rat{}, weights: map[*term.Term]*weight{}}
 	for i, r := range sys.Rules {
 		if c.rules[r] = (&rule{index: int32(i), weight: weights[r]}); weights[r] == nil {
@@ -78,10 +83,14 @@ func New(ctx context.Context, sys *model.System, weights map[*term.Statement]*te
 	}
 	c.stepper = search.NewStepper(c.reducer, sys.Rules, search.Options{
 		TopOnly: sys.Reach != nil,
-		Choose: func(r *term.Statement, v *term.Term, _ term.Subst) []*term.Term {
-			c.unbound = diag.Errorf(r.Pos, "this rule lets %s take any value, so its steps have no probabilities", v.Name()).
-				WithHint("draw the value from a multiset with a matching condition, or write a rule for each value")
-			return nil
+		Choose: func(r *term.Statement, v *term.Term, bound term.Subst) []*term.Term {
+			values, err := world.Choices(c.stepping, r, v, bound)
+			if err == nil && values == nil {
+				err = diag.Errorf(r.Pos, "this rule lets %s take any value, or more than %d, so its steps have no probabilities", v.Name(), ground.MaxChoices).
+					WithHint("give it a finite sort, or bound it in the condition, as in `%s <= 6`", v.Name())
+			}
+			c.unbound = cmp.Or(c.unbound, err)
+			return values
 		},
 	})
 	for _, init := range sys.Inits {
@@ -108,10 +117,7 @@ func (c *Chain) addInitial(ctx context.Context, init model.Init) error {
 		}
 		return inner == nil
 	})
-	if err != nil {
-		return err
-	}
-	return inner
+	return cmp.Or(err, inner)
 }
 
 func (c *Chain) add(t *term.Term) State {
@@ -143,7 +149,7 @@ func (c *Chain) expand(ctx context.Context, s State, state *term.Term) ([]Arc, e
 	}
 	row, key := c.spare, make([]byte, 0, 64)
 	var inner error
-	c.unbound = nil
+	c.stepping, c.unbound = ctx, nil
 	err := c.stepper.Each(ctx, state, func(step search.Step) bool {
 		var w *weight
 		if w, inner = c.weigh(ctx, step, state); inner == nil && w.value.Sign() > 0 {
@@ -152,13 +158,8 @@ func (c *Chain) expand(ctx context.Context, s State, state *term.Term) ([]Arc, e
 		}
 		return inner == nil
 	})
-	switch {
-	case err != nil:
+	if err = cmp.Or(err, inner, c.unbound); err != nil {
 		return nil, err
-	case inner != nil:
-		return nil, inner
-	case c.unbound != nil:
-		return nil, c.unbound
 	}
 	shares, known := c.shares[string(key)]
 	if !known {

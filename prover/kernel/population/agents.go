@@ -232,18 +232,6 @@ func (s *space) shapes(v *term.Term, width int) []*term.Term {
 	return shapes
 }
 
-// values returns all values of a variable, or nil if they are not known to be few.
-func (s *space) values(v *term.Term) []*term.Term {
-	values, ok := []*term.Term{v}, true
-	for width := 1; ok && slices.ContainsFunc(values, isOpen); width = min(2*width, MaxKinds) {
-		values, ok = s.splitAll(values, width)
-	}
-	if !ok {
-		return nil
-	}
-	return s.normalOnly(values)
-}
-
 // checkAgent refuses an element that count would not take for one.
 func checkAgent(agent *term.Term) {
 	if parts := builtin.Elements(agent); len(parts) != 1 {

@@ -89,7 +89,9 @@ func (c *census) call(t *term.Term, r reading) presburger.Term {
 func (c *census) byCases(k call, i int) (value presburger.Term) {
 	var cases []presburger.Formula
 	if arg := k.args[i]; arg.IsVar() && c.isScalar(arg) && !c.isNumeric(arg.Kind()) {
-		for _, v := range c.values(arg) {
+		values, err := c.world.Few(c.ctx, arg.Sort())
+		must(err)
+		for _, v := range values {
 			cases = append(cases, c.equal(v, arg))
 			value = presburger.If(cases[len(cases)-1], c.evaluate(term.App(k.f, k.with(i, v).args...), k.reading), value)
 		}

@@ -15,11 +15,11 @@ import (
 	"strings"
 
 	"reprove/diag"
+	"reprove/prover/kernel/ground"
 	"reprove/prover/kernel/petri"
 	"reprove/prover/kernel/presburger"
 	"reprove/prover/model"
 	"reprove/rewrite/match"
-	"reprove/rewrite/reduce"
 	"reprove/rewrite/term"
 	"reprove/smt"
 )
@@ -147,26 +147,23 @@ func attempt(f func()) *Outside {
 
 // A space is the multisets that one claim speaks of.
 type space struct {
-	ctx     context.Context
-	solver  *smt.Solver
-	system  *model.System
-	claim   *model.Claim
-	module  *term.Module
-	reducer *reduce.Reducer
-	join    *term.Symbol
-	names   int // of the variables made so far
+	ctx    context.Context
+	solver *smt.Solver
+	system *model.System
+	claim  *model.Claim
+	module *term.Module
+	world  *ground.World
+	join   *term.Symbol
+	names  int // of the variables made so far
 
 	// named are agents that the claim counts one by one. The first few, which are listed, have had
 	// places of their own, so no agent with variables stands for them.
 	named  termSet
 	listed int
-
-	choices map[*term.Sort][]*term.Term // the values of each sort that a nonexec rule chooses from
 }
 
 func newSpace(ctx context.Context, solver *smt.Solver, system *model.System, claim *model.Claim) *space {
-	m := system.Module
-	return &space{ctx: ctx, solver: solver, system: system, claim: claim, module: m, reducer: reduce.New(m), choices: map[*term.Sort][]*term.Term{}}
+	return &space{ctx: ctx, solver: solver, system: system, claim: claim, module: system.Module, world: ground.New(system)}
 }
 
 // findJoin finds the constructor of multisets, and checks that nothing but rules acts on them.
@@ -217,7 +214,7 @@ func (s *space) equations(f *term.Symbol) []*term.Statement {
 }
 
 func (s *space) reduce(t *term.Term) *term.Term {
-	normal, err := s.reducer.Reduce(s.ctx, t)
+	normal, err := s.world.Reducer.Reduce(s.ctx, t)
 	must(err)
 	return normal
 }

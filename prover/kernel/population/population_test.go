@@ -210,7 +210,7 @@ func TestWhatIsOutsideTheClassIsRefusedWithTheReason(t *testing.T) {
 		{"rl [double]: a R => a R R .", "small(C)", "true", "it does not leave R"},
 		{"rl [cut]: a X Y => b X Y .", "small(C)", "true", "it splits the state between X and Y"},
 		{"rl [spawn]: none => a .", "small(C)", "true", "rule spawn at p.proof:12: it needs no agent"},
-		{"rl [pick]: a => bird(N) [nonexec] .", "small(C)", "true", "the unbound variable N has more than"},
+		{"rl [pick]: a => bird(N) [nonexec] .", "small(C)", "true", "the unbound variable N is not seen to have few values"},
 		{"eq a a = a .", "small(C)", "true", "rewrites the multiset itself"},
 		{"sort Crowd . subsort Crowd < Pop . mb a b : Crowd .", "small(C)", "true", "membership"},
 		{"sort Stranger . subsort Stranger < Agent .", "count(bird(_), C) = 0", "true", "<Stranger>"},

@@ -49,7 +49,7 @@ func Confirm(ctx context.Context, system *model.System, claim *model.Claim, trac
 }
 
 func (s *space) meets(state *term.Term, cond term.Condition) (met bool) {
-	must(s.reducer.Solve(s.ctx, cond, term.Subst{{Var: s.claim.Pattern, Value: state}}, func(term.Subst) bool {
+	must(s.world.Reducer.Solve(s.ctx, cond, term.Subst{{Var: s.claim.Pattern, Value: state}}, func(term.Subst) bool {
 		met = true
 		return false
 	}))

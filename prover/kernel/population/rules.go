@@ -195,17 +195,16 @@ func (b *builder) place(agent *term.Term, maker *term.Statement) int {
 	return overflow
 }
 
-// stepper applies rules. A variable that a nonexec rule does not bind takes each value of its sort.
+// stepper applies rules. A variable that a nonexec rule does not bind takes each value that it can.
 func (s *space) stepper(topOnly bool, rules ...*term.Statement) *reduce.Stepper {
-	choose := func(rule *term.Statement, v *term.Term, _ term.Subst) []*term.Term {
-		if s.choices[v.Sort()] == nil {
-			if s.choices[v.Sort()] = s.values(v); s.choices[v.Sort()] == nil {
-				refuse("%s: the unbound variable %s has more than %d values", Describe(rule), show(v), MaxKinds)
-			}
+	choose := func(rule *term.Statement, v *term.Term, bound term.Subst) []*term.Term {
+		values, err := s.world.Choices(s.ctx, rule, v, bound)
+		if must(err); values == nil {
+			refuse("%s: the unbound variable %s is not seen to have few values", Describe(rule), show(v))
 		}
-		return s.choices[v.Sort()]
+		return values
 	}
-	return s.reducer.NewStepper(rules, reduce.StepOptions{TopOnly: topOnly, Choose: choose})
+	return s.world.Reducer.NewStepper(rules, reduce.StepOptions{TopOnly: topOnly, Choose: choose})
 }
 
 func (s *space) steps(stepper *reduce.Stepper, state *term.Term) (steps []reduce.Step) {
