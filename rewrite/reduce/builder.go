@@ -273,7 +273,7 @@ func (b *builder) rightSide(t *term.Term, extension *match.Extension) *instructi
 		b.code[fork].jump, b.computed = len(b.code), b.computed[:shared]
 	}
 	if b.tail(t); extension == nil {
-		markSpent(b.code, b.head)
+		markLive(b.code)
 	}
 	return b.finish()
 }

@@ -8,10 +8,12 @@ import (
 // A frame is the workspace of one call. Frames form a chain that is kept for later calls.
 type frame struct {
 	match.Frame
-	caller         continuation // where run has pushed it
+	caller         continuation
 	previous, next *frame
 	depth          int
-	used           bool // since the last sweep
+	entered        bool // by an instruction, so that caller is set
+	used           bool // since it was last cleared
+	swept          bool // since it was pushed
 }
 
 const keptFrames = 64 // from one use of a Reducer to the next
@@ -22,7 +24,7 @@ func (r *Reducer) push() *match.Frame {
 		r.addFrame()
 	}
 	r.top = r.top.next
-	r.top.used = true
+	r.top.entered, r.top.used, r.top.swept = false, true, false
 	return &r.top.Frame
 }
 
@@ -38,8 +40,13 @@ func onFreshStack[T any](r *Reducer, work func() T) T {
 	return result
 }
 
-// sweep clears the frames of calls that have returned, which would keep dead terms alive.
+// sweep clears what would keep dead terms alive: the spent slots of calls that wait, and the frames of those that have returned.
 func (r *Reducer) sweep() {
+	for fr := r.top; fr != &r.base && !fr.swept; fr = fr.previous {
+		if fr.swept = true; fr.entered && fr.caller.call.live != nil {
+			fr.caller.trim()
+		}
+	}
 	for fr := r.top.next; fr != nil && fr.used; fr = fr.next {
 		clear(fr.Terms)
 		fr.used = false

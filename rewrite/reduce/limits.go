@@ -188,7 +188,8 @@ func (r *Reducer) weigh(words int) {
 
 func (r *Reducer) checkMemory() {
 	if live, all := memoryInUse(); max(live, all/3*2) > r.Limits.Memory {
-		runtime.GC() // the figure for live memory may be old
+		r.top.next = nil // the spare frames
+		runtime.GC()     // the figure for live memory may be old
 		if live, _ = memoryInUse(); live > r.Limits.Memory {
 			r.exceed("MB of memory", r.Limits.Memory>>20)
 		}

@@ -5,25 +5,26 @@ import (
 	"slices"
 )
 
-// markSpent gives each call in an equation's code the slots that nothing reads after it, out of its
-// own arguments and the equation's. Otherwise each level of a recursion would keep its terms alive.
-func markSpent(code []instruction, head *operator) {
-	var arguments []int
-	for slot := 0; head.unbuilt && slot < head.symbol.Arity(); slot++ {
-		arguments = append(arguments, slot)
-	}
-	read := make([]big.Int, len(code)) // sets of slots, from each instruction on; all jumps go forward
-	for i, in := range slices.Backward(code) {
+// markLive gives each instruction of an equation's code the slots that are read after it.
+// If the others were not cleared, each level of a recursion would keep its old terms alive.
+func markLive(code []instruction) {
+	for i, in := range slices.Backward(code) { // all jumps go forward
+		live := new(big.Int)
 		for _, next := range in.successors(i) {
-			read[i].Or(&read[i], &read[next])
-		}
-		for _, slot := range slices.Concat(in.args, arguments) {
-			if in.opcode == opCall && read[i].Bit(slot) == 0 && !slices.Contains(code[i].spent, slot) {
-				code[i].spent = append(code[i].spent, slot)
+			live.Or(live, code[next].live)
+			for _, slot := range code[next].args {
+				live.SetBit(live, slot, 1)
 			}
 		}
-		for _, slot := range in.args {
-			read[i].SetBit(&read[i], slot, 1)
+		code[i].live = live
+	}
+}
+
+// trim clears the slots that the code has no more use for.
+func (c continuation) trim() {
+	for slot := range c.frame.Terms {
+		if c.call.live.Bit(slot) == 0 {
+			c.frame.Terms[slot] = nil
 		}
 	}
 }

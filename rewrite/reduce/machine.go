@@ -1,6 +1,8 @@
 package reduce
 
 import (
+	"math/big"
+
 	"reprove/rewrite/match"
 	"reprove/rewrite/term"
 )
@@ -10,7 +12,7 @@ type instruction struct {
 	opcode    opcode
 	to        int
 	args      []int
-	spent     []int // slots that no code reads after this call, and that should not keep terms alive during it
+	live      *big.Int // the set of slots that are read after it; nil if a match may go on in the frame
 	callee    *operator
 	next      *instruction
 	code      []instruction // all of it, in which jump is a place
@@ -77,9 +79,7 @@ func (r *Reducer) run(in *instruction, fr *match.Frame) *term.Term {
 			in, result = r.dispatch(in.callee, fr, len(in.args))
 		case opCall:
 			if !r.stackIsFull() {
-				caller := continuation{in, fr}
-				fr = r.enter(in, fr.Terms)
-				r.top.caller = caller
+				fr = r.enter(in, fr)
 				in, result = r.dispatch(in.callee, fr, len(in.args))
 				break
 			}
@@ -112,7 +112,7 @@ func (r *Reducer) evaluate(in *instruction, fr *match.Frame) (result *term.Term)
 		}
 		result = in.value
 	case opCall:
-		result = r.call(in, slots)
+		result = r.call(in, fr)
 	case opConstruct:
 		result = construct(in, slots)
 	case opJoin:
@@ -131,7 +131,7 @@ func (r *Reducer) evaluate(in *instruction, fr *match.Frame) (result *term.Term)
 		result = r.delay(in, slots)
 	default:
 		if result = r.shortcut(in, slots); result == nil {
-			result = r.call(in, slots)
+			result = r.call(in, fr)
 		}
 	}
 	return result
@@ -172,11 +172,11 @@ func gather(values []*term.Term, args []int, slots []*term.Term) []*term.Term {
 	return values
 }
 
-func (r *Reducer) call(in *instruction, slots []*term.Term) *term.Term {
+func (r *Reducer) call(in *instruction, caller *match.Frame) *term.Term {
 	if r.stackIsFull() {
-		return onFreshStack(r, func() *term.Term { return r.call(in, slots) })
+		return onFreshStack(r, func() *term.Term { return r.call(in, caller) })
 	}
-	fr := r.enter(in, slots)
+	fr := r.enter(in, caller)
 	code, normal := r.dispatch(in.callee, fr, len(in.args))
 	if normal == nil {
 		normal = r.run(code, fr)
@@ -186,14 +186,13 @@ func (r *Reducer) call(in *instruction, slots []*term.Term) *term.Term {
 }
 
 // enter pushes a frame that holds the arguments of a call.
-func (r *Reducer) enter(in *instruction, slots []*term.Term) *match.Frame {
+func (r *Reducer) enter(in *instruction, caller *match.Frame) *match.Frame {
 	fr := r.push()
+	r.top.caller, r.top.entered = continuation{in, caller}, true
 	fr.FitSlots(len(in.args))
+	to, from := fr.Terms[:len(in.args)], caller.Terms
 	for i, slot := range in.args {
-		fr.Terms[i] = slots[slot]
-	}
-	for _, slot := range in.spent {
-		slots[slot] = nil
+		to[i] = from[slot]
 	}
 	return fr
 }

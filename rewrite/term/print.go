@@ -63,6 +63,7 @@ type writer struct {
 	Printer
 	out       strings.Builder
 	tasks     []task
+	shelves   [][]shelved // of older tasks
 	notations map[*Symbol]*notation
 	indent    int
 
@@ -99,7 +100,7 @@ type capture struct {
 func (w *writer) write(t *Term, kindKnown bool) string {
 	w.open = -1
 	w.addTerm(t, place{bound: MaxPrec, kindKnown: kindKnown})
-	for len(w.tasks) > 0 {
+	for w.hasTasks() {
 		if w.Limit > 0 && w.out.Len() > w.Limit {
 			return w.out.String() + "..."
 		}
