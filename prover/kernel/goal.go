@@ -34,6 +34,9 @@ func (g *Goal) States() []*term.Term { return slices.Clone(g.states) }
 // Resolve returns what has become of a term of an earlier goal.
 func (g *Goal) Resolve(t *term.Term) *term.Term { return g.known.Resolve(t) }
 
+// Runaway reports whether simplifying g was cut short.
+func (g *Goal) Runaway() bool { return g.known.Runaway() }
+
 // Simplifier returns a simplifier for what holds in g.
 func (g *Goal) Simplifier() *symbolic.Simplifier { return g.known.Simplifier() }
 

@@ -2,6 +2,7 @@ package tactic
 
 import (
 	"context"
+	"slices"
 
 	"reprove/prover/kernel"
 	"reprove/prover/kernel/symbolic"
@@ -15,6 +16,7 @@ const (
 	goalBudget     = 20000
 	lawBudget      = 600
 	totalityBudget = 600
+	runawayCost    = 600 // of a step whose simplification does not end
 )
 
 // A search refutes one goal.
@@ -67,11 +69,15 @@ func (s *search) follow(g *kernel.Goal, plan []planned, left allowance) *kernel.
 }
 
 func (s *search) take(g *kernel.Goal, step kernel.Step) *kernel.Inference {
-	if step.Rule == "" || s.ctx.Err() != nil {
+	if step.Rule == "" || s.budget < -runawayCost || s.ctx.Err() != nil {
 		return nil
 	}
 	s.budget--
 	inference, _ := g.Take(step) // a step that does not fit is only a move less
+	if inference != nil && slices.ContainsFunc(inference.Cases(), (*kernel.Goal).Runaway) {
+		s.budget -= runawayCost
+		return nil
+	}
 	return inference
 }
 

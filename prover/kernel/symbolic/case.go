@@ -16,6 +16,7 @@ type Case struct {
 	history  *history
 	next     int // the number of the next fresh variable
 	absurd   bool
+	runaway  bool
 }
 
 // A history lists the variables that have been eliminated, the latest first.
@@ -40,6 +41,9 @@ func (c *Case) Fact(i int) *logic.Formula {
 
 // Absurd reports whether the facts have simplified to false.
 func (c *Case) Absurd() bool { return c.absurd }
+
+// Runaway reports whether simplifying the facts was cut short, as it is where the equations loop.
+func (c *Case) Runaway() bool { return c.runaway }
 
 // Resolve returns what has become of a term since its variables came in.
 func (c *Case) Resolve(t *term.Term) *term.Term {
@@ -117,6 +121,7 @@ func (c *Case) Assume(dropped int, queue []*logic.Formula, terms []*term.Term) [
 		}
 		s.facts, s.inert = append(slices.Clip(s.facts), f), nil
 	}
+	c.runaway = s.spent > maxRewrites
 	if c.facts = s.facts; s.bindings != nil {
 		c.history = &history{s.bindings, c.history}
 	}

@@ -43,7 +43,7 @@ func (s *Simplifier) term(t *term.Term) *term.Term {
 		return t
 	}
 	result := s.call(t)
-	if result == t && !t.Any(logic.IsBound) {
+	if result == t && s.spent <= maxRewrites && !t.Any(logic.IsBound) {
 		s.inert = append(s.inert, t)
 	}
 	return result
