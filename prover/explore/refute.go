@@ -167,10 +167,11 @@ func (e *Explorer) sidesOf(ctx context.Context, c *model.Claim, witness term.Sub
 	}
 	left, err := e.Reducer.Reduce(ctx, witness.Apply(c.Then[0].Left))
 	right, other := e.Reducer.Reduce(ctx, witness.Apply(c.Then[0].Right))
-	if err != nil || other != nil || !left.IsGround() || !right.IsGround() {
+	if err != nil || other != nil {
 		return "its sides differ"
 	}
-	return fmt.Sprintf("its left side is %s and its right side is %s", left, right)
+	bare := term.Printer{Bare: true, Limit: 200}
+	return fmt.Sprintf("its left side is %s and its right side is %s", bare.Term(left), bare.Term(right))
 }
 
 // find returns the shortest trace that the judge accepts, or nil.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"reprove/diag"
+	"reprove/prover/logic"
 	"reprove/rewrite/term"
 )
 
@@ -32,15 +33,15 @@ func (c *checker) checkDeclaration(f *term.Symbol, d term.Decl) {
 		return
 	}
 	const askForMarks = "mark the constructors of %v with [ctor]"
-	unmarked := c.isUnmarked(d.Result)
+	unmarked := c.isUnmarked(d.Result) && c.isQuantified(d.Result.Kind)
 	for call := range c.groundCalls(gap, c.noneApplies(gap)) {
 		if call.Symbol() != f || call.Sort().IsKind() || slices.ContainsFunc(c.candidates(call), func(eq *term.Statement) bool { return c.mayRewrite(eq, call) }) {
 			continue
 		}
 		if unmarked {
-			c.add(diag.Errorf(d.Pos, "it is unclear whether %v is a constructor: it has equations, but none for %v", f, call).WithHint(askForMarks, d.Result))
+			c.add(diag.Errorf(d.Pos, "it is unclear whether %v is a constructor: it has equations, but none for %v", f, bare(call)).WithHint(askForMarks, d.Result))
 		} else {
-			c.add(diag.Warningf(d.Pos, "no equation covers %v, so that call stays stuck", call).WithHint("add an equation, or declare %v with [ctor] or ~>", f))
+			c.add(diag.Warningf(d.Pos, "no equation covers %v, so that call stays stuck", bare(call)).WithHint("add an equation, or declare %v with [ctor] or ~>", f))
 		}
 		return
 	}
@@ -55,6 +56,30 @@ func (c *checker) isUnmarked(sort *term.Sort) bool {
 	constructors := c.Constructors(sort)
 	return constructors != nil && !sort.Parameter && !sort.IsKind() &&
 		!slices.ContainsFunc(constructors, func(f *term.Symbol) bool { return f.Special != "" || isMarked(f) })
+}
+
+// isQuantified reports whether the value of some variable of the block can have a part in a kind.
+// If not, no verdict depends on what the constructors of that kind are.
+func (c *checker) isQuantified(kind *term.Kind) bool {
+	var kinds []*term.Kind
+	reach := func(k *term.Kind) {
+		if !slices.Contains(kinds, k) {
+			kinds = append(kinds, k)
+		}
+	}
+	for _, t := range logic.BlockTerms(c.block) {
+		for _, v := range t.AppendVars(nil) {
+			reach(v.Kind())
+		}
+	}
+	for i := 0; i < len(kinds) && kinds[i] != kind; i++ {
+		for _, f := range c.Constructors(kinds[i].Top()) {
+			for _, part := range f.Domain {
+				reach(part)
+			}
+		}
+	}
+	return slices.Contains(kinds, kind)
 }
 
 func (c *checker) mayBeConstructor(f *term.Symbol) bool {
