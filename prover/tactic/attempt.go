@@ -154,6 +154,11 @@ func (a *Attempt) refute(c *kernel.Conjecture, i int, sources []*source, hasty b
 		on := names.Lookup(userVariable(c))
 		plan = slices.Insert(plan, 0, func(g *kernel.Goal) kernel.Step { return kernel.Step{Rule: kernel.Cases, Term: g.Resolve(on)} })
 	}
+	if a.induction.Scheme() == kernel.Structural && !a.Hasty && a.hints == nil {
+		if refutation := s.tryPlainly(g, plan...); refutation != nil {
+			return refutation, nil
+		}
+	}
 	refutation := s.run(g, plan...)
 	if s.err != nil && !errors.Is(a.err, smt.ErrMissing) {
 		a.err = s.err

@@ -7,6 +7,7 @@ import (
 	"reprove/prover/kernel"
 	"reprove/prover/kernel/symbolic"
 	"reprove/prover/logic"
+	"reprove/rewrite/match"
 	"reprove/rewrite/term"
 )
 
@@ -56,6 +57,15 @@ func (p *Prover) sourceOf(lemma *kernel.Theorem, hypothesis *kernel.Conjecture) 
 		clause = clause.Map(simplifier.Term)
 	}
 	s.triggers = triggersOf(simplifier.Theory, clause)
+	if hypothesis != nil && hypothesis.On() != nil {
+		// Only smaller terms take its place, so every call on the variable can serve.
+		s.clause.Any(func(t *term.Term) bool {
+			if simplifier.IsCall(t) && t.Symbol().Special == "" && term.Index(t.Args(), hypothesis.On()) >= 0 && term.Index(s.triggers, t) < 0 {
+				s.triggers = append(s.triggers, t)
+			}
+			return false
+		})
+	}
 	return s
 }
 
@@ -236,10 +246,15 @@ func (s *search) candidates(n *node, yield func(candidate) bool) bool {
 }
 
 // triggersOf returns the calls of a clause by which to find values for its variables. Unions of sets serve if nothing else does.
+// A call that matches a longer one of the same clause does not, as each instance would bring on the next.
 func triggersOf(th *symbolic.Theory, clause *logic.Formula) (triggers []*term.Term) {
 	for _, t := range clause.Terms() {
 		triggers = appendTriggers(th, triggers, t)
 	}
+	all := slices.Clone(triggers)
+	triggers = slices.DeleteFunc(triggers, func(t *term.Term) bool {
+		return slices.ContainsFunc(all, func(other *term.Term) bool { return size(other) > size(t) && isInstance(other, t) })
+	})
 	if triggers == nil {
 		clause.Any(func(t *term.Term) bool {
 			if th.Normalised(t) != nil && t.Any(logic.IsBound) {
@@ -249,6 +264,11 @@ func triggersOf(th *symbolic.Theory, clause *logic.Formula) (triggers []*term.Te
 		})
 	}
 	return triggers
+}
+
+// isInstance reports whether t is a pattern with terms in place of its variables.
+func isInstance(t, pattern *term.Term) bool {
+	return t.Symbol() == pattern.Symbol() && !match.Compile(pattern).Each(t, nil, func(term.Subst) bool { return false })
 }
 
 // complete finds values for more variables of a clause: from its equalities with a known side, and

@@ -57,13 +57,14 @@ func (s *search) law(key lawKey, guesses func() []guess) *source {
 	if known, ok := s.laws.Load(path); ok {
 		return known.(*source)
 	}
-	var found *source
-	for _, g := range guesses() {
-		prover := &search{Prover: s.Prover, ctx: s.ctx, budget: lawBudget, hasty: true, proving: append(slices.Clip(s.proving), key)}
-		if theorem := prover.prove(g); theorem != nil {
-			found = s.sourceOf(theorem, nil)
-			break
-		}
+	method := search{Prover: s.Prover, ctx: s.ctx, budget: lawBudget, hasty: true, counting: key.kind == shares}
+	if !method.counting {
+		method.proving = append(slices.Clip(s.proving), key)
+	}
+	found := method.firstProved(guesses())
+	if found == nil && s.hasOwise(key.function) {
+		method.lawless = true // which unfolds what it has no laws for
+		found = method.firstProved(guesses())
 	}
 	if s.ctx.Err() == nil {
 		s.laws.Store(path, found)
@@ -72,6 +73,17 @@ func (s *search) law(key lawKey, guesses func() []guess) *source {
 }
 
 type lawPath [2]lawKey
+
+// firstProved runs a search like s on each guess in turn, until one is proved.
+func (s *search) firstProved(guesses []guess) *source {
+	for _, g := range guesses {
+		fresh := *s
+		if theorem := fresh.prove(g); theorem != nil {
+			return s.sourceOf(theorem, nil)
+		}
+	}
+	return nil
+}
 
 // prove runs the search on a guess.
 func (s *search) prove(guess guess) *kernel.Theorem {
@@ -125,7 +137,7 @@ func (s *search) lawInstances(n *node, left allowance) (plan []planned) {
 		s.foldLaws(n, call, use)
 		s.yieldLaw(call, use)
 	}
-	if s.proving == nil {
+	if s.proving == nil && !s.counting {
 		s.shareLaws(n, use)
 	}
 	for _, call := range n.allCalls()[:n.inFacts] {

@@ -55,6 +55,11 @@ func (m *matcher) match(pattern, t *term.Term, next continuation) bool {
 			return m.bind(pattern, t, next)
 		}
 		pattern = value
+	} else if m.strict && m.IsCall(pattern) && pattern.Symbol() != t.Symbol() {
+		// A call whose arguments are known by now may evaluate to the term.
+		if known := m.values.Apply(pattern); !known.Any(logic.IsBound) && term.Equal(m.Term(known), t) {
+			return next()
+		}
 	}
 	f := pattern.Symbol()
 	switch {

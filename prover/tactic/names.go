@@ -27,6 +27,15 @@ func (n *namer) renamed(t *term.Term) *term.Term {
 // shapeHash is the same for terms that differ only in the names of their variables.
 func shapeHash(t *term.Term) uint64 { return (&namer{}).renamed(t).Hash() }
 
+// nameless returns t with variables that keep only their numbers.
+func nameless(t *term.Term) *term.Term {
+	if !t.IsVar() {
+		return t.Map(nameless)
+	}
+	number, _ := logic.Number(t)
+	return logic.NewVar(logic.ClassOf(t), number, "", t.Sort())
+}
+
 // holding returns a collection of g that holds an element, and the new variables for the rest of it.
 func (p *Prover) holding(names *namer, g *term.Symbol, element *term.Term) (whole *term.Term, others []*term.Term) {
 	others = []*term.Term{names.variable(p.theory.PartSort(g))}

@@ -14,10 +14,13 @@ import (
 // How many steps the search may try.
 const (
 	goalBudget     = 20000
+	plainBudget    = 200 // of a first try without laws
 	lawBudget      = 600
 	totalityBudget = 600
 	runawayCost    = 600 // of a step whose simplification does not end
 )
+
+const maxPlainSize = 80 // of a call
 
 // A search refutes one goal.
 type search struct {
@@ -27,7 +30,9 @@ type search struct {
 	sources   []*source
 	budget    int
 	hasty     bool
+	plain bool // give up as soon as the goal looks hard
 	lawless   bool     // derive nothing about functions
+	counting  bool     // this is the proof of a law about counts, which may use all other laws
 	inducting bool     // this is itself an induction on a function
 	proving   []lawKey // the laws that this search is part of proving
 
@@ -55,7 +60,24 @@ func (s *search) run(g *kernel.Goal, plan ...planned) *kernel.Refutation {
 	if evident := g.Evident(); evident != nil {
 		return evident
 	}
-	return s.follow(g, plan, fullAllowance)
+	left := fullAllowance
+	if s.plain {
+		left.unrollings++ // they are all that it has
+	}
+	return s.follow(g, plan, left)
+}
+
+// tryPlainly makes short searches with the equations and hypotheses alone, and then with the
+// lemmas. Most steps of a structural induction need no more, and more can lead far astray.
+func (s *search) tryPlainly(g *kernel.Goal, plan ...planned) *kernel.Refutation {
+	hypotheses := slices.DeleteFunc(slices.Clone(s.sources), func(source *source) bool { return source.lemma != nil })
+	for _, sources := range slices.CompactFunc([][]*source{hypotheses, s.sources}, slices.Equal) {
+		plain := &search{Prover: s.Prover, ctx: s.ctx, solver: s.solver, sources: sources, budget: min(s.budget, plainBudget), lawless: true, plain: true}
+		if refutation := plain.run(g, plan...); refutation != nil {
+			return refutation
+		}
+	}
+	return nil
 }
 
 // follow takes each planned step that fits, in all the cases that the earlier ones leave.
@@ -155,6 +177,9 @@ func (s *search) refute(g *kernel.Goal, left allowance) *kernel.Refutation {
 		return nil
 	}
 	n := newNode(g)
+	if s.plain && slices.ContainsFunc(n.allCalls(), func(call *term.Term) bool { return size(call) > maxPlainSize }) {
+		return nil
+	}
 	if inference := s.take(g, linearConflict(n.Theory, n.facts)); inference != nil && len(inference.Cases()) == 0 {
 		return inference.Close()
 	}
@@ -175,7 +200,7 @@ func (s *search) refute(g *kernel.Goal, left allowance) *kernel.Refutation {
 		}
 	}
 	if !ok && isBeyondLinear(n) {
-		if refutation := s.solve(g); refutation != nil {
+		if refutation := s.solve(g); refutation != nil || s.plain {
 			return refutation
 		}
 	}
@@ -192,7 +217,7 @@ func (s *search) refute(g *kernel.Goal, left allowance) *kernel.Refutation {
 		return nil
 	}
 	if s.mark(split.key); split.unrolls {
-		left.unrollings--
+		left.unrollings, left.rounds = left.unrollings-1, fullAllowance.rounds
 	}
 	left.splits--
 	refutation := s.close(split.inference, nil, left)
@@ -209,7 +234,7 @@ func (s *search) lastResort(n *node, left allowance) *kernel.Refutation {
 			return refutation
 		}
 	}
-	if s.hasty || isBeyondLinear(n) || !mayNeedSolver(n) {
+	if s.hasty || s.plain || isBeyondLinear(n) || !mayNeedSolver(n) {
 		return nil
 	}
 	return s.solve(n.Goal)
@@ -220,7 +245,11 @@ func (s *search) solve(g *kernel.Goal) *kernel.Refutation {
 		return nil
 	}
 	s.budget -= solverCost
-	ctx, cancel := context.WithTimeout(s.ctx, solverPatience)
+	patience := solverPatience
+	if s.plain {
+		patience /= 20
+	}
+	ctx, cancel := context.WithTimeout(s.ctx, patience)
 	defer cancel()
 	refutation, err := g.Solve(ctx, s.solver)
 	s.err = err

@@ -86,7 +86,7 @@ func (s *search) useMeasureLaw(use lawUser, items *term.Term, facts ...*logic.Fo
 			on = b.Var
 		}
 	}
-	use(lawKey{kind: shares, function: s.module.Special(term.Successor), shape: violation.Hash()}, func() []guess {
+	use(lawKey{kind: shares, function: s.module.Special(term.Successor), shape: violation.Map(nameless).Hash()}, func() []guess {
 		guesses := []guess{{violation, on, kernel.Step{Rule: kernel.Cases, Term: on}}}
 		violation.Any(func(t *term.Term) bool {
 			if s.recurses(t) && !isTally(t) && s.hasOwise(t.Symbol()) {
