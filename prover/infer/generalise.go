@@ -33,6 +33,15 @@ func (g *guess) key() uint64 {
 	return key
 }
 
+// weight is what a guess takes from the budget. Lemmas about many elements are seldom needed,
+// but they are what a search comes to that lists the instances of a fact which it cannot say.
+func (g *guess) weight() int {
+	if g.outline == nil {
+		return 1
+	}
+	return 1 << (2 * min(max(g.elements-2, 0), 4))
+}
+
 // generalise returns the cheapest guess that excludes the state before an open step and no state of
 // the sample, leaving out those that are barred. With none, it returns a state of the sample that
 // is like the state before, or -1.

@@ -269,7 +269,7 @@ func (r *reader) linear(fact *logic.Formula, cost int) {
 		}
 		var found *logic.Sum
 		for _, t := range candidates {
-			if value := r.simplifier.Term(r.values.Apply(t)); found == nil && !t.Any(r.isForeign) && r.simplifier.IsInteger(value) {
+			if value := r.simplifier.Term(r.values.Apply(t)); found == nil && !t.Any(r.isForeign) && r.simplifier.IsInteger(value) && (!t.IsVar() || r.theory.IsIntegerSort(t.Sort())) {
 				if excess := r.simplifier.Linear(value).Plus(logic.Atom(m.Atom).Neg()); len(excess.Terms) == 0 {
 					found = logic.Atom(t).Plus(excess.Neg())
 				}

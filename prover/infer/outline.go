@@ -12,9 +12,10 @@ import (
 // An outline is a pattern of states with variables for all data, and the terms that those stand
 // for in one state. It keeps some of the state's elements and constructors, and forgets the others.
 type outline struct {
-	pattern *term.Term
-	slots   []slot
-	parts   []part // of the state, kept or not
+	pattern  *term.Term
+	slots    []slot
+	parts    []part // of the state, kept or not
+	elements int    // that it keeps
 }
 
 // A slot is a variable of an outline.
@@ -22,6 +23,7 @@ type slot struct {
 	variable, value *term.Term
 	place           place
 	collection      *term.Symbol // set where it stands for the rest of a list or multiset
+	inPart          bool
 }
 
 // values returns what each slot stands for.
@@ -126,7 +128,7 @@ func (o *outliner) optional(cost int, walk func() *term.Term) *term.Term {
 
 func (o *outliner) slot(value *term.Term, sort *term.Sort, at place, collection *term.Symbol) *term.Term {
 	variable := slotVariable(len(o.slots), sort)
-	o.slots = append(o.slots, slot{variable, value, at, collection})
+	o.slots = append(o.slots, slot{variable, value, at, collection, o.within >= 0})
 	return variable
 }
 
@@ -195,6 +197,9 @@ func (o *outliner) collection(f *term.Symbol, items []*term.Term, sort *term.Sor
 			gap()
 		}
 		parts = append(parts, kept)
+		if o.within < 0 {
+			o.elements++
+		}
 	}
 	if len(rest) == 0 && f.Identity == nil {
 		if len(parts) > 0 {

@@ -21,7 +21,7 @@ type run struct {
 	guesses map[*kernel.Conjecture]*guess
 	barred  map[uint64]bool // guesses that stand or have fallen
 	settled map[*kernel.Conjecture]bool
-	left    int // guesses
+	left    int // of the weight of guesses
 }
 
 func newRun(ctx context.Context, task Task, scheme kernel.Scheme, on ...*term.Term) (*run, error) {
@@ -38,10 +38,12 @@ func newRun(ctx context.Context, task Task, scheme kernel.Scheme, on ...*term.Te
 
 func (r *run) add(g *guess) {
 	r.barred[g.key()] = true
-	if c, err := r.attempt.Add(g.claim, r.on...); err == nil {
+	if c, err := r.attempt.Add(g.claim, r.on...); err == nil && r.attempt.IsKnown(c) {
+		r.attempt.Drop(c)
+	} else if err == nil {
 		r.guesses[c] = g
 	}
-	r.left--
+	r.left -= g.weight()
 }
 
 // needed returns the goal and the guesses that it rests on so far, the nearest first.

@@ -98,6 +98,8 @@ func (b bitset) first() int {
 	return -1
 }
 
+func (b bitset) has(i int) bool { return b[i/64]>>(i%64)&1 == 1 }
+
 // and stores the intersection of a and b in into, and reports whether that is less than a.
 func (into bitset) and(a, b bitset) (shrunk bool) {
 	for i := range into {
@@ -176,7 +178,7 @@ func (s *sample) column(t *table, l *literal) bitset {
 	return c.bits
 }
 
-// test returns the function that evaluates a formula in a row. Rows that agree on its variables share the work.
+// test returns the function that evaluates a formula in a row.
 func (s *sample) test(t *table, f *logic.Formula) func(row []*term.Term) bool {
 	if f.Form == logic.FormEqual && f.Left.IsVar() && (f.Right.IsVar() || f.Right.IsGround()) {
 		left, right := t.place(f.Left), t.place(f.Right)
@@ -188,36 +190,35 @@ func (s *sample) test(t *table, f *logic.Formula) func(row []*term.Term) bool {
 			return term.Equal(row[left], other) != f.Negated
 		}
 	}
+	solved := s.solving(t, f)
+	if f.Form != logic.FormAtMost && (f.Form != logic.FormEqual || !s.theory.IsIntegerSort(f.Left.Sort())) {
+		return solved
+	}
+	left, right := s.gauge(t, f.Left), s.gauge(t, f.Right)
+	return func(row []*term.Term) bool {
+		a, known := left(row)
+		if b, ok := right(row); known && ok {
+			return (a == b || a < b && f.Form == logic.FormAtMost) != f.Negated
+		}
+		return solved(row)
+	}
+}
+
+// solving is test for any formula, by the engine.
+func (s *sample) solving(t *table, f *logic.Formula) func(row []*term.Term) bool {
 	w, denied := s.prover.Wording(nil), f.IsClause() && f.Vars != nil
 	if denied {
 		f = f.Not()
 	}
 	cond := w.Condition(f)
-	var places []int
-	for i, v := range t.vars {
-		if f.Contains(v) {
-			places = append(places, i)
+	return remembered(t, f.Contains, func(values term.Subst) (holds bool) {
+		for i, b := range values {
+			values[i].Var = w.Term(b.Var)
 		}
-	}
-	known := map[uint64]bool{}
-	return func(row []*term.Term) bool {
-		var key uint64
-		for _, i := range places {
-			key = key*0x9e3779b97f4a7c15 + row[i].Hash()
-		}
-		holds, ok := known[key]
-		if !ok {
-			values := make(term.Subst, len(places))
-			for j, i := range places {
-				values[j] = term.Binding{Var: w.Term(t.vars[i]), Value: row[i]}
-			}
-			err := s.reducer.Solve(s.ctx, cond, values, func(term.Subst) bool { holds = true; return false })
-			// A literal that cannot be evaluated rules out no row.
-			holds = holds != denied || err != nil || cond == nil
-			known[key] = holds
-		}
-		return holds
-	}
+		err := s.reducer.Solve(s.ctx, cond, values, func(term.Subst) bool { holds = true; return false })
+		// A literal that cannot be evaluated rules out no row.
+		return holds != denied || err != nil || cond == nil
+	})
 }
 
 // witness returns a state that fits an outline and meets the literals, or -1.

@@ -16,7 +16,7 @@ type round struct {
 	thorough bool // guess inequalities, remainders and relations by mode too
 }
 
-var rounds = []round{{60, false}, {100, true}, {1000, true}}
+var rounds = []round{{60, false}, {150, true}, {1000, true}}
 
 // sampleSize returns how many states a search deserves after so many guesses.
 // Most end after a few, which a small sample serves as well.
@@ -67,7 +67,7 @@ func proveOfStates(ctx context.Context, task Task) (result Result, err error) {
 		if latest := r.result(); latest.Theorem != nil || len(latest.Chain) >= len(result.Chain) {
 			result = latest
 		}
-		s.guesses = max(s.guesses, budget.guesses/2)
+		s.guesses = max(s.guesses, budget.guesses/3)
 		// After a round in vain, the claim may well be false further out than the sample goes.
 		if result.Theorem != nil || task.Brief || i == 0 && refuted(explore.Short) || i == 1 && refuted(explore.Deep) {
 			break

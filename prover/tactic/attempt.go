@@ -101,6 +101,12 @@ func (a *Attempt) Add(claim *model.Claim, on ...*term.Term) (*kernel.Conjecture,
 	return c, err
 }
 
+// IsKnown reports whether a conjecture only repeats one of the lemmas.
+func (a *Attempt) IsKnown(c *kernel.Conjecture) bool {
+	own := a.prover.sourceOf(nil, c).key
+	return slices.ContainsFunc(a.lemmas, func(lemma *source) bool { return lemma.key == own })
+}
+
 // Conjectures returns those that have not been dropped.
 func (a *Attempt) Conjectures() []*kernel.Conjecture { return slices.Clone(a.conjectures) }
 

@@ -112,26 +112,28 @@ func (s *search) lawInstances(n *node, left allowance) (plan []planned) {
 	if s.lawless || left.laws <= 0 {
 		return nil
 	}
-	use := func(key lawKey, guesses func() []guess, values ...*term.Term) {
+	use := func(key lawKey, guesses func() []guess, values ...*term.Term) bool {
 		hash := key.hash()
 		for _, value := range values {
 			hash = hash*0x9e3779b97f4a7c15 + value.Hash()
 		}
 		// A law that names new values changes the goal too much for another to follow at once.
 		if plan != nil && !key.kind.namesNothing() || !s.mark(hash) {
-			return
+			return false
 		}
 		law := s.law(key, guesses)
 		if law == nil {
-			return
+			return false
 		}
 		step := kernel.Step{Rule: kernel.Instantiate, Lemma: law.lemma}
 		for i, value := range values {
 			step.Values = step.Values.Bind(law.clause.Vars[i], value)
 		}
-		if instance, err := n.Instance(n.Simplifier, step); err == nil && instance != logic.True && !s.holds(n, instance) {
-			plan = append(plan, func(*kernel.Goal) kernel.Step { return step })
+		if instance, err := n.Instance(n.Simplifier, step); err != nil || instance == logic.True || s.holds(n, instance) {
+			return false
 		}
+		plan = append(plan, func(*kernel.Goal) kernel.Step { return step })
+		return true
 	}
 	for _, call := range n.allCalls()[:n.inFacts] {
 		s.foldLaws(n, call, use)
@@ -146,8 +148,8 @@ func (s *search) lawInstances(n *node, left allowance) (plan []planned) {
 	return plan
 }
 
-// A lawUser instantiates a law with values for its first variables.
-type lawUser func(key lawKey, guesses func() []guess, values ...*term.Term)
+// A lawUser instantiates a law with values for its first variables, and reports whether that says something new.
+type lawUser func(key lawKey, guesses func() []guess, values ...*term.Term) bool
 
 // byInduction tries to refute the facts about the calls on one variable by induction on it.
 func (s *search) byInduction(n *node) *kernel.Refutation {

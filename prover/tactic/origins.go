@@ -18,7 +18,9 @@ func (s *search) originLaws(n *node, call *term.Term, use lawUser) {
 	switch positive := n.IsInteger(call) && n.LowerBound(call) != nil && isPositive(n, call); {
 	case positive && isTally(call):
 		key := lawKey{kind: positiveComesFrom, function: f, shape: shapeHash(args[0])*31 + uint64(args[1].Sort().Index)}
-		use(key, func() []guess { return s.guessTallyOrigin(call) }, append(args[0].AppendVars(nil), args[1])...)
+		s.draw(args[0], func() bool {
+			return use(key, func() []guess { return s.guessTallyOrigin(call) }, append(args[0].AppendVars(nil), args[1])...)
+		})
 	case positive:
 		use(lawKey{kind: positiveComesFrom, function: f}, func() []guess {
 			return s.guessOrigin(&namer{}, f, s.module.Int(0), nil, func(result *term.Term) ([]*term.Term, *logic.Formula) {
@@ -47,6 +49,22 @@ func (s *search) originLaws(n *node, call *term.Term, use lawUser) {
 				s.lackLaw(call, g, result.Elements(g), i, use)
 				s.elementOrigin(n, call, g, result.Elements(g), i, use)
 			}
+		}
+	}
+}
+
+// draw takes one more element of some form out of a count, unless enough have been taken. Lemmas speak of few at a time.
+func (s *search) draw(template *term.Term, take func() bool) {
+	most := uint64(4)
+	if s.hasty {
+		most = 2
+	}
+	for i := range most {
+		if key := template.Hash()*31 + i; !s.done[key] {
+			if take() {
+				s.mark(key)
+			}
+			return
 		}
 	}
 }
