@@ -148,6 +148,10 @@ func (s *Simplifier) solve(f *logic.Formula, eligible func(*term.Term) bool) (x,
 			if !x.IsVar() || !eligible(x) || value.Contains(x) {
 				continue
 			}
+			// A free variable may stand in the template of a count, where another count could not.
+			if !logic.IsBound(x) && value.Any(isWildcard) {
+				continue
+			}
 			// A free variable stays as the name of a call that is not known to be of its sort.
 			if s.fits(value, x) || !lossless && (logic.IsBound(x) || !s.IsCall(value)) {
 				return x, value, s.fitting(value, x)
