@@ -21,6 +21,7 @@ type Effort int
 const (
 	Short Effort = iota // 12 steps from up to 4 processes, and further where that is cheap
 	Far                 // long runs alone, and only where the specification has a number that Short does not reach
+	Probe               // a few random runs of up to 8 processes
 	Deep                // also up to 8 processes, and long runs
 )
 

@@ -29,7 +29,7 @@ type Counterexample struct {
 func (e *Explorer) Refute(ctx context.Context, c *model.Claim, effort Effort) (*Counterexample, error) {
 	return inInstance(ctx, e, func() *Counterexample {
 		found := e.refute(ctx, c, effort)
-		for other := e; found == nil && effort != Far && ctx.Err() == nil && other.nextInstance() != nil; {
+		for other := e; found == nil && effort != Far && effort != Probe && ctx.Err() == nil && other.nextInstance() != nil; {
 			other = other.nextInstance()
 			found = other.refute(ctx, c, Short)
 		}
@@ -176,10 +176,12 @@ func (e *Explorer) sidesOf(ctx context.Context, c *model.Claim, witness term.Sub
 
 // find returns the shortest trace that the judge accepts, or nil.
 func (e *Explorer) find(ctx context.Context, effort Effort, accept judge) model.Trace {
-	if effort == Far {
-		if len(e.largeNumbers()) == 0 {
-			return nil
-		}
+	switch {
+	case effort == Probe:
+		return e.probe(ctx, accept)
+	case effort == Far && len(e.largeNumbers()) == 0:
+		return nil
+	case effort == Far:
 		return e.wander(ctx, accept)
 	}
 	var best model.Trace

@@ -12,6 +12,7 @@ import (
 )
 
 const (
+	probeRuns    = 12
 	wanderRuns   = 48
 	wanderWork   = 12_000  // in one run, unless the specification has a large number
 	largestCount = 100_000 // that a run tries to count to
@@ -43,6 +44,17 @@ func (e *Explorer) wander(ctx context.Context, accept judge) model.Trace {
 		}
 	}
 	return nil
+}
+
+// probe takes a few short random runs, which find most bugs that only need a few more processes than usual.
+func (e *Explorer) probe(ctx context.Context, accept judge) (trace model.Trace) {
+	random := rand.New(rand.NewPCG(5, 6))
+	for i := 0; i < probeRuns && trace == nil; i++ {
+		if p := e.pool(round{size: []int{3, 6, largeSize}[i%3]}); len(p.roots) > 0 {
+			trace = e.roam(ctx, accept, p.chooser, p.roots[random.IntN(len(p.roots))], random, []float64{1, 10}, 0)
+		}
+	}
+	return trace
 }
 
 // roam takes one random run that meets no state twice. Each rule has one of the favours as its weight.

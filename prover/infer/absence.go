@@ -70,21 +70,10 @@ func (s *sample) impliedAbsences(leaf *tactic.Leaf, o *outline) []*literal {
 // elementsFor returns patterns for the elements of a slot: other slots, and the forms that the
 // sample has there, alone and with another slot in one place.
 func (s *sample) elementsFor(o *outline, gap int) (elements []*term.Term) {
-	f, t := o.slots[gap].collection, s.table(o, firstLook)
 	isName := func(other slot, sort *term.Sort) bool {
 		return other.collection == nil && !other.value.IsGround() && (other.variable.Sort().Leq(sort) || sort.Leq(other.variable.Sort()))
 	}
-	var forms []*term.Term
-	for row := 0; row < len(t.origins) && len(forms) < maxElementForms; row += 1 + len(t.origins)/maxScanned {
-		for _, element := range t.row(row)[gap].Elements(f) {
-			for _, form := range s.formsOf(element) {
-				if term.Index(forms, form) < 0 {
-					forms = append(forms, form)
-				}
-			}
-		}
-	}
-	for _, form := range forms {
+	for _, form := range s.formsIn(o, gap) {
 		elements = append(elements, form)
 		for _, v := range form.AppendVars(nil) {
 			for _, other := range o.slots {
@@ -98,6 +87,23 @@ func (s *sample) elementsFor(o *outline, gap int) (elements []*term.Term) {
 		}
 	}
 	return elements
+}
+
+// formsIn returns the forms of the elements that the sample has in a slot.
+func (s *sample) formsIn(o *outline, gap int) []*term.Term {
+	t := s.table(o, firstLook)
+	forms, known := t.forms[gap]
+	seen := map[uint64]bool{}
+	for row := 0; !known && row < len(t.origins) && len(forms) < maxElementForms; row += 1 + len(t.origins)/maxScanned {
+		for _, element := range t.row(row)[gap].Elements(o.slots[gap].collection) {
+			if !seen[element.Hash()] {
+				seen[element.Hash()] = true
+				forms = append(forms, slices.DeleteFunc(s.formsOf(element), func(form *term.Term) bool { return term.Index(forms, form) >= 0 })...)
+			}
+		}
+	}
+	t.forms[gap] = forms
+	return forms
 }
 
 // formsOf returns patterns that an element matches: its own constructor, and that with each constructor just inside it.

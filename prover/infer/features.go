@@ -15,23 +15,24 @@ const (
 type feature struct {
 	term    *term.Term
 	counter bool       // the rules compute it
-	wider   *term.Term // a count of which this one may be a mere repeat
+	wider   *term.Term // set for a count of the elements that have the value of some slot: the count without that
 }
 
 // A fit is the values of the features of an outline in some of its rows.
 type fit struct {
 	*sample
 	*outline
+	wanted   breadth
 	features []feature
-	named    int // how many of the last features count the elements that have the value of some slot
+	known    [][]int64 // the factors of sums that are at least 0 in all rows
 	rows     []int
 	points   [][]int64 // for each row: 1, then the features
 	found    []*guess
 }
 
 // newFit picks the features, and evaluates them in rows from all over the table.
-func (s *sample) newFit(o *outline, thorough bool) *fit {
-	f, t := &fit{sample: s, outline: o}, s.table(o, len(s.States))
+func (s *sample) newFit(o *outline, wanted breadth) *fit {
+	f, t := &fit{sample: s, outline: o, wanted: wanted}, s.table(o, len(s.States))
 	for row := 0; row < len(t.origins); row += 1 + row/(maxPoints/3) {
 		f.rows = append(f.rows, row)
 	}
@@ -40,7 +41,7 @@ func (s *sample) newFit(o *outline, thorough bool) *fit {
 		switch x := slot.variable; {
 		case slot.collection != nil:
 			f.addMeasures(x)
-			named = append(named, f.addTallies(t, i, thorough)...)
+			named = append(named, f.addTallies(t, i)...)
 		case s.theory.IsIntegerSort(x.Sort()):
 			numbers = append(numbers, feature{term: x, counter: !f.isPartial() || slot.inPart})
 		case len(f.rows) > 0:
@@ -95,11 +96,6 @@ func (f *fit) dropRepeats() {
 				}
 				break
 			}
-		}
-	}
-	for _, feature := range f.features {
-		if feature.wider != nil {
-			f.named++
 		}
 	}
 }

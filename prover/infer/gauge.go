@@ -23,7 +23,7 @@ func (s *sample) gauge(t *table, x *term.Term) gauge {
 	case x.IsVar():
 		at := t.place(x)
 		return func(row []*term.Term) (int64, bool) { return smallValue(row[at]) }
-	case x.Is(term.Count) || x.Is(term.Sum):
+	case isTally(x):
 		if items := x.Args()[1]; items.IsVar() && !x.Args()[0].Contains(items) {
 			return s.tallyGauge(t, x)
 		}

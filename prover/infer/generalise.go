@@ -9,8 +9,10 @@ import (
 )
 
 const (
-	maxPartsCost = 60 // of the parts of a state that a lemma keeps
-	maxLiterals  = 5  // that are searched for together; a lemma with more has all that hold
+	maxPartsCost = 60  // of the parts of a state that a lemma keeps
+	maxOutlines  = 100 // of one state
+	maxElements  = 4
+	maxLiterals  = 5 // that are searched for together; a lemma with more has all that hold
 )
 
 // A guess says that no state fits an outline and meets some literals.
@@ -19,6 +21,7 @@ type guess struct {
 	literals []*literal
 	claim    *model.Claim
 	cost     int
+	fitted   bool // it comes from the sample alone, and from no open case
 }
 
 // key tells guesses apart, whatever the order of their literals.
@@ -33,19 +36,23 @@ func (g *guess) key() uint64 {
 	return key
 }
 
-// weight is what a guess takes from the budget. Lemmas about many elements are seldom needed,
-// but they are what a search comes to that lists the instances of a fact which it cannot say.
-func (g *guess) weight() int {
-	if g.outline == nil {
-		return 1
+// strain is 0 for a guess that looks like progress. Lemmas about many elements, large numbers or counts are
+// seldom needed, but they are what a search comes to that lists the instances of a fact which it cannot say.
+func (v *vocabulary) strain(g *guess) (strain int) {
+	strain = [...]int{0, 0, 0, 1, 16, 64}[min(g.elements, 5)]
+	for _, l := range g.literals {
+		if l.formula.Any(v.isOutsize) || l.formula.Any(isTally) {
+			strain += 9
+		}
 	}
-	return 1 << (2 * min(max(g.elements-2, 0), 4))
+	return strain
 }
 
 // generalise returns the cheapest guess that excludes the state before an open step and no state of
-// the sample, leaving out those that are barred. With none, it returns a state of the sample that
+// the sample, leaving out those that are barred, and outlines that cost more than a limit.
+// With none, it returns a state of the sample that
 // is like the state before, or -1.
-func (s *sample) generalise(leaf *tactic.Leaf, barred map[uint64]bool) (best *guess, witness int) {
+func (s *sample) generalise(leaf *tactic.Leaf, barred map[uint64]bool, limit int) (best *guess, witness int) {
 	state := leaf.States()[0]
 	implied := map[uint64]bool{}
 	whole := s.outlineOf(state, math.MaxUint64)
@@ -53,12 +60,14 @@ func (s *sample) generalise(leaf *tactic.Leaf, barred map[uint64]bool) (best *gu
 		return nil, -1
 	}
 	search := func(literalsOf func(*outline) []*literal) {
-		for _, choice := range choices(whole.parts, maxPartsCost) {
-			if best != nil && choice.cost >= best.cost {
+		tried := 0
+		for _, choice := range choices(whole.parts, min(limit, maxPartsCost)) {
+			if best != nil && choice.cost >= best.cost || tried == maxOutlines || s.ctx.Err() != nil {
 				break
 			}
-			if o := s.outlineOf(state, choice.kept); o != nil {
+			if o := s.outlineOf(state, choice.kept); o != nil && o.elements <= maxElements {
 				best = s.cheapest(o, literalsOf(o), choice.cost, barred, best)
+				tried++
 			}
 		}
 	}
@@ -67,12 +76,15 @@ func (s *sample) generalise(leaf *tactic.Leaf, barred map[uint64]bool) (best *gu
 	search(func(o *outline) []*literal {
 		return append(s.literalsOf(leaf, o, implied, false), s.impliedAbsences(leaf, o)...)
 	})
+	if best == nil && limit < math.MaxInt {
+		return nil, -1
+	}
 	if best == nil && (slices.ContainsFunc(leaf.Facts(), s.isUniversal) || whole.sharesRest()) {
 		search(func(o *outline) []*literal {
 			return append(s.literalsOf(leaf, o, implied, true), s.absences(o, func(slot) bool { return true })...)
 		})
 	}
-	if best != nil {
+	if best != nil || whole.elements > 2*maxElements {
 		return best, -1
 	}
 	exact := &guess{outline: whole, literals: s.literalsOf(leaf, whole, implied, true)}

@@ -11,6 +11,7 @@ package infer
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"reprove/prover/explore"
@@ -76,7 +77,7 @@ func Suggest(ctx context.Context, task Task, open *tactic.OpenGoal) *model.Claim
 	if open.Rule == nil || !s.grow(sampleSize(rounds[0].guesses/4)) {
 		return nil
 	}
-	g, _ := s.generalise(open.Leaf, nil)
+	g, _ := s.generalise(open.Leaf, nil, math.MaxInt)
 	if g == nil {
 		return nil
 	}

@@ -32,7 +32,7 @@ const (
 )
 
 func newLiteral(f *logic.Formula, cost int, weaker ...*logic.Formula) *literal {
-	return &literal{f, f.Hash(), cost, weaker}
+	return &literal{formula: f, key: f.Hash(), cost: cost, weaker: weaker}
 }
 
 // A reader finds the literals that hold of an outline in an open case.
@@ -107,6 +107,9 @@ func (r *reader) value(s slot, earlier []slot) {
 	}
 	for _, f := range unequal {
 		r.add(f, plainCost)
+	}
+	if call := s.value.Map(r.inSlots); r.isUserCall(call) && !call.Any(r.isForeign) && !call.Contains(x) {
+		r.add(logic.Equal(x, call), countCost)
 	}
 	for _, other := range earlier {
 		if term.Equal(other.value, s.value) && s.collection != nil {

@@ -15,21 +15,29 @@ const (
 	maxFitted    = 12 // outlines that keep a part
 )
 
+// A breadth says which relations to guess.
+type breadth int
+
+const (
+	likely    breadth = iota // equations about the counters of the state, and of a part that it has only once
+	plausible                // also about any part, by mode, with named counts; remainders; and bounds by counters
+	possible                 // also equations and orders among counts alone
+)
+
 // relations guesses linear relations that hold throughout the sample. Backward search cannot find
-// them, as it would list their instances one by one. Unless thorough, they are equations about counters.
-func (s *sample) relations(thorough bool) (guesses []*guess) {
-	if s.module.Special(term.Successor) == nil || !thorough && len(s.counters) == 0 && s.measures == nil {
+// them, as it would list their instances one by one.
+func (s *sample) relations(wanted breadth) (guesses []*guess) {
+	if s.module.Special(term.Successor) == nil || wanted == likely && len(s.counters) == 0 && s.measures == nil {
 		return nil
 	}
-	for _, o := range s.outlinesToFit(thorough) {
-		f := s.newFit(o, thorough)
-		switch {
-		case len(f.points) == 0:
-		case !thorough || f.isPartial():
-			f.equations(nil, false)
-		default:
-			f.equations(nil, true)
+	for _, o := range slices.Concat(s.bareOutlines(), s.partOutlines(wanted)) {
+		f := s.newFit(o, wanted)
+		if len(f.points) == 0 {
+			continue
+		}
+		if f.equations(nil); wanted > likely && !f.isPartial() {
 			f.equationsByMode()
+			f.remainders()
 			f.orders()
 		}
 		guesses = append(guesses, f.found...)
@@ -37,21 +45,21 @@ func (s *sample) relations(thorough bool) (guesses []*guess) {
 	return guesses
 }
 
-// outlinesToFit returns the outlines of the sample that keep nothing, and if thorough, those that keep one part with a counter.
-func (s *sample) outlinesToFit(thorough bool) (outlines []*outline) {
-	add := func(o *outline) {
-		if o != nil && !slices.ContainsFunc(outlines, func(old *outline) bool { return term.Equal(old.pattern, o.pattern) }) {
-			outlines = append(outlines, o)
-		}
-	}
+// bareOutlines returns the outlines of the sample that keep nothing.
+func (s *sample) bareOutlines() (outlines []*outline) {
 	seen := map[*term.Symbol]bool{}
 	for _, state := range s.States {
 		if !seen[state.Symbol()] {
 			seen[state.Symbol()] = true
-			add(s.outlineOf(state, 0))
+			outlines = withOutline(outlines, s.outlineOf(state, 0))
 		}
 	}
-	for i, limit := 0, len(outlines)+maxFitted; thorough && i < len(s.States) && len(outlines) < limit; i += 1 + i/20 {
+	return outlines
+}
+
+// partOutlines returns outlines from all over the sample that keep one part with a counter.
+func (s *sample) partOutlines(wanted breadth) (outlines []*outline) {
+	for i := 0; i < len(s.States) && len(outlines) < maxFitted; i += 1 + i/[]int{2, 20, 20}[wanted] {
 		whole := s.outlineOf(s.States[i], 0)
 		if whole == nil {
 			continue
@@ -62,11 +70,21 @@ func (s *sample) outlinesToFit(thorough bool) (outlines []*outline) {
 				continue
 			}
 			if o := s.outlineOf(s.States[i], choice.kept); o != nil && s.countsInPart(o) {
-				add(o)
+				outlines = withOutline(outlines, o)
 			}
 		}
 	}
-	return outlines
+	return slices.DeleteFunc(outlines, func(o *outline) bool {
+		origins := s.table(o, firstLook).origins
+		return wanted == likely && len(slices.Compact(slices.Clone(origins))) < len(origins)
+	})
+}
+
+func withOutline(outlines []*outline, o *outline) []*outline {
+	if o == nil || slices.ContainsFunc(outlines, func(old *outline) bool { return term.Equal(old.pattern, o.pattern) }) {
+		return outlines
+	}
+	return append(outlines, o)
 }
 
 // countsInPart reports whether the part that an outline keeps has a counter, or a number that may tell its place in a list.
@@ -78,8 +96,8 @@ func (v *vocabulary) countsInPart(o *outline) bool {
 }
 
 // equations guesses a basis of the linear equations that hold in the rows that meet a literal.
-// Unless all are wanted, each must have a counter.
-func (f *fit) equations(mode *literal, all bool) {
+func (f *fit) equations(mode *literal) {
+	all := f.wanted == possible && mode == nil && !f.isPartial()
 	points := f.points
 	if mode != nil {
 		points = nil
@@ -92,7 +110,10 @@ func (f *fit) equations(mode *literal, all bool) {
 	}
 	for _, factors := range shortest(nullspace(1+len(f.features), points)) {
 		sum, counters := f.sum(factors)
-		if len(sum.Terms) == 0 || len(sum.Terms) > maxRelated || counters == 0 && (!all || len(sum.Terms) == 1) {
+		if mode == nil {
+			f.known = append(f.known, factors, negated(factors))
+		}
+		if len(sum.Terms) == 0 || len(sum.Terms) > maxRelated || counters == 0 && (!all || len(sum.Terms) == 1 || f.hasNamed(factors)) {
 			continue
 		}
 		above, below := sum.Parts()
@@ -109,65 +130,103 @@ func (f *fit) equationsByMode() {
 	for _, s := range f.slots {
 		for _, c := range f.constants(s.variable.Sort()) {
 			if mode := newLiteral(logic.Equal(s.variable, c), 0); s.collection == nil && f.witness(f.outline, []*literal{mode}) >= 0 {
-				f.equations(mode, false)
+				f.equations(mode)
 			}
 		}
 	}
 }
 
-// orders guesses remainders of counters, and that one feature is at most another, or at most or at least the sum of two.
-func (f *fit) orders() {
-	n := len(f.features) - f.named
-	for i := range n {
+// remainders guesses what is left of each counter that moves in steps.
+func (f *fit) remainders() {
+	for i, feature := range f.features {
 		var step int64
 		for _, point := range f.points {
 			step = gcd(step, point[1+i]-f.points[0][1+i])
 		}
-		if x := f.features[i].term; step > 1 && f.features[i].counter && f.theory.LowerBound(x) != nil {
+		if x := feature.term; step > 1 && feature.counter && f.theory.LowerBound(x) != nil {
 			remainder := term.App(f.module.Special("number _rem_"), x, f.module.Int(step))
 			f.propose(newLiteral(logic.Equal(remainder, f.module.Int(f.points[0][1+i]%step)).Not(), 0))
 		}
 	}
-	for _, width := range []int{2, 3} {
-		for i := range n {
-			for j := range n {
-				for k := j; k < n && (k == j || width == 3); k++ {
-					if i != j && i != k && (width == 2) == (j == k) {
-						f.order(i, j, k)
-					}
+}
+
+// orders guesses that a counter is at least the sum of two features, that it is at most the sum
+// of two counters, and that one feature is at least another. The stronger guesses come first, and spare weaker ones.
+func (f *fit) orders() {
+	isPlain := func(i int) bool { return f.features[i].counter && !isTally(f.features[i].term) }
+	for i := range f.features {
+		for j := range f.features {
+			for k := range j {
+				if isPlain(i) && i != j && i != k {
+					f.order(1, i, j, k)
+				}
+			}
+		}
+	}
+	for i := range f.features {
+		for j := range f.features {
+			if i != j && (isPlain(i) || (isPlain(j) || f.wanted == possible) && f.features[i].wider == nil && f.features[j].wider == nil) {
+				f.order(1, i, j, j)
+			}
+		}
+	}
+	for i := range f.features {
+		for j := range f.features {
+			for k := range j {
+				if i != j && i != k && isPlain(i) && isPlain(j) && isPlain(k) {
+					f.order(-1, i, j, k)
 				}
 			}
 		}
 	}
 }
 
-// order guesses an order between feature i and the sum of j and k, which may be one feature.
+// order guesses the sign of feature i less the sum of j and k, which may be one feature.
 // It must be tight somewhere, and strict somewhere else.
-func (f *fit) order(i, j, k int) {
-	for _, sign := range []int64{1, -1} {
-		tight, slack, used := false, false, [2]bool{}
-		for _, point := range f.points {
-			value := sign * (point[1+i] - point[1+j])
-			if j != k {
-				value -= sign * point[1+k]
-			}
-			tight, slack = tight || value == 0 && point[1+i] != 0, slack || value > 0
-			used = [2]bool{used[0] || value == 0 && point[1+j] != 0, used[1] || value == 0 && point[1+k] != 0}
-			if value < 0 {
-				tight = false
-				break
-			}
+func (f *fit) order(sign int64, i, j, k int) {
+	tight, slack := [3]bool{}, false
+	for _, point := range f.points {
+		value := sign * (point[1+i] - point[1+j])
+		if j != k {
+			value -= sign * point[1+k]
 		}
-		if !tight || !slack || used != [2]bool{true, true} {
-			continue
+		if slack = slack || value > 0; value < 0 {
+			return
 		}
-		factors := make([]int64, 1+len(f.features))
-		factors[1+i], factors[1+j], factors[1+k] = sign, -sign, -sign
-		if sum, counters := f.sum(factors); j == k && sign > 0 || j != k && counters > 0 {
-			above, below := sum.Parts()
-			f.propose(newLiteral(logic.AtMost(f.theory.Spell(below), f.theory.Spell(above)).Not(), 0))
+		for n, at := range [3]int{i, j, k} {
+			tight[n] = tight[n] || value == 0 && point[1+at] != 0
 		}
 	}
+	if tight != [3]bool{true, true, true} || !slack {
+		return
+	}
+	factors := make([]int64, 1+len(f.features))
+	factors[1+i], factors[1+j], factors[1+k] = sign, -sign, -sign
+	if !slices.ContainsFunc(f.known, func(known []int64) bool { return f.implies(known, factors) }) {
+		sum, _ := f.sum(factors)
+		above, below := sum.Parts()
+		f.propose(newLiteral(logic.AtMost(f.theory.Spell(below), f.theory.Spell(above)).Not(), 0))
+		f.known = append(f.known, factors)
+	}
+}
+
+// implies reports whether one sum is at most another, since it only has less of what is never negative.
+func (f *fit) implies(less, more []int64) bool {
+	for i, feature := range f.features {
+		if a, b := less[1+i], more[1+i]; a > b || a < b && f.theory.LowerBound(feature.term) == nil {
+			return false
+		}
+	}
+	return less[0] <= more[0]
+}
+
+func (f *fit) hasNamed(factors []int64) bool {
+	for i, feature := range f.features {
+		if factors[1+i] != 0 && feature.wider != nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (f *fit) sum(factors []int64) (sum *logic.Sum, counters int) {
@@ -184,7 +243,7 @@ func (f *fit) sum(factors []int64) (sum *logic.Sum, counters int) {
 func (f *fit) propose(literals ...*literal) {
 	if len(f.found) < maxRelations && f.witness(f.outline, literals) < 0 {
 		if claim := f.claim(f.outline, literals); claim != nil {
-			f.found = append(f.found, &guess{outline: f.outline, literals: literals, claim: claim})
+			f.found = append(f.found, &guess{outline: f.outline, literals: literals, claim: claim, fitted: true})
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -21,7 +22,7 @@ type run struct {
 	guesses map[*kernel.Conjecture]*guess
 	barred  map[uint64]bool // guesses that stand or have fallen
 	settled map[*kernel.Conjecture]bool
-	left    int // of the weight of guesses
+	left    int // guesses
 }
 
 func newRun(ctx context.Context, task Task, scheme kernel.Scheme, on ...*term.Term) (*run, error) {
@@ -41,9 +42,11 @@ func (r *run) add(g *guess) {
 	if c, err := r.attempt.Add(g.claim, r.on...); err == nil && r.attempt.IsKnown(c) {
 		r.attempt.Drop(c)
 	} else if err == nil {
-		r.guesses[c] = g
+		if r.guesses[c] = g; g.fitted {
+			r.attempt.Reserve(c)
+		}
 	}
-	r.left -= g.weight()
+	r.left--
 }
 
 // needed returns the goal and the guesses that it rests on so far, the nearest first.
@@ -132,7 +135,7 @@ func (r *run) result() Result {
 	}
 	result := Result{Chain: Chain(proved...)}
 	if leaf := r.attempt.Refute(r.goal); leaf != nil && r.ctx.Err() == nil {
-		result.Open = r.Prover.Describe(leaf)
+		result.Open = r.Prover.Describe(cmp.Or(leaf.Fuller, leaf))
 	}
 	return result
 }

@@ -3,6 +3,7 @@ package infer
 import (
 	"context"
 	"math/bits"
+	"sync"
 
 	"reprove/prover/explore"
 	"reprove/prover/logic"
@@ -78,12 +79,14 @@ type table struct {
 	origins []int32      // the state of each row
 	scanned int          // states
 	columns map[uint64]*column
+	forms   map[int][]*term.Term // of the elements in some variables
 }
 
 // A column has a bit for each row in which a literal holds.
 type column struct {
 	bits    bitset
 	scanned int // rows
+	holds   func(row []*term.Term) bool
 }
 
 type bitset []uint64
@@ -116,7 +119,7 @@ const firstLook = 300
 func (s *sample) table(o *outline, states int) *table {
 	t := s.tables[o.pattern.Hash()]
 	if t == nil {
-		t = &table{pattern: match.Compile(o.pattern), columns: map[uint64]*column{}}
+		t = &table{pattern: match.Compile(o.pattern), columns: map[uint64]*column{}, forms: map[int][]*term.Term{}}
 		for _, slot := range o.slots {
 			t.vars = append(t.vars, slot.variable)
 		}
@@ -160,18 +163,14 @@ func (t *table) all() bitset {
 func (s *sample) column(t *table, l *literal) bitset {
 	c := t.columns[l.key]
 	if c == nil {
-		c = &column{}
+		c = &column{holds: s.test(t, l.formula)}
 		t.columns[l.key] = c
 	}
-	if c.scanned == len(t.origins) {
-		return c.bits
-	}
-	holds := s.test(t, l.formula)
 	for ; c.scanned < len(t.origins); c.scanned++ {
 		if c.scanned%64 == 0 {
 			c.bits = append(c.bits, 0)
 		}
-		if holds(t.row(c.scanned)) {
+		if c.holds(t.row(c.scanned)) {
 			c.bits[c.scanned/64] |= 1 << (c.scanned % 64)
 		}
 	}
@@ -190,17 +189,17 @@ func (s *sample) test(t *table, f *logic.Formula) func(row []*term.Term) bool {
 			return term.Equal(row[left], other) != f.Negated
 		}
 	}
-	solved := s.solving(t, f)
-	if f.Form != logic.FormAtMost && (f.Form != logic.FormEqual || !s.theory.IsIntegerSort(f.Left.Sort())) {
-		return solved
+	if f = s.asCount(f); f.Form != logic.FormAtMost && (f.Form != logic.FormEqual || !s.theory.IsIntegerSort(f.Left.Sort())) {
+		return s.solving(t, f)
 	}
+	solved := sync.OnceValue(func() func([]*term.Term) bool { return s.solving(t, f) })
 	left, right := s.gauge(t, f.Left), s.gauge(t, f.Right)
 	return func(row []*term.Term) bool {
 		a, known := left(row)
 		if b, ok := right(row); known && ok {
 			return (a == b || a < b && f.Form == logic.FormAtMost) != f.Negated
 		}
-		return solved(row)
+		return solved()(row)
 	}
 }
 

@@ -1,7 +1,9 @@
 package infer
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"reprove/prover/explore"
@@ -12,11 +14,19 @@ import (
 
 // A round is one attempt, with its budget.
 type round struct {
-	guesses  int
-	thorough bool // guess inequalities, remainders and relations by mode too
+	guesses int
+	strain  int            // of all its guesses together
+	breadth breadth        // of the relations that it starts with
+	then    explore.Effort // with which to look for a trace, if it is in vain
 }
 
-var rounds = []round{{60, false}, {150, true}, {1000, true}}
+// Relations can lead a search astray as well as end it, so the rounds take turns.
+var rounds = []round{
+	{100, 8, likely, explore.Probe},
+	{100, 40, plausible, explore.Short},
+	{400, 80, likely, explore.Deep},
+	{400, 160, possible, explore.Probe},
+}
 
 // sampleSize returns how many states a search deserves after so many guesses.
 // Most end after a few, which a small sample serves as well.
@@ -36,12 +46,13 @@ func sampleSize(guesses int) int {
 func proveOfStates(ctx context.Context, task Task) (result Result, err error) {
 	s := newSample(ctx, task)
 	refuted := func(effort explore.Effort) bool {
-		if found, _ := task.Explorer.Refute(ctx, task.Claim, effort); found != nil { // out of time, it has found none
+		found, _ := task.Explorer.Refute(ctx, task.Claim, effort) // out of time, it has found none
+		if found != nil {
 			result = Result{Counterexample: found}
 		}
-		return result.Counterexample != nil
+		return found != nil
 	}
-	for i, budget := range rounds {
+	for _, budget := range rounds {
 		if !s.grow(sampleSize(s.guesses)) {
 			break
 		}
@@ -52,10 +63,10 @@ func proveOfStates(ctx context.Context, task Task) (result Result, err error) {
 		if err != nil {
 			break // plain induction has said why
 		}
-		for _, g := range slices.Concat(s.relations(budget.thorough), s.lastingGuards(r.attempt)) {
+		for _, g := range slices.Concat(s.relations(budget.breadth), s.lastingGuards(r.attempt)) {
 			r.add(g)
 		}
-		b := &backward{run: r, sample: s}
+		b := &backward{run: r, sample: s, strain: budget.strain}
 		if err := r.search(budget.guesses, b.strengthen); err != nil {
 			return result, err
 		}
@@ -67,11 +78,16 @@ func proveOfStates(ctx context.Context, task Task) (result Result, err error) {
 		if latest := r.result(); latest.Theorem != nil || len(latest.Chain) >= len(result.Chain) {
 			result = latest
 		}
-		s.guesses = max(s.guesses, budget.guesses/3)
-		// After a round in vain, the claim may well be false further out than the sample goes.
-		if result.Theorem != nil || task.Brief || i == 0 && refuted(explore.Short) || i == 1 && refuted(explore.Deep) {
+		if result.Theorem != nil || task.Brief {
 			break
 		}
+		if refuted(budget.then) {
+			if budget.then == explore.Probe {
+				refuted(explore.Deep) // for a shortest trace
+			}
+			break
+		}
+		s.guesses = max(s.guesses, budget.strain)
 	}
 	s.christen(result.Lemmas(task.Claim), task)
 	return result, nil
@@ -82,23 +98,28 @@ type backward struct {
 	*run
 	sample *sample
 	trace  model.Trace // that breaks the goal
+	strain int         // that is left
 }
+
+// deadEnd is the strain of a guess that can be neither proved nor refuted.
+const deadEnd = 4
 
 // farAfter is the number of guesses after which it is worth asking whether a long run breaks the
 // claim. Backward search would get there too, but at one guess for each step.
 const farAfter = 8
 
 func (b *backward) strengthen(c *kernel.Conjecture, leaf *tactic.Leaf) bool {
-	claim, witness := c.Claim(), -1
-	if leaf.Rule != nil && !leaf.Exhausted {
-		var g *guess
-		if g, witness = b.sample.generalise(leaf, b.barred); g != nil {
-			b.add(g)
-			if b.sample.guesses++; !b.Brief {
-				b.lookFurther()
-			}
-			return b.trace == nil
+	claim := c.Claim()
+	g, witness := b.guess(leaf)
+	if g != nil {
+		if b.strain -= b.sample.strain(g); b.strain < 0 {
+			return false
 		}
+		b.add(g)
+		if b.sample.guesses++; !b.Brief {
+			b.lookFurther()
+		}
+		return b.trace == nil
 	}
 	if claim == nil {
 		return false
@@ -110,8 +131,29 @@ func (b *backward) strengthen(c *kernel.Conjecture, leaf *tactic.Leaf) bool {
 	}
 	if b.drop(c); trace != nil {
 		b.dropBroken()
+	} else {
+		b.strain -= deadEnd
 	}
-	return true
+	return b.strain >= 0
+}
+
+// guess generalises an open case, as it is without the relations and with them. They may make
+// a cheaper guess do, but they also clutter the case with counts.
+func (b *backward) guess(leaf *tactic.Leaf) (best *guess, witness int) {
+	for witness = -1; leaf != nil && leaf.Rule != nil; leaf = leaf.Fuller {
+		if leaf.Exhausted {
+			continue
+		}
+		limit := math.MaxInt
+		if best != nil && b.sample.strain(best) == 0 {
+			limit = best.cost
+		}
+		g, like := b.sample.generalise(leaf, b.barred, limit)
+		if witness = max(witness, like); g != nil && (best == nil || cmp.Or(b.sample.strain(g)-b.sample.strain(best), g.cost-best.cost) <= 0) {
+			best = g
+		}
+	}
+	return best, witness
 }
 
 // lookFurther visits more states, once the guesses so far have earned that.

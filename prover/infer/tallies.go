@@ -6,6 +6,8 @@ import (
 	"reprove/rewrite/term"
 )
 
+func isTally(t *term.Term) bool { return t.Is(term.Count) || t.Is(term.Sum) }
+
 // A spot is a subterm of an element.
 type spot struct {
 	term  *term.Term
@@ -15,7 +17,7 @@ type spot struct {
 
 // spotsOf returns the proper subterms of t, outside numbers and lists.
 func spotsOf(t *term.Term, path []int) (spots []spot) {
-	if t.IsLiteral() || t.IsVar() || t.Symbol().Assoc && !t.Symbol().Comm {
+	if t.IsLiteral() || t.IsVar() || t.Is(term.Successor) || t.Symbol().Assoc && !t.Symbol().Comm {
 		return nil
 	}
 	for i, arg := range t.Args() {
@@ -53,8 +55,8 @@ func (v *vocabulary) stencil(t *term.Term, depth int, spots ...spot) *term.Term 
 }
 
 // addTallies adds, for the elements of one slot, a count for each constructor that tells some apart,
-// and a sum for each counter. If thorough, it returns counts of the elements that have the value of another slot.
-func (f *fit) addTallies(t *table, at int, thorough bool) (named []feature) {
+// and a sum for each counter. It returns any wanted counts of the elements that have the value of another slot.
+func (f *fit) addTallies(t *table, at int) (named []feature) {
 	collection := f.slots[at].variable
 	count := f.module.Instance(term.Count, collection.Kind())
 	if count == nil {
@@ -81,25 +83,26 @@ func (f *fit) addTallies(t *table, at int, thorough bool) (named []feature) {
 				marks = append(marks, s.with(s.term.Map(f.blank)))
 			}
 			for j, other := range f.slots {
-				if thorough && other.collection == nil && term.Equal(t.row(rows[i])[j], s.term) {
+				if f.wanted > likely && f.kin[[2]place{other.place, s.place}] && other.collection == nil && term.Equal(t.row(rows[i])[j], s.term) {
 					names = append(names, s.with(other.variable))
 				}
 			}
 		}
-		addCounts := func(template *term.Term, mark ...spot) {
-			wider := term.App(count, template, collection)
-			f.add(feature{term: wider})
+		addNamed := func(wider *term.Term, mark ...spot) {
 			for _, name := range names {
 				if both := f.stencil(element, 0, append(mark, name)...); both.Contains(name.term) {
 					named = withFeature(named, feature{term: term.App(count, both, collection), wider: wider})
 				}
 			}
 		}
-		for _, mark := range marks {
-			addCounts(f.stencil(element, 0, mark), mark)
+		all := term.App(count, f.template(element, func(t *term.Term) bool { return t != element || f.isData(t) }), collection)
+		if addNamed(all); marks == nil {
+			f.add(feature{term: all})
 		}
-		if marks == nil {
-			addCounts(f.template(element, func(t *term.Term) bool { return t != element || f.isData(t) }))
+		for _, mark := range marks {
+			marked := term.App(count, f.stencil(element, 0, mark), collection)
+			f.add(feature{term: marked})
+			addNamed(marked, mark)
 		}
 	}
 	return named

@@ -18,9 +18,11 @@ type vocabulary struct {
 	module          *term.Module
 	vars            map[string]*term.Term
 	names           map[place][]string
-	counters        map[place]bool  // where the rules compute with numbers
-	ordered, summed map[string]bool // the variables whose size matters, and those that go into a counter
-	measures        []*term.Symbol  // the user's functions that give numbers
+	kin             map[[2]place]bool // between which a rule moves or compares a value
+	counters        map[place]bool    // where the rules compute with numbers
+	ordered, summed map[string]bool   // the variables whose size matters, and those that go into a counter
+	measures        []*term.Symbol    // the user's functions that give numbers
+	largest         int64             // of the numbers that the specification has or adds
 }
 
 // A place is an argument of a constructor, or with the index -1, an element of a collection.
@@ -33,7 +35,7 @@ type place struct {
 func newVocabulary(prover *tactic.Prover, block *model.Block) *vocabulary {
 	system := prover.Theory().System()
 	v := &vocabulary{prover: prover, theory: prover.Theory(), module: system.Module, vars: map[string]*term.Term{},
-		names: map[place][]string{}, counters: map[place]bool{},
+		names: map[place][]string{}, counters: map[place]bool{}, kin: map[[2]place]bool{},
 		ordered: map[string]bool{}, summed: map[string]bool{}}
 	maps.Copy(v.vars, block.Vars)
 	for _, claim := range block.Claims {
@@ -48,6 +50,7 @@ func newVocabulary(prover *tactic.Prover, block *model.Block) *vocabulary {
 			v.learnOrder(fragment.Left, rule.Left)
 		}
 		v.learnOrder(rule.Right, rule.Left)
+		v.learnKin(rule)
 	}
 	for _, eq := range v.module.Equations {
 		if !eq.Predefined {
@@ -65,6 +68,7 @@ func newVocabulary(prover *tactic.Prover, block *model.Block) *vocabulary {
 	}
 	for _, t := range terms {
 		t.Any(func(u *term.Term) bool {
+			v.largest = max(v.largest, offset(u))
 			if v.isUserCall(u) && v.theory.IsIntegerSort(u.Sort()) && !slices.Contains(v.measures, u.Symbol()) {
 				v.measures = append(v.measures, u.Symbol())
 			}
@@ -113,10 +117,41 @@ func (v *vocabulary) learnOrder(t, pattern *term.Term) {
 	})
 }
 
+// learnKin notes the places that hold the same variable in a rule, or two that its condition relates.
+func (v *vocabulary) learnKin(rule *term.Statement) {
+	spots := slices.DeleteFunc(append(spotsOf(rule.Left, nil), spotsOf(rule.Right, nil)...), func(s spot) bool { return !s.term.IsVar() })
+	for _, a := range spots {
+		for _, b := range spots {
+			if term.Equal(a.term, b.term) || slices.ContainsFunc(rule.Cond, func(f term.Fragment) bool {
+				vars := term.Condition{f}.AppendVars(nil)
+				return term.Index(vars, a.term) >= 0 && term.Index(vars, b.term) >= 0
+			}) {
+				v.kin[[2]place{a.place, b.place}] = true
+			}
+		}
+	}
+}
+
 // isOrdered reports whether the numbers in a place are more than names.
 func (v *vocabulary) isOrdered(at place) bool {
 	return v.counters[at] || slices.ContainsFunc(v.names[at], func(name string) bool { return v.ordered[name] })
 }
+
+// offset returns the size of a number, or how much a successor adds.
+func offset(t *term.Term) int64 {
+	if n, ok := t.Int64(); ok {
+		return max(n, -n)
+	}
+	if t.Is(term.Successor) {
+		if n, _ := t.Power(); n.IsInt64() {
+			return n.Int64()
+		}
+	}
+	return 0
+}
+
+// isOutsize reports whether t has a larger number than the specification gives reason for.
+func (v *vocabulary) isOutsize(t *term.Term) bool { return offset(t) > max(v.largest, 1)+1 }
 
 // widest returns a maximal sort above a sort.
 func (v *vocabulary) widest(sort *term.Sort) *term.Sort {

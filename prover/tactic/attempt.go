@@ -35,6 +35,7 @@ type Leaf struct {
 	Conjecture *kernel.Conjecture
 	Names      term.Subst // what stood for the user's variables at the start
 	Exhausted  bool       // the budget ran out, so the case may well be refutable
+	Fuller     *Leaf      // what stays open when the reserved conjectures are used too, if there are any
 }
 
 // Implies reports whether simplification and linear reasoning show that a formula holds in the case.
@@ -107,6 +108,11 @@ func (a *Attempt) IsKnown(c *kernel.Conjecture) bool {
 	return slices.ContainsFunc(a.lemmas, func(lemma *source) bool { return lemma.key == own })
 }
 
+// Reserve keeps a conjecture for the goals that the others leave open. That suits one which applies in every state.
+func (a *Attempt) Reserve(c *kernel.Conjecture) {
+	a.hypotheses[slices.IndexFunc(a.hypotheses, func(s *source) bool { return s.hypothesis == c })].reserved = true
+}
+
 // Conjectures returns those that have not been dropped.
 func (a *Attempt) Conjectures() []*kernel.Conjecture { return slices.Clone(a.conjectures) }
 
@@ -116,7 +122,7 @@ func (a *Attempt) Drop(dropped *kernel.Conjecture) {
 	a.hypotheses = slices.DeleteFunc(a.hypotheses, func(s *source) bool { return s.hypothesis == dropped })
 	for _, c := range a.conjectures {
 		for i := range c.Goals() {
-			if (&source{hypothesis: dropped}).isUsedIn(c.Refutation(i)) {
+			if (&source{hypothesis: dropped}).roleIn(c.Refutation(i)) != unused {
 				c.Settle(i, nil)
 			}
 		}
@@ -125,12 +131,19 @@ func (a *Attempt) Drop(dropped *kernel.Conjecture) {
 
 // Refute works on the goals of c that are not settled yet. It returns the first case that stays open, or nil.
 func (a *Attempt) Refute(c *kernel.Conjecture) *Leaf {
-	sources := a.sourcesFor(c)
+	all, budget := a.sourcesFor(c), goalBudget
+	usual := those(all, func(s *source) bool { return !s.reserved || s.hypothesis == c })
+	if a.Hasty {
+		budget = hastyBudget
+	}
 	for i := range c.Goals() {
 		if c.Refutation(i) != nil {
 			continue
 		}
-		refutation, leaf := a.refute(c, i, sources, a.Hasty, goalBudget)
+		refutation, leaf := a.refute(c, i, usual, a.Hasty, budget)
+		if refutation == nil && len(usual) < len(all) {
+			refutation, leaf.Fuller = a.refute(c, i, all, a.Hasty, reserveBudget)
+		}
 		if !c.Settle(i, refutation) {
 			return leaf
 		}
@@ -176,74 +189,6 @@ func (a *Attempt) refute(c *kernel.Conjecture, i int, sources []*source, hasty b
 func userVariable(c *kernel.Conjecture) *term.Term {
 	names := c.Assertion().Names()
 	return names[slices.IndexFunc(names, func(b term.Binding) bool { return term.Equal(b.Value, c.On()) })].Var
-}
-
-// Trim proves c's goals again without each lemma that the search may have brought in for nothing.
-func (a *Attempt) Trim(c *kernel.Conjecture) {
-	var used, doubtful []*source
-	for _, s := range a.sourcesFor(c) {
-		uses, closes := false, s.hypothesis == c
-		for i := range c.Goals() {
-			c.Refutation(i).Walk(func(r *kernel.Refutation) {
-				if s.isUsedBy(r.Step()) {
-					uses, closes = true, closes || len(r.Cases()) == 0
-				}
-			})
-		}
-		if uses {
-			used = append(used, s)
-		}
-		if uses && !closes {
-			doubtful = append(doubtful, s)
-		}
-	}
-	for _, s := range doubtful {
-		if a.doWithout(c, s, used) {
-			used = slices.DeleteFunc(used, func(other *source) bool { return other == s })
-		}
-	}
-}
-
-// Uses returns the other conjectures that the settled goals of c appeal to.
-func (a *Attempt) Uses(c *kernel.Conjecture) (used []*kernel.Conjecture) {
-	for i := range c.Goals() {
-		if refutation := c.Refutation(i); refutation != nil {
-			refutation.Walk(func(r *kernel.Refutation) {
-				if other := r.Step().Hypothesis; other != nil && other != c && !slices.Contains(used, other) {
-					used = append(used, other)
-				}
-			})
-		}
-	}
-	return used
-}
-
-// Spare proves the other conjectures without one, and drops it. It reports whether it could.
-func (a *Attempt) Spare(spared *kernel.Conjecture) bool {
-	without := &source{hypothesis: spared}
-	for _, c := range a.conjectures {
-		if c != spared && !a.doWithout(c, without, a.sourcesFor(c)) {
-			return false
-		}
-	}
-	a.Drop(spared)
-	return true
-}
-
-// doWithout refutes again, from the other sources, each goal of c that used one. It reports whether it could.
-func (a *Attempt) doWithout(c *kernel.Conjecture, unwanted *source, sources []*source) bool {
-	fewer := slices.DeleteFunc(slices.Clone(sources), func(s *source) bool { return s.lemma == unwanted.lemma && s.hypothesis == unwanted.hypothesis })
-	for i := range c.Goals() {
-		if unwanted.isUsedIn(c.Refutation(i)) {
-			// A proof that is much longer is not worth the lemma that it saves.
-			budget := 30
-			c.Refutation(i).Walk(func(*kernel.Refutation) { budget += 3 })
-			if refutation, _ := a.refute(c, i, fewer, true, budget); refutation == nil || !c.Settle(i, refutation) {
-				return false
-			}
-		}
-	}
-	return true
 }
 
 // Conclude returns the theorems of the conjectures that are proved.

@@ -26,6 +26,7 @@ type source struct {
 	clause     *logic.Formula
 	triggers   []*term.Term
 	key        uint64
+	reserved   bool
 }
 
 // lemmaSource is sourceOf for a lemma, which every later proof of its block may ask for.
@@ -87,17 +88,6 @@ func withoutShorterSide(clause *logic.Formula) *logic.Formula {
 func size(t *term.Term) (count int) {
 	t.Any(func(*term.Term) bool { count++; return count > maxValueSize })
 	return count
-}
-
-func (s *source) isUsedBy(step kernel.Step) bool {
-	return step.Rule == kernel.Instantiate && step.Lemma == s.lemma && step.Hypothesis == s.hypothesis
-}
-
-func (s *source) isUsedIn(refutation *kernel.Refutation) (used bool) {
-	if refutation != nil {
-		refutation.Walk(func(r *kernel.Refutation) { used = used || s.isUsedBy(r.Step()) })
-	}
-	return used
 }
 
 // appendTriggers adds the outermost calls of the user's functions in t that hold bound variables.

@@ -14,6 +14,8 @@ import (
 // How many steps the search may try.
 const (
 	goalBudget     = 20000
+	hastyBudget    = 2000
+	reserveBudget  = 600
 	plainBudget    = 200 // of a first try without laws
 	lawBudget      = 600
 	totalityBudget = 600
@@ -30,7 +32,7 @@ type search struct {
 	sources   []*source
 	budget    int
 	hasty     bool
-	plain bool // give up as soon as the goal looks hard
+	plain     bool     // give up as soon as the goal looks hard
 	lawless   bool     // derive nothing about functions
 	counting  bool     // this is the proof of a law about counts, which may use all other laws
 	inducting bool     // this is itself an induction on a function
@@ -70,7 +72,7 @@ func (s *search) run(g *kernel.Goal, plan ...planned) *kernel.Refutation {
 // tryPlainly makes short searches with the equations and hypotheses alone, and then with the
 // lemmas. Most steps of a structural induction need no more, and more can lead far astray.
 func (s *search) tryPlainly(g *kernel.Goal, plan ...planned) *kernel.Refutation {
-	hypotheses := slices.DeleteFunc(slices.Clone(s.sources), func(source *source) bool { return source.lemma != nil })
+	hypotheses := those(s.sources, func(source *source) bool { return source.lemma == nil })
 	for _, sources := range slices.CompactFunc([][]*source{hypotheses, s.sources}, slices.Equal) {
 		plain := &search{Prover: s.Prover, ctx: s.ctx, solver: s.solver, sources: sources, budget: min(s.budget, plainBudget), lawless: true, plain: true}
 		if refutation := plain.run(g, plan...); refutation != nil {
