@@ -67,12 +67,46 @@ func (w *writer) signature() {
 		}
 	}
 	w.line(w.pick("op p : Hot Nat -> Good [ctor]", "op p : Hot Nat -> Good [ctor]", "op p : Mode Zero -> Good [ctor]", "cmb p(M1, N1) : Good if N1 < 2"))
+	if w.oneIn(2) {
+		w.oddity()
+	}
 	switch {
 	case !w.oneIn(4):
 	case strings.HasPrefix(w.axioms, "assoc comm") && !w.oneIn(3):
 		w.line(w.pick("eq P1 ; P1 = P1", "eq P1 ; P1 = P1", "eq F1 ; F1 = F1", "eq p(a, N1) ; p(a, N1) = p(a, N1)", "eq p(b, N1) ; p(b, N2) = p(b, N1 + N2)"))
 	default:
 		w.line(w.pick("eq p(a, s s N1) = p(a, N1)", "ceq p(b, N1) = p(a, N1) if N1 > 1", "eq p(a, 0) ; p(b, 0) = p(c, 0)"))
+	}
+}
+
+// oddity adds a feature that few specifications have.
+func (w *writer) oddity() {
+	switch w.IntN(8) {
+	case 0:
+		w.line("sort Odd .  subsort Odd < Proc .  cmb p(M1, N1) : Odd if %s", w.pick("N1 rem 2 = 1", "N1 > 1", "M1 = a"))
+		w.add("Bool", "$Proc :: Odd", "$Proc :: Odd", "$Proc :: Good")
+	case 1:
+		w.line("sort Name .  subsort Name < %s", w.pick("Mode", "Hot", "Proc"))
+	case 2:
+		w.line("op box : Bag -> %s [ctor%s]", w.pick("Proc", "Bag", "Good"), w.pick("", "", " frozen", " iter"))
+		w.add("Bag", "box($Bag)", "box($Bag) ; $Bag")
+	case 3:
+		w.line("op _&_ : Mode Mode -> Mode [ctor %s]", w.pick("comm", "assoc", "comm idem", "assoc comm id: a", "left id: b"))
+		w.add("Mode", "$Mode & $Mode", "$Mode & $Mode")
+	case 4:
+		w.line("sort Time .  subsort Nat < Time .  op inf : -> Time%s", w.pick("", " [ctor]"))
+		w.line("op _+_ : Time Time -> Time [ditto] .  eq inf + T:Time = inf .  eq N1 < inf = true")
+		w.add("Nat", "if $Bool then inf else $Nat fi")
+		w.add("Bool", "$Nat < inf", "$Nat == inf")
+	case 5:
+		w.line("op maybe : -> [Bool] .  eq %s", w.pick("not maybe = true", "maybe and false = false", "maybe implies Q1 = true"))
+		w.add("Bool", "maybe", "not maybe")
+	case 6:
+		w.line("protecting RAT")
+		w.add("Int", "$Int / $Nat", "$Int / 2", "floor($Int / 2)")
+	default:
+		w.line("op turn : Nat -> Mode [ctor] .  eq turn(s s N1) = %s", w.pick("turn(N1)", "a"))
+		w.add("Mode", "turn($Nat)", "turn($Nat)", "turn($Nat)")
 	}
 }
 
@@ -102,7 +136,7 @@ func (w *writer) store() {
 func (w *writer) functions() {
 	for i := range w.IntN(4) {
 		f := fmt.Sprint("f", i)
-		definitions := []func(string){w.byModes, w.byNumbers, w.byElements, w.byElements, w.byOwise}
+		definitions := []func(string){w.byModes, w.byNumbers, w.byElements, w.byElements, w.byOwise, w.byOverlap}
 		definitions[w.IntN(len(definitions))](f)
 	}
 }
@@ -141,6 +175,17 @@ func (w *writer) byNumbers(f string) {
 		}
 	}
 	w.declare(f, result, "Nat", "Nat")
+}
+
+// byOverlap defines a function by equations that agree on values, but not on stuck calls.
+func (w *writer) byOverlap(f string) {
+	if w.begin(true, "Nat", "N1", "Nat", "N2"); w.oneIn(2) {
+		w.line("eq %[1]s(0, N2) = 0 .  eq %[1]s(N1, N2) = %s", f, w.pick("N1 * N2", "min(N1, N2)"))
+	} else {
+		test := w.pick("(N1 < N2)", "(N1 quo N2 > 0)", w.term("Bool", 2))
+		w.line("ceq %[1]s(N1, N2) = 1 if %[2]s =/= true .  ceq %[1]s(N1, N2) = 2 if %[2]s =/= false", f, test)
+	}
+	w.declare(f, "Nat", "Nat", "Nat")
 }
 
 // byElements defines a fold: for all, exists, sum, maximum, map or filter.
