@@ -60,7 +60,7 @@ func (s *Scope) readBody(c *model.Claim, keyword string, body []token.Token) err
 		forms = []mixfix.Form{{mixfix.Of(nil), word("="), mixfix.Same}}
 	case c.Kind == model.Equation:
 		forms = []mixfix.Form{{mixfix.Of(nil), word("="), mixfix.Same, word("if"), mixfix.CondWith(reach)}}
-		if i := token.Index(body, reach); i > 0 && strings.HasSuffix(body[i-1].Text, ":") {
+		if i := token.Index(body, reach); i > 0 && strings.HasSuffix(body[i-1].Text, ":") && body[i-1].Text != "::" {
 			body = detachColon(body, i-1)
 		}
 	case c.Kind == model.Stabilizes:

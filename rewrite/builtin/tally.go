@@ -8,12 +8,9 @@ import (
 	"reprove/rewrite/term"
 )
 
-// tally computes count and sum, on a ground template and a ground multiset or list.
+// tally computes count and sum. As for ==, a variable is a constant of its own, so it can stand in for a value.
 func tally(f *term.Symbol, args []*term.Term) *term.Term {
 	template, collection := args[0], args[1]
-	if !template.IsGround() || !collection.IsGround() {
-		return nil
-	}
 	count, sum := int64(0), new(big.Int)
 	for _, element := range Elements(collection) {
 		if summand, ok := Fit(template, element); ok {
@@ -29,9 +26,12 @@ func tally(f *term.Symbol, args []*term.Term) *term.Term {
 	return f.Signature.Int(count)
 }
 
-// Elements returns what count and sum range over in the ground term t: the arguments of an
+// Elements returns what count and sum range over in t: the arguments of an
 // assoc operator on top, none for such an operator's identity, or else t itself.
 func Elements(t *term.Term) []*term.Term {
+	if t.IsVar() {
+		return []*term.Term{t}
+	}
 	if t.Symbol().Assoc {
 		return t.Args()
 	}
@@ -43,14 +43,14 @@ func Elements(t *term.Term) []*term.Term {
 	return []*term.Term{t}
 }
 
-// Fit reports whether the ground term t fits a ground template. It also returns the total of
+// Fit reports whether t fits a template. It also returns the total of
 // the numbers at the template's Summands, or nil if there is none. Where axioms allow several
 // ways to fit, the first counts.
 func Fit(template, t *term.Term) (summand *big.Int, ok bool) {
 	switch f := template.Symbol(); {
-	case f.Special == term.Wildcard:
+	case template.Is(term.Wildcard):
 		return nil, true
-	case f.Special == term.Summand:
+	case template.Is(term.Summand):
 		summand = natural(t)
 		return summand, summand != nil
 	case len(template.Args()) == 0:
@@ -82,7 +82,11 @@ func fitModuloAxioms(template, t *term.Term) (summand *big.Int, ok bool) {
 		return v
 	}
 	compiled := match.Compile(pattern(template))
-	exhausted := compiled.Each(t, nil, func(s term.Subst) bool {
+	var constants term.Subst
+	for _, v := range template.AppendVars(nil) {
+		constants = constants.Bind(v, v)
+	}
+	exhausted := compiled.Each(t, constants, func(s term.Subst) bool {
 		summand = nil
 		for _, hole := range holes {
 			part, fits := Fit(hole.Value, s.Lookup(hole.Var))

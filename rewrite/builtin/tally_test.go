@@ -57,19 +57,17 @@ func TestCountAndSum(t *testing.T) {
 		{"sum(job(?, #), ALL)", "7"},
 		{"sum(job(blue & ?, #), ALL)", "5"},
 		{"sum(job(?, s #), ALL)", "4"},
-		{"count(job(?, ?), ALL J:Jobs)", "stuck"},
-		{"count(job(T:Tags, ?), ALL)", "stuck"},
+		{"count(job(?, ?), J:Jobs)", "0"},
+		{"count(job(?, ?), ALL job(T:Tags, 0))", "6"},
+		{"count(job(T:Tags, ?), ALL job(T:Tags, 0))", "1"},
+		{"count(job(T:Tags & ?, ?), ALL job(T:Tags & red, 0))", "1"},
 	} {
 		tokens, _ := token.Scan("call", []byte(strings.Replace(test.call, "ALL", several, 1)))
 		call, err := mixfix.New(m.Signature).Term(tokens, nil, m.Special(term.Zero).Range)
 		if err != nil {
 			t.Fatal(err)
 		}
-		got := "stuck"
-		if value := builtin.Lookup(call.Symbol().Special)(call.Symbol(), call.Args()); value != nil {
-			got = value.String()
-		}
-		if got != test.want {
+		if got := builtin.Lookup(call.Symbol().Special)(call.Symbol(), call.Args()).String(); got != test.want {
 			t.Errorf("%s = %s, want %s", test.call, got, test.want)
 		}
 	}
