@@ -62,13 +62,20 @@ func (s *space) starters() (agents []*term.Term, refusal *Outside) {
 			continue
 		}
 		finer, ok := s.splitAll(agents, width)
-		if !ok {
+		if !ok || doubt != nil && width >= patience && !s.canRead(agents) {
 			return agents, cmp.Or(doubt, tooMany(agents[slices.IndexFunc(agents, isOpen)]))
 		} else if i := slices.IndexFunc(agents, func(a *term.Term) bool { return s.admitsLarge(a, agents) }); i >= 0 {
 			return agents, tooMany(agents[i])
 		}
 		agents, width = finer, min(2*width, MaxKinds)
 	}
+}
+
+// patience is the width of splitting from which a condition must be readable at least on the ground agents.
+const patience = 8
+
+func (s *space) canRead(agents []*term.Term) bool {
+	return attempt(func() { s.census(groundOnly(agents)).holds(s.claim.Pattern, s.claim.Given) }) == nil
 }
 
 func tooMany(agent *term.Term) *Outside {
@@ -82,7 +89,7 @@ func (s *space) admitsLarge(agent *term.Term, others []*term.Term) (admits bool)
 	if agent.IsGround() || isOpen(large) || s.named.find(large) >= 0 || !term.Equal(s.reduce(large), large) {
 		return false
 	}
-	c := s.census(slices.DeleteFunc(append([]*term.Term{large}, others...), isOpen))
+	c := s.census(append([]*term.Term{large}, groundOnly(others)...))
 	attempt(func() {
 		admits = !c.proves(presburger.Not(presburger.And(c.holds(s.claim.Pattern, s.claim.Given), presburger.Positive(c.whole[0]))))
 	})
@@ -96,7 +103,7 @@ func (s *space) simplest(agents []*term.Term, few int) []*term.Term {
 			agents = finer
 		}
 	}
-	agents = s.normalOnly(slices.DeleteFunc(agents, isOpen))
+	agents = s.normalOnly(groundOnly(agents))
 	return agents[:min(few, len(agents))]
 }
 
@@ -112,6 +119,10 @@ func (s *space) withNumbers(t *term.Term, n int64) *term.Term {
 }
 
 func isOpen(t *term.Term) bool { return !t.IsGround() }
+
+func groundOnly(terms []*term.Term) []*term.Term {
+	return slices.DeleteFunc(slices.Clone(terms), isOpen)
+}
 
 // agentSorts returns the sorts of the parts of a multiset of that sort.
 func (s *space) agentSorts(whole *term.Sort) []*term.Sort {
