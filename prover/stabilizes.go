@@ -88,8 +88,7 @@ func (a *attempt) searchStages(ctx context.Context, claim *model.Claim, kinds in
 	found, err := stage.Solve(searching, a.solver, net.Problem)
 	switch unbounded, _ := errors.AsType[*stage.UnboundedError](err); {
 	case found.Failure != nil:
-		f := found.Failure
-		return a.refuteByRun(ctx, claim, net.Trace(f.Start, f.Run), f.Component, f.Describe(net.Problem))
+		return a.refuteInNet(ctx, claim, net, found.Failure)
 	case unbounded != nil:
 		return fmt.Errorf("%s can add agents without end, so a run need not come to a bottom component", population.Describe(net.Rules[unbounded.Transition]))
 	case found.Proof == nil:
@@ -116,15 +115,18 @@ func (a *attempt) refuteOutside(ctx context.Context, claim *model.Claim) {
 		searching, cancel := shareOf(ctx, 0.5)
 		defer cancel()
 		if found, _ := stage.Solve(searching, a.solver, net.Problem); found.Failure != nil {
-			f := found.Failure
-			f.Smallest = false // other kinds of agent may fail sooner
-			_ = a.refuteByRun(ctx, claim, net.Trace(f.Start, f.Run), f.Component, f.Describe(net.Problem))
+			found.Failure.Smallest = false // other kinds of agent may fail sooner
+			_ = a.refuteInNet(ctx, claim, net, found.Failure)
 		}
 	}
 	if a.results[claim].Status == Open {
 		trace, component, _ := a.explorer.Unsettle(ctx, claim)
 		_ = a.refuteByRun(ctx, claim, trace, component, stage.Ending(component))
 	}
+}
+
+func (a *attempt) refuteInNet(ctx context.Context, claim *model.Claim, net *population.Model, f *stage.Failure) error {
+	return a.refuteByRun(ctx, claim, net.Trace(f.Start, f.Run), f.Component, f.Describe(net.Problem))
 }
 
 // refuteByRun records a trace into a bottom component, if there is one and the engine confirms it.

@@ -86,7 +86,7 @@ func padded(t *term.Term, copies int) (larger []*term.Term) {
 // unfold explores from a start. Its arcs are those of the first states, which have no other steps.
 func (e *Explorer) unfold(ctx context.Context, start *term.Term, left *int) (graph *search.Graph, arcs [][]int) {
 	exact := true
-	graph = search.NewGraph(search.NewStepper(e.Reducer, e.System.Rules, search.Options{
+	graph = search.NewGraph(search.NewStepper(e.Reducer, e.Rules, search.Options{
 		Choose: func(rule *term.Statement, v *term.Term, bound term.Subst) []*term.Term {
 			values, _ := e.Choices(ctx, rule, v, bound)
 			exact = exact && values != nil

@@ -227,9 +227,10 @@ func (p *parser) number() *big.Int {
 func (p *parser) state() int {
 	depth := 0
 	end := strings.IndexFunc(p.rest, func(c rune) bool {
-		if c == '[' {
+		switch c {
+		case '[':
 			depth++
-		} else if c == ']' {
+		case ']':
 			depth--
 		}
 		return depth < 0

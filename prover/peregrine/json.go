@@ -66,16 +66,16 @@ func (s *source) next(decoder *json.Decoder) (v value, err error) {
 func (v value) isObject() bool { return v.token == json.Delim('{') }
 func (v value) isArray() bool  { return v.token == json.Delim('[') }
 
-// name returns a string, or a number as it is usually written.
-func (v value) name() (string, bool) {
+// name returns a string, a number as it is usually written, and "" for any other value.
+func (v value) name() string {
 	switch token := v.token.(type) {
 	case string:
-		return token, true
+		return token
 	case json.Number:
 		if x, err := token.Float64(); err == nil && x == float64(int32(x)) {
-			return strconv.Itoa(int(x)), true
+			return strconv.Itoa(int(x))
 		}
-		return token.String(), true
+		return token.String()
 	}
-	return "", false
+	return ""
 }

@@ -15,7 +15,7 @@ import (
 // Maude returns p as a Maude module, and a proof file that loads it from the named file.
 func (p *Protocol) Maude(file string) (module, proof string) {
 	w := writer{Protocol: p, odd: regexp.MustCompile(`[^A-Za-z0-9]+`), taken: map[string]bool{}}
-	for _, word := range strings.Fields(reserved) {
+	for word := range strings.FieldsSeq(reserved) {
 		w.taken[word] = true
 	}
 	w.name = w.identifier(strings.ToUpper(p.Title), "PROTOCOL-")

@@ -113,7 +113,7 @@ func (r *reader) full() bool { return len(r.errs) >= maxErrors }
 func (r *reader) field(object value, key string, required bool) (v value, found bool) {
 	var keys []string
 	for pair := range slices.Chunk(object.items, 2) {
-		name, _ := pair[0].name()
+		name := pair[0].name()
 		if keys = append(keys, name); name == key && pair[1].token != nil {
 			if found {
 				r.fail(r.errorf(pair[0].start, "%q is given twice", key))
@@ -133,8 +133,7 @@ func (r *reader) field(object value, key string, required bool) (v value, found 
 
 func (r *reader) label(object value, key string) string {
 	v, _ := r.field(object, key, false)
-	name, _ := v.name()
-	return strings.Join(strings.Fields(name), " ")
+	return strings.Join(strings.Fields(v.name()), " ")
 }
 
 func (r *reader) list(object value, key string) value {
@@ -161,7 +160,7 @@ func (r *reader) declare(root value) {
 }
 
 func (r *reader) name(v value) (string, bool) {
-	name, _ := v.name()
+	name := v.name()
 	if name == "" && !r.full() {
 		r.fail(r.errorf(v.start, "a state must be a number or a string that is not empty"))
 	}

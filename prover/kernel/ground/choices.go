@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"reprove/prover/logic"
+	"reprove/rewrite/match"
 	"reprove/rewrite/term"
 )
 
@@ -22,7 +23,7 @@ func (w *World) Choices(ctx context.Context, rule *term.Statement, v *term.Term,
 	if minus := w.Module.Int(-1); minus == nil || !minus.Sort().Leq(v.Sort()) {
 		lows = append(lows, new(big.Int))
 	}
-	for _, sides := range comparisons(rule.Cond) {
+	for _, sides := range comparisons(w.Conjuncts(rule.Cond)) {
 		if at := term.Index(sides[:], v); at >= 0 && bound.Apply(sides[1-at]).IsGround() {
 			other, err := w.Reducer.Reduce(ctx, bound.Apply(sides[1-at]))
 			if err != nil {
@@ -53,23 +54,39 @@ func (w *World) Choices(ctx context.Context, rule *term.Statement, v *term.Term,
 // comparisons returns pairs of terms of which the first is at most the second wherever cond holds.
 func comparisons(cond term.Condition) (pairs [][2]*term.Term) {
 	for _, fragment := range cond {
-		if fragment.Form != term.Equals || !fragment.Right.Is(term.True) {
-			continue
-		}
-		parts := []*term.Term{fragment.Left}
-		if fragment.Left.Is(term.And) {
-			parts = fragment.Left.Args()
-		}
-		for _, t := range parts {
-			switch {
-			case t.Is("number _<_"), t.Is("number _<=_"):
-				pairs = append(pairs, [2]*term.Term{t.Args()[0], t.Args()[1]})
-			case t.Is("number _>_"), t.Is("number _>=_"):
-				pairs = append(pairs, [2]*term.Term{t.Args()[1], t.Args()[0]})
-			}
+		switch t := fragment.Left; {
+		case !isAsserted(fragment):
+		case t.Is("number _<_"), t.Is("number _<=_"):
+			pairs = append(pairs, [2]*term.Term{t.Args()[0], t.Args()[1]})
+		case t.Is("number _>_"), t.Is("number _>=_"):
+			pairs = append(pairs, [2]*term.Term{t.Args()[1], t.Args()[0]})
 		}
 	}
 	return pairs
+}
+
+func isAsserted(f term.Fragment) bool { return f.Form == term.Equals && f.Right.Is(term.True) }
+
+// Conjuncts returns a condition with a fragment for each argument of a conjunction.
+func (w *World) Conjuncts(cond term.Condition) (parts term.Condition) {
+	for _, fragment := range cond {
+		terms := []*term.Term{fragment.Left}
+		if isAsserted(fragment) && w.IsConjunction(fragment.Left) {
+			terms = fragment.Left.Args()
+		}
+		for _, fragment.Left = range terms {
+			parts = append(parts, fragment)
+		}
+	}
+	return parts
+}
+
+// IsConjunction reports whether t comes to true only where all its arguments do. A user's equation
+// for `and` can make it true of arguments that are stuck.
+func (w *World) IsConjunction(t *term.Term) bool {
+	return t.Is(term.And) && !slices.ContainsFunc(w.Module.Equations, func(eq *term.Statement) bool {
+		return !eq.Predefined && eq.Left.Kind() == t.Kind() && match.MayHead(eq.Left, t.Symbol(), nil)
+	})
 }
 
 // isInteger reports whether a sort is a predefined one of whole numbers.

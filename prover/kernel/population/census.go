@@ -130,7 +130,7 @@ func (c *census) allInitial(pre presburger.Formula, places int) bool {
 	var ways []way
 	for _, init := range c.system.Inits {
 		// An init that cannot be read is left out, which makes fewer states initial.
-		attempt(func() { ways = append(ways, c.matches(init.Term, init.Cond)...) })
+		_ = attempt(func() { ways = append(ways, c.matches(init.Term, init.Cond)...) })
 	}
 	c.variables = max(c.variables, places)
 	return c.proves(presburger.Or(presburger.Not(pre), anyOf(ways)))
@@ -142,7 +142,7 @@ func (c *census) invariant(claims []*model.Claim) (all presburger.Formula, read 
 		if claim.Kind != model.Safety {
 			continue
 		}
-		attempt(func() {
+		_ = attempt(func() {
 			parts := []presburger.Formula{all}
 			for _, w := range c.matches(claim.Pattern, claim.Given) {
 				then := presburger.Bool(false)

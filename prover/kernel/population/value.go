@@ -2,7 +2,6 @@ package population
 
 import (
 	"math/big"
-	"slices"
 	"strings"
 
 	"reprove/prover/kernel/presburger"
@@ -89,9 +88,8 @@ func (c *census) branch(cond presburger.Formula, then, otherwise *term.Term, r r
 }
 
 func (c *census) connect(t *term.Term, r reading) presburger.Formula {
-	// Stuck arguments can make any other connective true, as in `P or not P`, and so can a user's equation.
-	if !t.Is(term.And) || slices.ContainsFunc(c.equations(t.Symbol()), func(eq *term.Statement) bool { return !eq.Predefined }) {
-		r = strict
+	if !c.world.IsConjunction(t) {
+		r = strict // stuck arguments can make it true, as in `P or not P`
 	}
 	f := c.truth(t.Args()[0], r)
 	for _, arg := range t.Args()[1:] {
