@@ -25,6 +25,7 @@ type census struct {
 	variables int                  // of presburger, so far
 	path      []presburger.Formula // what is known where evaluation stands
 	constants termSet              // a value that is neither a number nor a Bool is known by its number here
+	normal    termSet              // the agents with variables that patterns were matched against, and their parts
 	surpluses []string             // the functions that the variables after those of whole belong to
 	functions
 }

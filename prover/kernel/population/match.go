@@ -90,7 +90,7 @@ func (c *census) settle(t *term.Term) *term.Term {
 	switch {
 	case t.IsGround():
 		return c.reduce(t)
-	case isFresh(t):
+	case isFresh(t), c.normal.find(t) >= 0:
 		return t
 	case t.Symbol() == c.join:
 		return c.nameCrowd(t.Sort(), c.crowd(t))
@@ -240,7 +240,17 @@ func (c *census) fitAgent(pattern *term.Term, p int, w way) []way {
 			own = own.Bind(v, c.fresh(v.Sort()))
 		}
 	}
-	return c.fit(pattern, own.Apply(c.agents[p]), w)
+	return c.fitSettled(pattern, c.settleAgent(own.Apply(c.agents[p])), w)
+}
+
+// settleAgent is settle for a part of a state, which is normal even if its constructor has equations.
+func (c *census) settleAgent(t *term.Term) *term.Term {
+	if t.IsGround() || t.IsVar() || !c.isFree(t.Symbol()) {
+		return c.settle(t)
+	}
+	t = t.Map(c.settleAgent)
+	c.normal.add(t)
+	return t
 }
 
 func (c *census) onlyNumerals(sort *term.Sort) bool {
