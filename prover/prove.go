@@ -74,11 +74,10 @@ func (a *attempt) applyMethod(ctx context.Context, claims []*model.Claim, lemmas
 // `auto`, or else to the best account of why it is open.
 func (a *attempt) pursue(ctx context.Context, claim *model.Claim) error {
 	var err error
-	switch {
-	case a.group.Method != model.Auto:
-		a.refute(ctx, claim, explore.Short)
-	case claim.Kind != model.Equation || !a.refute(ctx, claim, explore.Short):
+	if a.group.Method == model.Auto {
 		err = a.infer(ctx, claim)
+	} else {
+		a.refute(ctx, claim, explore.Short)
 	}
 	if err == nil && a.results[claim].Status == Open {
 		a.explainOpen(ctx, claim)

@@ -114,12 +114,19 @@ func (e *Explorer) searchHistories(ctx context.Context, c *model.Claim, effort E
 
 // Histories returns a test of equations about v against a fixed set of short histories, or nil if v is no history.
 func (e *Explorer) Histories(ctx context.Context, v *term.Term) (breaks func(*model.Claim) bool) {
-	h := e.history(v, usualSize)
-	if h == nil {
-		return nil
-	}
-	known := slices.Collect(h.distinct(ctx, historyRewrites/8))
-	return func(c *model.Claim) bool { return h.witness(ctx, c, slices.Values(known)) != nil }
+	// Out of time, there is no test, or it finds nothing.
+	breaks, _ = inTurn(ctx, e, func() func(*model.Claim) bool {
+		h := e.history(v, usualSize)
+		if h == nil {
+			return nil
+		}
+		known := slices.Collect(h.distinct(ctx, historyRewrites/8))
+		return func(c *model.Claim) bool {
+			witness, _ := inTurn(ctx, e, func() term.Subst { return h.witness(ctx, c, slices.Values(known)) })
+			return witness != nil
+		}
+	})
+	return breaks
 }
 
 // history returns the search with so many names, or nil if v is no history.

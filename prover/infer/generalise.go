@@ -48,6 +48,11 @@ func (v *vocabulary) strain(g *guess) (strain int) {
 	return strain
 }
 
+// isPoor reports whether a guess is likely to hold only because the sample is small.
+func (v *vocabulary) isPoor(g *guess) bool {
+	return g.elements > maxElements || slices.ContainsFunc(g.literals, func(l *literal) bool { return l.formula.Any(v.isOutsize) })
+}
+
 // generalise returns the cheapest guess that excludes the state before an open step and no state of
 // the sample, leaving out those that are barred, and outlines that cost more than a limit.
 // With none, it returns a state of the sample that

@@ -27,9 +27,15 @@ func proveOfHistories(ctx context.Context, task Task) (Result, error) {
 	v := newVocabulary(task.Prover, task.Block)
 	var result Result
 	for _, state := range slices.Concat(task.Claim.Given, task.Claim.Then).AppendVars(nil) {
-		breaks := task.Explorer.Histories(ctx, state)
-		if breaks == nil || len(v.module.Constructors(state.Sort())) < minCalls {
+		if len(v.module.Constructors(state.Sort())) < minCalls {
 			continue
+		}
+		breaks := task.Explorer.Histories(ctx, state)
+		if breaks == nil {
+			continue
+		}
+		if breaks(task.Claim) {
+			break
 		}
 		r, err := newRun(ctx, task, kernel.Structural, state)
 		if err != nil {
@@ -83,7 +89,7 @@ func (h *historian) guess(leaf *tactic.Leaf) *guess {
 				}
 			}
 			if g := h.unbroken(chosen); g != nil {
-				return cmp.Or(h.positive(chosen), g)
+				return cmp.Or(h.positive(chosen), h.ordered(chosen), g)
 			}
 		}
 	}
@@ -100,12 +106,31 @@ func (h *historian) positive(facts []*logic.Formula) *guess {
 	merged := slices.Delete(slices.Clone(facts), i, i+1)
 	for j, f := range merged {
 		merged[j] = f.Map(term.Subst{{Var: facts[i].Left, Value: facts[i].Right}}.Apply)
+		if term.Equal(merged[j].Left, merged[j].Right) || slices.ContainsFunc(merged[:j], merged[j].Same) {
+			return nil // it says that the names are unique, and nothing of one name
+		}
 	}
 	for j, f := range merged {
 		implication := slices.Clone(merged)
 		implication[j] = f.Not()
 		if g := h.unbroken(implication); g != nil && !h.barred[g.key()] {
 			return g
+		}
+	}
+	return nil
+}
+
+// ordered returns the guess with an order in place of an equality of numbers, if that seems true.
+// Else the next guess would be the same with a number one larger.
+func (h *historian) ordered(facts []*logic.Formula) *guess {
+	for i, f := range facts {
+		if !f.Is(logic.FormEqual) || f.Sum == nil {
+			continue
+		}
+		for _, order := range []*logic.Formula{logic.AtMost(f.Left, f.Right), logic.AtMost(f.Right, f.Left)} {
+			if g := h.unbroken(slices.Replace(slices.Clone(facts), i, i+1, order)); g != nil {
+				return g
+			}
 		}
 	}
 	return nil

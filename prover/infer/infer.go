@@ -78,7 +78,7 @@ func Suggest(ctx context.Context, task Task, open *tactic.OpenGoal) *model.Claim
 		return nil
 	}
 	g, _ := s.generalise(open.Leaf, nil, math.MaxInt)
-	if g == nil {
+	if g == nil || s.isPoor(g) {
 		return nil
 	}
 	s.christen([]*model.Claim{g.claim}, task)

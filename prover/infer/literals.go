@@ -57,6 +57,9 @@ func (v *vocabulary) literalsOf(leaf *tactic.Leaf, o *outline, implied map[uint6
 			r.value(slot, o.slots[:i])
 		}
 	}
+	for _, c := range v.comparisons {
+		r.comparison(c)
+	}
 	for _, fact := range leaf.Facts() {
 		if universal || !r.isUniversal(fact) || fact.Sum != nil && !fact.Any(r.isUserCall) {
 			r.fact(fact)
@@ -112,15 +115,21 @@ func (r *reader) value(s slot, earlier []slot) {
 		r.add(logic.Equal(x, call), countCost)
 	}
 	for _, other := range earlier {
-		if term.Equal(other.value, s.value) && s.collection != nil {
-			if r.universal {
-				r.add(logic.Equal(other.variable, x), callCost)
-			}
-		} else if term.Equal(other.value, s.value) {
-			r.add(logic.Equal(other.variable, x), relationCost)
-		} else if s.collection == nil && other.collection == nil && other.variable.Sort() == sort && r.holds(logic.Equal(other.variable, x).Not()) {
-			r.add(logic.Equal(other.variable, x).Not(), plainCost+1)
+		r.identity(other, s)
+	}
+}
+
+// identity reads whether two slots are the same.
+func (r *reader) identity(a, b slot) {
+	switch same := logic.Equal(a.variable, b.variable); {
+	case term.Equal(a.value, b.value) && b.collection != nil:
+		if r.universal {
+			r.add(same, callCost)
 		}
+	case term.Equal(a.value, b.value):
+		r.add(same, relationCost)
+	case a.collection == nil && b.collection == nil && a.variable.Kind() == b.variable.Kind() && r.holds(same.Not()):
+		r.add(same.Not(), plainCost+1)
 	}
 }
 
@@ -144,6 +153,8 @@ func (r *reader) number(s slot, earlier []slot) {
 		if r.simplifier.IsInteger(other.value) && r.theory.IsIntegerSort(other.variable.Sort()) {
 			r.compare(other.variable, x, r.isOrdered(other.place) || r.isOrdered(s.place))
 			r.distance(other, s)
+		} else if other.collection == nil {
+			r.identity(other, s) // such as a pointer, which may also be null
 		}
 	}
 	for _, other := range r.slots {

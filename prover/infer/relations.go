@@ -20,7 +20,7 @@ type breadth int
 
 const (
 	likely    breadth = iota // equations about the counters of the state, and of a part that it has only once
-	plausible                // also about any part, by mode, with named counts; remainders; and bounds by counters
+	plausible                // also about any part, by mode, with named counts; remainders; bounds by counters; conserved counts
 	possible                 // also equations and orders among counts alone
 )
 
@@ -97,7 +97,6 @@ func (v *vocabulary) countsInPart(o *outline) bool {
 
 // equations guesses a basis of the linear equations that hold in the rows that meet a literal.
 func (f *fit) equations(mode *literal) {
-	all := f.wanted == possible && mode == nil && !f.isPartial()
 	points := f.points
 	if mode != nil {
 		points = nil
@@ -113,7 +112,11 @@ func (f *fit) equations(mode *literal) {
 		if mode == nil {
 			f.known = append(f.known, factors, negated(factors))
 		}
-		if len(sum.Terms) == 0 || len(sum.Terms) > maxRelated || counters == 0 && (!all || len(sum.Terms) == 1 || f.hasNamed(factors)) {
+		switch terms := len(sum.Terms); {
+		case terms <= maxRelated && counters > 0:
+		case terms < 2 || mode != nil || f.isPartial() || f.hasNamed(factors):
+			continue
+		case f.wanted < plausible || !isConservation(factors) && (f.wanted < possible || terms > maxRelated):
 			continue
 		}
 		above, below := sum.Parts()
@@ -124,6 +127,11 @@ func (f *fit) equations(mode *literal) {
 			f.propose(mode, broken)
 		}
 	}
+}
+
+// isConservation reports whether an equation says that some features add up to a constant, as the places of one token do.
+func isConservation(factors []int64) bool {
+	return factors[0] != 0 && !slices.ContainsFunc(factors[1:], func(factor int64) bool { return factor*factors[0] > 0 })
 }
 
 func (f *fit) equationsByMode() {

@@ -22,7 +22,8 @@ type vocabulary struct {
 	counters        map[place]bool    // where the rules compute with numbers
 	ordered, summed map[string]bool   // the variables whose size matters, and those that go into a counter
 	measures        []*term.Symbol    // the user's functions that give numbers
-	largest         int64             // of the numbers that the specification has or adds
+	comparisons     []comparison
+	largest         int64 // of the numbers that the specification has or adds
 }
 
 // A place is an argument of a constructor, or with the index -1, an element of a collection.
@@ -41,6 +42,7 @@ func newVocabulary(prover *tactic.Prover, block *model.Block) *vocabulary {
 	for _, claim := range block.Claims {
 		if claim.Pattern != nil {
 			v.learn(claim.Pattern, place{})
+			v.learnComparisons(claim.Pattern, slices.Concat(claim.Given, claim.Then))
 		}
 	}
 	for _, rule := range system.Rules {
@@ -51,6 +53,7 @@ func newVocabulary(prover *tactic.Prover, block *model.Block) *vocabulary {
 		}
 		v.learnOrder(rule.Right, rule.Left)
 		v.learnKin(rule)
+		v.learnComparisons(rule.Left, rule.Cond, rule.Right)
 	}
 	for _, eq := range v.module.Equations {
 		if !eq.Predefined {

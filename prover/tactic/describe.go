@@ -24,7 +24,11 @@ type OpenGoal struct {
 	Leaf *Leaf
 }
 
-const maxFacts = 24 // that anyone would read
+// What anyone would read.
+const (
+	maxFacts      = 24
+	maxFactLength = 400
+)
 
 // Describe puts an open case in the user's syntax.
 func (p *Prover) Describe(leaf *Leaf) *OpenGoal {
@@ -44,15 +48,20 @@ func (p *Prover) Describe(leaf *Leaf) *OpenGoal {
 	for _, definition := range open.Cond {
 		open.Facts = append(open.Facts, w.printer.Term(definition.Left)+" = "+w.printer.Term(definition.Right))
 	}
+	more := 0
 	for _, fact := range leaf.Facts() {
 		if fact.Is(logic.FormNormal) {
 			continue
 		}
-		open.Facts = append(open.Facts, w.Formula(fact))
+		if text := w.Formula(fact); len(open.Facts) < maxFacts && len(text) <= maxFactLength {
+			open.Facts = append(open.Facts, text)
+		} else {
+			more++
+		}
 		open.Cond = append(open.Cond, w.Condition(fact)...)
 	}
-	if more := len(open.Facts) - maxFacts; more > 0 {
-		open.Facts = append(open.Facts[:maxFacts], fmt.Sprint(more, " more facts"))
+	if more > 0 {
+		open.Facts = append(open.Facts, fmt.Sprint(more, " more, too many or too long to show"))
 	}
 	return open
 }

@@ -15,6 +15,7 @@ const (
 	matchFuel    = 20000 // comparisons for one clause in one goal
 	maxValueSize = 600
 	maxInstances = 40 // added at once
+	maxDescents  = 5  // rounds in which a structural hypothesis serves, as its instances may feed on each other
 )
 
 // A source is a universal statement that the search may instantiate.
@@ -58,7 +59,7 @@ func (p *Prover) sourceOf(lemma *kernel.Theorem, hypothesis *kernel.Conjecture) 
 		clause = clause.Map(simplifier.Term)
 	}
 	s.triggers = triggersOf(simplifier.Theory, clause)
-	if hypothesis != nil && hypothesis.On() != nil {
+	if s.descends() {
 		// Only smaller terms take its place, so every call on the variable can serve.
 		s.clause.Any(func(t *term.Term) bool {
 			if simplifier.IsCall(t) && t.Symbol().Special == "" && term.Index(t.Args(), hypothesis.On()) >= 0 && term.Index(s.triggers, t) < 0 {
@@ -69,6 +70,9 @@ func (p *Prover) sourceOf(lemma *kernel.Theorem, hypothesis *kernel.Conjecture) 
 	}
 	return s
 }
+
+// descends reports whether s is the hypothesis of a structural induction.
+func (s *source) descends() bool { return s.hypothesis != nil && s.hypothesis.On() != nil }
 
 // withoutShorterSide hides the right side of an equation that makes terms shorter.
 // Matching that side would make ever longer ones.
@@ -154,6 +158,12 @@ func (s *search) instances(n *node) []planned {
 	for _, c := range useful[:count] {
 		plan = append(plan, s.replan(n, c))
 	}
+	for _, source := range s.sources {
+		if turn, ok := s.nextTurn(source.key, maxDescents); ok && source.descends() &&
+			slices.ContainsFunc(useful[:count], func(c candidate) bool { return c.step.Hypothesis == source.hypothesis }) {
+			s.mark(turn)
+		}
+	}
 	for _, c := range useful[len(plan):] {
 		delete(s.done, c.key)
 	}
@@ -213,6 +223,9 @@ func (s *search) candidates(n *node, yield func(candidate) bool) bool {
 		}
 	}
 	for _, source := range s.sources {
+		if _, ok := s.nextTurn(source.key, maxDescents); !ok {
+			continue
+		}
 		for state := range max(len(n.states), 1) {
 			step := kernel.Step{Lemma: source.lemma, Hypothesis: source.hypothesis, State: state}
 			complete := func() bool {

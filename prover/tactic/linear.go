@@ -138,6 +138,13 @@ func (n *node) excludes(sum *logic.Sum) bool {
 	return linearConflict(n.Theory, append(slices.Clip(n.facts), &logic.Formula{Form: logic.FormAtMost, Sum: sum})).Rule != ""
 }
 
+// isBoundedBelow reports whether a fact might give an atom a lower bound.
+func isBoundedBelow(atom *term.Term, fact *logic.Formula) bool {
+	return fact.Sum != nil && !fact.Negated && slices.ContainsFunc(fact.Sum.Terms, func(m logic.Monomial) bool {
+		return term.Equal(m.Atom, atom) && (m.Factor.Sign() > 0 || fact.Form == logic.FormEqual)
+	})
+}
+
 // isBeyondLinear reports whether the facts use arithmetic on which elimination is known to fall short.
 func isBeyondLinear(n *node) bool {
 	var beyond func(*logic.Formula) bool

@@ -1,6 +1,7 @@
 package tactic
 
 import (
+	"cmp"
 	"slices"
 
 	"reprove/prover/kernel"
@@ -15,18 +16,8 @@ func (s *search) originLaws(n *node, call *term.Term, use lawUser) {
 	if !s.recurses(call) && n.Normalised(call) == nil {
 		return
 	}
-	switch positive := n.IsInteger(call) && n.LowerBound(call) != nil && isPositive(n, call); {
-	case positive && isTally(call):
-		key := lawKey{kind: positiveComesFrom, function: f, shape: shapeHash(args[0])*31 + uint64(args[1].Sort().Index)}
-		s.draw(args[0], func() bool {
-			return use(key, func() []guess { return s.guessTallyOrigin(call) }, append(args[0].AppendVars(nil), args[1])...)
-		})
-	case positive:
-		use(lawKey{kind: positiveComesFrom, function: f}, func() []guess {
-			return s.guessOrigin(&namer{}, f, s.module.Int(0), nil, func(result *term.Term) ([]*term.Term, *logic.Formula) {
-				return nil, logic.AtMost(s.module.Int(1), result)
-			})
-		}, args...)
+	if n.IsInteger(call) && n.LowerBound(call) != nil {
+		s.draw(n, call, use)
 	}
 	i := slices.IndexFunc(n.facts, func(fact *logic.Formula) bool { return fact.Is(logic.FormEqual) && term.Equal(fact.Left, call) })
 	if i < 0 || isTally(call) {
@@ -53,19 +44,31 @@ func (s *search) originLaws(n *node, call *term.Term, use lawUser) {
 	}
 }
 
-// draw takes one more element of some form out of a count, unless enough have been taken. Lemmas speak of few at a time.
-func (s *search) draw(template *term.Term, take func() bool) {
-	most := uint64(4)
+// draw asks which element makes a number positive, if it is, unless enough have been drawn for it. Lemmas speak of few at a time.
+func (s *search) draw(n *node, call *term.Term, use lawUser) {
+	f, args := call.Symbol(), call.Args()
+	key, values := lawKey{kind: positiveComesFrom, function: f}, args
+	guesses := func() []guess {
+		return s.guessOrigin(&namer{}, f, s.module.Int(0), nil, func(result *term.Term) ([]*term.Term, *logic.Formula) {
+			return nil, logic.AtMost(s.module.Int(1), result)
+		})
+	}
+	measure, at := key.hash(), s.recursionArgument(f)
+	if isTally(call) {
+		key.shape, values, at = shapeHash(args[0])*31+uint64(args[1].Sort().Index), append(args[0].AppendVars(nil), args[1]), 1
+		guesses = func() []guess { return s.guessTallyOrigin(call) }
+	}
+	for i, arg := range args {
+		if i != at {
+			measure = measure*31 + arg.Hash()
+		}
+	}
+	most := 3
 	if s.hasty {
 		most = 2
 	}
-	for i := range most {
-		if key := template.Hash()*31 + i; !s.done[key] {
-			if take() {
-				s.mark(key)
-			}
-			return
-		}
+	if turn, ok := s.nextTurn(measure, most); ok && isPositive(n, call) && use(key, guesses, values...) {
+		s.mark(turn)
 	}
 }
 
@@ -129,6 +132,9 @@ func (s *search) guessOrigin(names *namer, f *term.Symbol, neutral, element *ter
 	violation := &logic.Formula{Vars: append(vars, others...), Body: []*logic.Formula{known}}
 	for _, eq := range s.theory.Equations(f) {
 		point := s.pointOf(names, eq, args, at)
+		if rest := eq.Left.Args()[at]; eq.Owise && rest.IsVar() && eq.Right.Contains(rest) {
+			point = cmp.Or(s.lastPoint(names, eq, args, at), point)
+		}
 		more, showing := shows(replaceCalls(point.result, f, neutral))
 		reason := s.theory.Simplifier().Formula(logic.Exists(append(point.vars, more...), point.where, showing))
 		if reason == logic.True {
@@ -146,7 +152,7 @@ type point struct {
 	result *term.Term
 }
 
-func (s *search) pointOf(names *namer, eq *symbolic.Equation, args []*term.Term, at int) point {
+func (s *search) pointOf(names *namer, eq *symbolic.Equation, args []*term.Term, at int) *point {
 	var values term.Subst
 	for i, pattern := range eq.Left.Args() {
 		if pattern.IsVar() && values.Lookup(pattern) == nil && i < len(args) {
@@ -177,7 +183,25 @@ func (s *search) pointOf(names *namer, eq *symbolic.Equation, args []*term.Term,
 			vars, where = append(vars, others...), append(where, logic.Equal(arg, whole))
 		}
 	}
-	return point{vars, logic.And(append(where, logic.And(eq.Cond...).Map(values.Apply))...), values.Apply(eq.Right)}
+	return &point{vars, logic.And(append(where, logic.And(eq.Cond...).Map(values.Apply))...), values.Apply(eq.Right)}
+}
+
+// lastPoint is the point of an owise equation, with the part of a multiset that the other equations have left. It is nil for a list.
+func (s *search) lastPoint(names *namer, owise *symbolic.Equation, args []*term.Term, at int) *point {
+	left, taken := names.variable(args[at].Sort()), names.variable(args[at].Sort())
+	remaining := slices.Replace(slices.Clone(args), at, at+1, left)
+	last := s.pointOf(names, owise, remaining, at)
+	var whole *term.Term
+	for _, eq := range s.theory.Equations(owise.Left.Symbol()) {
+		if g := s.theory.Collection(eq.Left.Args()[at]); g != nil && g.Comm && g.Identity != nil && !eq.Owise {
+			other := s.pointOf(names, eq, remaining, at)
+			whole, last.where = term.App(g, left, taken), logic.And(last.where, logic.Exists(other.vars, other.where).Not())
+		}
+	}
+	if whole == nil {
+		return nil
+	}
+	return &point{append(last.vars, left, taken), logic.And(logic.Equal(args[at], whole), last.where), last.result}
 }
 
 // widened returns a pattern of a list that may have more in front and behind, and the variables for that.
@@ -233,5 +257,6 @@ func (s *search) guessTallyOrigin(call *term.Term) []guess {
 
 // isPositive reports whether the linear facts make a call at least 1.
 func isPositive(n *node, call *term.Term) bool {
-	return n.Formula(logic.AtMost(call, n.System().Module.Int(0))) == logic.False || n.excludes(logic.Atom(call).Neg())
+	return n.Formula(logic.AtMost(call, n.System().Module.Int(0))) == logic.False ||
+		slices.ContainsFunc(n.facts, func(f *logic.Formula) bool { return isBoundedBelow(call, f) }) && n.excludes(logic.Atom(call).Neg())
 }

@@ -130,6 +130,16 @@ func (s *search) mark(key uint64) bool {
 	return true
 }
 
+// nextTurn returns what to mark for one more use of a move, if it has had fewer than most on the way to this case.
+func (s *search) nextTurn(move uint64, most int) (key uint64, ok bool) {
+	for turn := range uint64(most) {
+		if key = move*0x9e3779b97f4a7c15 + turn; !s.done[key] {
+			return key, true
+		}
+	}
+	return 0, false
+}
+
 // A node is a goal with what the moves need to know of it.
 type node struct {
 	*kernel.Goal

@@ -19,7 +19,8 @@ func (s *search) shareLaws(n *node, use lawUser) {
 		}
 		parts := slices.DeleteFunc(slices.Clone(calls), func(part *term.Term) bool {
 			other := s.measured(n, part)
-			return other == nil || !term.Equal(other, items) || term.Equal(part, whole) || isTally(part) && isTally(whole) && !s.narrows(part, whole)
+			return other == nil || !term.Equal(other, items) || term.Equal(part, whole) || part.Symbol() == whole.Symbol() && !isTally(part) ||
+				isTally(part) && isTally(whole) && !s.narrows(part, whole)
 		})
 		for i, a := range parts {
 			if isTally(a) && isTally(whole) {
@@ -44,7 +45,8 @@ func (s *search) measured(n *node, call *term.Term) *term.Term {
 	if !isTally(call) {
 		at = s.recursionArgument(call.Symbol())
 	}
-	if at < 0 || !call.Args()[at].IsVar() || n.IsInteger(call.Args()[at]) {
+	isMeasured := func(arg *term.Term) bool { return arg.Any(s.recurses) }
+	if at < 0 || !call.Args()[at].IsVar() || n.IsInteger(call.Args()[at]) || slices.ContainsFunc(call.Args(), isMeasured) {
 		return nil
 	}
 	return call.Args()[at]
