@@ -36,6 +36,9 @@ func (w *writer) line(format string, args ...any) { fmt.Fprintf(w, "  "+format+"
 
 func (w *writer) add(sort string, forms ...string) { w.forms[sort] = append(w.forms[sort], forms...) }
 
+// stress adds forms that are picked far more often than others.
+func (w *writer) stress(sort string, forms ...string) { w.add(sort, slices.Repeat(forms, 6)...) }
+
 // begin starts a statement in which the named variables are bound.
 func (w *writer) begin(closed bool, sortsAndNames ...string) {
 	w.known, w.closed = map[string][]string{}, closed

@@ -84,29 +84,29 @@ func (w *writer) oddity() {
 	switch w.IntN(8) {
 	case 0:
 		w.line("sort Odd .  subsort Odd < Proc .  cmb p(M1, N1) : Odd if %s", w.pick("N1 rem 2 = 1", "N1 > 1", "M1 = a"))
-		w.add("Bool", "$Proc :: Odd", "$Proc :: Odd", "$Proc :: Good")
+		w.stress("Bool", "$Proc :: Odd", "$Proc :: Good")
 	case 1:
 		w.line("sort Name .  subsort Name < %s", w.pick("Mode", "Hot", "Proc"))
 	case 2:
 		w.line("op box : Bag -> %s [ctor%s]", w.pick("Proc", "Bag", "Good"), w.pick("", "", " frozen", " iter"))
-		w.add("Bag", "box($Bag)", "box($Bag) ; $Bag")
+		w.stress("Bag", "box($Bag)")
 	case 3:
 		w.line("op _&_ : Mode Mode -> Mode [ctor %s]", w.pick("comm", "assoc", "comm idem", "assoc comm id: a", "left id: b"))
-		w.add("Mode", "$Mode & $Mode", "$Mode & $Mode")
+		w.stress("Mode", "$Mode & $Mode")
 	case 4:
 		w.line("sort Time .  subsort Nat < Time .  op inf : -> Time%s", w.pick("", " [ctor]"))
 		w.line("op _+_ : Time Time -> Time [ditto] .  eq inf + T:Time = inf .  eq N1 < inf = true")
 		w.add("Nat", "if $Bool then inf else $Nat fi")
-		w.add("Bool", "$Nat < inf", "$Nat == inf")
+		w.stress("Bool", "$Nat < inf", "$Nat == inf")
 	case 5:
 		w.line("op maybe : -> [Bool] .  eq %s", w.pick("not maybe = true", "maybe and false = false", "maybe implies Q1 = true"))
-		w.add("Bool", "maybe", "not maybe")
+		w.stress("Bool", "maybe", "not maybe")
 	case 6:
 		w.line("protecting RAT")
 		w.add("Int", "$Int / $Nat", "$Int / 2", "floor($Int / 2)")
 	default:
 		w.line("op turn : Nat -> Mode [ctor] .  eq turn(s s N1) = %s", w.pick("turn(N1)", "a"))
-		w.add("Mode", "turn($Nat)", "turn($Nat)", "turn($Nat)")
+		w.stress("Mode", "turn($Nat)")
 	}
 }
 
@@ -186,6 +186,7 @@ func (w *writer) byOverlap(f string) {
 		w.line("ceq %[1]s(N1, N2) = 1 if %[2]s =/= true .  ceq %[1]s(N1, N2) = 2 if %[2]s =/= false", f, test)
 	}
 	w.declare(f, "Nat", "Nat", "Nat")
+	w.stress("Bool", f+"($Nat, ($Nat quo $Nat)) == $Nat")
 }
 
 // byElements defines a fold: for all, exists, sum, maximum, map or filter.
