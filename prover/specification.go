@@ -3,6 +3,7 @@ package prover
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"reprove/diag"
 	"reprove/prover/model"
@@ -25,7 +26,10 @@ func (b *blockCheck) checkSpecification(ctx context.Context, j job) error {
 	for _, in := range b.instances {
 		block := *b.Block
 		block.System = in.System
-		report := obligation.Check(ctx, &block, func(ctx context.Context, claim *model.Claim) bool { return holds(ctx, claim, in) })
+		deadline := time.Now().Add(max(b.options.Timeout, DefaultTimeout/4)) // for all critical pairs together
+		report := obligation.Check(ctx, &block, func(ctx context.Context, claim *model.Claim) bool {
+			return time.Now().Before(deadline) && holds(ctx, claim, in)
+		})
 		j.faults, j.assumptions = append(j.faults, report.Errors...), append(j.assumptions, report.Assumptions...)
 		if j.faults.Err() != nil {
 			return missing

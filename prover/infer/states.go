@@ -59,7 +59,7 @@ func proveOfStates(ctx context.Context, task Task) (result Result, err error) {
 		if s.breaks(task.Claim) && (task.Brief || refuted(explore.Deep)) {
 			return result, nil
 		}
-		r, err := newRun(ctx, task, task.Prover.Scheme())
+		r, err := newRun(ctx, task, task.Prover.Scheme(ctx))
 		if err != nil {
 			break // plain induction has said why
 		}

@@ -52,16 +52,16 @@ func (leaf *Leaf) Implies(f *logic.Formula) bool {
 	return n.excludes(f.Sum.Below()) && n.excludes(f.Sum.Neg().Below())
 }
 
-func (p *Prover) prepare() {
-	p.ready.Do(func() { p.examine(logic.SystemTerms(p.theory.System())...) })
+func (p *Prover) prepare(ctx context.Context) {
+	p.ready.do(ctx, func() { p.examine(ctx, logic.SystemTerms(p.theory.System())...) })
 }
 
 // Scheme returns the principle of induction over runs that suits the theory best.
-func (p *Prover) Scheme() kernel.Scheme { return p.schemes(true)[0] }
+func (p *Prover) Scheme(ctx context.Context) kernel.Scheme { return p.schemes(ctx, true)[0] }
 
 // Start begins an induction in which the lemmas may be used.
 func (p *Prover) Start(ctx context.Context, solver *smt.Solver, scheme kernel.Scheme, lemmas []*kernel.Theorem) (*Attempt, error) {
-	p.prepare()
+	p.prepare(ctx)
 	induction, err := p.theory.Induction(scheme)
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func (p *Prover) Start(ctx context.Context, solver *smt.Solver, scheme kernel.Sc
 	a := &Attempt{prover: p, ctx: ctx, solver: solver, induction: induction, conjectures: induction.Conjectures()}
 	for _, lemma := range slices.Concat(lemmas, p.theory.Axioms()) {
 		if lemma.Assertion() != nil {
-			a.lemmas = append(a.lemmas, p.lemmaSource(lemma))
+			a.lemmas = append(a.lemmas, p.lemmaSource(ctx, lemma))
 		}
 	}
 	return a, nil
@@ -77,7 +77,7 @@ func (p *Prover) Start(ctx context.Context, solver *smt.Solver, scheme kernel.Sc
 
 // Add conjectures a claim. In a structural induction, it goes by the first of on that it has.
 func (a *Attempt) Add(claim *model.Claim, on ...*term.Term) (*kernel.Conjecture, error) {
-	a.prover.examine(logic.ClaimTerms(claim)...)
+	a.prover.examine(a.ctx, logic.ClaimTerms(claim)...)
 	if claim.Kind == model.Refines {
 		c, err := a.induction.AddRefinement(claim)
 		if err == nil {
@@ -97,14 +97,14 @@ func (a *Attempt) Add(claim *model.Claim, on ...*term.Term) (*kernel.Conjecture,
 	}
 	c, err := a.induction.Add(assertion, measure)
 	if err == nil {
-		a.conjectures, a.hypotheses = append(a.conjectures, c), append(a.hypotheses, a.prover.sourceOf(nil, c))
+		a.conjectures, a.hypotheses = append(a.conjectures, c), append(a.hypotheses, a.prover.sourceOf(a.ctx, nil, c))
 	}
 	return c, err
 }
 
 // IsKnown reports whether a conjecture only repeats one of the lemmas.
 func (a *Attempt) IsKnown(c *kernel.Conjecture) bool {
-	own := a.prover.sourceOf(nil, c).key
+	own := a.prover.sourceOf(a.ctx, nil, c).key
 	return slices.ContainsFunc(a.lemmas, func(lemma *source) bool { return lemma.key == own })
 }
 

@@ -26,7 +26,7 @@ func (s *search) manualStep(g *kernel.Goal, hint model.Hint, names term.Subst) k
 		names[i].Value = g.Resolve(b.Value)
 	}
 	translate := func(t *term.Term) *term.Term {
-		s.examine(t)
+		s.examine(s.ctx, t)
 		return names.Apply(s.theory.Evaluated(t))
 	}
 	switch {
@@ -36,7 +36,7 @@ func (s *search) manualStep(g *kernel.Goal, hint model.Hint, names term.Subst) k
 		return kernel.Step{Rule: kernel.Unfold, Term: translate(hint.Unfold).Map(simplifier.Term)}
 	case hint.If != nil:
 		f := s.theory.Translate(hint.If, names)
-		s.examine(f.Terms()...)
+		s.examine(s.ctx, f.Terms()...)
 		return kernel.Step{Rule: kernel.Cut, Formula: f}
 	}
 	i := slices.IndexFunc(s.sources, func(source *source) bool { return hint.Use != nil && source.assertion.Claim() == hint.Use })

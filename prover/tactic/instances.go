@@ -2,6 +2,7 @@ package tactic
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
 	"reprove/prover/kernel"
@@ -31,15 +32,15 @@ type source struct {
 }
 
 // lemmaSource is sourceOf for a lemma, which every later proof of its block may ask for.
-func (p *Prover) lemmaSource(lemma *kernel.Theorem) *source {
+func (p *Prover) lemmaSource(ctx context.Context, lemma *kernel.Theorem) *source {
 	s, known := p.lemmas.Load(lemma)
 	if !known {
-		s, _ = p.lemmas.LoadOrStore(lemma, p.sourceOf(lemma, nil))
+		s, _ = p.lemmas.LoadOrStore(lemma, p.sourceOf(ctx, lemma, nil))
 	}
 	return s.(*source)
 }
 
-func (p *Prover) sourceOf(lemma *kernel.Theorem, hypothesis *kernel.Conjecture) *source {
+func (p *Prover) sourceOf(ctx context.Context, lemma *kernel.Theorem, hypothesis *kernel.Conjecture) *source {
 	var a *kernel.Assertion
 	if lemma != nil {
 		a = lemma.Assertion()
@@ -47,7 +48,7 @@ func (p *Prover) sourceOf(lemma *kernel.Theorem, hypothesis *kernel.Conjecture) 
 		a = hypothesis.Assertion()
 	}
 	s := &source{lemma: lemma, hypothesis: hypothesis, assertion: a, pattern: a.Pattern(), clause: a.Violation()}
-	p.examine(s.clause.Terms()...)
+	p.examine(ctx, s.clause.Terms()...)
 	if s.key = s.clause.Hash(); s.pattern != nil {
 		s.key += s.pattern.Hash()
 	}

@@ -79,7 +79,7 @@ func (s *search) firstProved(guesses []guess) *source {
 	for _, g := range guesses {
 		fresh := *s
 		if theorem := fresh.prove(g); theorem != nil {
-			return s.sourceOf(theorem, nil)
+			return s.sourceOf(s.ctx, theorem, nil)
 		}
 	}
 	return nil
@@ -99,7 +99,7 @@ func (s *search) prove(guess guess) *kernel.Theorem {
 	if err != nil {
 		return nil
 	}
-	s.sources, s.inducting = append(slices.Clip(s.sources), s.sourceOf(nil, c)), true
+	s.sources, s.inducting = append(slices.Clip(s.sources), s.sourceOf(s.ctx, nil, c)), true
 	g, names := c.Goal(0)
 	c.Settle(0, s.run(g, func(g *kernel.Goal) kernel.Step {
 		return kernel.Step{Rule: guess.first.Rule, Term: g.Resolve(names.Apply(guess.first.Term))}

@@ -39,7 +39,7 @@ func (p *Prover) Prove(ctx context.Context, solver *smt.Solver, task Task) ([]Ou
 				places = append(places, i)
 			}
 		}
-		for _, scheme := range p.schemes(overRuns) {
+		for _, scheme := range p.schemes(ctx, overRuns) {
 			if len(places) == 0 {
 				break
 			}
@@ -69,8 +69,8 @@ func isOverRuns(claim *model.Claim, task Task) bool {
 }
 
 // schemes returns the principles of induction to try, in order.
-func (p *Prover) schemes(overRuns bool) []kernel.Scheme {
-	switch p.prepare(); {
+func (p *Prover) schemes(ctx context.Context, overRuns bool) []kernel.Scheme {
+	switch p.prepare(ctx); {
 	case !overRuns:
 		return []kernel.Scheme{kernel.Structural}
 	case p.theory.MayGetStuck():

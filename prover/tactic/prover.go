@@ -9,6 +9,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"reprove/prover/kernel"
 	"reprove/prover/logic"
@@ -20,7 +21,7 @@ import (
 type Prover struct {
 	theory *kernel.Theory
 	module *term.Module
-	ready  sync.Once
+	ready  once
 
 	functions []function // by Symbol.Index
 	recursive func() map[*term.Sort]bool
@@ -30,8 +31,23 @@ type Prover struct {
 
 // A function is what the prover has found out about an operator with equations.
 type function struct {
-	examined sync.Once
-	group    []*term.Symbol // the operators that it may call and be called by
+	examined once
+	mutual   atomic.Bool // it may call another operator that may call it
+}
+
+// A once does its work once, or again if the time ran out in the middle of it.
+type once struct {
+	sync.Mutex
+	done bool
+}
+
+func (o *once) do(ctx context.Context, work func()) {
+	o.Lock()
+	defer o.Unlock()
+	if !o.done {
+		work()
+		o.done = ctx.Err() == nil
+	}
 }
 
 // New returns a prover for a theory.
@@ -45,16 +61,16 @@ func New(theory *kernel.Theory) *Prover {
 func (p *Prover) Theory() *kernel.Theory { return p.theory }
 
 // examine proves that the functions which the terms may call are total, where it can.
-// It runs without a solver or a deadline, so what it finds is the same for every claim.
-func (p *Prover) examine(terms ...*term.Term) {
+// It runs without a solver, so what it finds is the same for every claim.
+func (p *Prover) examine(ctx context.Context, terms ...*term.Term) {
 	for _, group := range logic.Calls(p.module, terms...) {
 		slices.SortFunc(group, func(f, g *term.Symbol) int { return f.Index - g.Index })
-		p.functions[group[0].Index].examined.Do(func() {
+		p.functions[group[0].Index].examined.do(ctx, func() {
 			for _, f := range group {
-				p.functions[f.Index].group = group
+				p.functions[f.Index].mutual.Store(len(group) > 1)
 			}
 			p.theory.ProveTotal(group, func(g *kernel.Goal) *kernel.Refutation {
-				return (&search{Prover: p, ctx: context.Background(), budget: totalityBudget, lawless: true}).run(g)
+				return (&search{Prover: p, ctx: ctx, budget: totalityBudget, lawless: true}).run(g)
 			})
 		})
 	}
@@ -62,7 +78,7 @@ func (p *Prover) examine(terms ...*term.Term) {
 
 // isRecursive reports whether f's equations may call f.
 func (p *Prover) isRecursive(f *term.Symbol) bool {
-	return f.Index < len(p.functions) && (len(p.functions[f.Index].group) > 1 ||
+	return f.Index < len(p.functions) && (p.functions[f.Index].mutual.Load() ||
 		slices.ContainsFunc(p.module.EquationsOf(f), func(eq *term.Statement) bool {
 			return eq.Right.Any(func(t *term.Term) bool { return t.Symbol() == f })
 		}))

@@ -20,7 +20,7 @@ type Survey struct {
 // It returns nil if the method does not apply to the claim, or ctx ends.
 func (p *Prover) Survey(ctx context.Context, solver *smt.Solver, task Task, claim *model.Claim) *Survey {
 	overRuns := isOverRuns(claim, task)
-	for _, scheme := range p.schemes(overRuns) {
+	for _, scheme := range p.schemes(ctx, overRuns) {
 		a, err := p.Start(ctx, solver, scheme, task.Lemmas)
 		if err != nil || slices.ContainsFunc(a.conjectures, func(c *kernel.Conjecture) bool { return a.Refute(c) != nil }) {
 			continue
