@@ -29,7 +29,7 @@ func (in *Induction) AddRefinement(claim *model.Claim) (*Conjecture, error) {
 	unmapped := func(state *term.Term) *logic.Formula { return logic.Exists(sc.Vars, logic.Equal(state, pattern)).Not() }
 	targets := th.TransitionsOf(claim.Target)
 	// unmatched says that no init, or with a state before no rule, of the target gives the state after.
-	unmatched := func(facts []*logic.Formula, before, after *term.Term) ([]*logic.Formula, term.Subst) {
+	unmatched := func(facts []*logic.Formula, before, after *term.Term) []*logic.Formula {
 		for _, t := range targets {
 			if t.Approximate || (t.Before == nil) != (before == nil) || t.After.Kind() != after.Kind() {
 				continue
@@ -40,7 +40,7 @@ func (in *Induction) AddRefinement(claim *model.Claim) (*Conjecture, error) {
 			}
 			facts = append(facts, logic.Exists(t.Vars, gives).Not())
 		}
-		return facts, nil
+		return facts
 	}
 
 	c := in.add(&Conjecture{claim: claim})
@@ -59,11 +59,11 @@ func (in *Induction) AddRefinement(claim *model.Claim) (*Conjecture, error) {
 	c.forRuns("that the image follows", func(g *Goal, after *term.Term) ([]*logic.Formula, term.Subst) {
 		if g.Rule == nil {
 			matches, start := mapped(g, after)
-			return unmatched([]*logic.Formula{matches}, nil, start)
+			return unmatched([]*logic.Formula{matches}, nil, start), nil
 		}
 		matches, to := mapped(g, after)
 		matchedBefore, from := mapped(g, g.states[0])
-		return unmatched([]*logic.Formula{matches, matchedBefore, logic.Equal(from, to).Not()}, from, to)
+		return unmatched([]*logic.Formula{matches, matchedBefore, logic.Equal(from, to).Not()}, from, to), nil
 	})
 	return c, nil
 }

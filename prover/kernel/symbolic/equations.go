@@ -164,7 +164,8 @@ func (s *Simplifier) excluded(variants []variant) bool {
 func (s *Simplifier) hasRival(eq *Equation, t *term.Term) bool {
 	f := t.Symbol()
 	isRival := func(other *Equation) bool {
-		return other != eq && other.Owise == eq.Owise && !(eq.folds && other.folds) && !(eq.predefined && other.predefined)
+		takenToAgree := eq.folds && other.folds || eq.predefined && other.predefined
+		return other != eq && other.Owise == eq.Owise && !takenToAgree
 	}
 	if !slices.ContainsFunc(s.Equations(f), isRival) || all(t.Args(), s.IsValue) && all(s.definition(f).compared, s.IsValue) {
 		return false

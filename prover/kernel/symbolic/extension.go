@@ -31,8 +31,8 @@ func (th *Theory) outline(scope *term.Module, runs bool) []string {
 	inScope := func(s *term.Sort) bool { return scope.Sort(s.Name) != nil }
 	for _, f := range th.module.Symbols {
 		known := slices.ContainsFunc(scope.Named(f.Name), func(g *term.Symbol) bool { return g.Decls[0].Pos == f.Decls[0].Pos })
-		if f.Poly || f.Special != "" && th.operators[f.Index].statements == nil ||
-			!known && !(th.module.IsConstructor(f) && slices.ContainsFunc(f.Range.Sorts, inScope)) {
+		addsValues := th.module.IsConstructor(f) && slices.ContainsFunc(f.Range.Sorts, inScope)
+		if f.Poly || f.Special != "" && th.operators[f.Index].statements == nil || !known && !addsValues {
 			continue
 		}
 		for _, d := range f.Decls {

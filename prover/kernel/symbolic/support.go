@@ -29,7 +29,7 @@ func (th *Theory) examine(f *term.Symbol) {
 		th.refuse("an equation changes the predefined operator %s", f)
 	case f.Strat != nil && f.Special == "" && !f.Decls[0].Predefined && !isEager(f):
 		th.refuse("the operator %s has a lazy evaluation strategy", f)
-	case op.constructor && f.Identity != nil && !(th.IsPattern(f.Identity) && term.Equal(th.Evaluated(f.Identity), f.Identity)):
+	case op.constructor && f.Identity != nil && (!th.IsPattern(f.Identity) || !term.Equal(th.Evaluated(f.Identity), f.Identity)):
 		th.refuse("the identity of %s can be evaluated further", f)
 	case slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return collapsesUpward(f, d) }):
 		th.refuse("a term of %s can collapse to one that lacks its sort", f)

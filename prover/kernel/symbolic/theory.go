@@ -80,7 +80,8 @@ func New(block *model.Block, system *model.System, isTotal func(*term.Symbol) bo
 	for _, eq := range m.Equations {
 		// That `ceq true = false if C` never applies is an obligation of the specification, like confluence.
 		denies := eq.Left.Is(term.True) || eq.Left.Is(term.False)
-		if !eq.Nonexec && !denies && !(eq.Predefined && isConnective(eq.Left)) {
+		builtIn := eq.Predefined && isConnective(eq.Left)
+		if !eq.Nonexec && !denies && !builtIn {
 			th.file(eq)
 		}
 	}
