@@ -71,6 +71,14 @@ func (c *census) solve(cond term.Condition, ways ...way) []way {
 }
 
 func (c *census) equal(a, b *term.Term) presburger.Formula {
+	if a.Is("number _*_") && b.Is(term.Zero) {
+		// A product need not be linear to tell whether it is 0.
+		var zeros []presburger.Formula
+		for _, factor := range a.Args() {
+			zeros = append(zeros, presburger.Equal(c.value(factor), presburger.Int(0)))
+		}
+		return presburger.Or(zeros...)
+	}
 	if a, b = c.settle(a), c.settle(b); b.IsGround() {
 		a, b = b, a
 	}

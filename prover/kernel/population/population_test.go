@@ -114,6 +114,7 @@ func TestFormulasAgreeWithTheEngine(t *testing.T) {
 		"if lit(C) then count(a, C) else size(C) fi = 1", "C = a b", "C =/= none", "C :: NePop", "count(a, C) : NzNat",
 		"bird(N) R := C /\\ count(a, R) = N", "A A := C", "s N := count(a, C) /\\ N < count(b, C)", "a X := C",
 		"partial(C)", "partial(C) and lit(C)", "if lit(C) then partial(C) else even(C) fi", "unless(C)", "not unless(C)", "allA(C)",
+		"count(a, C) * (count(b, C) - 1) = 0", "as(C) * size(C) =/= 0",
 		"tally(0, C) = 2", "capped(0, C) = 2", "from(1, C) = 2", "load(count(a, C), C) = 3", "show(if even(C) then on else off fi, C)",
 	} {
 		block, m, err := extract(t, "", "small(C)", condition)
@@ -216,7 +217,7 @@ func TestWhatIsOutsideTheClassIsRefusedWithTheReason(t *testing.T) {
 		{"sort Stranger . subsort Stranger < Agent .", "count(bird(_), C) = 0", "true", "<Stranger>"},
 		{"", "count(a, C) > 0", "true", "admits bird(<Nat>) with too many values"},
 		{"", "mod3(C) = 0", "true", "admits bird(<Nat>)"},
-		{"", "small(C)", "count(a, C) * count(b, C) = 0", "not linear"},
+		{"", "small(C)", "count(a, C) * count(b, C) = 1", "not linear"},
 		{"", "small(C)", "count(a, C) rem count(b, C) = 0", "not linear"},
 		{"", "small(C)", "sd(count(a, C) - 1, 2) = 0", "no value where"},
 		{"", "small(C)", "not partial(C)", "equations of partial do not cover"},
