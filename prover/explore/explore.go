@@ -43,9 +43,10 @@ type Explorer struct {
 	toured     *tour
 }
 
-// rewriteLimit ends an evaluation that runs away, as one on an unlikely value may.
+// rewriteLimit and depthLimit end an evaluation that runs away, as one on an unlikely value may.
 const (
 	rewriteLimit = 200_000
+	depthLimit   = 30_000
 	runawayCost  = 500 // of a puzzle's budget
 )
 
@@ -54,7 +55,7 @@ func New(sys *model.System, claims []*model.Claim) *Explorer {
 	e := &Explorer{World: ground.New(sys), claims: claims, turn: make(chan struct{}, 1),
 		generators: map[int]*generator{}, builders: map[*term.Sort][]*constructor{},
 		firsts: map[int]smallest{}, pools: map[round]*pool{}, further: map[*model.Claim][]unknown{}}
-	e.Reducer.Limits.Rewrites = rewriteLimit
+	e.Reducer.Limits.Rewrites, e.Reducer.Limits.Depth = rewriteLimit, depthLimit
 	if state := e.historyState(); state != nil {
 		e.Reducer.Memo = e.observers(state.Kind())
 	}
