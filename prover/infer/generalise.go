@@ -10,6 +10,7 @@ import (
 
 const (
 	maxPartsCost = 60  // of the parts of a state that a lemma keeps
+	usualCost    = 60  // of a whole lemma
 	maxOutlines  = 100 // of one state
 	maxElements  = 4
 	maxLiterals  = 5 // that are searched for together; a lemma with more has all that hold
@@ -36,10 +37,10 @@ func (g *guess) key() uint64 {
 	return key
 }
 
-// strain is 0 for a guess that looks like progress. Lemmas about many elements, large numbers or counts are
+// strain is 0 for a guess that looks like progress. Long lemmas, and those about many elements, large numbers or counts, are
 // seldom needed, but they are what a search comes to that lists the instances of a fact which it cannot say.
 func (v *vocabulary) strain(g *guess) (strain int) {
-	strain = [...]int{0, 0, 0, 1, 16, 64}[min(g.elements, 5)]
+	strain = [...]int{0, 0, 0, 1, 16, 64}[min(g.elements, 5)] + max(g.cost-usualCost, 0)/4
 	for _, l := range g.literals {
 		if l.formula.Any(v.isOutsize) || l.formula.Any(isTally) {
 			strain += 9
@@ -153,7 +154,7 @@ func (s *subsetSearch) run(literals []*literal, cost int) {
 
 // extend tries each way to add some more literals, from a given one on.
 func (s *subsetSearch) extend(chosen []*literal, from int, rows bitset, cost, more int) {
-	if s.steps++; s.best != nil && cost+more*relationCost >= s.best.cost || s.steps > maxSubsets || s.outdated {
+	if s.steps += 1 + len(rows)/16; s.best != nil && cost+more*relationCost >= s.best.cost || s.steps > maxSubsets || s.outdated {
 		return
 	}
 	if empty := rows.first() < 0; more == 0 || empty {

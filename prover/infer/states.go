@@ -24,8 +24,8 @@ type round struct {
 var rounds = []round{
 	{100, 8, likely, explore.Probe},
 	{100, 40, plausible, explore.Short},
-	{400, 80, likely, explore.Deep},
-	{400, 160, possible, explore.Probe},
+	{200, 80, likely, explore.Deep},
+	{200, 120, possible, explore.Probe},
 }
 
 // sampleSize returns how many states a search deserves after so many guesses.
@@ -159,7 +159,12 @@ func (b *backward) guess(leaf *tactic.Leaf) (best *guess, witness int) {
 // lookFurther visits more states, once the guesses so far have earned that.
 func (b *backward) lookFurther() {
 	s := b.sample
-	if size := sampleSize(s.guesses); size > s.limit && s.grow(size) {
+	// While the sample is seldom wrong, it serves for longer.
+	doubt := s.guesses
+	if len(s.breaches) < 3 {
+		doubt /= 3
+	}
+	if size := sampleSize(doubt); size > s.limit && s.grow(size) {
 		b.dropBroken()
 	}
 	if s.guesses == farAfter {

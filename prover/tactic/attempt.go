@@ -142,7 +142,7 @@ func (a *Attempt) Refute(c *kernel.Conjecture) *Leaf {
 		}
 		refutation, leaf := a.refute(c, i, usual, a.Hasty, budget)
 		if refutation == nil && len(usual) < len(all) {
-			refutation, leaf.Fuller = a.refute(c, i, all, a.Hasty, reserveBudget)
+			refutation, leaf.Fuller = a.refute(c, i, all, a.Hasty, budget)
 		}
 		if !c.Settle(i, refutation) {
 			return leaf

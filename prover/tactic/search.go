@@ -15,7 +15,6 @@ import (
 const (
 	goalBudget     = 20000
 	hastyBudget    = 2000
-	reserveBudget  = 600
 	plainBudget    = 200 // of a first try without laws
 	lawBudget      = 600
 	totalityBudget = 600
