@@ -98,11 +98,11 @@ func (a *Ambiguity) Unwrap() error { return a.Fault }
 // Parse reads the tokens as one of the forms, with vars as the declared variables.
 // An error for no tokens at all has no place.
 func (g *Grammar) Parse(tokens []token.Token, vars map[string]*term.Term, forms ...Form) (Parse, error) {
-	switch {
+	switch limit := token.Affordable(MaxTokens, 2500); {
 	case len(tokens) == 0:
 		return Parse{}, diag.Errorf(diag.Pos{}, "a term is missing")
-	case len(tokens) > MaxTokens:
-		return Parse{}, diag.Errorf(tokens[0].Pos, "this statement has more tokens than the limit of %d", MaxTokens)
+	case len(tokens) > limit:
+		return Parse{}, diag.Errorf(tokens[0].Pos, "this statement has more tokens than the limit of %d", limit)
 	}
 	g.lock.Lock()
 	defer g.lock.Unlock()

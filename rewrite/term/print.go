@@ -98,7 +98,7 @@ type capture struct {
 }
 
 func (w *writer) write(t *Term, kindKnown bool) string {
-	w.open = -1
+	w.open, w.tasks = -1, make([]task, 0, min(2+8*t.Len(), 32))
 	w.addTerm(t, place{bound: MaxPrec, kindKnown: kindKnown})
 	for w.hasTasks() {
 		if w.Limit > 0 && w.out.Len() > w.Limit {

@@ -1,6 +1,7 @@
 package token
 
 import (
+	"runtime/debug"
 	"strings"
 	"unicode/utf8"
 
@@ -15,6 +16,11 @@ const (
 	MaxBytes  = 32 << 20
 	MaxTokens = 2_000_000
 )
+
+// Affordable lowers a limit on tokens to what fits in the Go runtime's memory limit, at so many bytes for each.
+func Affordable(limit int, bytesEach int64) int {
+	return int(min(int64(limit), debug.SetMemoryLimit(-1)/bytesEach))
+}
 
 // noBreakSpace counts as a space, since text that is pasted from a page is often indented with it.
 const noBreakSpace = "\u00a0"
@@ -40,13 +46,13 @@ func Scan(file string, src []byte) ([]Token, error) {
 
 // ScanText is Scan for decoded text that starts at pos.
 func ScanText(pos diag.Pos, text string) ([]Token, error) {
-	count := len(text) / 4
-	if len(text) > MaxTokens { // a guess could waste much memory
+	count, limit := len(text)/4, Affordable(MaxTokens, 400)
+	if len(text) > limit { // a guess could waste much memory
 		count = 0
 		_ = scan(pos, text, func(Token) { count++ }) // the second pass meets the same fault
 	}
-	if count > MaxTokens {
-		return nil, diag.Errorf(pos, "the file has more tokens than the limit of %d", MaxTokens)
+	if count > limit {
+		return nil, diag.Errorf(pos, "the file has more tokens than the limit of %d", limit)
 	}
 	tokens := make([]Token, 0, count)
 	err := scan(pos, text, func(t Token) { tokens = append(tokens, t) })
