@@ -51,7 +51,7 @@ func (s *Simplifier) term(t *term.Term) *term.Term {
 
 // call simplifies a call whose arguments are simplified.
 func (s *Simplifier) call(t *term.Term) *term.Term {
-	if s.spent++; s.spent > maxRewrites {
+	if s.spent += price(t); s.spent > maxRewrites {
 		return t
 	}
 	var result *term.Term
@@ -75,6 +75,14 @@ func (s *Simplifier) call(t *term.Term) *term.Term {
 		return s.recall(t)
 	}
 	return s.term(result)
+}
+
+// price is what a call counts for. A large one takes longer, and equations that never end may grow it at each step.
+func price(call *term.Term) int {
+	const subtermsPerRewrite = 128
+	size := 0
+	call.Any(func(*term.Term) bool { size++; return size > maxRewrites*subtermsPerRewrite })
+	return 1 + size/subtermsPerRewrite
 }
 
 // recall returns what the facts say that a call is equal to, or the call.
