@@ -35,7 +35,7 @@ type Prover func(context.Context, *model.Claim) bool
 // prove, which may be nil, gets the critical pairs that no cheaper test settles.
 func Check(ctx context.Context, block *model.Block, prove Prover) Report {
 	c := newChecker(ctx, block, prove)
-	for _, check := range []func(){c.checkLaws, c.checkTermination, c.checkMemberships, c.checkConfluence, c.checkSorts, c.checkCoverage, c.checkRules} {
+	for _, check := range []func(){c.checkLaws, c.checkTermination, c.checkMemberships, c.checkConfluence, c.checkSorts, c.checkParameters, c.checkCoverage, c.checkRules} {
 		// Later checks evaluate terms, which is pointless once the equations loop or disagree.
 		if c.report.Errors.Err() == nil && ctx.Err() == nil {
 			check()

@@ -94,3 +94,23 @@ func (c *checker) hasSign(t *term.Term, sort *term.Sort, guard term.Condition) b
 	}
 	return true
 }
+
+// checkParameters lists where a view could make a parameter's elements terms of the module's own
+// constructors, which proofs take them to differ from.
+func (c *checker) checkParameters() {
+	for _, kind := range c.Kinds {
+		for _, parameter := range kind.Sorts {
+			if !parameter.Parameter {
+				continue
+			}
+			for _, f := range c.Constructors(kind.Top()) {
+				for _, d := range f.Decls {
+					if f.Special == "" && !d.Generic && !parameter.Leq(d.Result) {
+						c.assume(diag.Warningf(d.Pos, "a view could map %v to %v, and so make %v one of its elements", parameter, d.Result, f).
+							WithHint("put the elements inside a constructor, in place of a subsort"), "no view maps %v to %v", parameter, d.Result)
+					}
+				}
+			}
+		}
+	}
+}

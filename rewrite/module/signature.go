@@ -43,6 +43,8 @@ type builder struct {
 	sig    *term.Signature
 	decls  [][]declared // by Symbol.Index, and then as Symbol.Decls; polymorphic instances have one
 	faults diag.List
+
+	generic map[*unit]bool // those that are or import a theory
 }
 
 type declared struct {
@@ -58,7 +60,12 @@ func declareAll(units []*unit, words vocabulary) (*builder, diag.List) {
 	if failure != nil {
 		return nil, failure
 	}
-	b := &builder{sig: sig}
+	b := &builder{sig: sig, generic: map[*unit]bool{}}
+	for _, u := range units {
+		if u.theory || slices.ContainsFunc(u.imports, func(imported *unit) bool { return b.generic[imported] }) {
+			b.generic[u] = true
+		}
+	}
 	var polymorphs []declared
 	for _, d := range ops {
 		if d.poly {
@@ -93,7 +100,7 @@ func (b *builder) declare(d declared, kind *term.Kind) {
 		}
 	}
 	n := d.arity()
-	decl := term.Decl{Args: sorts[:n:n], Result: sorts[n], Ctor: d.ctor, Pos: d.pos, Origin: d.unit.name, Predefined: d.unit.predefined}
+	decl := term.Decl{Args: sorts[:n:n], Result: sorts[n], Ctor: d.ctor, Pos: d.pos, Origin: d.unit.name, Predefined: d.unit.predefined, Generic: b.generic[d.unit]}
 	attributes := d.attributes
 	if problem := axiomProblem(d.op, sorts); problem != "" {
 		b.faults = append(b.faults, diag.Errorf(d.pos, "%s %s", d.name, problem))

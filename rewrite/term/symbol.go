@@ -29,6 +29,7 @@ type Decl struct {
 	Origin string // the module that declares it, without arguments: "NAT", "SET", "CLOUD"
 
 	Predefined bool // Origin is one of the predefined modules
+	Generic    bool // Origin has a parameter, or is a theory
 }
 
 // Attributes are what all declarations of a Symbol share.
