@@ -18,6 +18,7 @@ type blockCheck struct {
 	*checker
 	*model.Block
 	instances []*instance
+	loopless  chan struct{} // closed once the equations have shown no loop, on which a proof could not be stopped
 
 	// Each job has findings of its own, so that their order does not depend on timing.
 	specification, imports, vacuity findings
@@ -32,7 +33,7 @@ type outcome struct {
 }
 
 func (c *checker) newBlockCheck(block *model.Block) *blockCheck {
-	b := &blockCheck{checker: c, Block: block, groups: make([]findings, len(block.Plan))}
+	b := &blockCheck{checker: c, Block: block, loopless: make(chan struct{}), groups: make([]findings, len(block.Plan))}
 	for i, system := range block.Instances() {
 		b.instances = append(b.instances, newInstance(block, i, system))
 	}
@@ -67,6 +68,10 @@ func (b *blockCheck) run(ctx context.Context) {
 	})
 	for i, group := range b.Plan {
 		jobs.Go(func() {
+			select {
+			case <-b.loopless:
+			case <-specified:
+			}
 			b.runGroup(proving, group, &b.groups[i])
 			if <-specified; b.options.Settled != nil && proving.Err() == nil && b.groups[i].faults.Err() == nil {
 				for _, claim := range group.Claims {

@@ -3,6 +3,7 @@ package prover
 import (
 	"context"
 	"fmt"
+	"sync"
 	"time"
 
 	"reprove/diag"
@@ -22,6 +23,7 @@ func (b *blockCheck) checkSpecification(ctx context.Context, j job) error {
 		}
 		return proved
 	}
+	loopless := sync.OnceFunc(func() { close(b.loopless) })
 	// The value of a param is an equation like any other.
 	for _, in := range b.instances {
 		block := *b.Block
@@ -29,7 +31,7 @@ func (b *blockCheck) checkSpecification(ctx context.Context, j job) error {
 		deadline := time.Now().Add(max(b.options.Timeout, DefaultTimeout/4)) // for all critical pairs together
 		report := obligation.Check(ctx, &block, func(ctx context.Context, claim *model.Claim) bool {
 			return time.Now().Before(deadline) && holds(ctx, claim, in)
-		})
+		}, loopless)
 		j.faults, j.assumptions = append(j.faults, report.Errors...), append(j.assumptions, report.Assumptions...)
 		if j.faults.Err() != nil {
 			return missing

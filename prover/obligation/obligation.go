@@ -33,9 +33,13 @@ type Prover func(context.Context, *model.Claim) bool
 
 // Check examines the rules of a block, and the equations that its system and claims can reach.
 // prove, which may be nil, gets the critical pairs that no cheaper test settles.
-func Check(ctx context.Context, block *model.Block, prove Prover) Report {
+// loopless is called once the equations have shown no loop, and others may start to evaluate them.
+func Check(ctx context.Context, block *model.Block, prove Prover, loopless func()) Report {
 	c := newChecker(ctx, block, prove)
-	for _, check := range []func(){c.checkLaws, c.checkTermination, c.checkMemberships, c.checkConfluence, c.checkSorts, c.checkParameters, c.checkCoverage, c.checkRules} {
+	for _, check := range []func(){
+		c.checkLaws, c.checkTermination, c.checkMemberships, loopless,
+		c.checkConfluence, c.checkSorts, c.checkParameters, c.checkCoverage, c.checkRules,
+	} {
 		// Later checks evaluate terms, which is pointless once the equations loop or disagree.
 		if c.report.Errors.Err() == nil && ctx.Err() == nil {
 			check()

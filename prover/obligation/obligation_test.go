@@ -40,7 +40,7 @@ func checkAll(ctx context.Context, block *model.Block) Report {
 			block.Claims = append(block.Claims, &model.Claim{Pattern: eq.Left})
 		}
 	}
-	return Check(ctx, block, nil)
+	return Check(ctx, block, nil, func() {})
 }
 
 // TestMarkedLines expects a finding on just the lines that end in a comment such as `--- error: TEXT`.
@@ -100,7 +100,7 @@ func TestOrdinarySpecificationsNeedNoAssumption(t *testing.T) {
 				t.Fatal(problems)
 			}
 			for _, block := range file.Blocks {
-				report := Check(t.Context(), block, nil)
+				report := Check(t.Context(), block, nil, func() {})
 				if report.Errors.Err() != nil || report.Assumptions != nil {
 					t.Errorf("%s: %s: %v", path, block.Name, report)
 				}
@@ -112,7 +112,7 @@ func TestOrdinarySpecificationsNeedNoAssumption(t *testing.T) {
 func BenchmarkVoucher(b *testing.B) {
 	block := load(b, "../../proofs/voucher/lemmas.proof", os.ReadFile)[0]
 	for b.Loop() {
-		Check(b.Context(), block, nil)
+		Check(b.Context(), block, nil, func() {})
 	}
 }
 
@@ -127,7 +127,7 @@ func BenchmarkTable(b *testing.B) {
 		checkAll(b.Context(), block)
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			for b.Loop() {
-				Check(b.Context(), block, nil)
+				Check(b.Context(), block, nil, func() {})
 			}
 		})
 	}

@@ -121,7 +121,7 @@ func (r *trial) run(states int, limit time.Duration, work func()) {
 
 // wrong fails the test, unless the specification breaks what proofs take for granted, and is told so.
 func (r *trial) wrong(format string, args ...any) {
-	report := obligation.Check(r.Context(), r.Block, nil)
+	report := obligation.Check(r.Context(), r.Block, nil, func() {})
 	doubted := slices.ContainsFunc(report.Assumptions, func(a string) bool { return !strings.HasPrefix(a, "sort-decreasingness") })
 	if report.Errors.Err() != nil || doubted {
 		r.add("disagreements on equations that are reported as faulty or doubtful")
