@@ -4,8 +4,10 @@
 package diag
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -16,6 +18,26 @@ type Pos struct {
 }
 
 func (p Pos) String() string { return fmt.Sprintf("%s:%d:%d", p.File, p.Line, p.Column) }
+
+// StartOf returns the first place of a file.
+func StartOf(file string) Pos { return Pos{File: file, Line: 1, Column: 1} }
+
+// IsZero reports whether p is no place, as of something that the user did not write.
+func (p Pos) IsZero() bool { return p.Line == 0 }
+
+// StartOfLine returns the first place of p's line.
+func (p Pos) StartOfLine() Pos { return Pos{File: p.File, Line: p.Line, Column: 1} }
+
+// Compare orders two places of one file.
+func (p Pos) Compare(q Pos) int { return cmp.Or(p.Line-q.Line, p.Column-q.Column) }
+
+// Before reports whether p comes before q, in one file.
+func (p Pos) Before(q Pos) bool { return p.Compare(q) < 0 }
+
+// Within reports whether p lies from first to last, or is one of them.
+func (p Pos) Within(first, last Pos) bool {
+	return p.File == first.File && !p.Before(first) && !last.Before(p)
+}
 
 // An Error is one fault, or with Warning set, one doubt.
 type Error struct {
@@ -30,6 +52,9 @@ func Errorf(pos Pos, format string, args ...any) *Error {
 	return &Error{Pos: pos, Msg: fmt.Sprintf(format, args...)}
 }
 
+// Unplacedf returns an error that has no place.
+func Unplacedf(format string, args ...any) *Error { return Errorf(Pos{}, format, args...) }
+
 // Warningf returns a warning at pos.
 func Warningf(pos Pos, format string, args ...any) *Error {
 	return &Error{Pos: pos, Msg: fmt.Sprintf(format, args...), Warning: true}
@@ -42,7 +67,7 @@ func (e *Error) WithHint(format string, args ...any) *Error {
 }
 
 func (e *Error) Error() string {
-	if e.Pos.Line == 0 {
+	if e.Pos.IsZero() {
 		return e.Msg
 	}
 	return e.Pos.String() + ": " + e.Msg
@@ -61,10 +86,8 @@ func (l List) Error() string {
 
 // Err returns the list if it holds anything worse than a warning, and nil otherwise.
 func (l List) Err() error {
-	for _, e := range l {
-		if !e.Warning {
-			return l
-		}
+	if slices.ContainsFunc(l, func(e *Error) bool { return !e.Warning }) {
+		return l
 	}
 	return nil
 }

@@ -59,7 +59,7 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 
 // statementUpTo returns the words of the statement on this line up to pos, and apart from them the one being typed.
 func (s *snapshot) statementUpTo(pos diag.Pos) (before []string, typed token.Token) {
-	start := diag.Pos{File: pos.File, Line: pos.Line, Column: 1}
+	start := pos.StartOfLine()
 	tokens, _ := token.ScanText(start, s.text(span{start, pos}))
 	for _, t := range tokens {
 		switch {

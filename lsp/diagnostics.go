@@ -30,7 +30,7 @@ func (c *check) diagnostics() fileDiagnostics {
 		}
 		at := fault.Pos
 		if !c.files.wasRead(at.File) {
-			at = diag.Pos{File: c.path, Line: 1, Column: 1}
+			at = diag.StartOf(c.path)
 		}
 		where := spanOf(c.files.tokenAt(at))
 		all.add(at.File, c.diagnostic(where, severity, message))

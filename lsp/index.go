@@ -132,7 +132,7 @@ func (x *index) declared(decls []syntax.Decl) (entities []entity) {
 			add(variableKind, decl.Vars.Names...)
 		case decl.Statement != nil && decl.Statement.Label != "":
 			if i := token.Index(decl.Tokens, decl.Statement.Label); i >= 0 {
-				add(labelKind, syntax.Name{Text: decl.Statement.Label, Pos: decl.Tokens[i].Pos})
+				add(labelKind, syntax.NameOf(decl.Tokens[i]))
 			}
 		}
 	}
@@ -162,7 +162,7 @@ func (x *index) placeOf(v *prover.Verdict) span {
 // loadOf returns the path in the document's line that loads a file, or else in its first load line.
 func (x *index) loadOf(file string) span {
 	if len(x.loads) == 0 {
-		return nameSpan("", diag.Pos{File: x.path, Line: 1, Column: 1})
+		return nameSpan("", diag.StartOf(x.path))
 	}
 	load := x.loads[max(0, slices.IndexFunc(x.loads, func(load *syntax.Load) bool {
 		path, _, _ := x.loader.Locate(load)

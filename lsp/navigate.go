@@ -31,7 +31,7 @@ func (s *server) wordAt(params protocol.TextDocumentPositionParams) (*check, tok
 	}
 	if mark := strings.LastIndexAny(word.Text, ":."); mark > 0 && len(c.index().meanings(word)) == 0 {
 		name, rest := word.Cut(mark)
-		if _, word = rest.Cut(1); word.Text == "" || precedes(pos, word.Pos) {
+		if _, word = rest.Cut(1); word.Text == "" || pos.Before(word.Pos) {
 			word = name
 		}
 	}
@@ -112,7 +112,7 @@ func (s *server) Definition(_ context.Context, params *protocol.DefinitionParams
 			continue
 		}
 		if file, _, err := c.index().loader.Locate(load); err == nil {
-			return append(locations, c.files.location(nameSpan("", diag.Pos{File: file, Line: 1, Column: 1}))), nil
+			return append(locations, c.files.location(nameSpan("", diag.StartOf(file)))), nil
 		}
 	}
 	for _, e := range c.index().meanings(word) {

@@ -15,7 +15,7 @@ func (x *index) visible(pos diag.Pos) (entities []entity) {
 	// Outside all items, as in a command, the last one before is the current one.
 	var current *item
 	for _, it := range x.own() {
-		if !precedes(pos, it.whole.from) {
+		if !pos.Before(it.whole.from) {
 			current = it
 		}
 	}

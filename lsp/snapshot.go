@@ -3,7 +3,6 @@ package lsp
 import (
 	"errors"
 	"os"
-	"strings"
 	"sync"
 
 	"reprove/rewrite/module"
@@ -40,7 +39,7 @@ func (s *snapshot) file(path string) *file {
 			}
 			f.source, f.err = readRegular(path)
 		}
-		f.lines = strings.Split(token.Decode(f.source), "\n")
+		f.lines = token.Lines(f.source)
 		f.tokens = sync.OnceValue(func() []token.Token {
 			tokens, _ := token.Scan(path, f.source) // loading reports the fault
 			return tokens

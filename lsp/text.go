@@ -17,7 +17,7 @@ import (
 
 func (s *snapshot) line(path string, number int) string {
 	if lines := s.file(path).lines; number >= 1 && number <= len(lines) {
-		return strings.TrimSuffix(lines[number-1], "\r")
+		return lines[number-1]
 	}
 	return ""
 }
@@ -28,11 +28,7 @@ type span struct{ from, to diag.Pos }
 func spanOf(tokens ...token.Token) span { return span{tokens[0].Pos, tokens[len(tokens)-1].End()} }
 
 // holds counts the end in, since that is where the cursor is after typing a word.
-func (s span) holds(pos diag.Pos) bool {
-	return pos.File == s.from.File && !precedes(pos, s.from) && !precedes(s.to, pos)
-}
-
-func precedes(a, b diag.Pos) bool { return a.Line < b.Line || a.Line == b.Line && a.Column < b.Column }
+func (s span) holds(pos diag.Pos) bool { return pos.Within(s.from, s.to) }
 
 // position counts from 0, and in UTF-16 units, where a diag.Pos counts from 1 in characters.
 func (s *snapshot) position(pos diag.Pos) protocol.Position {
@@ -58,7 +54,7 @@ func (s *snapshot) location(span span) protocol.Location {
 // tokenAt returns the token that holds pos, or else the one that ends there, or else an empty one.
 func (s *snapshot) tokenAt(pos diag.Pos) token.Token {
 	tokens := s.file(pos.File).tokens()
-	if i := sort.Search(len(tokens), func(i int) bool { return precedes(pos, tokens[i].Pos) }) - 1; i >= 0 && spanOf(tokens[i]).holds(pos) {
+	if i := sort.Search(len(tokens), func(i int) bool { return pos.Before(tokens[i].Pos) }) - 1; i >= 0 && spanOf(tokens[i]).holds(pos) {
 		return tokens[i]
 	}
 	return token.Token{Pos: pos}
@@ -67,7 +63,7 @@ func (s *snapshot) tokenAt(pos diag.Pos) token.Token {
 // tokenAfter returns the first token that ends after pos, or else an empty one.
 func (s *snapshot) tokenAfter(pos diag.Pos) token.Token {
 	tokens := s.file(pos.File).tokens()
-	if i := sort.Search(len(tokens), func(i int) bool { return precedes(pos, tokens[i].End()) }); i < len(tokens) {
+	if i := sort.Search(len(tokens), func(i int) bool { return pos.Before(tokens[i].End()) }); i < len(tokens) {
 		return tokens[i]
 	}
 	return token.Token{Pos: pos}
@@ -96,7 +92,7 @@ func (s *snapshot) text(of span) string {
 
 // commentAbove returns the words of the comment lines just above a statement that starts its line.
 func (s *snapshot) commentAbove(pos diag.Pos) (comment string) {
-	if strings.TrimSpace(s.text(span{diag.Pos{File: pos.File, Line: pos.Line, Column: 1}, pos})) != "" {
+	if strings.TrimSpace(s.text(span{pos.StartOfLine(), pos})) != "" {
 		return ""
 	}
 	for number := pos.Line - 1; ; number-- {

@@ -37,10 +37,7 @@ func (c *checker) newBlockCheck(block *model.Block) *blockCheck {
 	for i, system := range block.Instances() {
 		b.instances = append(b.instances, newInstance(block, i, system))
 	}
-	for _, imported := range block.Imported {
-		c.outcomes[imported.Claim] = &outcome{settled: make(chan struct{})}
-	}
-	for _, claim := range block.Claims {
+	for _, claim := range block.AllClaims() {
 		c.outcomes[claim] = &outcome{settled: make(chan struct{})}
 	}
 	c.pool.progress.Total += len(block.Claims)
@@ -92,7 +89,7 @@ func (b *blockCheck) runGroup(ctx context.Context, group *model.Group, found *fi
 		<-b.outcomes[lemma].settled
 	}
 	if !b.skipped[group] {
-		b.job(ctx, strings.Join(names(group.Claims), " "), found, func(ctx context.Context, j job) error {
+		b.job(ctx, strings.Join(model.Names(group.Claims), " "), found, func(ctx context.Context, j job) error {
 			return b.settleGroup(ctx, j, group)
 		})
 	}
@@ -134,12 +131,4 @@ func (b *blockCheck) findings() findings {
 		all.steps = append(all.steps, found.steps...)
 	}
 	return all
-}
-
-func names(claims []*model.Claim) []string {
-	var names []string
-	for _, claim := range claims {
-		names = append(names, claim.Name)
-	}
-	return names
 }

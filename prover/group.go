@@ -120,7 +120,7 @@ func (b *blockCheck) noteUnusedLemmas(group *model.Group) {
 		}
 		used = append(used, b.outcomes[claim].verdict.Uses...)
 	}
-	unused := slices.DeleteFunc(names(group.Lemmas), func(name string) bool { return slices.Contains(used, name) })
+	unused := slices.DeleteFunc(model.Names(group.Lemmas), func(name string) bool { return slices.Contains(used, name) })
 	for _, claim := range group.Claims {
 		b.outcomes[claim].verdict.Unused = unused
 	}

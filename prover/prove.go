@@ -174,7 +174,7 @@ func (a *attempt) acceptProved(theorems ...*kernel.Theorem) {
 
 // verdictOf reads a verdict off a theorem.
 func verdictOf(theorem *kernel.Theorem) Verdict {
-	v := Verdict{Status: Proved, Theorem: theorem, Uses: statedNames(theorem.Uses()), RestsOn: names(theorem.Assumed())}
+	v := Verdict{Status: Proved, Theorem: theorem, Uses: statedNames(theorem.Uses()), RestsOn: model.Names(theorem.Assumed())}
 	if restsOnTrust(theorem) {
 		v.Status = Assumed
 	} else if claim := theorem.Claim(); claim.Chance != nil && claim.Kind != model.Probability {
@@ -185,7 +185,7 @@ func verdictOf(theorem *kernel.Theorem) Verdict {
 
 // statedNames returns the names of those claims that the user stated, in the order of the file.
 func statedNames(claims []*model.Claim) []string {
-	stated := slices.DeleteFunc(slices.Clone(claims), func(c *model.Claim) bool { return c.Pos.Line == 0 })
+	stated := slices.DeleteFunc(slices.Clone(claims), (*model.Claim).IsInferred)
 	slices.SortStableFunc(stated, func(a, b *model.Claim) int { return a.Pos.Line - b.Pos.Line })
-	return names(stated)
+	return model.Names(stated)
 }

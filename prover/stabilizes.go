@@ -23,7 +23,7 @@ const (
 // stabilize settles a stabilizes claim by stage graphs. The block's invariants come in only if it stays open without.
 func (a *attempt) stabilize(ctx context.Context, claim *model.Claim) error {
 	invariants := slices.DeleteFunc(slices.Clone(a.lemmas), func(lemma *kernel.Theorem) bool {
-		return lemma.Claim().Kind != model.Safety || lemma.Claim().Pos.Line == 0
+		return lemma.Claim().Kind != model.Safety || lemma.Claim().IsInferred()
 	})
 	share := 0.9
 	if len(invariants) > 0 {

@@ -82,10 +82,7 @@ func (a *absence) proved(ctx context.Context, never *model.Claim) bool {
 	if proved, known := a.known[statement]; known || a.misses == maxMisses {
 		return proved
 	}
-	group := &model.Group{Claims: []*model.Claim{never}, Lemmas: slices.Clone(a.Claims)}
-	for _, imported := range a.Imported {
-		group.Lemmas = append(group.Lemmas, imported.Claim)
-	}
+	group := &model.Group{Claims: []*model.Claim{never}, Lemmas: a.AllClaims()}
 	a.known[statement] = !slices.ContainsFunc(a.instances, func(in *instance) bool {
 		attempt := a.newAttempt(a.job, in, group).aside(never, model.Auto)
 		attempt.lemmas = slices.DeleteFunc(attempt.lemmas, restsOnTrust)

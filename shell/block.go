@@ -84,21 +84,21 @@ func (sh *Shell) state(ctx context.Context, statement string) error {
 	if err := sh.accept(old.edited(edits...)); err != nil || old.claim == nil {
 		return err
 	}
-	d, group := sh.draft, *sh.draft.groupOf(sh.draft.claim)
-	added := slices.DeleteFunc(slices.Clone(d.block.Claims), func(c *model.Claim) bool { return claimNamed(old.block.Claims, c.Name) != nil })
+	d, group := sh.draft, *sh.draft.block.GroupOf(sh.draft.claim)
+	added := slices.DeleteFunc(slices.Clone(d.block.Claims), func(c *model.Claim) bool { return model.Find(old.block.Claims, c.Name) != nil })
 	if group.Explicit && len(added) > 0 {
 		group.Lemmas = slices.Concat(group.Lemmas, added)
 		if err := sh.regroup(&group, old); err != nil {
 			return err
 		}
 	}
-	return sh.progress(ctx, namesOf(added)...)
+	return sh.progress(ctx, model.Names(added)...)
 }
 
 // among returns the claims that some words name.
 func among(claims []*model.Claim, words []string) (named []*model.Claim) {
 	for _, word := range words {
-		if claim := claimNamed(claims, word); claim != nil {
+		if claim := model.Find(claims, word); claim != nil {
 			named = append(named, claim)
 		}
 	}

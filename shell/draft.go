@@ -65,77 +65,47 @@ func (d *draft) with(text []byte) (*draft, diag.List) {
 		}
 	}
 	if d.claim != nil && next.block != nil {
-		next.claim = claimNamed(next.block.Claims, d.claim.Name)
+		next.claim = model.Find(next.block.Claims, d.claim.Name)
 	}
 	return next, faults
 }
 
 // edited returns the next version, with edits that are in any order and do not overlap.
 func (d *draft) edited(edits ...annotate.Edit) (*draft, diag.List) {
-	slices.SortStableFunc(edits, func(a, b annotate.Edit) int { return compare(a.From, b.From) })
+	slices.SortStableFunc(edits, func(a, b annotate.Edit) int { return a.From.Compare(b.From) })
 	return d.with(annotate.Apply(d.text, edits))
-}
-
-func compare(a, b diag.Pos) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) }
-
-func claimNamed(claims []*model.Claim, name string) *model.Claim {
-	if i := slices.IndexFunc(claims, func(c *model.Claim) bool { return c.Name == name }); i >= 0 {
-		return claims[i]
-	}
-	return nil
 }
 
 // claimNames returns the names of the claims and imported lemmas of all blocks. The draft may be nil.
 func (d *draft) claimNames() (names []string) {
 	if d != nil {
 		for _, block := range d.blocks {
-			names = append(names, namesOf(usableIn(block))...)
+			names = append(names, model.Names(block.AllClaims())...)
 		}
 	}
 	return names
 }
 
-func usableIn(block *model.Block) []*model.Claim {
-	claims := slices.Clone(block.Claims)
-	for _, imported := range block.Imported {
-		claims = append(claims, imported.Claim)
+// after returns the edit that adds a statement after a place, indented as the block's first claim is.
+func (d *draft) after(last diag.Pos, statement string) annotate.Edit {
+	layout, indent := annotate.LayoutOf(d.text), ""
+	if i := slices.IndexFunc(d.block.Claims, func(c *model.Claim) bool { return d.block.Holds(c.Pos) }); i >= 0 {
+		indent = layout.Indent(d.block.Claims[i].Pos.Line)
 	}
-	return claims
-}
-
-// groupOf returns the group that settles a claim of the block, or nil for an imported one.
-func (d *draft) groupOf(claim *model.Claim) *model.Group {
-	if i := slices.IndexFunc(d.block.Plan, func(g *model.Group) bool { return slices.Contains(g.Claims, claim) }); i >= 0 {
-		return d.block.Plan[i]
-	}
-	return nil
-}
-
-// holds reports whether a place is inside the text of the block.
-func (d *draft) holds(pos diag.Pos) bool {
-	return pos.File == d.path && compare(d.block.Pos, pos) <= 0 && compare(pos, d.block.End) <= 0
-}
-
-// indent returns the blanks before the block's statements.
-func (d *draft) indent() string {
-	if i := slices.IndexFunc(d.block.Claims, func(c *model.Claim) bool { return d.holds(c.Pos) }); i >= 0 {
-		line := strings.Split(token.Decode(d.text), "\n")[d.block.Claims[i].Pos.Line-1]
-		return cmp.Or(line[:len(line)-len(strings.TrimLeft(line, " \t"))], "  ")
-	}
-	return "  "
+	return layout.After(last, cmp.Or(indent, "  "), statement)
 }
 
 // insertion puts a statement before the claims that are being proved, or else at the end of the block.
 func (d *draft) insertion(statement string) annotate.Edit {
 	next := d.block.End
 	if d.claim != nil {
-		next = slices.MinFunc(d.groupOf(d.claim).Claims, func(a, b *model.Claim) int { return compare(a.Pos, b.Pos) }).Pos
+		next = slices.MinFunc(d.block.GroupOf(d.claim).Claims, func(a, b *model.Claim) int { return a.Pos.Compare(b.Pos) }).Pos
 	}
 	tokens, _ := token.Scan(d.path, d.text) // it has loaded
-	i, _ := slices.BinarySearchFunc(tokens, next, func(t token.Token, pos diag.Pos) int { return compare(t.Pos, pos) })
+	i, _ := slices.BinarySearchFunc(tokens, next, func(t token.Token, pos diag.Pos) int { return t.Pos.Compare(pos) })
 	last := tokens[i-1].End()
 	last.Column--
-	return annotate.After(d.text, last, d.indent(), statement)
+	return d.after(last, statement)
 }
 
 // settling returns the edits that make a line settle some claims, in place of the lines that did.
@@ -143,15 +113,15 @@ func (d *draft) insertion(statement string) annotate.Edit {
 func (d *draft) settling(line string, claims, lemmas []*model.Claim) (edits []annotate.Edit) {
 	var last diag.Pos
 	for _, claim := range slices.Concat(claims, lemmas) {
-		if group := d.groupOf(claim); group != nil && d.holds(claim.End) {
-			last = slices.MaxFunc([]diag.Pos{last, claim.End, group.End}, compare)
+		if group := d.block.GroupOf(claim); group != nil && d.block.Holds(claim.End) {
+			last = slices.MaxFunc([]diag.Pos{last, claim.End, group.End}, diag.Pos.Compare)
 		}
 	}
 	placed := false
 	for _, group := range d.block.Plan {
 		rest := *group
 		rest.Claims = slices.DeleteFunc(slices.Clone(group.Claims), func(c *model.Claim) bool { return slices.Contains(claims, c) })
-		if len(rest.Claims) == len(group.Claims) || !d.holds(group.Pos) {
+		if len(rest.Claims) == len(group.Claims) || !d.block.Holds(group.Pos) {
 			continue
 		}
 		text := ""
@@ -160,17 +130,17 @@ func (d *draft) settling(line string, claims, lemmas []*model.Claim) (edits []an
 		} else if group.End == last {
 			text, placed = line, true
 		}
-		edits = append(edits, annotate.Instead(d.text, group.Pos, group.End, text))
+		edits = append(edits, annotate.LayoutOf(d.text).Instead(group.Pos, group.End, text))
 	}
 	if !placed {
-		edits = append(edits, annotate.After(d.text, last, d.indent(), line))
+		edits = append(edits, d.after(last, line))
 	}
 	return edits
 }
 
 // blockText returns the lines of the block.
 func (d *draft) blockText() string {
-	return strings.Join(strings.Split(token.Decode(d.text), "\n")[d.block.Pos.Line-1:d.block.End.Line], "\n")
+	return strings.Join(token.Lines(d.text)[d.block.Pos.Line-1:d.block.End.Line], "\n")
 }
 
 // rebased changes the load lines of a text, which work from one folder, to work from another.

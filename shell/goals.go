@@ -48,7 +48,7 @@ func (sh *Shell) attempt(ctx context.Context, more ...string) (*prover.Report, e
 		return nil, err
 	}
 	d, options := sh.draft, sh.Options
-	names := append(more, namesOf(d.groupOf(d.claim).Claims)...)
+	names := append(more, model.Names(d.block.GroupOf(d.claim).Claims)...)
 	options.Survey = true
 	options.Only = func(block *model.Block, claim *model.Claim) bool {
 		return block.Pos == d.block.Pos && slices.Contains(names, claim.Name)
@@ -70,7 +70,7 @@ func (sh *Shell) progress(ctx context.Context, more ...string) error {
 }
 
 func (sh *Shell) standing(result *prover.Report) {
-	sh.printf("%s\n", script.NewScope(sh.draft.block).ProveLine(sh.draft.groupOf(sh.draft.claim)))
+	sh.printf("%s\n", script.NewScope(sh.draft.block).ProveLine(sh.draft.block.GroupOf(sh.draft.claim)))
 	sh.print.Statuses(result.Verdicts)
 	for _, v := range result.Verdicts {
 		sh.print.Unfinished(v)
@@ -90,13 +90,13 @@ func (sh *Shell) open(ctx context.Context, name string) error {
 			}
 		}
 	}
-	if d.claim == nil || !d.holds(d.claim.Pos) {
-		return diag.Errorf(diag.Pos{}, "%s states no claim %s", d.path, name).Suggest(name, d.claimNames())
+	if d.claim == nil || !d.block.Holds(d.claim.Pos) {
+		return diag.Unplacedf("%s states no claim %s", d.path, name).Suggest(name, d.claimNames())
 	}
 	sh.draft, sh.suggestion = d, nil
 	sh.printf("%s\n", d.claim.Text)
 	// Inference would give the proof away.
-	if group := *d.groupOf(d.claim); group.Method == model.Auto && !group.Assume && takesTactics(d.claim) {
+	if group := *d.block.GroupOf(d.claim); group.Method == model.Auto && !group.Assume && takesTactics(d.claim) {
 		if group.Method = model.Induction; d.claim.Kind == model.Equation {
 			group.Method = model.Simplify
 		}

@@ -126,7 +126,7 @@ func (sh *Shell) dispatch(ctx context.Context) error {
 	case slices.Contains(maudeCommands(), word):
 		return sh.Maude.Text(ctx, script.Input, []byte(sh.input))
 	}
-	return diag.Errorf(diag.Pos{}, "no command %s", word).WithHint("`help` lists the commands").Suggest(word, firstWords())
+	return diag.Unplacedf("no command %s", word).WithHint("`help` lists the commands").Suggest(word, firstWords())
 }
 
 // complain prints faults, which may quote the input or the text of a draft.
@@ -201,17 +201,10 @@ func (sh *Shell) load(ctx context.Context, path string) error {
 	for range sh.Maude.Loader.File(path) { // which defines its modules, and runs no command
 	}
 	for _, block := range d.blocks {
-		sh.printf("proof %s of %s: %s\n", block.Name, block.Module.Name, strings.Join(namesOf(block.Claims), " "))
+		sh.printf("proof %s of %s: %s\n", block.Name, block.Module.Name, strings.Join(model.Names(block.Claims), " "))
 	}
 	if d.block == nil {
 		return nil
 	}
 	return sh.Maude.Text(ctx, script.Input, []byte("select "+d.block.Module.Name+" ."))
-}
-
-func namesOf(claims []*model.Claim) (names []string) {
-	for _, claim := range claims {
-		names = append(names, claim.Name)
-	}
-	return names
 }

@@ -21,7 +21,7 @@ func (sh *Shell) change(tactic func(*draft, *model.Group) error) error {
 	if !takesTactics(d.claim) {
 		return fmt.Errorf("%s has a method of its own, and takes no tactics", d.claim.Name)
 	}
-	group := *d.groupOf(d.claim)
+	group := *d.block.GroupOf(d.claim)
 	group.Assume = false
 	if err := tactic(d, &group); err != nil {
 		return err
@@ -69,7 +69,7 @@ func (sh *Shell) manualStep(ctx context.Context, _ string) error {
 
 func (sh *Shell) using(ctx context.Context, names string) error {
 	return sh.apply(ctx, func(d *draft, g *model.Group) (err error) {
-		g.Lemmas, err = d.lookUp(usableIn(d.block), names)
+		g.Lemmas, err = d.lookUp(d.block.AllClaims(), names)
 		g.Explicit = names != ""
 		return err
 	})
@@ -84,8 +84,8 @@ func joining(names string) func(*draft, *model.Group) error {
 	return func(d *draft, g *model.Group) error {
 		claims, err := d.lookUp(d.block.Claims, names)
 		for _, claim := range claims {
-			if g.Claims = appendNew(g.Claims, claim); d.groupOf(claim).Explicit {
-				g.Lemmas = appendNew(g.Lemmas, d.groupOf(claim).Lemmas...)
+			if g.Claims = appendNew(g.Claims, claim); d.block.GroupOf(claim).Explicit {
+				g.Lemmas = appendNew(g.Lemmas, d.block.GroupOf(claim).Lemmas...)
 			}
 		}
 		g.Lemmas = slices.DeleteFunc(slices.Clone(g.Lemmas), func(c *model.Claim) bool { return slices.Contains(g.Claims, c) })
@@ -99,8 +99,8 @@ func appendNew(claims []*model.Claim, more ...*model.Claim) []*model.Claim {
 
 func (d *draft) lookUp(claims []*model.Claim, names string) ([]*model.Claim, error) {
 	for name := range strings.FieldsSeq(names) {
-		if claimNamed(claims, name) == nil {
-			return nil, diag.Errorf(diag.Pos{}, "no claim %s in proof %s", name, d.block.Name).Suggest(name, namesOf(claims))
+		if model.Find(claims, name) == nil {
+			return nil, diag.Unplacedf("no claim %s in proof %s", name, d.block.Name).Suggest(name, model.Names(claims))
 		}
 	}
 	return among(claims, strings.Fields(names)), nil
@@ -148,7 +148,7 @@ func (sh *Shell) auto(ctx context.Context, _ string) error {
 	}
 	var added []string
 	for _, claim := range next.block.Claims {
-		if claimNamed(old.block.Claims, claim.Name) == nil {
+		if model.Find(old.block.Claims, claim.Name) == nil {
 			added = append(added, claim.Name)
 			sh.printf("%s\n", claim.Text)
 		}

@@ -67,5 +67,5 @@ func (f *explainFlags) run(cmd *cobra.Command, args []string) error {
 			return statusOf(&prover.Report{Verdicts: []*prover.Verdict{v}})
 		}
 	}
-	return diag.Errorf(diag.Pos{}, "no claim %s in %s", name, args[0]).Suggest(name, names)
+	return diag.Unplacedf("no claim %s in %s", name, args[0]).Suggest(name, names)
 }

@@ -25,7 +25,7 @@ func writeFiles(cmd *cobra.Command, dir string, files map[string][]byte, policy 
 		mode = os.O_EXCL
 		for _, name := range names {
 			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-				return (&diag.Error{Msg: filepath.Join(dir, name) + " exists"}).WithHint("%s", policy.refusalHint)
+				return diag.Unplacedf("%s exists", filepath.Join(dir, name)).WithHint("%s", policy.refusalHint)
 			}
 		}
 	}

@@ -38,7 +38,7 @@ func runNew(cmd *cobra.Command, args []string) error {
 	dir, name := filepath.Split(append(args, "starter")[0])
 	name = strings.TrimSuffix(strings.TrimSuffix(name, ".proof"), ".maude")
 	if !regexp.MustCompile(`^\pL[\pL\pN_-]*$`).MatchString(name) {
-		return (&diag.Error{Msg: fmt.Sprintf("%q cannot name a module", name)}).WithHint("start with a letter, and go on with letters, digits and hyphens")
+		return diag.Unplacedf("%q cannot name a module", name).WithHint("start with a letter, and go on with letters, digits and hyphens")
 	}
 	module := strings.ToUpper(strings.ReplaceAll(name, "_", "-"))
 	if _, _, predefined := prelude.Source(module); predefined {

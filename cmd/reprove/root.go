@@ -48,5 +48,5 @@ func withUsage(check cobra.PositionalArgs) cobra.PositionalArgs {
 
 // usageError reports a fault in the call, and points at the help.
 func usageError(cmd *cobra.Command, err error) error {
-	return (&diag.Error{Msg: err.Error()}).WithHint("see `%s --help`", cmd.CommandPath())
+	return diag.Unplacedf("%v", err).WithHint("see `%s --help`", cmd.CommandPath())
 }

@@ -4,13 +4,13 @@
 package annotate
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"reprove/diag"
 	"reprove/prover"
 	"reprove/prover/model"
-	"reprove/rewrite/token"
 )
 
 // An Edit puts Text in place of the characters from From up to, but not including, To.
@@ -21,7 +21,7 @@ type Edit struct {
 
 // Edits returns the changes to one file of a report, in order.
 func Edits(report *prover.Report, path string) (edits []Edit) {
-	lines := linesOf(report, path)
+	layout := LayoutOf(report.Sources[path])
 	verdicts := map[*model.Claim]*prover.Verdict{}
 	var blocks []*model.Block
 	for _, v := range report.Verdicts {
@@ -33,75 +33,45 @@ func Edits(report *prover.Report, path string) (edits []Edit) {
 		w := newWriter(block, verdicts)
 		for _, group := range block.Plan {
 			if group.Method == model.Auto && !group.Assume && isWrittenIn(block, group) {
-				edits = append(edits, w.edits(group, lines)...)
+				edits = append(edits, w.edits(group, layout)...)
 			}
 		}
 	}
-	return withLineEndsOf(lines, edits)
+	return edits
 }
 
-func linesOf(report *prover.Report, path string) []string {
-	return strings.Split(token.Decode(report.Sources[path]), "\n")
-}
-
-// leadOf returns the text before pos on its line, and the blanks that this starts with.
-func leadOf(lines []string, pos diag.Pos) (lead, indent string) {
-	lead = string([]rune(lines[pos.Line-1])[:pos.Column-1])
-	return lead, lead[:len(lead)-len(strings.TrimLeft(lead, " \t"))]
-}
-
-func joinIndented(statements []string, indent string) string {
-	return strings.ReplaceAll(strings.Join(statements, "\n"+indent), indent+"\n", "\n")
+// AddSuggestion returns the change that states the lemma which an open verdict suggests, and
+// adds it to the claim's prove line. It returns nil if there is no such lemma or line.
+func AddSuggestion(report *prover.Report, v *prover.Verdict) []Edit {
+	group := v.Block.GroupOf(v.Claim)
+	if v.Suggestion == nil || !v.Block.Holds(group.Pos) {
+		return nil
+	}
+	w := newWriter(v.Block, nil)
+	statement, _ := w.state(v.Suggestion)
+	statements := append(w.declarations(), statement, "prove "+w.written[v.Suggestion].Name)
+	endOfKeyword := group.Pos
+	endOfKeyword.Column += len("prove") - 1
+	return []Edit{LayoutOf(report.Sources[group.Pos.File]).Instead(group.Pos, endOfKeyword, strings.Join(statements, "\n"))}
 }
 
 // isWrittenIn reports whether a group is the block's own, and not one that `including` brought in.
 func isWrittenIn(block *model.Block, group *model.Group) bool {
-	at := group.Pos
-	if at.Line == 0 {
-		at = group.Claims[0].Pos
-	}
-	return at.File == block.Pos.File && at.Line >= block.Pos.Line && at.Line <= block.End.Line
+	return block.Holds(cmp.Or(group.Pos, group.Claims[0].Pos))
 }
 
-func (w *writer) edits(group *model.Group, lines []string) []Edit {
+// edits replaces a group's prove line with its chain, or puts that around a claim which has no such line.
+func (w *writer) edits(group *model.Group, layout Layout) (edits []Edit) {
 	before, after := w.chain(group)
 	if after == nil {
 		return nil
 	}
-	start, end := group.Pos, group.End
-	if start.Line == 0 {
-		start, end = group.Claims[0].Pos, group.Claims[0].End
+	if !group.Pos.IsZero() {
+		return []Edit{layout.Instead(group.Pos, group.End, strings.Join(append(before, after...), "\n"))}
 	}
-	end.Column++
-	lead, indent := leadOf(lines, start)
-	indented := func(statements []string) string { return joinIndented(statements, indent) }
-	if group.Pos.Line > 0 {
-		return []Edit{{start, end, indented(append(before, after...))}}
+	claim := group.Claims[0]
+	if before != nil {
+		edits = append(edits, layout.above(claim.Pos, strings.Join(before, "\n")))
 	}
-
-	// The lemmas go above the claim's comment, and the prove line below any comment beside it.
-	for lead == indent && start.Line > w.block.Pos.Line+1 && isComment(lines[start.Line-2]) {
-		start.Line--
-		start.Column = 1 + len(lines[start.Line-1]) - len(strings.TrimLeft(lines[start.Line-1], " \t"))
-	}
-	last := []rune(strings.TrimSuffix(lines[end.Line-1], "\r"))
-	if rest := string(last[end.Column-1:]); isComment(rest) {
-		end.Column = len(last) + 1
-	}
-	proof := Edit{end, end, "\n" + indent + indented(after)}
-	if before == nil {
-		return []Edit{proof}
-	}
-	if start.Line > 1 && lead == indent && strings.TrimSpace(lines[start.Line-2]) != "" {
-		start.Column = 1
-		return []Edit{{start, start, "\n" + indent + strings.TrimSuffix(indented(append(before, "")), indent)}, proof}
-	}
-	return []Edit{{start, start, indented(append(before, ""))}, proof}
-}
-
-// isComment reports whether text is a comment that ends with its line.
-func isComment(text string) bool {
-	text = strings.TrimSpace(text)
-	return (strings.HasPrefix(text, "---") || strings.HasPrefix(text, "***")) &&
-		!strings.HasPrefix(strings.TrimSpace(text[3:]), "(") && !strings.HasSuffix(text, ")")
+	return append(edits, layout.After(claim.End, layout.Indent(claim.Pos.Line), strings.Join(after, "\n")))
 }

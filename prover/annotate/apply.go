@@ -25,7 +25,7 @@ func Apply(source []byte, edits []Edit) []byte {
 	text, at := token.Decode(source), diag.Pos{Line: 1, Column: 1}
 	readTo := func(p diag.Pos) string {
 		start := text
-		for text != "" && (at.Line < p.Line || at.Line == p.Line && at.Column < p.Column) {
+		for text != "" && at.Before(p) {
 			r, size := utf8.DecodeRuneInString(text)
 			if text, at.Column = text[size:], at.Column+1; r == '\n' {
 				at = diag.Pos{Line: at.Line + 1, Column: 1}

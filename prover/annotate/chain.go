@@ -17,18 +17,19 @@ import (
 type writer struct {
 	block      *model.Block
 	verdicts   map[*model.Claim]*prover.Verdict
-	vars       map[string]*term.Term
-	lemmas     map[string]*model.Claim // by statement
-	written    map[*model.Claim]*model.Claim
-	names      map[string]bool
-	undeclared []*term.Term
+	vars       map[string]*term.Term         // the block's, and those that the lemmas bring
+	undeclared []*term.Term                  // those of the latter that no line declares yet
+	lemmas     map[string]*model.Claim       // by statement
+	written    map[*model.Claim]*model.Claim // for each claim that has been dealt with, the one that the file names
+	names      map[string]bool               // of lemmas
 }
 
 func newWriter(block *model.Block, verdicts map[*model.Claim]*prover.Verdict) *writer {
-	w := &writer{block, verdicts, maps.Clone(block.Vars), map[string]*model.Claim{}, map[*model.Claim]*model.Claim{}, map[string]bool{}, nil}
-	if w.vars == nil {
-		w.vars = map[string]*term.Term{}
+	w := &writer{
+		block: block, verdicts: verdicts, vars: map[string]*term.Term{},
+		lemmas: map[string]*model.Claim{}, written: map[*model.Claim]*model.Claim{}, names: map[string]bool{},
 	}
+	maps.Copy(w.vars, block.Vars)
 	return w
 }
 
@@ -38,28 +39,30 @@ func (w *writer) chain(group *model.Group) (before, after []string) {
 	var links []*model.Group
 	var open []*model.Claim
 	for _, claim := range group.Claims {
-		v := w.verdicts[claim]
-		// Each value of a param has lemmas of its own, which need not hold of the others.
-		if v == nil || v.Status != prover.Proved && v.Status != prover.Assumed || v.Chain == nil || len(w.block.Params) > 0 && v.Inferred != nil {
-			open = append(open, claim)
-		} else {
+		if v := w.verdicts[claim]; hasChain(v) {
 			links = append(links, v.Chain...)
+		} else {
+			open = append(open, claim)
 		}
 	}
+	// One claim of the group may use another, whose chain was listed later.
+	isAwaited := func(lemma *model.Claim) bool {
+		return w.written[lemma] == nil && (lemma.IsInferred() || slices.Contains(group.Claims, lemma))
+	}
+	isReady := func(link *model.Group) bool { return !slices.ContainsFunc(link.Lemmas, isAwaited) }
+	isStated := func(claim *model.Claim) bool { return !claim.IsInferred() }
 	for len(links) > 0 {
-		// One claim of the group may use another, whose chain was listed later.
-		next := max(0, slices.IndexFunc(links, func(link *model.Group) bool {
-			return !slices.ContainsFunc(link.Lemmas, func(lemma *model.Claim) bool {
-				return w.written[lemma] == nil && (isInferred(lemma) || slices.Contains(group.Claims, lemma))
-			})
-		}))
-		statements, proof := w.link(links[next])
-		if proof != "" && (after != nil || slices.ContainsFunc(links[next].Claims, func(c *model.Claim) bool { return !isInferred(c) })) {
-			before, after = append(before, statements...), append(after, proof)
-		} else if proof != "" {
-			before = append(append(before, statements...), proof, "")
+		i := max(0, slices.IndexFunc(links, isReady))
+		statements, proof := w.link(links[i])
+		before = append(before, statements...)
+		switch {
+		case proof == "":
+		case after != nil || slices.ContainsFunc(links[i].Claims, isStated):
+			after = append(after, proof)
+		default:
+			before = append(before, proof, "")
 		}
-		links = slices.Delete(links, next, next+1)
+		links = slices.Delete(links, i, i+1)
 	}
 	if after != nil && open != nil {
 		after = append(after, w.scope().ProveLine(&model.Group{Claims: open, Lemmas: group.Lemmas, Explicit: group.Explicit, Hints: group.Hints}))
@@ -67,14 +70,21 @@ func (w *writer) chain(group *model.Group) (before, after []string) {
 	return append(w.declarations(), before...), after
 }
 
-func isInferred(claim *model.Claim) bool { return claim.Pos.Line == 0 }
+// hasChain reports whether a verdict, which may be nil, has a chain that would prove its claim anew.
+func hasChain(v *prover.Verdict) bool {
+	if v == nil || v.Chain == nil || v.Status != prover.Proved && v.Status != prover.Assumed {
+		return false
+	}
+	// Each value of a param has lemmas of its own, which need not hold of the others.
+	return len(v.Block.Params) == 0 || v.Inferred == nil
+}
 
 // link returns the statements of a link's new lemmas, and the line that proves its new claims.
 func (w *writer) link(link *model.Group) (statements []string, proof string) {
 	group := &model.Group{Method: link.Method, On: link.On, Hints: link.Hints, Explicit: true}
 	for _, claim := range link.Claims {
 		isNew := w.written[claim] == nil
-		if isNew && isInferred(claim) {
+		if isNew && claim.IsInferred() {
 			var statement string
 			if statement, isNew = w.state(claim); isNew {
 				statements = append(statements, statement)
@@ -112,11 +122,7 @@ func (w *writer) state(lemma *model.Claim) (statement string, isNew bool) {
 		named.Name = fmt.Sprint(lemma.Name, "-", i)
 	}
 	w.names[named.Name], w.lemmas[key], w.written[lemma] = true, &named, &named
-	var vars []*term.Term
-	if lemma.Pattern != nil {
-		vars = lemma.Pattern.AppendVars(nil)
-	}
-	for _, v := range slices.Concat(lemma.Given, lemma.Then).AppendVars(vars) {
+	for _, v := range lemma.Vars() {
 		if w.vars[v.Name()] == nil {
 			w.vars[v.Name()], w.undeclared = v, append(w.undeclared, v)
 		}
@@ -141,7 +147,10 @@ func (w *writer) declarations() []string {
 			}
 			return v.Sort() == sort
 		})
-		keyword := map[bool]string{false: "var", true: "vars"}[len(names) > 1]
+		keyword := "var"
+		if len(names) > 1 {
+			keyword = "vars"
+		}
 		parts = append(parts, fmt.Sprintf("%s %s : %s .", keyword, strings.Join(names, " "), sort.Name))
 	}
 	if parts == nil {

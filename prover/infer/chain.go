@@ -46,7 +46,7 @@ func Chain(theorems ...*kernel.Theorem) (chain []*model.Group) {
 func withInferred(theorems []*kernel.Theorem) (all []*kernel.Theorem) {
 	for _, t := range theorems {
 		for _, lemma := range closure(t) {
-			if (lemma == t || lemma.Claim() != nil && lemma.Claim().Pos.Line == 0) && !slices.Contains(all, lemma) {
+			if (lemma == t || lemma.Claim() != nil && lemma.Claim().IsInferred()) && !slices.Contains(all, lemma) {
 				all = append(all, lemma)
 			}
 		}

@@ -17,11 +17,8 @@ func (v *vocabulary) christen(lemmas []*model.Claim, task Task) {
 	for _, known := range withInferred(task.Lemmas) {
 		taken[known.Claim().Name] = true
 	}
-	for _, claim := range task.Block.Claims {
+	for _, claim := range task.Block.AllClaims() {
 		taken[claim.Name] = true
-	}
-	for _, imported := range task.Block.Imported {
-		taken[imported.Claim.Name] = true
 	}
 	for _, lemma := range lemmas {
 		title := v.title(lemma)

@@ -40,11 +40,8 @@ func EquationTerms(equations []*term.Statement) (terms []*term.Term) {
 // BlockTerms returns the terms of a block's system, claims and manual steps.
 func BlockTerms(b *model.Block) []*term.Term {
 	terms := SystemTerms(b.System)
-	for _, claim := range b.Claims {
+	for _, claim := range b.AllClaims() {
 		terms = append(terms, ClaimTerms(claim)...)
-	}
-	for _, imported := range b.Imported {
-		terms = append(terms, ClaimTerms(imported.Claim)...)
 	}
 	for _, group := range b.Plan {
 		for _, hint := range group.Hints {

@@ -75,6 +75,36 @@ type Claim struct {
 	Protocol *Protocol
 }
 
+// IsInferred reports whether the prover made the claim up, so that it has no place in a file.
+func (c *Claim) IsInferred() bool { return c.Pos.IsZero() }
+
+// Vars returns the variables of Pattern, Given and Then, in that order.
+func (c *Claim) Vars() []*term.Term {
+	var vars []*term.Term
+	if c.Pattern != nil {
+		vars = c.Pattern.AppendVars(nil)
+	}
+	return c.Then.AppendVars(c.Given.AppendVars(vars))
+}
+
+// Names returns the name of each claim.
+func Names(claims []*Claim) (names []string) {
+	for _, claim := range claims {
+		names = append(names, claim.Name)
+	}
+	return names
+}
+
+// Find returns the first claim with that name, or nil.
+func Find(claims []*Claim, name string) *Claim {
+	for _, claim := range claims {
+		if claim.Name == name {
+			return claim
+		}
+	}
+	return nil
+}
+
 // Chance holds the numbers of a probabilistic statement.
 type Chance struct {
 	Relation string   // of Probability: "<", "<=", "=", ">=" or ">"
@@ -114,9 +144,26 @@ type Block struct {
 	Plan []*Group
 }
 
-// GroupOf returns the group that settles one of the block's Claims.
+// Holds reports whether a place is in the text of the block itself.
+func (b *Block) Holds(pos diag.Pos) bool { return pos.Within(b.Pos, b.End) }
+
+// AllClaims returns a new list of the block's own claims, and then the imported ones.
+func (b *Block) AllClaims() []*Claim {
+	claims := slices.Clone(b.Claims)
+	for _, imported := range b.Imported {
+		claims = append(claims, imported.Claim)
+	}
+	return claims
+}
+
+// GroupOf returns the group that settles a claim, or nil if that is none of the block's Claims.
 func (b *Block) GroupOf(claim *Claim) *Group {
-	return b.Plan[slices.IndexFunc(b.Plan, func(g *Group) bool { return slices.Contains(g.Claims, claim) })]
+	for _, group := range b.Plan {
+		if slices.Contains(group.Claims, claim) {
+			return group
+		}
+	}
+	return nil
 }
 
 // An Import is another block's claim, which keeps the verdict that it has there.

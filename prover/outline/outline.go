@@ -165,7 +165,7 @@ func (b *Book) proof(c *kernel.Conjecture, refutation func(int) *kernel.Refutati
 	}
 	if theorem != nil {
 		for _, sibling := range theorem.Siblings() {
-			if claim := sibling.Claim(); claim != nil && claim.Pos.Line == 0 {
+			if claim := sibling.Claim(); claim != nil && claim.IsInferred() {
 				b.pending = append(b.pending, sibling)
 			}
 		}

@@ -68,7 +68,7 @@ func (t *teller) weigh(at *tree) {
 	case step.Rule != kernel.Pair && len(at.cases) == 0:
 		closing = ByReasoning
 	}
-	if step := at.step; step.Lemma != nil && (step.Lemma.Claim() == nil || step.Lemma.Claim().Pos.Line == 0) {
+	if step := at.step; step.Lemma != nil && (step.Lemma.Claim() == nil || step.Lemma.Claim().IsInferred()) {
 		t.pending = append(t.pending, step.Lemma)
 	}
 	t.part.Closing = max(t.part.Closing, closing)

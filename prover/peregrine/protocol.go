@@ -38,8 +38,8 @@ func Load(file string, read func(string) ([]byte, error)) (*Protocol, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(src) > token.MaxBytes {
-		return nil, diag.Errorf(diag.Pos{File: file, Line: 1, Column: 1}, "the file is larger than the limit of %d MB", token.MaxBytes>>20)
+	if err := token.CheckSize(file, src); err != nil {
+		return nil, err
 	}
 	r := &reader{source: source{file, []byte(token.Decode(src))}, numbers: map[string]int{}, net: &petri.Net{}}
 	root, err := r.parse()

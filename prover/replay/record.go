@@ -89,7 +89,7 @@ type recorder struct {
 }
 
 // isStated reports whether a theorem is of a claim in the user's file.
-func isStated(t *kernel.Theorem) bool { return t.Claim() != nil && t.Claim().Pos.Line > 0 }
+func isStated(t *kernel.Theorem) bool { return t.Claim() != nil && !t.Claim().IsInferred() }
 
 // record adds the induction that proves t, after those that it rests on.
 func (r *recorder) record(t *kernel.Theorem) {

@@ -18,7 +18,7 @@ const quoteReach = 120
 func (p *Printer) Diagnostics(list diag.List) {
 	for _, d := range list {
 		place, message, tint := "reprove", d.Msg, color.FgRed
-		if d.Pos.Line > 0 {
+		if !d.Pos.IsZero() {
 			place = d.Pos.String()
 		}
 		if d.Warning {
@@ -36,7 +36,7 @@ func (p *Printer) Diagnostics(list diag.List) {
 }
 
 func (p *Printer) sourceLine(pos diag.Pos) (string, bool) {
-	if pos.Line == 0 {
+	if pos.IsZero() {
 		return "", false
 	}
 	lines, known := p.lines[pos.File]
@@ -46,14 +46,14 @@ func (p *Printer) sourceLine(pos diag.Pos) (string, bool) {
 			source, _ = module.ReadFile(pos.File) // a file that is gone is not quoted
 		}
 		if len(source) > 0 {
-			lines = strings.Split(token.Decode(source), "\n")
+			lines = token.Lines(source)
 		}
 		p.lines[pos.File] = lines
 	}
 	if pos.Line > len(lines) {
 		return "", false
 	}
-	return strings.TrimRight(lines[pos.Line-1], "\r"), true
+	return lines[pos.Line-1], true
 }
 
 // quote returns the part of line near column, safe for a terminal, and the blanks that lead up to that column.

@@ -55,11 +55,7 @@ func (p *Printer) Support(proof *outline.Proof) {
 
 // lemmasUsed states the user's own claims that the proofs appeal to.
 func (p *Printer) lemmasUsed(v *prover.Verdict, proofs []*outline.Proof) {
-	claims := slices.Clone(v.Block.Claims)
-	for _, imported := range v.Block.Imported {
-		claims = append(claims, imported.Claim)
-	}
-	claims = slices.DeleteFunc(claims, func(c *model.Claim) bool {
+	claims := slices.DeleteFunc(v.Block.AllClaims(), func(c *model.Claim) bool {
 		return c == v.Claim || !slices.ContainsFunc(proofs, func(proof *outline.Proof) bool { return proof != nil && slices.Contains(proof.Uses, c.Name) })
 	})
 	if len(claims) > 0 {

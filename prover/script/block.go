@@ -8,7 +8,6 @@ import (
 	"reprove/diag"
 	"reprove/prover/model"
 	"reprove/rewrite/mixfix"
-	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
 )
 
@@ -96,7 +95,7 @@ func (e *elaborator) gather() {
 			e.parts, e.helpers = union(e.parts, included.parts), union(e.helpers, included.helpers)
 		}
 		if name, ok := st.Claim.refinedBlock(); ok {
-			refined, err := e.earlierBlock(syntax.Name{Text: name.Text, Pos: name.Pos})
+			refined, err := e.earlierBlock(name)
 			if err != nil {
 				return err
 			}
@@ -140,9 +139,8 @@ func (src *source) has(test func(*statement) bool) bool {
 
 // partAt returns the one of helpers whose text holds pos, or nil.
 func (e *elaborator) partAt(pos diag.Pos) *block {
-	notAfter := func(a, b diag.Pos) bool { return a.Line < b.Line || a.Line == b.Line && a.Column <= b.Column }
 	for _, b := range e.helpers {
-		if b.Pos.File == pos.File && notAfter(b.Pos, pos) && notAfter(pos, b.End) {
+		if b.Holds(pos) {
 			return b
 		}
 	}

@@ -105,7 +105,7 @@ func (s *Scope) weight(rule *term.Statement) (*term.Term, error) {
 	}
 	zero := s.block.Module.Special(term.Zero)
 	if zero == nil {
-		return nil, inWeight(&diag.Error{Msg: "the module has no numbers", Hint: "add: protecting RAT ."})
+		return nil, inWeight(diag.Unplacedf("the module has no numbers").WithHint("add: protecting RAT ."))
 	}
 	tokens, err := scan(text)
 	if err != nil {
@@ -117,7 +117,7 @@ func (s *Scope) weight(rule *term.Statement) (*term.Term, error) {
 		return nil, inWeight(diag.From(err)[0])
 	}
 	if all := p.Terms[0].AppendVars(vars); len(all) > len(vars) {
-		return nil, inWeight(&diag.Error{Msg: "the rule has no variable " + all[len(vars)].Name()})
+		return nil, inWeight(diag.Unplacedf("the rule has no variable %s", all[len(vars)].Name()))
 	}
 	return p.Terms[0], nil
 }

@@ -10,8 +10,8 @@ import (
 
 	"reprove/diag"
 	"reprove/prover/model"
+	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
-	"reprove/rewrite/token"
 )
 
 // details reads the words between a claim's name and its colon, and keeps the first fault.
@@ -126,9 +126,9 @@ func parseDegree(word string) *big.Rat {
 }
 
 // refinedBlock returns the name after a refinement's own, if there is one.
-func (c *claimLine) refinedBlock() (token.Token, bool) {
+func (c *claimLine) refinedBlock() (syntax.Name, bool) {
 	if c == nil || c.Keyword != "refines" || len(c.Details) == 0 {
-		return token.Token{}, false
+		return syntax.Name{}, false
 	}
-	return token.Token(c.Details[0]), true
+	return syntax.Name(c.Details[0]), true
 }

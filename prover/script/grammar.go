@@ -36,14 +36,14 @@ type claimLine struct {
 }
 
 // A detail is a word between a claim's name and its colon.
-type detail token.Token
+type detail syntax.Name
 
 // Parse implements participle.Parseable.
 func (d *detail) Parse(lex *lexer.PeekingLexer) error {
 	if next := lex.Peek(); next.EOF() || next.Value == ":" || token.IsSpecial(next.Value) {
 		return participle.NextMatch
 	}
-	*d = detail(token.From(*lex.Next()))
+	*d = detail(syntax.NameOf(token.From(*lex.Next())))
 	return nil
 }
 
@@ -73,7 +73,7 @@ type bubble struct{ Tokens []token.Token }
 func (b *bubble) Parse(lex *lexer.PeekingLexer) error {
 	for depth := 0; !lex.Peek().EOF(); {
 		word := lex.Peek().Value
-		if depth += nesting(word); depth == 0 && (word == "using" || word == "then" && stepFollows(*lex)) {
+		if depth += token.Nesting(word); depth == 0 && (word == "using" || word == "then" && stepFollows(*lex)) {
 			break
 		}
 		b.Tokens = append(b.Tokens, token.From(*lex.Next()))
@@ -96,22 +96,12 @@ func stepFollows(lex lexer.PeekingLexer) bool {
 	return false
 }
 
-func nesting(word string) int {
-	switch word {
-	case "(", "[", "{":
-		return 1
-	case ")", "]", "}":
-		return -1
-	}
-	return 0
-}
-
 // splitList cuts tokens at each comma outside brackets that separates, given the tokens after it.
 func splitList(tokens []token.Token, separates func(rest []token.Token) bool) [][]token.Token {
 	var items [][]token.Token
 	start, depth := 0, 0
 	for i, t := range tokens {
-		if depth += nesting(t.Text); depth == 0 && t.Text == "," && separates(tokens[i+1:]) {
+		if depth += token.Nesting(t.Text); depth == 0 && t.Text == "," && separates(tokens[i+1:]) {
 			items, start = append(items, tokens[start:i]), i+1
 		}
 	}

@@ -22,7 +22,7 @@ func (s *Scope) hints(steps []step, group *model.Group) ([]model.Hint, error) {
 			return nil, err
 		}
 		for _, c := range group.Claims {
-			vars = append(vars, claimVars(c)...)
+			vars = append(vars, c.Vars()...)
 		}
 		if err := s.with(vars).readStep(&hint, written, group); err != nil {
 			return nil, err
@@ -80,13 +80,13 @@ func (s *Scope) readStep(hint *model.Hint, written step, group *model.Group) err
 		return nil
 	}
 	usable := slices.Concat(group.Lemmas, group.Claims)
-	i := slices.IndexFunc(usable, func(c *model.Claim) bool { return c.Name == written.Use.Text })
-	if i < 0 {
+	hint.Use = model.Find(usable, written.Use.Text)
+	if hint.Use == nil {
 		return diag.Errorf(written.Use.Pos, "%s is neither a lemma nor a claim of this proof", written.Use.Text).
 			WithHint("a lemma is proved earlier, and is listed after `using` if that is there").
-			Suggest(written.Use.Text, claimNames(usable))
+			Suggest(written.Use.Text, model.Names(usable))
 	}
-	if hint.Use = usable[i]; written.With == nil {
+	if written.With == nil {
 		return nil
 	}
 	return s.readInstance(hint, written.With.Tokens)
@@ -98,7 +98,7 @@ func (s *Scope) readInstance(hint *model.Hint, tokens []token.Token) error {
 	if !startsBinding(tokens) {
 		return diag.Errorf(tokens[0].Pos, "expected a variable of %s, then := and a term", hint.Use.Name)
 	}
-	vars := claimVars(hint.Use)
+	vars := hint.Use.Vars()
 	for _, binding := range splitList(tokens, startsBinding) {
 		v, err := namedVar(binding[0].Text, binding[0].Pos, vars, hint.Use.Name)
 		if err != nil {
@@ -133,12 +133,4 @@ func namedVar(name string, pos diag.Pos, vars []*term.Term, owner string) (*term
 		return nil, diag.Errorf(pos, "%s has no variable %s", owner, name).Suggest(name, names)
 	}
 	return found, nil
-}
-
-func claimNames(claims []*model.Claim) []string {
-	names := make([]string, len(claims))
-	for i, c := range claims {
-		names[i] = c.Name
-	}
-	return names
 }

@@ -137,10 +137,10 @@ func method(group *model.Group, written *proveLine) error {
 	}
 	var vars []*term.Term
 	for _, c := range group.Claims {
-		vars = append(vars, claimVars(c)...)
+		vars = append(vars, c.Vars()...)
 	}
 	for _, name := range written.On {
-		v, err := namedVar(name.Text, name.Pos, vars, strings.Join(claimNames(group.Claims), " "))
+		v, err := namedVar(name.Text, name.Pos, vars, strings.Join(model.Names(group.Claims), " "))
 		if err != nil {
 			return err
 		}

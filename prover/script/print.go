@@ -54,10 +54,10 @@ func statementText(p term.Printer, c *model.Claim) string {
 
 // ProveLine writes the prove or assume line of a group.
 func (s *Scope) ProveLine(g *model.Group) string {
-	words := slices.Concat([]string{"prove"}, claimNames(g.Claims), []string{"by"})
+	words := slices.Concat([]string{"prove"}, model.Names(g.Claims), []string{"by"})
 	switch {
 	case g.Assume:
-		return "assume " + strings.Join(claimNames(g.Claims), " ") + " ."
+		return "assume " + strings.Join(model.Names(g.Claims), " ") + " ."
 	case g.Method == model.Auto:
 		words = append(words, "auto")
 	case g.Method == model.Simplify:
@@ -74,7 +74,7 @@ func (s *Scope) ProveLine(g *model.Group) string {
 		words = append(words, "then", s.Step(hint))
 	}
 	if g.Explicit && len(g.Lemmas) > 0 {
-		words = append(append(words, "using"), claimNames(g.Lemmas)...)
+		words = append(append(words, "using"), model.Names(g.Lemmas)...)
 	}
 	return strings.Join(words, " ") + " ."
 }

@@ -150,17 +150,9 @@ func (c clause) rule(system *model.System) *term.Statement {
 	return &rule
 }
 
-func claimVars(c *model.Claim) []*term.Term {
-	var vars []*term.Term
-	if c.Pattern != nil {
-		vars = c.Pattern.AppendVars(nil)
-	}
-	return c.Then.AppendVars(c.Given.AppendVars(vars))
-}
-
 // takePremise turns an equation with a Reach premise into the safety claim that it is.
 func (s *Scope) takePremise(c *model.Claim) error {
-	premises, rest := splitPremises(s.block.Reach, c.Given, claimVars(c))
+	premises, rest := splitPremises(s.block.Reach, c.Given, c.Vars())
 	switch {
 	case len(premises) == 0:
 		return nil
@@ -179,7 +171,7 @@ func (s *Scope) liftPremise(c *model.Claim) error {
 	if s.block.Reach == nil || c.Pattern == nil {
 		return nil
 	}
-	premises, _ := splitPremises(s.block.Reach, slices.Concat(c.Given, c.Then), claimVars(c))
+	premises, _ := splitPremises(s.block.Reach, slices.Concat(c.Given, c.Then), c.Vars())
 	if slices.ContainsFunc(premises, func(premise *term.Term) bool { return !term.Equal(premise, c.Pattern) }) {
 		return manyPremises(c.Pos, "claim")
 	}
@@ -188,7 +180,7 @@ func (s *Scope) liftPremise(c *model.Claim) error {
 		truth := s.block.Module.Bool(true)
 		c.Then = term.Condition{{Left: truth, Right: truth}}
 	}
-	lift := lifting(c.Pattern, s.block.Reach, s.block.State, claimVars(c))
+	lift := lifting(c.Pattern, s.block.Reach, s.block.State, c.Vars())
 	c.Pattern, c.Given, c.Then = lift.Apply(c.Pattern), c.Given.Map(lift.Apply), c.Then.Map(lift.Apply)
 	if c.Image != nil {
 		c.Image = lift.Apply(c.Image)
@@ -216,15 +208,11 @@ func (e *elaborator) retireReach() {
 		})
 	}
 	others := slices.DeleteFunc(slices.Clone(e.Module.Memberships), func(mb *term.Statement) bool { return within(mb.Sort) })
-	claims := slices.Clone(e.Claims)
-	for _, imported := range e.Imported {
-		claims = append(claims, imported.Claim)
-	}
 	switch {
 	case slices.ContainsFunc(slices.Concat(others, e.Rules), func(s *term.Statement) bool { return asks(s.Cond, s.Left, s.Right) }):
 	case slices.ContainsFunc(e.Module.Equations, func(s *term.Statement) bool { return !s.Nonexec && asks(s.Cond, s.Left, s.Right) }):
 	case slices.ContainsFunc(e.Inits, func(init model.Init) bool { return asks(init.Cond, init.Term) }):
-	case slices.ContainsFunc(claims, func(c *model.Claim) bool {
+	case slices.ContainsFunc(e.AllClaims(), func(c *model.Claim) bool {
 		return c.Target != nil || asks(slices.Concat(c.Given, c.Then), c.Pattern, c.Image)
 	}):
 	case slices.ContainsFunc(e.Module.Symbols, func(f *term.Symbol) bool {

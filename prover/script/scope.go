@@ -28,7 +28,7 @@ func NewScope(block *model.Block) *Scope {
 const Input = "<input>"
 
 func scan(text string) ([]token.Token, error) {
-	return token.ScanText(diag.Pos{File: Input, Line: 1, Column: 1}, text)
+	return token.ScanText(diag.StartOf(Input), text)
 }
 
 // Term reads a term of any kind. It may also use the named variables, which win over the block's.
@@ -86,7 +86,7 @@ func readOne(text string) (*statement, error) {
 		return nil, err
 	}
 	if len(tokens) == 0 {
-		return nil, diag.Errorf(diag.Pos{}, "a statement is missing")
+		return nil, diag.Unplacedf("a statement is missing")
 	}
 	st, rest, fault := readStatement(tokens, text)
 	switch {

@@ -109,7 +109,7 @@ func (s *statement) parse() *diag.Error {
 
 // explain returns err, unless the true cause is that the statement runs on into the next.
 func explain(err *diag.Error, tokens []token.Token) *diag.Error {
-	if err.Pos.Line == 0 {
+	if err.Pos.IsZero() {
 		err.Pos = tokens[0].Pos
 	}
 	if cause := syntax.RunsOnAmong(tokens, isKeyword, unknownKeyword); cause != nil && cause.Pos.Line-1 <= err.Pos.Line {

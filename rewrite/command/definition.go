@@ -38,7 +38,7 @@ func (s *Session) asDefined(m *term.Module) []string {
 func (s *Session) showView(name string) error {
 	view := s.Loader.DB.ViewDefinition(name)
 	if view == nil {
-		return diag.Errorf(diag.Pos{}, "show view needs the name of a view")
+		return diag.Unplacedf("show view needs the name of a view")
 	}
 	var mappings []string
 	for rest := view.Tokens[token.Index(view.Tokens, "is")+1:]; len(rest) > 0; {

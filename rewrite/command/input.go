@@ -38,7 +38,7 @@ func (s *Session) moduleNamed(words []token.Token) (*term.Module, error) {
 	case 0:
 		return s.module(syntax.Name{})
 	case 1:
-		return s.module(syntax.Name{Text: words[0].Text, Pos: words[0].Pos})
+		return s.module(syntax.NameOf(words[0]))
 	}
 	return nil, notAName(words)
 }
@@ -118,7 +118,7 @@ func (q query) checkBound(pattern *term.Term) error {
 			used = fragment.Right.AppendVars(slices.Clip(bound))
 		}
 		if len(used) > len(bound) {
-			return diag.Errorf(diag.Pos{}, "variable %s is used in the condition before it is bound", used[len(bound)].Name())
+			return diag.Unplacedf("variable %s is used in the condition before it is bound", used[len(bound)].Name())
 		}
 		bound = fragment.Left.AppendVars(bound)
 	}

@@ -67,7 +67,7 @@ func (s *Session) flushSoon(number int) {
 
 func (s *Session) lastSearch() (*searched, error) {
 	if s.searched == nil {
-		return nil, diag.Errorf(diag.Pos{}, "there is no search to show")
+		return nil, diag.Unplacedf("there is no search to show")
 	}
 	return s.searched, nil
 }
@@ -84,7 +84,7 @@ func (s *Session) showPath(words []token.Token) error {
 	}
 	last, err := strconv.Atoi(token.Join(words))
 	if err != nil || last < 0 || last >= g.Len() {
-		return diag.Errorf(diag.Pos{}, "show path needs the number of a state, from 0 to %d", g.Len()-1)
+		return diag.Unplacedf("show path needs the number of a state, from 0 to %d", g.Len()-1)
 	}
 	if style == "labels" && last == 0 {
 		s.printf("Empty path.\n")

@@ -150,7 +150,7 @@ func unsupported(c *syntax.Command, what string) error {
 
 // placed gives a fault with no place that of its command.
 func placed(err error, pos diag.Pos) error {
-	if fault, ok := err.(*diag.Error); ok && fault.Pos.Line == 0 { //nolint:errorlint // a wrapped one is a copy
+	if fault, ok := err.(*diag.Error); ok && fault.Pos.IsZero() { //nolint:errorlint // a wrapped one is a copy
 		fault.Pos = pos
 	}
 	return err

@@ -131,7 +131,7 @@ func (c *chart) wrongArity() *diag.Error {
 	head := c.farthest - 1
 	if c.text(c.farthest) == "," || c.text(c.farthest) == ")" {
 		for depth := 0; head >= 0 && depth >= 0; head-- {
-			depth += nesting(c.text(head), -1)
+			depth -= token.Nesting(c.text(head))
 		}
 	}
 	if head < 0 || c.vars[c.text(head)] != nil || slices.ContainsFunc(c.entries[head].starts, isMixfix) {
@@ -160,17 +160,6 @@ func isMixfix(p *production) bool {
 	return p.symbol == nil || p.symbol.Name != nameOf(p.elements[0].word)
 }
 
-// nesting returns step for an opening bracket, and its negation for a closing one.
-func nesting(text string, step int) int {
-	switch text {
-	case "(", "[", "{":
-		return step
-	case ")", "]", "}":
-		return -step
-	}
-	return 0
-}
-
 // countArguments counts those in the parentheses that open at token i. Commas of mixfix
 // operators, as in f(< a, b >), separate nothing: no call waits at them for its next argument.
 func (c *chart) countArguments(i int) int {
@@ -179,7 +168,7 @@ func (c *chart) countArguments(i int) int {
 	}
 	count := 1
 	for j, depth := i+1, 1; j < len(c.tokens) && depth > 0; j++ {
-		depth += nesting(c.text(j), 1)
+		depth += token.Nesting(c.text(j))
 		if depth == 1 && c.text(j) == "," && (j >= c.farthest || c.waitsSince(j+1, i-1)) {
 			count++
 		}

@@ -100,7 +100,7 @@ func (a *Ambiguity) Unwrap() error { return a.Fault }
 func (g *Grammar) Parse(tokens []token.Token, vars map[string]*term.Term, forms ...Form) (Parse, error) {
 	switch limit := token.Affordable(MaxTokens, 2500); {
 	case len(tokens) == 0:
-		return Parse{}, diag.Errorf(diag.Pos{}, "a term is missing")
+		return Parse{}, diag.Unplacedf("a term is missing")
 	case len(tokens) > limit:
 		return Parse{}, diag.Errorf(tokens[0].Pos, "this statement has more tokens than the limit of %d", limit)
 	}

@@ -89,7 +89,7 @@ func (c *chart) waitsForSort(column int) bool { return c.wanted(column, sortClas
 func (c *chart) unknownSort(i int, name string) *diag.Error {
 	pos := c.tokens[i].Pos
 	for depth := 0; i+1 < len(c.tokens) && (depth > 0 || c.text(i+1) == "{") && len(name) < 200; i++ {
-		name, depth = name+c.text(i+1), depth+nesting(c.text(i+1), 1)
+		name, depth = name+c.text(i+1), depth+token.Nesting(c.text(i+1))
 	}
 	return diag.Errorf(pos, "unknown sort %s", name).Suggest(name, c.sig.SortNames())
 }

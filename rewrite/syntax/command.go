@@ -54,7 +54,7 @@ func (r *reader) command() {
 	end := 1
 	for depth := 0; end < len(r.rest); end++ {
 		t := r.rest[end]
-		if depth += nesting(t.Text); Closer(t.Text) != "" && t.Pos.Column == 1 && depth <= 0 {
+		if depth += parenStep(t.Text); Closer(t.Text) != "" && t.Pos.Column == 1 && depth <= 0 {
 			break
 		}
 		endsLine := end+1 == len(r.rest) || startsLine(r.rest, end+1)
@@ -93,6 +93,6 @@ func (c *Command) cutBounds() {
 
 func (c *Command) cutModule() {
 	if len(c.Body) >= 3 && c.Body[0].Text == "in" && c.Body[2].Text == ":" {
-		c.Module, c.Body = Name{c.Body[1].Text, c.Body[1].Pos}, c.Body[3:]
+		c.Module, c.Body = NameOf(c.Body[1]), c.Body[3:]
 	}
 }

@@ -19,6 +19,9 @@ type Name struct {
 	Pos  diag.Pos
 }
 
+// NameOf returns a token as a name.
+func NameOf(t token.Token) Name { return Name{t.Text, t.Pos} }
+
 // Parse implements participle.Parseable.
 func (n *Name) Parse(lex *lexer.PeekingLexer) error {
 	switch next := lex.Peek(); next.Value {
@@ -137,7 +140,7 @@ func bubble(lex *lexer.PeekingLexer, tokens *[]token.Token, ends func(word, next
 			lex.LoadCheckpoint(before)
 			break
 		}
-		depth += nesting(t.Value)
+		depth += parenStep(t.Value)
 		*tokens = append(*tokens, token.From(*t))
 	}
 	if len(*tokens) == 0 {

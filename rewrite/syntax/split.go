@@ -63,7 +63,7 @@ func RunsOn(statement []token.Token) *diag.Error {
 // RunsOnAmong is RunsOn for a body with other keywords, and another error for a word that is none.
 func RunsOnAmong(statement []token.Token, isKeyword func(string) bool, unknown func(token.Token) *diag.Error) *diag.Error {
 	for i, depth := 1, 0; i < len(statement)-1; i++ {
-		switch depth += nesting(statement[i].Text); {
+		switch depth += parenStep(statement[i].Text); {
 		case depth > 0:
 		case statement[i].Text == "." && startsLine(statement, i+1) && statement[i+1].Pos.Column <= statement[0].Pos.Column:
 			return unknown(statement[i+1])
@@ -101,8 +101,8 @@ func dropPeriod(tokens []token.Token) []token.Token {
 
 func startsLine(tokens []token.Token, i int) bool { return tokens[i].Pos.Line > tokens[i-1].Pos.Line }
 
-// nesting returns how a token changes the depth of parentheses.
-func nesting(text string) int {
+// parenStep returns how a token changes the depth of parentheses.
+func parenStep(text string) int {
 	switch text {
 	case "(":
 		return 1
@@ -116,7 +116,7 @@ func nesting(text string) int {
 func closingParenthesis(tokens []token.Token) int {
 	depth := 0
 	for i, t := range tokens {
-		if depth += nesting(t.Text); depth == 0 {
+		if depth += parenStep(t.Text); depth == 0 {
 			return i
 		}
 	}

@@ -36,12 +36,29 @@ func Decode(src []byte) string {
 	return text
 }
 
+// Lines returns the lines of a file as places count them, without their ends.
+func Lines(src []byte) []string {
+	lines := strings.Split(Decode(src), "\n")
+	for i, line := range lines {
+		lines[i] = strings.TrimSuffix(line, "\r")
+	}
+	return lines
+}
+
+// CheckSize refuses a file past MaxBytes.
+func CheckSize(file string, src []byte) error {
+	if len(src) > MaxBytes {
+		return diag.Errorf(diag.StartOf(file), "the file is larger than the limit of %d MB", MaxBytes>>20)
+	}
+	return nil
+}
+
 // Scan returns the tokens of a file, without its comments. With an error, it returns those before the fault.
 func Scan(file string, src []byte) ([]Token, error) {
-	if len(src) > MaxBytes {
-		return nil, diag.Errorf(diag.Pos{File: file, Line: 1, Column: 1}, "the file is larger than the limit of %d MB", MaxBytes>>20)
+	if err := CheckSize(file, src); err != nil {
+		return nil, err
 	}
-	return ScanText(diag.Pos{File: file, Line: 1, Column: 1}, Decode(src))
+	return ScanText(diag.StartOf(file), Decode(src))
 }
 
 // ScanText is Scan for decoded text that starts at pos.

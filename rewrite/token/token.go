@@ -25,6 +25,17 @@ const Specials = "()[]{},"
 // IsSpecial reports whether text is one of Specials.
 func IsSpecial(text string) bool { return len(text) == 1 && strings.Contains(Specials, text) }
 
+// Nesting returns how a token changes the depth of brackets of all three shapes.
+func Nesting(text string) int {
+	switch text {
+	case "(", "[", "{":
+		return 1
+	case ")", "]", "}":
+		return -1
+	}
+	return 0
+}
+
 // End returns the place just after t.
 func (t Token) End() diag.Pos {
 	t.Pos.Column += utf8.RuneCountInString(t.Text)
