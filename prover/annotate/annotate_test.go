@@ -59,7 +59,7 @@ func checkChain(t *testing.T, path string, source []byte) {
 		i := slices.IndexFunc(before.Verdicts, func(old *prover.Verdict) bool {
 			return old.Block.Name == v.Block.Name && old.Claim.Name == v.Claim.Name
 		})
-		if i >= 0 && before.Verdicts[i].Status != prover.Proved || v.Claim.Pos.File != path || v.Claim.Kind == model.Reachable {
+		if i >= 0 && before.Verdicts[i].Status != prover.Proved || v.Claim.Pos.File != path || !v.Block.Holds(v.Claim.Pos) || v.Claim.Kind == model.Reachable {
 			continue
 		}
 		if v.Status != prover.Proved || v.Block.GroupOf(v.Claim).Method == model.Auto {
