@@ -55,8 +55,8 @@ func (d *draft) read(path string) ([]byte, error) {
 // with returns the next version. It is at the same block and claim, or else at the last block.
 func (d *draft) with(text []byte) (*draft, diag.List) {
 	next := &draft{file: d.file, text: text, undone: d}
-	loaded, faults := script.Load(d.path, script.Options{ReadFile: next.read})
-	for _, block := range loaded.Blocks {
+	blocks, faults := script.Load(d.path, next.read)
+	for _, block := range blocks {
 		if block.Pos.File != d.path {
 			continue
 		}

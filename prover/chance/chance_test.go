@@ -22,16 +22,16 @@ import (
 
 // results works out every statement about chance in a file's last block.
 func results(t rapid.TB, path, source string) map[string]*Result {
-	file, faults := script.Load(path, script.Options{ReadFile: func(name string) ([]byte, error) {
+	blocks, faults := script.Load(path, func(name string) ([]byte, error) {
 		if source != "" {
 			return []byte(source), nil
 		}
 		return os.ReadFile(name)
-	}})
+	})
 	if faults.Err() != nil {
 		t.Fatal(faults)
 	}
-	block, figures := file.Blocks[len(file.Blocks)-1], map[*model.Claim][]*Figure{}
+	block, figures := blocks[len(blocks)-1], map[*model.Claim][]*Figure{}
 	for _, instance := range block.Instances() {
 		calculator := New(block, instance, kernel.New(block, instance.System))
 		for _, claim := range block.Claims {

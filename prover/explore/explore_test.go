@@ -22,11 +22,11 @@ const cases = "../../testdata/cases/"
 
 func load(t *testing.T, path string) []*model.Block {
 	t.Helper()
-	file, faults := script.Load(path, script.Options{})
+	blocks, faults := script.Load(path, nil)
 	if err := faults.Err(); err != nil {
 		t.Fatal(err)
 	}
-	return file.Blocks
+	return blocks
 }
 
 func must[T any](value T, err error) T {

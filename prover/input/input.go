@@ -57,14 +57,14 @@ type Input struct {
 // Load reads files, jobs at a time. A file with an error gives no blocks.
 func Load(files []string, jobs int, read func(path string) ([]byte, error)) (*Input, diag.List) {
 	in := &Input{Files: files, Sources: map[string][]byte{}, originals: map[*model.Claim]*model.Claim{}, fingerprints: map[*model.Block]string{}}
-	options := script.Options{ReadFile: in.remembering(read)}
+	read = in.remembering(read)
 	blocks, faults := make([][]*model.Block, len(files)), make([]diag.List, len(files))
 	var loaders errgroup.Group
 	loaders.SetLimit(jobs)
 	for i, path := range files {
 		loaders.Go(func() error {
 			crash := diag.Recover(func() error {
-				blocks[i], faults[i] = loadFile(path, options)
+				blocks[i], faults[i] = loadFile(path, read)
 				return nil
 			})
 			faults[i] = append(faults[i], diag.From(crash)...)
@@ -76,19 +76,19 @@ func Load(files []string, jobs int, read func(path string) ([]byte, error)) (*In
 	return in, slices.Concat(faults...)
 }
 
-func loadFile(path string, options script.Options) ([]*model.Block, diag.List) {
+func loadFile(path string, read func(string) ([]byte, error)) ([]*model.Block, diag.List) {
 	if strings.EqualFold(filepath.Ext(path), ".json") {
-		protocol, err := peregrine.Load(path, options.ReadFile)
+		protocol, err := peregrine.Load(path, read)
 		if err != nil {
 			return nil, diag.From(err)
 		}
 		return []*model.Block{protocol.Block()}, nil
 	}
-	file, faults := script.Load(path, options)
+	blocks, faults := script.Load(path, read)
 	if faults.Err() != nil {
 		return nil, faults
 	}
-	return file.Blocks, faults
+	return blocks, faults
 }
 
 // remembering makes read see each file once, so that an edit meanwhile cannot give two versions.

@@ -45,11 +45,11 @@ type fixture struct {
 }
 
 func load(t *testing.T) *fixture {
-	file, faults := script.Load("p.proof", script.Options{ReadFile: func(string) ([]byte, error) { return []byte(source), nil }})
+	blocks, faults := script.Load("p.proof", func(string) ([]byte, error) { return []byte(source), nil })
 	if faults.Err() != nil {
 		t.Fatal(faults)
 	}
-	return &fixture{t, kernel.New(file.Blocks[0], file.Blocks[0].System), file.Blocks[0]}
+	return &fixture{t, kernel.New(blocks[0], blocks[0].System), blocks[0]}
 }
 
 func must[T any](value T, err error) T {

@@ -18,11 +18,11 @@ import (
 
 func load(t rapid.TB, path string, read func(string) ([]byte, error)) []*model.Block {
 	t.Helper()
-	file, problems := script.Load(path, script.Options{ReadFile: read})
+	blocks, problems := script.Load(path, read)
 	if err := problems.Err(); err != nil {
 		t.Fatal(err)
 	}
-	return file.Blocks
+	return blocks
 }
 
 // withBlocks gives each module of a source an empty block. Its lines stay where they are.
@@ -92,14 +92,14 @@ func TestOrdinarySpecificationsNeedNoAssumption(t *testing.T) {
 			t.Fatalf("no file matches %s", pattern)
 		}
 		for _, path := range paths {
-			file, problems := script.Load(path, script.Options{})
+			blocks, problems := script.Load(path, nil)
 			if folder := filepath.Base(filepath.Dir(path)); folder == "sound" || folder == "errors" {
 				continue
 			}
 			if problems.Err() != nil {
 				t.Fatal(problems)
 			}
-			for _, block := range file.Blocks {
+			for _, block := range blocks {
 				report := Check(t.Context(), block, nil, func() {})
 				if report.Errors.Err() != nil || report.Assumptions != nil {
 					t.Errorf("%s: %s: %v", path, block.Name, report)

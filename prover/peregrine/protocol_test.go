@@ -62,13 +62,13 @@ func TestPredicates(t *testing.T) {
 			t.Fatal(err)
 		}
 		module, proof := p.Maude("p.maude")
-		file, faults := script.Load("p.proof", script.Options{ReadFile: func(path string) ([]byte, error) {
+		blocks, faults := script.Load("p.proof", func(path string) ([]byte, error) {
 			return []byte(map[string]string{"p.proof": proof, "p.maude": module}[path]), nil
-		}})
+		})
 		if len(faults) > 0 {
 			t.Fatal(faults, module, proof)
 		}
-		block, goals := file.Blocks[0], p.Problem().Goals
+		block, goals := blocks[0], p.Problem().Goals
 		for i := range 27 {
 			a, b, c := i%3, i/3%3, i/9
 			state, err := script.NewScope(block).Term("none" + strings.Repeat(" q1", a) + strings.Repeat(" true-2", b) + strings.Repeat(" x-0-y", c))

@@ -50,11 +50,11 @@ var faults = [][2]string{
 }
 
 func load(t *testing.T, text string) *model.Block {
-	file, faults := script.Load("p.proof", script.Options{ReadFile: func(string) ([]byte, error) { return []byte(text), nil }})
+	blocks, faults := script.Load("p.proof", func(string) ([]byte, error) { return []byte(text), nil })
 	if faults.Err() != nil {
 		t.Fatal(faults)
 	}
-	return file.Blocks[0]
+	return blocks[0]
 }
 
 // recorded proves the claims, and returns their proof in JSON.

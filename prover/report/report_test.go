@@ -23,11 +23,11 @@ func TestChanges(t *testing.T) {
 		  op {_|_} : Nat Procs -> Sys [ctor] .
 		endm
 		proof P of M is endp`
-	file, faults := script.Load("m.proof", script.Options{ReadFile: func(string) ([]byte, error) { return []byte(source), nil }})
+	blocks, faults := script.Load("m.proof", func(string) ([]byte, error) { return []byte(source), nil })
 	if faults.Err() != nil {
 		t.Fatal(faults)
 	}
-	scope := script.NewScope(file.Blocks[0])
+	scope := script.NewScope(blocks[0])
 	for _, test := range []struct{ before, after, want string }{
 		{"{1 | none}", "{1 | none}", ""},
 		{"{1 | idle(1, 1)}", "{2 | idle(1, 1)}", "2"},

@@ -23,7 +23,7 @@ func TestSamples(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		file, faults := script.Load(path, script.Options{})
+		blocks, faults := script.Load(path, nil)
 		switch expected := expectation.FindStringSubmatch(string(text)); {
 		case expected == nil && faults.Err() != nil:
 			t.Errorf("%s: %v", path, faults)
@@ -32,7 +32,7 @@ func TestSamples(t *testing.T) {
 				t.Errorf("%s: want an error at%s, got %v", path, expected[2], faults)
 			}
 		}
-		for _, b := range file.Blocks {
+		for _, b := range blocks {
 			checkRoundTrip(t, b)
 		}
 	}
@@ -82,7 +82,7 @@ func BenchmarkLoad(b *testing.B) {
 	for _, path := range []string{"cloud/chain.proof", "voucher/issue.proof"} {
 		b.Run(path, func(b *testing.B) {
 			for b.Loop() {
-				if _, faults := script.Load("../../testdata/cases/"+path, script.Options{}); faults != nil {
+				if _, faults := script.Load("../../testdata/cases/"+path, nil); faults != nil {
 					b.Fatal(faults)
 				}
 			}

@@ -33,13 +33,13 @@ func seeds(t testing.TB) (texts []string) {
 
 // checkAnyText requires each error to have a place, and each block to plan all its claims.
 func checkAnyText(t *testing.T, text string) {
-	file, faults := script.Load("p", from(map[string]string{"p": text}))
+	blocks, faults := script.Load("p", from(map[string]string{"p": text}))
 	for _, fault := range faults {
 		if fault.Pos.Line == 0 {
 			t.Fatalf("%v has no place in\n%s", fault, text)
 		}
 	}
-	for _, b := range file.Blocks {
+	for _, b := range blocks {
 		planned := 0
 		for _, group := range b.Plan {
 			planned += len(group.Claims)

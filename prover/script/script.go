@@ -15,37 +15,23 @@ import (
 	"reprove/rewrite/term"
 )
 
-// Options adjust Load. The zero value reads from disk.
-type Options struct {
-	// ReadFile stands in for os.ReadFile, so that an editor can offer text that is not saved.
-	ReadFile func(path string) ([]byte, error)
-}
-
-// A File is what a file and the files that it loads define.
-type File struct {
-	Path    string
-	Blocks  []*model.Block // those without errors, in the order of loading
-	Modules *module.Database
-}
-
-// Load reads a file and all that it loads. The list holds warnings too.
-func Load(path string, opts Options) (*File, diag.List) {
+// Load reads a file and all that it loads, with read or, if that is nil, from disk.
+// It returns the blocks that have no error, in the order of loading. The faults hold warnings too.
+func Load(path string, read func(path string) ([]byte, error)) (blocks []*model.Block, faults diag.List) {
 	go syntax.Prepare()
 	l := &loader{db: module.NewDatabase(), blocks: map[string]*block{}, places: map[string]diag.Pos{}}
-	file := &File{Path: path, Modules: l.db}
-	var faults diag.List
-	for item := range (&module.Loader{DB: l.db, ReadFile: opts.ReadFile}).File(path) {
+	for item := range (&module.Loader{DB: l.db, ReadFile: read}).File(path) {
 		switch item := item.(type) {
 		case *syntax.Fault:
 			faults = append(faults, item.Err)
 		case *syntax.Proof:
 			b, blockFaults := l.define(item)
 			if faults = append(faults, blockFaults...); b != nil {
-				file.Blocks = append(file.Blocks, b.Block)
+				blocks = append(blocks, b.Block)
 			}
 		}
 	}
-	return file, distinct(faults)
+	return blocks, distinct(faults)
 }
 
 // distinct drops repeats, which come of a file that is loaded twice or a module that two blocks name.

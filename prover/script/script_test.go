@@ -48,18 +48,18 @@ func TestArchives(t *testing.T) {
 	}
 }
 
-func from(files map[string]string) script.Options {
-	return script.Options{ReadFile: func(path string) ([]byte, error) {
+func from(files map[string]string) func(string) ([]byte, error) {
+	return func(path string) ([]byte, error) {
 		if text, ok := files[path]; ok {
 			return []byte(text), nil
 		}
 		return nil, fs.ErrNotExist
-	}}
+	}
 }
 
 func describe(path string, files map[string]string) string {
 	var out strings.Builder
-	file, faults := script.Load(path, from(files))
+	blocks, faults := script.Load(path, from(files))
 	for _, fault := range faults {
 		if fault.Warning {
 			out.WriteString("warning: ")
@@ -68,7 +68,7 @@ func describe(path string, files map[string]string) string {
 			fmt.Fprintln(&out, "  hint:", fault.Hint)
 		}
 	}
-	for _, b := range file.Blocks {
+	for _, b := range blocks {
 		if b.Pos.File == path {
 			describeBlock(&out, b)
 		}
@@ -128,8 +128,8 @@ const counter = `mod M is pr NAT . sort S . op <_> : Nat -> S [ctor] . var N : N
 `
 
 func TestScope(t *testing.T) {
-	file, _ := script.Load("p", from(map[string]string{"p": counter + "proof P of M is init < 1 > . never [zero]: < 0 > . endp"}))
-	b := file.Blocks[0]
+	blocks, _ := script.Load("p", from(map[string]string{"p": counter + "proof P of M is init < 1 > . never [zero]: < 0 > . endp"}))
+	b := blocks[0]
 	scope := script.NewScope(b)
 	c, err := scope.Claim("invariant [n]: < K:Nat > |= K:Nat > 0 .")
 	if err != nil || describeClaim(c) != "safety n on < K:Nat > then K:Nat > 0" {

@@ -53,8 +53,8 @@ func examples(t *testing.T) (blocks []*model.Block) {
 	for _, folder := range []string{"../../testdata/cases", "../../proofs", "../../examples"} {
 		err := filepath.WalkDir(folder, func(path string, _ fs.DirEntry, err error) error {
 			if filepath.Ext(path) == ".proof" {
-				file, _ := script.Load(path, script.Options{}) // a block with errors is left out
-				blocks = append(blocks, slices.DeleteFunc(file.Blocks, func(b *model.Block) bool {
+				loaded, _ := script.Load(path, nil) // a block with errors is left out
+				blocks = append(blocks, slices.DeleteFunc(loaded, func(b *model.Block) bool {
 					return b.Pos.File != path || b.Params != nil || !slices.ContainsFunc(b.Claims, isInductive)
 				})...)
 			}

@@ -78,12 +78,12 @@ func eachRandomBlock(t *testing.T, test func(*trial, uint64)) map[string]int {
 			defer solver.Close()
 			for seed := *firstSeed + worker; seed < *firstSeed+*specs; seed += uint64(*workers) {
 				source := specification(seed)
-				file, faults := script.Load("random.proof", script.Options{ReadFile: func(string) ([]byte, error) { return []byte(source), nil }})
+				blocks, faults := script.Load("random.proof", func(string) ([]byte, error) { return []byte(source), nil })
 				if faults.Err() != nil {
 					t.Errorf("seed %d: %v\n%s", seed, faults.Err(), source)
 					continue
 				}
-				r := &trial{T: t, tally: counted, Block: file.Blocks[0], solver: solver, label: fmt.Sprintf("seed %d:\n%s", seed, source)}
+				r := &trial{T: t, tally: counted, Block: blocks[0], solver: solver, label: fmt.Sprintf("seed %d:\n%s", seed, source)}
 				r.add("specifications")
 				r.run(60, patience, func() { test(r, seed) })
 			}

@@ -47,11 +47,11 @@ func TestChoicesAreAllOrNone(t *testing.T) {
 		{"[Lamp]", "true", none},
 	} {
 		read := func(string) ([]byte, error) { return fmt.Appendf(nil, choosing, c.sort, c.cond), nil }
-		file, faults := script.Load("p.proof", script.Options{ReadFile: read})
+		blocks, faults := script.Load("p.proof", read)
 		if faults.Err() != nil {
 			t.Fatal(faults)
 		}
-		block := file.Blocks[0]
+		block := blocks[0]
 		rule := block.Rules[0]
 		bound := term.Subst{{Var: rule.Left.Args()[0], Value: block.Module.Int(2)}}
 		values, err := ground.New(block.System).Choices(t.Context(), rule, rule.Cond[0].Left, bound)

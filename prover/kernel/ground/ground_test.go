@@ -26,11 +26,11 @@ proof P of BIDS is
 endp`
 
 func TestConfirm(t *testing.T) {
-	file, faults := script.Load("p.proof", script.Options{ReadFile: func(string) ([]byte, error) { return []byte(source), nil }})
+	blocks, faults := script.Load("p.proof", func(string) ([]byte, error) { return []byte(source), nil })
 	if faults.Err() != nil {
 		t.Fatal(faults)
 	}
-	block := file.Blocks[0]
+	block := blocks[0]
 	parse := func(text string) *term.Term {
 		parsed, err := script.NewScope(block).Term(text)
 		if err != nil {

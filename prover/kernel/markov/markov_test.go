@@ -23,11 +23,11 @@ endm
 proof P of M is init start . probability [p] >= 1/2 eventually: goal . endp`
 
 func TestOnlyTheSolutionIsAccepted(t *testing.T) {
-	file, faults := script.Load("p.proof", script.Options{ReadFile: func(string) ([]byte, error) { return []byte(source), nil }})
+	blocks, faults := script.Load("p.proof", func(string) ([]byte, error) { return []byte(source), nil })
 	if faults.Err() != nil {
 		t.Fatal(faults)
 	}
-	block := file.Blocks[0]
+	block := blocks[0]
 	chain, err := markov.New(t.Context(), block.System, block.Weights)
 	if err != nil {
 		t.Fatal(err)

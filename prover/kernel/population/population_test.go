@@ -81,11 +81,11 @@ const helpers = `
 func extract(t *testing.T, statements, pre, post string) (*model.Block, *population.Model, error) {
 	t.Helper()
 	source := fmt.Sprintf("mod M is %s\n%s\nendm\nproof P of M is %s\nstabilizes [c]: C |= %s ~> %s .\nendp", signature, statements, helpers, pre, post)
-	file, faults := script.Load("p.proof", script.Options{ReadFile: func(string) ([]byte, error) { return []byte(source), nil }})
+	blocks, faults := script.Load("p.proof", func(string) ([]byte, error) { return []byte(source), nil })
 	if err := faults.Err(); err != nil {
 		t.Fatal(err)
 	}
-	solver, block := smt.New("z3"), file.Blocks[0]
+	solver, block := smt.New("z3"), blocks[0]
 	defer solver.Close()
 	m, err := population.Extract(t.Context(), solver, block.System, block.Claims[0], population.MaxKinds, nil)
 	return block, m, err
