@@ -6,6 +6,7 @@ import (
 	"os"
 	"strconv"
 	"text/template"
+	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
 )
@@ -75,6 +76,7 @@ func (b *bench) growth() {
 			dir := b.generate(f, size)
 			model := dir + "/model.maude"
 			proof, ours, theirs := b.reprove("", "check", dir), b.reprove("", "run", model), maude(model)
+			theirs.patience = 5 * time.Second
 			b.measure(proof, ours, theirs)
 			checks, runs = append(checks, proof), append(runs, ours)
 			rows = append(rows, []string{f.title, strconv.Itoa(size), seconds(proof.wall), seconds(proof.cpu), megabytes(proof.memory),

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,6 +31,8 @@ type job struct {
 	argv   []string
 	talk   func(input io.Writer, output io.Reader) // if set, it takes the user's part
 	status int                                     // the exit status that is right
+
+	patience time.Duration // if set, a run is stopped then, and its cost is infinite
 
 	runs []cost
 	cost // the medians of runs
@@ -72,7 +75,7 @@ func (b *bench) measure(jobs ...*job) {
 }
 
 func (j *job) run() (cost, error) {
-	ctx, cancel := context.WithTimeout(context.Background(), timeLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(j.patience, timeLimit))
 	defer cancel()
 	cmd := exec.CommandContext(ctx, j.argv[0], j.argv[1:]...)
 	start := time.Now()
@@ -81,6 +84,8 @@ func (j *job) run() (cost, error) {
 	switch state := cmd.ProcessState; {
 	case state == nil:
 		return cost{}, err
+	case j.patience > 0 && ctx.Err() != nil:
+		return cost{math.Inf(1), math.Inf(1), math.Inf(1)}, nil
 	case state.ExitCode() != j.status:
 		return cost{}, fmt.Errorf("%v, want exit status %d", state, j.status)
 	default:

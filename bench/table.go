@@ -21,6 +21,8 @@ func figure(x float64, suffix string) string {
 	switch {
 	case math.IsNaN(x):
 		return "failed"
+	case math.IsInf(x, 1):
+		return "stopped"
 	case x < 0.95:
 		return fmt.Sprintf("%.2f%s", x, suffix)
 	case x < 9.95:
