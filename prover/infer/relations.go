@@ -165,7 +165,7 @@ func (f *fit) orders() {
 	for i := range f.features {
 		for j := range f.features {
 			for k := range j {
-				if isPlain(i) && i != j && i != k {
+				if i != j && i != k && (isPlain(i) || f.wanted == possible && f.features[i].wider == nil) {
 					f.order(1, i, j, k)
 				}
 			}

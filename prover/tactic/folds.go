@@ -84,7 +84,7 @@ func (p *Prover) skipped(f *term.Symbol) *symbolic.Equation {
 	eq := equations[slices.IndexFunc(equations, func(eq *symbolic.Equation) bool { return !eq.Owise })]
 	pattern := eq.Left.Args()[at]
 	g := p.theory.Collection(pattern)
-	if g == nil || !g.Comm || g.Identity == nil || p.theory.Equations(g) != nil || len(pattern.Args()) != 2 || eq.Right.Symbol() != f {
+	if g == nil || !g.Comm || g.Identity == nil || p.theory.Equations(g) != nil || len(pattern.Args()) != 2 || eq.Right.Symbol() != f || !eq.Right.Args()[at].IsVar() {
 		return nil
 	}
 	return eq

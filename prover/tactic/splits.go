@@ -249,8 +249,13 @@ func (p *Prover) hasOwise(f *term.Symbol) bool {
 	return slices.ContainsFunc(p.theory.Equations(f), func(eq *symbolic.Equation) bool { return eq.Owise })
 }
 
+// takesAnything reports whether an equation recurses on any arguments, or on any way to cut a collection up.
 func takesAnything(eq *symbolic.Equation) bool {
-	return !slices.ContainsFunc(eq.Left.Args(), func(arg *term.Term) bool { return !arg.IsVar() }) &&
+	var hasShape func(*term.Term) bool
+	hasShape = func(t *term.Term) bool {
+		return !t.IsVar() && (!t.Symbol().Assoc || slices.ContainsFunc(t.Args(), hasShape))
+	}
+	return !slices.ContainsFunc(eq.Left.Args(), hasShape) &&
 		eq.Right.Any(func(t *term.Term) bool { return t.Symbol() == eq.Left.Symbol() })
 }
 
