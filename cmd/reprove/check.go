@@ -82,30 +82,3 @@ func (f *checkFlags) runOnce(cmd *cobra.Command, paths []string) error {
 	result.Diagnostics = append(result.Diagnostics, diag.From(errors.Join(failures...))...)
 	return printReport(cmd, result, f.json)
 }
-
-// printReport prints verdicts and diagnostics, and returns the exit status that they call for.
-func printReport(cmd *cobra.Command, result *prover.Report, asJSON bool) error {
-	if !asJSON {
-		printFaults(cmd, result)
-		report.NewPrinter(cmd.OutOrStdout()).Report(result)
-	} else if err := report.JSON(cmd.OutOrStdout(), result); err != nil {
-		return err
-	}
-	return statusOf(result)
-}
-
-func printFaults(cmd *cobra.Command, result *prover.Report) {
-	faults := report.NewPrinter(cmd.ErrOrStderr())
-	faults.Sources = result.Sources
-	faults.Diagnostics(result.Diagnostics)
-}
-
-func statusOf(result *prover.Report) error {
-	switch {
-	case result.Diagnostics.Err() != nil:
-		return exitError
-	case !result.Holds():
-		return exitUnproved
-	}
-	return nil
-}

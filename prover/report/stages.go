@@ -3,13 +3,11 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"io"
 	"strconv"
 	"strings"
 
 	"github.com/fatih/color"
 
-	"reprove/prover"
 	"reprove/prover/stage"
 )
 
@@ -83,72 +81,4 @@ func someNames(names []string) string {
 		}
 	}
 	return cmp.Or(strings.Join(names, ", "), "none")
-}
-
-// DOT writes the stage graphs of r as one Graphviz graph, with a cluster for each.
-func DOT(w io.Writer, r *prover.Report) error {
-	var b strings.Builder
-	b.WriteString("digraph stages {\n  node [shape=box, style=rounded];\n")
-	cluster := 0
-	for _, v := range r.Verdicts {
-		for _, g := range v.Stages {
-			cluster++
-			fmt.Fprintf(&b, "  subgraph cluster_%d {\n    label=%s;\n", cluster, dotLabel(v.Block.Name+": "+v.Claim.Name, graphTitle(g)))
-			for i, s := range g.Stages {
-				lines, look := []string{stageName(i), "dead: " + deadNames(s), "deserted: " + someNames(s.Deserted)}, ""
-				if s.Next == nil {
-					lines, look = append(lines, ending(g, s)), ", peripheries=2"
-				}
-				if s.Step == stage.Stuck {
-					look = ", color=red"
-				}
-				fmt.Fprintf(&b, "    g%d_%d [label=%s%s];\n", cluster, i, dotLabel(lines...), look)
-				for _, next := range s.Next {
-					fmt.Fprintf(&b, "    g%d_%d -> g%[1]d_%[3]d [label=%[4]s];\n", cluster, i, next, dotLabel(string(s.Step), s.Speed.String()))
-				}
-			}
-			b.WriteString("  }\n")
-		}
-	}
-	_, err := io.WriteString(w, b.String()+"}\n")
-	return err
-}
-
-// dotLabel quotes lines so that Graphviz shows them as they are.
-func dotLabel(lines ...string) string {
-	escaper := strings.NewReplacer(`\`, `\\`, `"`, `\"`, "&", "&amp;", "\n", " ")
-	return `"` + strings.Join(convert(lines, escaper.Replace), `\n`) + `"`
-}
-
-type jsonGraph struct {
-	Answer *bool       `json:"answer,omitempty"`
-	Speed  string      `json:"speed,omitempty"`
-	Stages []jsonStage `json:"stages"`
-}
-
-type jsonStage struct {
-	Dead      []string   `json:"dead"`
-	Deserted  []string   `json:"deserted"`
-	Step      stage.Step `json:"step"`
-	Next      []int      `json:"next,omitempty"`
-	Speed     string     `json:"speed,omitempty"`
-	Consensus *bool      `json:"consensus,omitempty"`
-}
-
-func graphToJSON(g stage.Graph) jsonGraph {
-	graph := jsonGraph{Answer: g.Consensus}
-	if g.Stuck() < 0 {
-		graph.Speed = g.Speed().String()
-	}
-	for _, s := range g.Stages {
-		shown := jsonStage{Dead: append([]string{}, s.Dead...), Deserted: append([]string{}, s.Deserted...), Step: s.Step, Next: s.Next}
-		if s.Next != nil {
-			shown.Speed = s.Speed.String()
-		}
-		if s.Step == stage.Last {
-			shown.Consensus = g.Consensus
-		}
-		graph.Stages = append(graph.Stages, shown)
-	}
-	return graph
 }

@@ -85,22 +85,3 @@ func summands(template *term.Term) (count int) {
 	})
 	return count
 }
-
-// checkCountingKept refuses an operator that takes over the count or sum of a block whose results are taken as they are.
-func (e *elaborator) checkCountingKept() {
-	for _, other := range e.helpers[:len(e.helpers)-1] {
-		if e.provers[other] == nil && slices.Contains(e.parts, other) {
-			continue
-		}
-		for _, f := range other.Module.Symbols {
-			uses := func(st *statement) bool { return token.Index(st.tokens, f.Name) >= 0 }
-			if f.Special != term.Count && f.Special != term.Sum || !other.src.has(uses) {
-				continue
-			}
-			if here := e.restate.symbol(f); here != nil && here.Special != f.Special {
-				e.report(diag.Errorf(here.Decls[0].Pos, "this operator hides the %s that proof %s uses", f, other.Name).
-					WithHint("give it another name"))
-			}
-		}
-	}
-}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"reprove/diag"
 	"reprove/rewrite/syntax"
@@ -149,10 +148,4 @@ func fileIdentity(path string) string {
 		path = resolved
 	}
 	return path
-}
-
-func isMaudeLibrary(path string) bool {
-	name := strings.TrimSuffix(filepath.Base(path), ".maude")
-	return strings.HasPrefix(name, "full-maude") || slices.Contains([]string{"prelude", "model-checker", "smt", "file",
-		"socket", "process", "time", "prng", "linear", "machine-int", "metaInterpreter", "term-order"}, name)
 }
