@@ -136,24 +136,3 @@ func (m *Model) find(name, kind string, isKind func(statement) bool) (statement,
 	}
 	return statement{}, fmt.Errorf("several blocks have a %s named %s: write %s.%[2]s", kind, name, found[0].Proof)
 }
-
-// chances returns the options that can be taken, with weights that add up to 1.
-func chances(options []Option) ([]Option, error) {
-	total := new(big.Rat)
-	for _, o := range options {
-		if o.Weight == nil || o.Weight.Sign() < 0 {
-			return nil, fmt.Errorf("the weight of the option %s is missing or negative", o.Name)
-		}
-		total.Add(total, o.Weight)
-	}
-	var possible []Option
-	for _, o := range options {
-		if o.Weight.Sign() > 0 {
-			possible = append(possible, Option{o.Name, new(big.Rat).Quo(o.Weight, total)})
-		}
-	}
-	if possible == nil {
-		return nil, errors.New("a choice has no option of positive weight")
-	}
-	return possible, nil
-}

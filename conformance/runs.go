@@ -38,7 +38,7 @@ func (m *Model) Replay(name string, code Code[[]string]) error {
 	}
 	for _, r := range slices.Concat(t.Likely, t.Failing) {
 		if err := r.replay(t.Params, code); err != nil {
-			return &Mismatch{t.Params, r.Probability, fmt.Sprintf("on the run [%s], %v", strings.Join(r.Decisions, " "), err)}
+			return &Mismatch{Params: t.Params, Probability: r.Probability, Detail: fmt.Sprintf("on the run [%s], %v", strings.Join(r.Decisions, " "), err)}
 		}
 	}
 	return nil
@@ -90,7 +90,7 @@ func (m *Model) Sample(name string, seed uint64, code Code[bool]) (failures int6
 	}
 	if failures > test.Allowed {
 		detail := fmt.Sprintf("%d of %d runs fail, where the model allows %d", failures, test.Runs, test.Allowed)
-		return failures, &Mismatch{test.Params, big.NewRat(failures, test.Runs), detail}
+		return failures, &Mismatch{Params: test.Params, Probability: big.NewRat(failures, test.Runs), Detail: detail}
 	}
 	return failures, nil
 }

@@ -36,8 +36,11 @@ func (s *server) Completion(_ context.Context, params *protocol.CompletionParams
 	offer := func(label, text, detail string, kind protocol.CompletionItemKind) {
 		if !offered[label] {
 			edit := &protocol.TextEdit{Range: replaced, NewText: text}
-			offered[label], items = true, append(items, protocol.CompletionItem{Label: label, Kind: kind, TextEdit: edit,
-				Detail: protocol.NewOptional(detail), FilterText: protocol.NewOptional(text), SortText: protocol.NewOptional(fmt.Sprintf("%06d", len(items)))})
+			offered[label] = true
+			items = append(items, protocol.CompletionItem{
+				Label: label, Kind: kind, TextEdit: edit, Detail: protocol.NewOptional(detail),
+				FilterText: protocol.NewOptional(text), SortText: protocol.NewOptional(fmt.Sprintf("%06d", len(items))),
+			})
 		}
 	}
 	for keyword := range strings.FieldsSeq(keywords) {

@@ -70,7 +70,8 @@ func (s *server) changedOnDisk(paths []string) {
 // recheckReaders starts a new check of each document that is among paths, or has read another text of one.
 func (s *server) recheckReaders(paths ...string) {
 	for own, d := range s.documents {
-		if slices.Contains(paths, own) || slices.ContainsFunc(paths, func(path string) bool { return d.check.files.isOutdated(path, s.documents[path]) }) {
+		isOutdated := func(path string) bool { return d.check.files.isOutdated(path, s.documents[path]) }
+		if slices.Contains(paths, own) || slices.ContainsFunc(paths, isOutdated) {
 			s.startCheck(own, d)
 		}
 	}

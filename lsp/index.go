@@ -96,7 +96,11 @@ func (x *index) add(found syntax.Item) {
 }
 
 func (x *index) newBlock(outline *script.Outline, proof *syntax.Proof) *item {
-	block := &item{x.newEntity(outline.Name, blockKind, proof.Tokens[:len(proof.Tokens)-1]), x.declared(outline.Decls), outline.Module.Text, nil}
+	block := &item{
+		entity:  x.newEntity(outline.Name, blockKind, proof.Tokens[:len(proof.Tokens)-1]),
+		members: x.declared(outline.Decls),
+		module:  outline.Module.Text,
+	}
 	for _, claim := range outline.Claims {
 		block.members = append(block.members, x.newEntity(claim.Name, claimKind, claim.Tokens))
 	}
@@ -156,13 +160,13 @@ func (x *index) placeOf(v *prover.Verdict) span {
 			return it.at
 		}
 	}
-	return span{v.Block.Pos, v.Block.Pos}
+	return point(v.Block.Pos)
 }
 
 // loadOf returns the path in the document's line that loads a file, or else in its first load line.
 func (x *index) loadOf(file string) span {
 	if len(x.loads) == 0 {
-		return nameSpan("", diag.StartOf(x.path))
+		return point(diag.StartOf(x.path))
 	}
 	load := x.loads[max(0, slices.IndexFunc(x.loads, func(load *syntax.Load) bool {
 		path, _, _ := x.loader.Locate(load)

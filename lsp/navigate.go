@@ -87,7 +87,7 @@ func (c *check) statement(e entity) string {
 	case e.declaration != "":
 		return e.declaration
 	case e.kind == moduleKind || e.kind == viewKind || e.kind == blockKind:
-		return c.files.text(span{e.whole.from, c.files.endOfLine(e.whole.from)})
+		return c.files.text(c.files.restOfLine(e.whole.from))
 	}
 	return c.files.text(e.whole)
 }
@@ -112,7 +112,7 @@ func (s *server) Definition(_ context.Context, params *protocol.DefinitionParams
 			continue
 		}
 		if file, _, err := c.index().loader.Locate(load); err == nil {
-			return append(locations, c.files.location(nameSpan("", diag.StartOf(file)))), nil
+			return append(locations, c.files.location(point(diag.StartOf(file)))), nil
 		}
 	}
 	for _, e := range c.index().meanings(word) {

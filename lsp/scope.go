@@ -22,7 +22,11 @@ func (x *index) visible(pos diag.Pos) (entities []entity) {
 	if current == nil && len(x.items) > 0 {
 		current = x.items[len(x.items)-1]
 	}
-	for seen, i := []*item{current}, 0; current != nil && i < len(seen); i++ {
+	if current == nil {
+		return nil
+	}
+	seen := []*item{current}
+	for i := 0; i < len(seen); i++ {
 		entities = append(entities, seen[i].members...)
 		for _, name := range seen[i].sees {
 			if it := x.named(name, seen[i]); it != nil && !slices.Contains(seen, it) {
@@ -30,7 +34,7 @@ func (x *index) visible(pos diag.Pos) (entities []entity) {
 			}
 		}
 	}
-	if current != nil && current.module != "" {
+	if current.module != "" {
 		entities = append(entities, x.imported(current.module, entities)...)
 	}
 	for _, it := range slices.Backward(x.items) {
@@ -68,7 +72,8 @@ func (x *index) imported(name string, known []entity) []entity {
 	}
 	var written, predefined []entity
 	add := func(e entity, pos diag.Pos) {
-		if e.at = nameSpan(e.name, pos); seen[key{e.name, pos}] {
+		e.at = nameSpan(e.name, pos)
+		if seen[key{e.name, pos}] {
 			return
 		}
 		if seen[key{e.name, pos}] = true; files[pos.File] {

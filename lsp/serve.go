@@ -46,10 +46,10 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, options prover.Option
 	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(stream), jsonrpc2.WithCodec(codec{}))
 	s := &server{client: protocol.ClientDispatcher(conn), options: options, documents: map[string]*document{}}
 	s.ctx, s.end = context.WithCancelCause(ctx)
-	var err error
-	if s.watcher, err = watch.New(s.changedOnDisk); err == nil {
+	s.watcher, _ = watch.New(s.changedOnDisk) // without one, open documents are still followed
+	if s.watcher != nil {
 		defer s.watcher.Close()
-	} // without one, open documents are still followed
+	}
 
 	conn.Go(s.ctx, s.surviving(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
 	select {

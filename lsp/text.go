@@ -27,6 +27,8 @@ type span struct{ from, to diag.Pos }
 
 func spanOf(tokens ...token.Token) span { return span{tokens[0].Pos, tokens[len(tokens)-1].End()} }
 
+func point(pos diag.Pos) span { return span{pos, pos} }
+
 // holds counts the end in, since that is where the cursor is after typing a word.
 func (s span) holds(pos diag.Pos) bool { return pos.Within(s.from, s.to) }
 
@@ -54,7 +56,8 @@ func (s *snapshot) location(span span) protocol.Location {
 // tokenAt returns the token that holds pos, or else the one that ends there, or else an empty one.
 func (s *snapshot) tokenAt(pos diag.Pos) token.Token {
 	tokens := s.file(pos.File).tokens()
-	if i := sort.Search(len(tokens), func(i int) bool { return pos.Before(tokens[i].Pos) }) - 1; i >= 0 && spanOf(tokens[i]).holds(pos) {
+	i := sort.Search(len(tokens), func(i int) bool { return pos.Before(tokens[i].Pos) }) - 1
+	if i >= 0 && spanOf(tokens[i]).holds(pos) {
 		return tokens[i]
 	}
 	return token.Token{Pos: pos}
@@ -69,9 +72,11 @@ func (s *snapshot) tokenAfter(pos diag.Pos) token.Token {
 	return token.Token{Pos: pos}
 }
 
-func (s *snapshot) endOfLine(pos diag.Pos) diag.Pos {
-	pos.Column = utf8.RuneCountInString(s.line(pos.File, pos.Line)) + 1
-	return pos
+// restOfLine returns the span from pos to the end of its line.
+func (s *snapshot) restOfLine(pos diag.Pos) span {
+	end := pos
+	end.Column = utf8.RuneCountInString(s.line(pos.File, pos.Line)) + 1
+	return span{pos, end}
 }
 
 // text returns the text of a span, with its later lines moved left as far as its first.

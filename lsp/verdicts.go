@@ -43,7 +43,7 @@ func (c *check) labels() (labels []label) {
 	for _, block := range c.index().own() {
 		verdicts := slices.DeleteFunc(slices.Clone(r.Verdicts), func(v *prover.Verdict) bool { return v.Block.Pos != block.whole.from })
 		if finished && len(verdicts) > 0 {
-			labels = append(labels, label{span{block.whole.from, c.files.endOfLine(block.whole.from)}, report.NewPrinter(io.Discard).Totals(verdicts)})
+			labels = append(labels, label{c.files.restOfLine(block.whole.from), report.NewPrinter(io.Discard).Totals(verdicts)})
 		}
 		for _, member := range block.members {
 			if i := slices.IndexFunc(verdicts, member.isClaimOf); i >= 0 {
@@ -75,7 +75,7 @@ func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) (l
 		return nil, err
 	}
 	for _, l := range c.labels() {
-		lenses = append(lenses, protocol.CodeLens{Range: c.files.rangeOf(span{l.beside.from, l.beside.from}), Command: protocol.Command{Title: l.text}})
+		lenses = append(lenses, protocol.CodeLens{Range: c.files.rangeOf(point(l.beside.from)), Command: protocol.Command{Title: l.text}})
 	}
 	return lenses, nil
 }

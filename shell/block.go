@@ -3,9 +3,6 @@ package shell
 import (
 	"context"
 	"errors"
-	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -85,7 +82,7 @@ func (sh *Shell) state(ctx context.Context, statement string) error {
 		return err
 	}
 	d, group := sh.draft, *sh.draft.block.GroupOf(sh.draft.claim)
-	added := slices.DeleteFunc(slices.Clone(d.block.Claims), func(c *model.Claim) bool { return model.Find(old.block.Claims, c.Name) != nil })
+	added := d.claimsSince(old)
 	if group.Explicit && len(added) > 0 {
 		group.Lemmas = slices.Concat(group.Lemmas, added)
 		if err := sh.regroup(&group, old); err != nil {
@@ -128,47 +125,4 @@ func (sh *Shell) undo(ctx context.Context, _ string) error {
 		return nil
 	}
 	return sh.progress(ctx)
-}
-
-// save replaces the draft's own file if nobody else has changed it, and overwrites no other.
-func (sh *Shell) save(_ context.Context, path string) (err error) {
-	if err := sh.needBlock(); err != nil {
-		return err
-	}
-	d := sh.draft
-	if path = strings.Trim(path, `"`); path != "" && filepath.Clean(path) != d.path {
-		moved := &draft{file: &file{path: filepath.Clean(path)}, block: d.block, claim: d.claim}
-		text, err := rebased(d.text, filepath.Dir(d.path), filepath.Dir(path))
-		if err != nil {
-			return err
-		}
-		var faults diag.List
-		if d, faults = moved.with(text); faults.Err() != nil {
-			return fmt.Errorf("the proof would not load from %s: %s", path, faults[0].Msg)
-		}
-		d.undone = sh.draft
-	}
-	if d.stored == nil {
-		err = create(d.path, d.text)
-	} else {
-		err = annotate.Replace(d.path, d.stored, d.text)
-	}
-	if errors.Is(err, fs.ErrExist) {
-		err = fmt.Errorf("%s exists already, and is left as it is", d.path)
-	}
-	if err != nil {
-		return refusal(err.Error(), "`save FILE` writes a new file")
-	}
-	sh.draft, d.stored = d, d.text
-	sh.printf("Saved %s.\n", d.path)
-	return nil
-}
-
-func create(path string, text []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(text)
-	return errors.Join(err, file.Close())
 }

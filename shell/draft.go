@@ -3,7 +3,6 @@ package shell
 import (
 	"bytes"
 	"cmp"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,7 +11,6 @@ import (
 	"reprove/prover/model"
 	"reprove/prover/script"
 	"reprove/rewrite/module"
-	"reprove/rewrite/syntax"
 	"reprove/rewrite/token"
 )
 
@@ -60,7 +58,9 @@ func (d *draft) with(text []byte) (*draft, diag.List) {
 		if block.Pos.File != d.path {
 			continue
 		}
-		if next.blocks = append(next.blocks, block); next.block == nil || d.block == nil || next.block.Name != d.block.Name {
+		next.blocks = append(next.blocks, block)
+		isAtSame := next.block != nil && d.block != nil && next.block.Name == d.block.Name
+		if !isAtSame {
 			next.block = block
 		}
 	}
@@ -74,6 +74,11 @@ func (d *draft) with(text []byte) (*draft, diag.List) {
 func (d *draft) edited(edits ...annotate.Edit) (*draft, diag.List) {
 	slices.SortStableFunc(edits, func(a, b annotate.Edit) int { return a.From.Compare(b.From) })
 	return d.with(annotate.Apply(d.text, edits))
+}
+
+// claimsSince returns the claims of the block that an earlier version lacks.
+func (d *draft) claimsSince(old *draft) []*model.Claim {
+	return slices.DeleteFunc(slices.Clone(d.block.Claims), func(c *model.Claim) bool { return model.Find(old.block.Claims, c.Name) != nil })
 }
 
 // claimNames returns the names of the claims and imported lemmas of all blocks. The draft may be nil.
@@ -120,7 +125,7 @@ func (d *draft) settling(line string, claims, lemmas []*model.Claim) (edits []an
 	placed := false
 	for _, group := range d.block.Plan {
 		rest := *group
-		rest.Claims = slices.DeleteFunc(slices.Clone(group.Claims), func(c *model.Claim) bool { return slices.Contains(claims, c) })
+		rest.Claims = without(group.Claims, claims)
 		if len(rest.Claims) == len(group.Claims) || !d.block.Holds(group.Pos) {
 			continue
 		}
@@ -141,33 +146,4 @@ func (d *draft) settling(line string, claims, lemmas []*model.Claim) (edits []an
 // blockText returns the lines of the block.
 func (d *draft) blockText() string {
 	return strings.Join(token.Lines(d.text)[d.block.Pos.Line-1:d.block.End.Line], "\n")
-}
-
-// rebased changes the load lines of a text, which work from one folder, to work from another.
-func rebased(text []byte, from, to string) ([]byte, error) {
-	from, err := filepath.Abs(from)
-	to, other := filepath.Abs(to)
-	if err != nil || other != nil || from == to {
-		return text, cmp.Or(err, other)
-	}
-	var edits []annotate.Edit
-	for _, item := range syntax.Parse(script.Input, text) {
-		if load, ok := item.(*syntax.Load); ok && !filepath.IsAbs(load.Path) {
-			moved, err := filepath.Rel(to, filepath.Join(from, load.Path))
-			if err != nil {
-				return nil, err
-			}
-			edits = append(edits, annotate.Edit{From: load.Pos, To: diag.Pos{Line: load.Pos.Line + 1, Column: 1}, Text: quoted(moved) + "\n"})
-		}
-	}
-	return annotate.Apply(text, edits), nil
-}
-
-func loadLine(path string) string { return "load " + quoted(path) }
-
-func quoted(path string) string {
-	if path = filepath.ToSlash(path); strings.Contains(path, " ") {
-		return `"` + path + `"`
-	}
-	return path
 }

@@ -63,18 +63,15 @@ func (sh *Shell) attempt(ctx context.Context, more ...string) (*prover.Report, e
 // progress shows how the group of the open claim stands, and the goals that are left.
 func (sh *Shell) progress(ctx context.Context, more ...string) error {
 	result, err := sh.attempt(ctx, more...)
-	if err == nil {
-		sh.standing(result)
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-func (sh *Shell) standing(result *prover.Report) {
 	sh.printf("%s\n", script.NewScope(sh.draft.block).ProveLine(sh.draft.block.GroupOf(sh.draft.claim)))
 	sh.print.Statuses(result.Verdicts)
 	for _, v := range result.Verdicts {
 		sh.print.Unfinished(v)
 	}
+	return nil
 }
 
 func (sh *Shell) open(ctx context.Context, name string) error {
@@ -151,7 +148,8 @@ func (sh *Shell) hint(ctx context.Context, _ string) error {
 	if len(failing) == 0 {
 		return errors.New("no goal is left")
 	}
-	v := failing[max(0, slices.IndexFunc(failing, func(v *prover.Verdict) bool { return v.Survey == nil || len(v.Survey.Open) > 0 }))]
+	failsAlone := func(v *prover.Verdict) bool { return v.Survey == nil || len(v.Survey.Open) > 0 }
+	v := failing[max(0, slices.IndexFunc(failing, failsAlone))]
 	sh.print.Verdict(v)
 	switch sh.suggestion = v.Suggestion; {
 	case v.Suggestion != nil:

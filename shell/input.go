@@ -43,7 +43,12 @@ func wordsOf(input string) []string {
 	return words
 }
 
-func firstWord(input string) string { return append(wordsOf(input), "")[0] }
+func firstWord(input string) string {
+	if words := wordsOf(input); len(words) > 0 {
+		return words[0]
+	}
+	return ""
+}
 
 // IsUnfinished reports whether input goes on in the next line: a module lacks its end, or a statement its period.
 func IsUnfinished(input string) bool {

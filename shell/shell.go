@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"path/filepath"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -54,6 +53,12 @@ func New(out, faults io.Writer) *Shell {
 type command struct {
 	topic, name, arguments, summary string
 	run                             func(sh *Shell, ctx context.Context, argument string) error
+}
+
+// takes reports whether an argument is given where one is needed, and only where one is allowed.
+func (c command) takes(argument string) bool {
+	isOptional := strings.HasPrefix(c.arguments, "[")
+	return isOptional || (argument == "") == (c.arguments == "")
 }
 
 func commands() []command {
@@ -110,7 +115,7 @@ func (sh *Shell) dispatch(ctx context.Context) error {
 	if i := slices.IndexFunc(commands(), func(c command) bool { return c.name == word }); i >= 0 {
 		c := commands()[i]
 		argument := strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(sh.input, firstWord(sh.input)), " ."))
-		if c.arguments == "" && argument != "" || argument == "" && c.arguments != "" && c.arguments[0] != '[' {
+		if !c.takes(argument) {
 			return fmt.Errorf("usage: %s", strings.TrimSpace(c.name+" "+c.arguments))
 		}
 		return c.run(sh, ctx, argument)
@@ -174,37 +179,4 @@ func (sh *Shell) quit(context.Context, string) error {
 		return nil
 	}
 	return ErrQuit
-}
-
-// load runs a Maude file as Maude would. Of a proof file it takes the modules and blocks, and proves nothing yet.
-func (sh *Shell) load(ctx context.Context, path string) error {
-	if path = filepath.Clean(strings.Trim(path, `"`)); filepath.Ext(path) != ".proof" {
-		before := sh.Failed
-		sh.Failed = false
-		err := sh.Maude.File(ctx, path)
-		if line := loadLine(path); !sh.Failed && !slices.Contains(sh.definitions, line) {
-			sh.definitions = append(sh.definitions, line)
-		}
-		if sh.Failed = sh.Failed || before; errors.Is(err, ErrQuit) {
-			return nil
-		}
-		return err
-	}
-	d, faults := openDraft(path, sh.draft)
-	if sh.complain(faults, d); faults.Err() != nil {
-		return nil
-	}
-	if sh.draft != nil && sh.draft.isChanged() {
-		sh.printf("The changes to %s are not saved. `undo` goes back to them.\n", sh.draft.path)
-	}
-	sh.draft, sh.walk, sh.definitions = d, nil, nil
-	for range sh.Maude.Loader.File(path) { // which defines its modules, and runs no command
-	}
-	for _, block := range d.blocks {
-		sh.printf("proof %s of %s: %s\n", block.Name, block.Module.Name, strings.Join(model.Names(block.Claims), " "))
-	}
-	if d.block == nil {
-		return nil
-	}
-	return sh.Maude.Text(ctx, script.Input, []byte("select "+d.block.Module.Name+" ."))
 }

@@ -88,13 +88,18 @@ func joining(names string) func(*draft, *model.Group) error {
 				g.Lemmas = appendNew(g.Lemmas, d.block.GroupOf(claim).Lemmas...)
 			}
 		}
-		g.Lemmas = slices.DeleteFunc(slices.Clone(g.Lemmas), func(c *model.Claim) bool { return slices.Contains(g.Claims, c) })
+		g.Lemmas = without(g.Lemmas, g.Claims)
 		return err
 	}
 }
 
+// without returns a new list of the claims that are not among others.
+func without(claims, others []*model.Claim) []*model.Claim {
+	return slices.DeleteFunc(slices.Clone(claims), func(c *model.Claim) bool { return slices.Contains(others, c) })
+}
+
 func appendNew(claims []*model.Claim, more ...*model.Claim) []*model.Claim {
-	return slices.Concat(claims, slices.DeleteFunc(slices.Clone(more), func(c *model.Claim) bool { return slices.Contains(claims, c) }))
+	return slices.Concat(claims, without(more, claims))
 }
 
 func (d *draft) lookUp(claims []*model.Claim, names string) ([]*model.Claim, error) {
@@ -146,12 +151,9 @@ func (sh *Shell) auto(ctx context.Context, _ string) error {
 	if err := sh.accept(next, faults); err != nil {
 		return err
 	}
-	var added []string
-	for _, claim := range next.block.Claims {
-		if model.Find(old.block.Claims, claim.Name) == nil {
-			added = append(added, claim.Name)
-			sh.printf("%s\n", claim.Text)
-		}
+	added := next.claimsSince(old)
+	for _, claim := range added {
+		sh.printf("%s\n", claim.Text)
 	}
-	return sh.progress(ctx, added...)
+	return sh.progress(ctx, model.Names(added)...)
 }

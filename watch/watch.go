@@ -71,8 +71,9 @@ func (w *Watcher) AddFolder(root, extension string) error {
 
 // addEntry watches the folder of entry, or where that is missing, the nearest one above.
 func (w *Watcher) addEntry(entry, affected string) error {
-	folder, err := realPath(filepath.Dir(entry))
-	if parent := filepath.Dir(entry); err != nil && parent != entry {
+	parent := filepath.Dir(entry)
+	folder, err := realPath(parent)
+	if err != nil && parent != entry {
 		return w.addEntry(parent, affected)
 	}
 	w.mu.Lock()

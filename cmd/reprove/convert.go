@@ -39,10 +39,10 @@ func (f *convertFlags) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	dir, name := cmp.Or(f.output, filepath.Dir(args[0])), strings.TrimSuffix(filepath.Base(args[0]), filepath.Ext(args[0]))
-	policy := keepExisting("give --force to replace it, or another --output")
-	if f.force {
-		policy = overwriting{}
-	}
 	module, proof := protocol.Maude(name + ".maude")
-	return writeFiles(cmd, dir, map[string][]byte{name + ".maude": []byte(module), name + ".proof": []byte(proof)}, policy)
+	files := map[string][]byte{name + ".maude": []byte(module), name + ".proof": []byte(proof)}
+	if f.force {
+		return writeFiles(cmd, dir, files, os.O_TRUNC)
+	}
+	return writeNewFiles(cmd, dir, files, "give --force to replace it, or another --output")
 }

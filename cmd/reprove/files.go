@@ -13,23 +13,19 @@ import (
 	"reprove/diag"
 )
 
-// An overwriting says what to do about a file that exists. The zero value replaces it.
-type overwriting struct{ refusalHint string }
-
-func keepExisting(hint string) overwriting { return overwriting{hint} }
-
-// writeFiles writes files below dir, and names each. If it refuses to replace one, it writes none.
-func writeFiles(cmd *cobra.Command, dir string, files map[string][]byte, policy overwriting) error {
-	names, mode := slices.Sorted(maps.Keys(files)), os.O_TRUNC
-	if policy.refusalHint != "" {
-		mode = os.O_EXCL
-		for _, name := range names {
-			if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-				return diag.Unplacedf("%s exists", filepath.Join(dir, name)).WithHint("%s", policy.refusalHint)
-			}
+// writeNewFiles is writeFiles, but writes none if one exists. The hint then offers a way out.
+func writeNewFiles(cmd *cobra.Command, dir string, files map[string][]byte, hint string) error {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
+			return diag.Unplacedf("%s exists", filepath.Join(dir, name)).WithHint("%s", hint)
 		}
 	}
-	for _, name := range names {
+	return writeFiles(cmd, dir, files, os.O_EXCL)
+}
+
+// writeFiles writes files below dir, and names each. The mode is os.O_TRUNC or os.O_EXCL.
+func writeFiles(cmd *cobra.Command, dir string, files map[string][]byte, mode int) error {
+	for _, name := range slices.Sorted(maps.Keys(files)) {
 		path := filepath.Join(dir, name)
 		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
 			return err

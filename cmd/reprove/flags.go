@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"math"
 	"strconv"
 	"time"
 
@@ -46,7 +47,7 @@ func (f *secondsFlag) String() string {
 func (f *secondsFlag) Set(text string) error {
 	const most = 1e6
 	seconds, err := strconv.ParseFloat(text, 64)
-	if valid := err == nil && seconds >= 0.001 && seconds <= most; !valid {
+	if err != nil || math.IsNaN(seconds) || seconds < 0.001 || seconds > most {
 		return errors.New("want a number of seconds from 0.001 to 1000000")
 	}
 	*f = secondsFlag(seconds * float64(time.Second))

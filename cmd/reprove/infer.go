@@ -47,7 +47,8 @@ func (f *inferFlags) run(cmd *cobra.Command, paths []string) error {
 		return usageError(cmd, errors.New("infer takes one proof file"))
 	}
 	edits := annotate.Edits(result, path)
-	if text := annotate.Apply(source, edits); !f.write {
+	text := annotate.Apply(source, edits)
+	if !f.write {
 		_, err = cmd.OutOrStdout().Write(text)
 	} else if edits != nil {
 		err = annotate.Replace(path, source, text)

@@ -35,7 +35,10 @@ It replaces no file.`,
 }
 
 func runNew(cmd *cobra.Command, args []string) error {
-	dir, name := filepath.Split(append(args, "starter")[0])
+	dir, name := "", "starter"
+	if len(args) > 0 {
+		dir, name = filepath.Split(args[0])
+	}
 	name = strings.TrimSuffix(strings.TrimSuffix(name, ".proof"), ".maude")
 	if !regexp.MustCompile(`^\pL[\pL\pN_-]*$`).MatchString(name) {
 		return diag.Unplacedf("%q cannot name a module", name).WithHint("start with a letter, and go on with letters, digits and hyphens")
@@ -48,7 +51,7 @@ func runNew(cmd *cobra.Command, args []string) error {
 		return []byte(strings.NewReplacer("$MODULE", module, "$FILE", name+".maude").Replace(template))
 	}
 	files := map[string][]byte{name + ".maude": fill(starterModule), name + ".proof": fill(starterProof)}
-	if err := writeFiles(cmd, dir, files, keepExisting("give another name")); err != nil {
+	if err := writeNewFiles(cmd, dir, files, "give another name"); err != nil {
 		return err
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "\nNext: reprove check %s.proof\n", dir+name)

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"io"
 
@@ -29,7 +30,7 @@ func (l *runLimits) addFlags(cmd *cobra.Command) {
 // apply sets the limits of a session. A limit of 0 is none.
 func (l *runLimits) apply(session *command.Session) {
 	const none = 1 << 42
-	limit := func(n uint) int { return int(min(n-1, none) + 1) }
+	limit := func(n uint) int { return int(min(cmp.Or(n, none), none)) }
 	session.Limits = reduce.Limits{Rewrites: limit(l.rewrites), Depth: limit(l.depth), Memory: limit(l.megabytes) << 20}
 	session.MaxStates = limit(l.states)
 	if l.jobs > 0 {

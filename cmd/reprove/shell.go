@@ -94,7 +94,8 @@ func runPiped(cmd *cobra.Command, sh *shell.Shell) error {
 		if err == nil {
 			err = sh.Run(cmd.Context(), input)
 		}
-		switch ended := errors.Is(err, io.EOF) && lines.Err() == nil || errors.Is(err, shell.ErrQuit); {
+		ended := errors.Is(err, io.EOF) && lines.Err() == nil || errors.Is(err, shell.ErrQuit)
+		switch {
 		case ended && sh.Failed:
 			return exitError
 		case ended:

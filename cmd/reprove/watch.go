@@ -49,9 +49,11 @@ func (f *checkFlags) runUntilChange(ctx context.Context, cmd *cobra.Command, pat
 		cmd.Print(clearScreen)
 	}
 	cmd.SetContext(current)
-	if err := f.runOnce(cmd, paths); current.Err() != nil {
+	err = f.runOnce(cmd, paths)
+	if current.Err() != nil {
 		return nil
-	} else if _, printed := errors.AsType[exitStatus](err); err != nil && !printed {
+	}
+	if _, printed := errors.AsType[exitStatus](err); err != nil && !printed {
 		return err
 	}
 	cmd.PrintErrln("Watching for changes. Ctrl-C ends it.")

@@ -192,14 +192,14 @@ func (p *Proof) partFor(origin kernel.Origin) *Part {
 	}
 	part := &Part{Base: origin.Init != nil, Rule: origin.Rule, Purpose: origin.Purpose}
 	if origin.Rule != nil {
-		part.Text = RuleText(origin.Rule)
+		part.Text = ruleText(origin.Rule)
 	}
 	p.Parts = append(p.Parts, part)
 	return part
 }
 
-// RuleText returns a rule without its label and attributes.
-func RuleText(rule *term.Statement) string {
+// ruleText returns a rule without its label and attributes.
+func ruleText(rule *term.Statement) string {
 	printer := term.Printer{Bare: true}
 	text := printer.Pair(rule.Left, "=>", rule.Right)
 	if len(rule.Cond) > 0 {

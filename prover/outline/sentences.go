@@ -49,12 +49,10 @@ func (t *teller) deduction(at *tree, w *tactic.Wording) []Sentence {
 	if learnt == nil {
 		return nil
 	}
-	if instance, err := at.goal.Instance(at.goal.Simplifier(), at.step); at.step.Rule == kernel.Instantiate && err == nil && len(learnt) > 1 {
-		if i := slices.IndexFunc(at.cases[0].goal.Facts(), instance.Same); i >= 0 {
-			said := w.Formula(at.cases[0].goal.Facts()[i])
-			learnt = slices.DeleteFunc(learnt, func(fact string) bool { return fact == said })
-			return []Sentence{say(reason, ", ", code(said), "."), say("So ", listed(learnt, " and "), ".")}
-		}
+	if instance := at.addedInstance(); instance != nil && len(learnt) > 1 {
+		said := w.Formula(instance)
+		learnt = slices.DeleteFunc(learnt, func(fact string) bool { return fact == said })
+		return []Sentence{say(reason, ", ", code(said), "."), say("So ", listed(learnt, " and "), ".")}
 	}
 	return []Sentence{say(reason, ", ", listed(learnt, " and "), ".")}
 }
@@ -143,7 +141,11 @@ func (t *teller) instance(at *tree, w *tactic.Wording) Sentence {
 		what, assertion = say("lemma ", code(t.nameOf(step))), step.Lemma.Assertion()
 	}
 	if step.Lemma != nil && assertion.Pattern() != nil && at.goal.Rule != nil {
-		what = say(what, []string{" before the step", " after the step"}[min(step.State, 1)])
+		if step.State == 0 {
+			what = say(what, " before the step")
+		} else {
+			what = say(what, " after the step")
+		}
 	}
 	var values []string
 	for _, b := range step.Values {

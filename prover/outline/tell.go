@@ -53,8 +53,8 @@ func (t *teller) tell(goal *kernel.Goal, names term.Subst, refutation *kernel.Re
 
 // weigh notes in the part what a tree appeals to.
 func (t *teller) weigh(at *tree) {
-	closing := Impossible
-	switch step := at.step; {
+	step, closing := at.step, Impossible
+	switch {
 	case step.Hypothesis == t.conjecture:
 		closing = ByHypothesis
 	case step.Hypothesis != nil || step.Lemma != nil && step.Lemma.Claim() != nil:
@@ -68,7 +68,7 @@ func (t *teller) weigh(at *tree) {
 	case step.Rule != kernel.Pair && len(at.cases) == 0:
 		closing = ByReasoning
 	}
-	if step := at.step; step.Lemma != nil && (step.Lemma.Claim() == nil || step.Lemma.Claim().IsInferred()) {
+	if step.Lemma != nil && (step.Lemma.Claim() == nil || step.Lemma.Claim().IsInferred()) {
 		t.pending = append(t.pending, step.Lemma)
 	}
 	t.part.Closing = max(t.part.Closing, closing)

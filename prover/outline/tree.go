@@ -86,6 +86,22 @@ func (t *tree) fact() *logic.Formula {
 	return nil
 }
 
+// addedInstance returns the fact that an Instantiate step adds to its one case, if that has it as it is, or nil.
+func (t *tree) addedInstance() *logic.Formula {
+	if t.step.Rule != kernel.Instantiate {
+		return nil
+	}
+	instance, err := t.goal.Instance(t.goal.Simplifier(), t.step)
+	if err != nil {
+		return nil
+	}
+	facts := t.cases[0].goal.Facts()
+	if i := slices.IndexFunc(facts, instance.Same); i >= 0 {
+		return facts[i]
+	}
+	return nil
+}
+
 // placements returns the cases that are left once the elements of collections have all been paired.
 func (t *tree) placements() (cases []*tree) {
 	if t.step.Rule != kernel.Pair {

@@ -123,13 +123,16 @@ func (p *parser) relation() (c condition) {
 
 // sum reads summands onto one side, and the negative ones onto the other.
 func (p *parser) sum(side, other *[]summand) {
-	for negative, more := false, true; more; more = negative || p.accept("+") {
-		if negative != p.accept("-") {
+	subtracted := false
+	for {
+		if negated := p.accept("-"); negated != subtracted {
 			*other = append(*other, p.summand())
 		} else {
 			*side = append(*side, p.summand())
 		}
-		negative = p.accept("-")
+		if subtracted = p.accept("-"); !subtracted && !p.accept("+") {
+			return
+		}
 	}
 }
 

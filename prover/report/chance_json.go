@@ -64,7 +64,10 @@ func chanceToJSON(r *chance.Result) jsonChance {
 		shown := r.Shown()
 		fields.Tests = &jsonTests{Params: paramsToJSON(shown), Likely: runsToJSON(shown.Likely...), Failing: runsToJSON(shown.Failing...)}
 		if t.Runs > 0 {
-			fields.Tests.Statistical = &jsonTest{paramsToJSON(t.At), t.Failure.RatString(), t.Runs, t.Allowed, t.FalseAlarm, t.Caught}
+			fields.Tests.Statistical = &jsonTest{
+				Params: paramsToJSON(t.At), Failure: t.Failure.RatString(),
+				Runs: t.Runs, Allowed: t.Allowed, FalseAlarm: t.FalseAlarm, Caught: t.Caught,
+			}
 		}
 	}
 	return fields

@@ -30,7 +30,7 @@ func (p *Printer) Verdict(v *prover.Verdict) {
 
 // Headline prints a claim's status and the reason for it, and leaves the line open.
 func (p *Printer) Headline(v *prover.Verdict) {
-	p.printf("%s is %s", v.Claim.Name, p.status(v.Status, "%s"))
+	p.printf("%s is %s", v.Claim.Name, p.status(v.Status))
 	if v.Vacuous {
 		p.printf(", but %s", p.paint("vacuous", color.FgYellow))
 	}
@@ -120,12 +120,14 @@ func (p *Printer) goal(goal *prover.Goal) {
 	if goal.After != nil {
 		p.printf("    after   %s\n", show(goal.After))
 	}
-	for i, fact := range goal.Facts {
-		lead := "and"
-		if i == 0 {
-			lead = "where"
-		}
-		p.printf("    %-6s  %s\n", lead, fact)
+	p.facts("    ", goal.Facts)
+}
+
+func (p *Printer) facts(indent string, facts []string) {
+	lead := "where"
+	for _, fact := range facts {
+		p.printf("%s%-6s  %s\n", indent, lead, fact)
+		lead = "and"
 	}
 }
 

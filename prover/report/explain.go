@@ -55,9 +55,13 @@ func (p *Printer) Support(proof *outline.Proof) {
 
 // lemmasUsed states the user's own claims that the proofs appeal to.
 func (p *Printer) lemmasUsed(v *prover.Verdict, proofs []*outline.Proof) {
-	claims := slices.DeleteFunc(v.Block.AllClaims(), func(c *model.Claim) bool {
-		return c == v.Claim || !slices.ContainsFunc(proofs, func(proof *outline.Proof) bool { return proof != nil && slices.Contains(proof.Uses, c.Name) })
-	})
+	var used []string
+	for _, proof := range proofs {
+		if proof != nil {
+			used = append(used, proof.Uses...)
+		}
+	}
+	claims := slices.DeleteFunc(v.Block.AllClaims(), func(c *model.Claim) bool { return c == v.Claim || !slices.Contains(used, c.Name) })
 	if len(claims) > 0 {
 		p.printf("\n%s\n", p.paint("It appeals to these claims, which have their own explanations:", color.Bold))
 	}
@@ -144,13 +148,7 @@ func (p *Printer) proofCase(c *outline.Case, indent, number string) {
 	} else if c.After != nil {
 		p.state(label+"state ", c.After, nil)
 	}
-	for i, fact := range c.Facts {
-		lead := "and"
-		if i == 0 {
-			lead = "where"
-		}
-		p.printf("%s  %-6s  %s\n", indent, lead, fact)
-	}
+	p.facts(indent+"  ", c.Facts)
 	for _, sentence := range c.Argument {
 		p.prose(indent, sentence)
 	}

@@ -16,7 +16,7 @@ import (
 
 // Goals prints a line for each goal of a claim, with what closes it.
 func (p *Printer) Goals(v *prover.Verdict) {
-	p.printf("%s is %s\n", v.Claim.Name, p.status(v.Status, "%s"))
+	p.printf("%s is %s\n", v.Claim.Name, p.status(v.Status))
 	proof, _ := outline.NewBook(v.Block).Proofs(v)
 	if proof == nil {
 		return

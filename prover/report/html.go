@@ -163,7 +163,8 @@ func (s *section) lemmaDiagram() *figure.Diagram {
 		}
 	}
 	for _, c := range s.Cards {
-		if from := convert(c.Uses, number); c.Uses != nil {
+		if c.Uses != nil {
+			from := convert(c.Uses, number) // which may move nodes
 			nodes[number(c)].From = from
 		}
 	}

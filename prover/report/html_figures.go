@@ -10,6 +10,7 @@ import (
 
 	"reprove/prover"
 	"reprove/prover/chance"
+	"reprove/prover/kernel/markov"
 	"reprove/prover/model"
 	"reprove/prover/report/figure"
 	"reprove/prover/stage"
@@ -126,11 +127,7 @@ func newChanceView(v *prover.Verdict) *chanceView {
 }
 
 func distributionPlot(claim *model.Claim, f *chance.Figure) plotView {
-	var values []*term.Term
-	for _, o := range f.Outcomes {
-		values = append(values, o.Value)
-	}
-	samples := samplesAt(values)
+	samples := samplesAt(convert(f.Outcomes, func(o markov.Outcome) *term.Term { return o.Value }))
 	for i, o := range f.Outcomes {
 		samples[i].Y, samples[i].Title = float(o.Probability), samples[i].Label+": "+decimal(o.Probability)
 	}
@@ -188,8 +185,8 @@ func samplesAt(values []*term.Term) []figure.Sample {
 			samples[i].X, taken[float(q)] = float(q), true
 		}
 	}
-	for i := range samples {
-		if len(taken) < len(samples) {
+	if len(taken) < len(samples) {
+		for i := range samples {
 			samples[i].X = float64(i)
 		}
 	}

@@ -91,9 +91,8 @@ func claimToJSON(v *prover.Verdict) jsonClaim {
 		Uses: append([]string{}, v.Uses...), Unused: v.Unused, RestsOn: v.RestsOn, Vacuous: v.Vacuous, Reason: v.Reason, At: v.Params,
 		Inferred: convert(v.Inferred, func(lemma *model.Claim) string { return statement(v.Block, lemma) }),
 		Trace:    convert(v.Trace, func(s model.Step) jsonStep { return jsonStep{label(s.Rule), show(s.State)} }),
+		Graphs:   convert(v.Stages, graphToJSON), jsonChance: chanceToJSON(v.Chance),
 	}
-	claim.jsonChance = chanceToJSON(v.Chance)
-	claim.Graphs = convert(v.Stages, graphToJSON)
 	if v.Witness != nil {
 		claim.Witness = map[string]string{}
 		for _, b := range v.Witness {
@@ -101,10 +100,10 @@ func claimToJSON(v *prover.Verdict) jsonClaim {
 		}
 	}
 	if v.CTI != nil {
-		claim.CTI = &jsonCTI{label(v.CTI.Rule), show(v.CTI.Before), show(v.CTI.After)}
+		claim.CTI = &jsonCTI{Rule: label(v.CTI.Rule), Before: show(v.CTI.Before), After: show(v.CTI.After)}
 	}
 	if g := v.Goal; g != nil {
-		claim.Goal = &jsonGoal{label(g.Rule), show(g.Before), show(g.After), append([]string{}, g.Facts...)}
+		claim.Goal = &jsonGoal{Rule: label(g.Rule), Before: show(g.Before), After: show(g.After), Facts: append([]string{}, g.Facts...)}
 	}
 	if v.Suggestion != nil {
 		claim.Suggestion = statement(v.Block, v.Suggestion)
@@ -117,7 +116,7 @@ func diagnosticToJSON(d *diag.Error) jsonDiagnostic {
 	if d.Warning {
 		severity = "warning"
 	}
-	return jsonDiagnostic{severity, jsonPlace(d.Pos), d.Msg, d.Hint}
+	return jsonDiagnostic{Severity: severity, jsonPlace: jsonPlace(d.Pos), Message: d.Msg, Hint: d.Hint}
 }
 
 func label(rule *term.Statement) *string {

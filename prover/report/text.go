@@ -36,7 +36,7 @@ func (p *Printer) Report(r *prover.Report) {
 // Statuses prints a line for each verdict.
 func (p *Printer) Statuses(verdicts []*prover.Verdict) {
 	for _, v := range verdicts {
-		p.printf("  %s %s%s\n", p.status(v.Status, "%-8s"), v.Claim.Name, p.remarks(v))
+		p.printf("  %s %s%s\n", p.paint(fmt.Sprintf("%-8s", v.Status), tintOf(v.Status)), v.Claim.Name, p.remarks(v))
 	}
 }
 
@@ -104,7 +104,7 @@ func totalsOf(verdicts []*prover.Verdict) (totals []total) {
 func (p *Printer) Totals(verdicts []*prover.Verdict) string {
 	var totals []string
 	for _, t := range totalsOf(verdicts) {
-		totals = append(totals, fmt.Sprintf("%d %s", t.Count, p.status(t.Status, "%s")))
+		totals = append(totals, fmt.Sprintf("%d %s", t.Count, p.status(t.Status)))
 	}
 	if totals == nil {
 		return "no claims"
@@ -112,15 +112,16 @@ func (p *Printer) Totals(verdicts []*prover.Verdict) string {
 	return strings.Join(totals, ", ")
 }
 
-func (p *Printer) status(status prover.Status, format string) string {
-	tint := color.FgGreen
+func (p *Printer) status(status prover.Status) string { return p.paint(string(status), tintOf(status)) }
+
+func tintOf(status prover.Status) color.Attribute {
 	switch status {
 	case prover.Refuted:
-		tint = color.FgRed
+		return color.FgRed
 	case prover.Open, prover.Assumed:
-		tint = color.FgYellow
+		return color.FgYellow
 	}
-	return p.paint(fmt.Sprintf(format, status), tint)
+	return color.FgGreen
 }
 
 func plural(n int, noun string) string {

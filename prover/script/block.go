@@ -45,13 +45,10 @@ const maxErrors = 20
 func (l *loader) elaborate(src *source) (*block, diag.List) {
 	e := &elaborator{loader: l, scopes: map[*block]*Scope{}, provers: map[*block]*block{}}
 	e.block = &block{Block: &model.Block{Name: src.Name.Text, Pos: src.pos, End: src.end}, src: src, claims: map[string]*model.Claim{}}
-	for _, pass := range []func(){e.gather, e.buildModule, e.openScopes, e.addHelpers, e.addSystem, e.addClaims, e.retireReach} {
+	for _, pass := range []func(){e.gather, e.buildModule, e.openScopes, e.addHelpers, e.addSystem, e.addClaims, e.retireReach, e.plan} {
 		if pass(); e.faults.Err() != nil {
 			return nil, e.faults
 		}
-	}
-	if e.plan(); e.faults.Err() != nil {
-		return nil, e.faults
 	}
 	return e.block, e.faults
 }

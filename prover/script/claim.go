@@ -70,10 +70,11 @@ func (s *Scope) readBody(c *model.Claim, keyword string, body []token.Token) err
 		forms = []mixfix.Form{{state, word("=>"), mixfix.Of(nil)}}
 	}
 	p, err := s.parse(body, forms...)
-	if i := token.Index(body, "|="); err != nil && i >= 0 && c.Kind != model.Stabilizes && keyword != "invariant" && diag.From(err)[0].Pos == body[i].Pos {
-		err = diag.Errorf(body[i].Pos, "%s takes no |=", keyword)
-	}
 	if err != nil {
+		takesTurnstile := keyword == "invariant" || c.Kind == model.Stabilizes
+		if i := token.Index(body, "|="); i >= 0 && !takesTurnstile && diag.From(err)[0].Pos == body[i].Pos {
+			err = diag.Errorf(body[i].Pos, "%s takes no |=", keyword)
+		}
 		return withForm(err, keyword)
 	}
 	c.Pattern, c.Given, c.Never = p.Terms[0], p.Cond(), keyword == "never"

@@ -96,9 +96,12 @@ func (s *Scope) Step(hint model.Hint) string {
 		return text + "unfold " + p.Term(hint.Unfold)
 	}
 	text += "use " + hint.Use.Name
-	separator := " with "
+	var values []string
 	for _, b := range hint.With {
-		text, separator = text+separator+b.Var.Name()+" := "+p.Term(b.Value), ", "
+		values = append(values, b.Var.Name()+" := "+p.Term(b.Value))
+	}
+	if values != nil {
+		text += " with " + strings.Join(values, ", ")
 	}
 	return text
 }

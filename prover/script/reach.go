@@ -91,7 +91,7 @@ func hasMembership(m *term.Module, s *term.Sort) bool {
 }
 
 // splitPremises returns the distinct terms that must be in Reach, and the other fragments of cond.
-// The variables of the sort are premises too. It is nil where the system has rules.
+// Those of vars that have the sort are premises too. The sort is nil where the system has rules.
 func splitPremises(sort *term.Sort, cond term.Condition, vars []*term.Term) (premises []*term.Term, rest term.Condition) {
 	for _, v := range vars {
 		if v.Sort() == sort {
@@ -208,18 +208,23 @@ func (e *elaborator) retireReach() {
 		})
 	}
 	others := slices.DeleteFunc(slices.Clone(e.Module.Memberships), func(mb *term.Statement) bool { return within(mb.Sort) })
-	switch {
-	case slices.ContainsFunc(slices.Concat(others, e.Rules), func(s *term.Statement) bool { return asks(s.Cond, s.Left, s.Right) }):
-	case slices.ContainsFunc(e.Module.Equations, func(s *term.Statement) bool { return !s.Nonexec && asks(s.Cond, s.Left, s.Right) }):
-	case slices.ContainsFunc(e.Inits, func(init model.Init) bool { return asks(init.Cond, init.Term) }):
-	case slices.ContainsFunc(e.AllClaims(), func(c *model.Claim) bool {
+	statementAsks := func(s *term.Statement) bool { return asks(s.Cond, s.Left, s.Right) }
+	equationAsks := func(s *term.Statement) bool { return !s.Nonexec && statementAsks(s) }
+	initAsks := func(init model.Init) bool { return asks(init.Cond, init.Term) }
+	claimAsks := func(c *model.Claim) bool {
 		return c.Target != nil || asks(slices.Concat(c.Given, c.Then), c.Pattern, c.Image)
-	}):
-	case slices.ContainsFunc(e.Module.Symbols, func(f *term.Symbol) bool {
+	}
+	takesReach := func(f *term.Symbol) bool {
 		return !f.Poly && f.Special == "" && slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return slices.ContainsFunc(d.Args, within) })
-	}):
-	case slices.ContainsFunc(e.Module.Memberships, func(mb *term.Statement) bool { return within(mb.Sort) && mb.Left.Sort().IsKind() }):
-	default:
+	}
+	givesOnlySort := func(mb *term.Statement) bool { return within(mb.Sort) && mb.Left.Sort().IsKind() }
+	needed := slices.ContainsFunc(slices.Concat(others, e.Rules), statementAsks) ||
+		slices.ContainsFunc(e.Module.Equations, equationAsks) ||
+		slices.ContainsFunc(e.Inits, initAsks) ||
+		slices.ContainsFunc(e.AllClaims(), claimAsks) ||
+		slices.ContainsFunc(e.Module.Symbols, takesReach) ||
+		slices.ContainsFunc(e.Module.Memberships, givesOnlySort)
+	if !needed {
 		e.Module.Memberships = others
 	}
 }

@@ -28,7 +28,8 @@ func (s *Scope) missingRest(c *model.Claim) *diag.Error {
 			}
 			return false
 		}
-		if !c.Pattern.IsVar() && isExact(c.Pattern) && s.holdsStates(f) || c.Kind == model.Safety && c.Pattern.Any(wrapsExact) {
+		isExactState := !c.Pattern.IsVar() && isExact(c.Pattern) && s.holdsStates(f)
+		if isExactState || c.Kind == model.Safety && c.Pattern.Any(wrapsExact) {
 			return diag.Warningf(c.Pos, "the pattern of %s matches only a state with exactly these elements", c.Name).
 				WithHint("add a variable of sort %s for the rest", f.Decls[0].Result)
 		}

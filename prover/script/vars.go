@@ -16,7 +16,7 @@ func (e *elaborator) openScopes() {
 	var inherited, declared []map[string]*term.Term
 	for _, other := range e.helpers[:len(e.helpers)-1] {
 		vars := e.restate.vars(other.Vars)
-		e.scopes[other] = &Scope{e.Block, e.grammar, overlay(own, vars)}
+		e.scopes[other] = &Scope{block: e.Block, grammar: e.grammar, vars: overlay(own, vars)}
 		if slices.Contains(e.parts, other) {
 			inherited, declared = append(inherited, vars), append(declared, e.restate.vars(other.declared))
 		}
@@ -29,7 +29,7 @@ func (e *elaborator) openScopes() {
 		return e.declareVars(st.decl.Vars)
 	})
 	e.Vars = overlay(overlay(inherited...), own, e.declared)
-	e.scopes[e.block] = &Scope{e.Block, e.grammar, e.Vars}
+	e.scopes[e.block] = &Scope{block: e.Block, grammar: e.grammar, vars: e.Vars}
 }
 
 func (e *elaborator) declareVars(decl *syntax.Vars) error {

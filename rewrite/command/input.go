@@ -48,11 +48,6 @@ func notAName(expression []token.Token) error {
 		WithHint("define a module that imports %s", token.Join(expression))
 }
 
-func (s *Session) selectModule(words []token.Token) error {
-	_, err := s.moduleNamed(words)
-	return err
-}
-
 // An input is the body of a command, parsed in its module.
 type input struct {
 	module *term.Module
@@ -111,16 +106,8 @@ func (s *Session) readQuery(c *syntax.Command, arrows ...string) (query, error) 
 
 // checkBound requires that the pattern or a := binds each variable of the condition before its use.
 func (q query) checkBound(pattern *term.Term) error {
-	bound := pattern.AppendVars(nil)
-	for _, fragment := range q.Cond() {
-		used := term.Condition{fragment}.AppendVars(slices.Clip(bound))
-		if fragment.Form == term.Matches {
-			used = fragment.Right.AppendVars(slices.Clip(bound))
-		}
-		if len(used) > len(bound) {
-			return diag.Unplacedf("variable %s is used in the condition before it is bound", used[len(bound)].Name())
-		}
-		bound = fragment.Left.AppendVars(bound)
+	if v := module.FirstUnbound(pattern, q.Cond(), nil); v != nil {
+		return diag.Unplacedf("variable %s is used in the condition before it is bound", v.Name())
 	}
 	return nil
 }

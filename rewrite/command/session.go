@@ -131,7 +131,8 @@ func (s *Session) execute(ctx context.Context, c *syntax.Command) error {
 	case "parse":
 		return s.parse(c)
 	case "select":
-		return s.selectModule(c.Body)
+		_, err := s.moduleNamed(c.Body)
+		return err
 	case "show":
 		return s.show(ctx, c)
 	case "set":

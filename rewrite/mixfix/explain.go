@@ -1,7 +1,6 @@
 package mixfix
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -261,7 +260,7 @@ func (c *chart) wrongKind() *diag.Error {
 // subject names an item by the word beside it.
 func (c *chart) subject(parent, child *item) string {
 	if before := c.text(max(int(child.start)-1, 0)); child.start > parent.start && !token.IsSpecial(before) {
-		return fmt.Sprintf("the term after %s", before)
+		return "the term after " + before
 	}
 	return "this term"
 }

@@ -36,7 +36,7 @@ var (
 	Same     = Element{same: true, bound: term.MaxPrec}                 // a term of the kind of the last Of(nil)
 	Sort     = Element{class: sortClass, same: true}                    // a sort of that kind
 	Cond     = Element{class: conditionClass, bound: 1}                 // a condition
-	RuleCond = Element{class: conditionClass, bound: 1, rewrites: true} // a condition that may hold T => T'
+	ruleCond = Element{class: conditionClass, bound: 1, rewrites: true} // a condition that may hold T => T'
 )
 
 // CondWith is Cond in which `T : marker` may be said of any term. Where T's kind has no sort
@@ -130,12 +130,6 @@ func (g *Grammar) Term(tokens []token.Token, vars map[string]*term.Term, kind *t
 	return p.Terms[0], err
 }
 
-// Condition reads a condition without rewrite fragments.
-func (g *Grammar) Condition(tokens []token.Token, vars map[string]*term.Term) (term.Condition, error) {
-	p, err := g.Parse(tokens, vars, Form{Cond})
-	return p.Cond(), err
-}
-
 // Statement reads L = R, L => R or T : S, as the separator says, and then `if C` where it is conditional.
 // The tokens hold no label and no attributes.
 func (g *Grammar) Statement(tokens []token.Token, vars map[string]*term.Term, separator string, conditional bool) (*term.Statement, error) {
@@ -144,7 +138,7 @@ func (g *Grammar) Statement(tokens []token.Token, vars map[string]*term.Term, se
 	case ":":
 		form[2] = Sort
 	case "=>":
-		form[4] = RuleCond
+		form[4] = ruleCond
 	}
 	if !conditional {
 		form = form[:3]

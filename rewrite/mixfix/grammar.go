@@ -6,6 +6,7 @@ package mixfix
 
 import (
 	"slices"
+	"strings"
 	"sync"
 
 	"reprove/rewrite/term"
@@ -211,7 +212,7 @@ func (g *Grammar) leftCorners(hole corner) []int8 {
 
 // nameOf returns the operator or sort name that one token spells.
 func nameOf(text string) string {
-	if !slices.Contains([]byte(text), '`') {
+	if !strings.Contains(text, "`") {
 		return text
 	}
 	return token.Name(token.Token{Text: text})

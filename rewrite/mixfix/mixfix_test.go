@@ -105,7 +105,7 @@ func TestStatementsSplitWhereTheyParse(t *testing.T) {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
 	}
-	if _, err := p.Condition(scan("a => b"), nil); err == nil {
+	if _, err := p.Parse(scan("a => b"), nil, mixfix.Form{mixfix.Cond}); err == nil {
 		t.Error("a rewrite fragment was accepted outside a rule")
 	}
 }

@@ -17,19 +17,19 @@ func (b *builder) check(f *term.Symbol) {
 	decls := b.decls[f.Index]
 	first := decls[0]
 	if first.ditto {
-		b.faults = append(b.faults, diag.Errorf(first.pos, "ditto needs an earlier declaration of %s on the same kinds", f.Name))
+		b.fault(diag.Errorf(first.pos, "ditto needs an earlier declaration of %s on the same kinds", f.Name))
 	}
 	for _, d := range decls[1:] {
 		switch {
 		case f.Parameter && !d.unit.theory:
-			b.faults = append(b.faults, diag.Errorf(d.pos, "%s overloads the operator of theory %s, which only a view may define", f.Name, first.unit.name))
+			b.fault(diag.Errorf(d.pos, "%s overloads the operator of theory %s, which only a view may define", f.Name, first.unit.name))
 		case !d.ditto && !b.agree(f, first, d):
-			b.faults = append(b.faults, diag.Errorf(d.pos, "the attributes of %s differ from those at %s", f.Name, first.pos).
+			b.fault(diag.Errorf(d.pos, "the attributes of %s differ from those at %s", f.Name, first.pos).
 				WithHint("declarations on the same kinds are one operator; [ditto] repeats its attributes"))
 		}
 	}
 	if (f.Special == term.Zero || f.Special == term.True) && b.sig.Special(f.Special) != f {
-		b.faults = append(b.faults, diag.Errorf(first.pos, "two copies of %s in one module are not supported", first.unit.name))
+		b.fault(diag.Errorf(first.pos, "two copies of %s in one module are not supported", first.unit.name))
 	}
 	if !f.Poly {
 		b.checkPreregular(f)
@@ -48,8 +48,10 @@ func (b *builder) agree(f *term.Symbol, first, d declared) bool {
 		return false
 	}
 	id := b.identity(d)
-	return (id == nil || f.Identity == nil || term.Equal(id, f.Identity)) &&
-		(d.prec == noPrec || d.prec == f.Prec || !strings.Contains(f.Name, "_")) && (d.gather == "" || d.gather == first.gather || d.gather == f.Gather)
+	sameIdentity := id == nil || f.Identity == nil || term.Equal(id, f.Identity)
+	samePrec := d.prec == noPrec || d.prec == f.Prec || !strings.Contains(f.Name, "_")
+	sameGather := d.gather == "" || d.gather == first.gather || d.gather == f.Gather
+	return sameIdentity && samePrec && sameGather
 }
 
 // checkPreregular reports arguments on which f has sorts but no least one. If there are any,
@@ -66,7 +68,7 @@ func (b *builder) checkPreregular(f *term.Symbol) {
 				for i, s := range args {
 					names[i] = s.Name
 				}
-				b.faults = append(b.faults, diag.Errorf(d.Pos, "%s is not preregular: on (%s) it has the sorts %s and %s, and no least one",
+				b.fault(diag.Errorf(d.Pos, "%s is not preregular: on (%s) it has the sorts %s and %s, and no least one",
 					f.Name, strings.Join(names, ", "), e.Result, d.Result).WithHint("declare it there with a result below both"))
 				return
 			}
@@ -146,7 +148,7 @@ func (b *builder) checkAssociative(f *term.Symbol) {
 			xy := f.ResultSort(x, y)
 			for _, z := range sorts {
 				if left, right := f.ResultSort(xy, z), f.ResultSort(x, f.ResultSort(y, z)); left != right {
-					b.faults = append(b.faults, diag.Errorf(f.Decls[len(f.Decls)-1].Pos,
+					b.fault(diag.Errorf(f.Decls[len(f.Decls)-1].Pos,
 						"the sorts of assoc %s depend on grouping: on %s, %s and %s it has %s from the left, but %s from the right",
 						f.Name, x, y, z, left, right).WithHint("declare it with the sort of its result in both places"))
 					return

@@ -64,8 +64,8 @@ func NewDatabase() *Database {
 	return &Database{entries: map[key]*entry{}, automatic: []string{"BOOL"}, preludes: map[string]bool{}, shared: map[string]*unit{}}
 }
 
-// Define adds or replaces a module. Those that import it then see the new one.
-func (db *Database) Define(m *syntax.Module) {
+// define adds or replaces a module. Those that import it then see the new one.
+func (db *Database) define(m *syntax.Module) {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	e := db.entry(key{name: m.Name.Text})
@@ -75,8 +75,8 @@ func (db *Database) Define(m *syntax.Module) {
 	}
 }
 
-// DefineView adds or replaces a view.
-func (db *Database) DefineView(v *syntax.View) {
+// defineView adds or replaces a view.
+func (db *Database) defineView(v *syntax.View) {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	if e := db.entry(key{v.Name.Text, true}); e.view == nil || !slices.Equal(e.view.Tokens, v.Tokens) {
@@ -84,14 +84,21 @@ func (db *Database) DefineView(v *syntax.View) {
 	}
 }
 
-// Include says whether the modules that are defined from now on import the named one without saying so.
-func (db *Database) Include(name string, on bool) {
+// setInclude obeys `set include M on` or off, and its likes with protect and extend, which say whether
+// later modules import M without saying so. It reports whether the words after `set` are one of those.
+func (db *Database) setInclude(words []token.Token) bool {
+	if len(words) != 3 || !slices.Contains([]string{"include", "protect", "extend"}, words[0].Text) ||
+		words[2].Text != "on" && words[2].Text != "off" {
+		return false
+	}
 	db.mu.Lock()
 	defer db.mu.Unlock()
+	name := words[1].Text
 	db.automatic = slices.DeleteFunc(slices.Clone(db.automatic), func(other string) bool { return other == name })
-	if on {
+	if words[2].Text == "on" {
 		db.automatic = append(db.automatic, name)
 	}
+	return true
 }
 
 // Get returns a module, flattened. A parameterized one has its parameters' theories in it.
@@ -248,8 +255,8 @@ func (db *Database) lookup(name syntax.Name, isView bool) (value, diag.List) {
 		return value{}, diag.List{db.undefined(name, isView)}
 	case e.value.unit != nil || e.failure != nil:
 		return e.value, e.failure
-	case len(db.building) > MaxParts:
-		return value{}, fail(name.Pos, "imports nest deeper than the limit of %d", MaxParts)
+	case len(db.building) > maxParts:
+		return value{}, fail(name.Pos, "imports nest deeper than the limit of %d", maxParts)
 	case slices.Contains(db.building, e):
 		return value{}, fail(name.Pos, "%s imports itself", name.Text)
 	}
@@ -265,14 +272,4 @@ func (db *Database) lookup(name syntax.Name, isView bool) (value, diag.List) {
 
 func fail(pos diag.Pos, format string, args ...any) diag.List {
 	return diag.List{diag.Errorf(pos, format, args...)}
-}
-
-// setInclude obeys `set include M on`, and its likes with protect and extend.
-func (db *Database) setInclude(words []token.Token) bool {
-	if len(words) != 3 || !slices.Contains([]string{"include", "protect", "extend"}, words[0].Text) ||
-		words[2].Text != "on" && words[2].Text != "off" {
-		return false
-	}
-	db.Include(words[1].Text, words[2].Text == "on")
-	return true
 }

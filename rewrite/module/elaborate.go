@@ -41,7 +41,10 @@ func (db *Database) buildModule(def definition) (value, diag.List) {
 	if m.IsTheory() && m.Parameters.List != nil {
 		return value{}, fail(m.Name.Pos, "a theory cannot have parameters")
 	}
-	e := db.newElaborator(&source{name: m.Name.Text, pos: m.Name.Pos, theory: m.IsTheory(), system: !m.IsFunctional(), predefined: def.predefined, rank: def.rank})
+	e := db.newElaborator(&source{
+		name: m.Name.Text, pos: m.Name.Pos, rank: def.rank,
+		theory: m.IsTheory(), system: !m.IsFunctional(), predefined: def.predefined,
+	})
 	if failure := e.declare(m.Parameters.List); failure != nil {
 		return value{}, failure
 	}
@@ -136,8 +139,8 @@ func (e *elaborator) useSort(s syntax.SortName) {
 
 func unknownSort(s syntax.SortName, module string, sorts map[string]bool) *diag.Error {
 	err := diag.Errorf(s.Pos, "no sort %s in %s", s.Text, module)
-	if library := strings.ToUpper(s.Text); slices.Contains([]string{"Nat", "Int", "Rat", "Float", "String", "Qid"}, s.Text) {
-		return err.WithHint("add `protecting %s .`", library)
+	if slices.Contains([]string{"Nat", "Int", "Rat", "Float", "String", "Qid"}, s.Text) {
+		return err.WithHint("add `protecting %s .`", strings.ToUpper(s.Text))
 	}
 	return err.Suggest(s.Text, slices.Sorted(maps.Keys(sorts)))
 }
@@ -187,7 +190,11 @@ func (e *elaborator) addOps(decl *syntax.Op) {
 	}
 	for _, name := range decl.Names() {
 		attributes, err := e.attributes(a, name, len(types)-1)
-		o := op{opRef{name.Text, types, a.Poly != nil}, notationOf(a.Prec, a.Gather, a.Format), &written{pos: name.Pos, ctor: a.Ctor, ditto: a.Ditto, attributes: attributes}}
+		o := op{
+			opRef:    opRef{name: name.Text, types: types, poly: a.Poly != nil},
+			notation: notationOf(a.Prec, a.Gather, a.Format),
+			written:  &written{pos: name.Pos, ctor: a.Ctor, ditto: a.Ditto, attributes: attributes},
+		}
 		if err = cmp.Or(err, o.check(name, o.arity())); err != nil {
 			e.fault(err)
 			o.notation = notation{prec: noPrec}
@@ -220,7 +227,8 @@ func (e *elaborator) attributes(a *syntax.Attributes, name syntax.Name, arity in
 	}
 	if a.Special != nil && !e.unit.predefined {
 		return result, diag.Errorf(name.Pos, "special is not supported: Maude's C++ hooks are out of scope")
-	} else if a.Special != nil {
+	}
+	if a.Special != nil {
 		result.Special = term.Special(strings.Trim(a.Special.Tokens[0].Text, `"`))
 	}
 	return result, nil

@@ -13,18 +13,18 @@ import (
 
 // The limits on a flattened module. Without them, a few lines of instances could describe one of any size.
 const (
-	MaxParts    = 2000 // the modules, instances and renamed copies in it
-	MaxSortName = 2000 // in bytes
+	maxParts    = 2000 // the modules, instances and renamed copies in it
+	maxSortName = 2000 // in bytes
 )
 
 func checkSize(pos diag.Pos, units []*unit) diag.List {
-	if len(units) > MaxParts {
-		return fail(pos, "this imports more modules than the limit of %d", MaxParts)
+	if len(units) > maxParts {
+		return fail(pos, "this imports more modules than the limit of %d", maxParts)
 	}
 	for _, u := range units {
 		for _, s := range u.sorts {
-			if len(s.Text) > MaxSortName {
-				return fail(pos, "this has a sort whose name is longer than the limit of %d bytes", MaxSortName)
+			if len(s.Text) > maxSortName {
+				return fail(pos, "this has a sort whose name is longer than the limit of %d bytes", maxSortName)
 			}
 		}
 	}
@@ -174,7 +174,10 @@ func firstSort(t syntax.Type) syntax.SortName {
 }
 
 func notationOf(prec *syntax.Number, gather []string, format []syntax.Name) notation {
-	n := notation{prec: int(*cmp.Or(prec, new(syntax.Number(noPrec)))), gather: strings.Join(gather, "")}
+	n := notation{prec: noPrec, gather: strings.Join(gather, "")}
+	if prec != nil {
+		n.prec = int(*prec)
+	}
 	for _, word := range format {
 		n.format = append(n.format, word.Text)
 	}

@@ -58,7 +58,7 @@ func (b *builder) setIdentity(f *term.Symbol) {
 	if id := b.identity(first); id != nil && id.Kind() == f.Domain[place] {
 		f.SetIdentity(id, first.left || f.Comm, first.right || f.Comm)
 	} else if first.identity != nil && !f.Poly {
-		b.faults = append(b.faults, diag.Errorf(first.pos, "the identity of %s has no meaning after its renamings and views", f.Name))
+		b.fault(diag.Errorf(first.pos, "the identity of %s has no meaning after its renamings and views", f.Name))
 	}
 }
 

@@ -14,8 +14,8 @@ import (
 	"reprove/rewrite/token"
 )
 
-// MaxLoads limits the load lines that one input follows, which repeated loads can multiply.
-const MaxLoads = 10_000
+// maxLoads limits the load lines that one input follows, which repeated loads can multiply.
+const maxLoads = 10_000
 
 // A Loader reads files into a Database. It may be used for many inputs, one at a time.
 type Loader struct {
@@ -57,9 +57,9 @@ func (l *Loader) walk(file string, src []byte, yield func(syntax.Item) bool) boo
 	for _, item := range syntax.Parse(file, src) {
 		switch item := item.(type) {
 		case *syntax.Module:
-			l.DB.Define(item)
+			l.DB.define(item)
 		case *syntax.View:
-			l.DB.DefineView(item)
+			l.DB.defineView(item)
 		case *syntax.Command:
 			if item.Name == "set" && l.DB.setInclude(item.Body) {
 				continue
@@ -79,8 +79,8 @@ func (l *Loader) walk(file string, src []byte, yield func(syntax.Item) bool) boo
 
 func (l *Loader) follow(load *syntax.Load, yield func(syntax.Item) bool) bool {
 	fault := func(err *diag.Error) bool { return yield(&syntax.Fault{Err: err}) }
-	if l.loads++; l.loads > MaxLoads {
-		fault(diag.Errorf(load.Pos, "more loads than the limit of %d", MaxLoads).WithHint("sload reads a file only once"))
+	if l.loads++; l.loads > maxLoads {
+		fault(diag.Errorf(load.Pos, "more loads than the limit of %d", maxLoads).WithHint("sload reads a file only once"))
 		return false
 	}
 	path, src, err := l.Locate(load)

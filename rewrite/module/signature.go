@@ -52,6 +52,8 @@ type declared struct {
 	unit *unit
 }
 
+func (b *builder) fault(err *diag.Error) { b.faults = append(b.faults, err) }
+
 // declareAll builds the signature of the units, without identities. It has just the operators
 // that words spells, and the kinds that those need or words spells.
 func declareAll(units []*unit, words vocabulary) (*builder, diag.List) {
@@ -95,7 +97,7 @@ func (b *builder) declare(d declared, kind *term.Kind) {
 		if sorts[i] = t.in(b.sig); t.sort == "" {
 			sorts[i] = kind.Top()
 		} else if sorts[i] == nil {
-			b.faults = append(b.faults, diag.Errorf(d.pos, "%s needs the sort %s, which a renaming or a view has lost", d.name, t.sort))
+			b.fault(diag.Errorf(d.pos, "%s needs the sort %s, which a renaming or a view has lost", d.name, t.sort))
 			return
 		}
 	}
@@ -103,13 +105,13 @@ func (b *builder) declare(d declared, kind *term.Kind) {
 	decl := term.Decl{Args: sorts[:n:n], Result: sorts[n], Ctor: d.ctor, Pos: d.pos, Origin: d.unit.name, Predefined: d.unit.predefined, Generic: b.generic[d.unit]}
 	attributes := d.attributes
 	if problem := axiomProblem(d.op, sorts); problem != "" {
-		b.faults = append(b.faults, diag.Errorf(d.pos, "%s %s", d.name, problem))
+		b.fault(diag.Errorf(d.pos, "%s %s", d.name, problem))
 		attributes.Assoc, attributes.Comm, attributes.Idem, attributes.Iter = false, false, false, false
 	}
 	if kind != nil {
 		if f := b.sig.Symbol(d.name, kindsOf(decl.Args), decl.Result.Kind); f != nil {
 			if !f.Poly {
-				b.faults = append(b.faults, diag.Errorf(f.Decls[0].Pos, "%s clashes with the polymorphic operator of that name", d.name))
+				b.fault(diag.Errorf(f.Decls[0].Pos, "%s clashes with the polymorphic operator of that name", d.name))
 			}
 			return
 		}

@@ -150,9 +150,20 @@ func CheckBindings(s *term.Statement) *diag.Error {
 	if s.Nonexec {
 		return nil
 	}
-	bound := s.Left.AppendVars(nil)
-	for _, fragment := range append(slices.Clip(s.Cond), term.Fragment{Right: s.Right}) {
-		used, pattern := []*term.Term{fragment.Left, fragment.Right}, (*term.Term)(nil)
+	if v := FirstUnbound(s.Left, s.Cond, s.Right); v != nil {
+		return diag.Errorf(s.Pos, "variable %s is used before it is bound", v.Name()).
+			WithHint("bind it on the left side or with :=, or mark the statement [nonexec] to let it take any value")
+	}
+	return nil
+}
+
+// FirstUnbound returns the first variable that cond, or then right, uses before left or a pattern
+// in cond has bound it. It returns nil if there is none. Right may be nil.
+func FirstUnbound(left *term.Term, cond term.Condition, right *term.Term) *term.Term {
+	bound := left.AppendVars(nil)
+	for _, fragment := range append(slices.Clip(cond), term.Fragment{Right: right}) {
+		used := []*term.Term{fragment.Left, fragment.Right}
+		var pattern *term.Term
 		switch fragment.Form {
 		case term.Matches:
 			used, pattern = used[1:], fragment.Left
@@ -165,8 +176,7 @@ func CheckBindings(s *term.Statement) *diag.Error {
 				continue
 			}
 			if all := t.AppendVars(bound); len(all) > len(bound) {
-				return diag.Errorf(s.Pos, "variable %s is used before it is bound", all[len(bound)].Name()).
-					WithHint("bind it on the left side or with :=, or mark the statement [nonexec] to let it take any value")
+				return all[len(bound)]
 			}
 		}
 		if pattern != nil {

@@ -131,8 +131,8 @@ func (db *Database) newUnit(s *source, imports ...*unit) *unit {
 	return &unit{source: s, id: db.units, imports: imports}
 }
 
-// closure returns the units and all that they import, each once and after its imports.
-func closure(roots ...*unit) []*unit {
+// closure returns a unit and all that it imports, each once and after its imports.
+func closure(root *unit) []*unit {
 	var all []*unit
 	seen := map[*unit]bool{}
 	var visit func(*unit)
@@ -145,9 +145,7 @@ func closure(roots ...*unit) []*unit {
 			all = append(all, u)
 		}
 	}
-	for _, root := range roots {
-		visit(root)
-	}
+	visit(root)
 	return all
 }
 

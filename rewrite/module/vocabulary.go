@@ -64,8 +64,10 @@ func (v vocabulary) operators(units []*unit) []declared {
 			}
 		}
 	}
-	for i := 0; v != nil && i < len(ops); i++ {
-		v.addTypes(ops[i].types...)
+	if v != nil {
+		for _, o := range ops {
+			v.addTypes(o.types...)
+		}
 	}
 	return ops
 }
@@ -73,10 +75,13 @@ func (v vocabulary) operators(units []*unit) []declared {
 // implicitNames returns the operators that a term may hold without spelling them, as 2 holds s_.
 func implicitNames(units []*unit) (names []string) {
 	for _, u := range units {
-		for i := 0; u.predefined && i < len(u.ops); i++ {
-			switch u.ops[i].attributes.Special {
+		if !u.predefined {
+			continue
+		}
+		for _, o := range u.ops {
+			switch o.attributes.Special {
 			case term.True, term.False, term.Zero, term.Successor, term.Minus, term.Division, term.Floats, term.Strings, term.Qids:
-				names = append(names, u.ops[i].name)
+				names = append(names, o.name)
 			default:
 			}
 		}

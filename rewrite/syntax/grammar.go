@@ -11,8 +11,8 @@ import (
 	"reprove/rewrite/token"
 )
 
-// MaxNesting limits the depth of brackets in a declaration. Terms have their own limit.
-const MaxNesting = 200
+// maxNesting limits the depth of brackets in a declaration. Terms have their own limit.
+const maxNesting = 200
 
 // A Grammar reads all of a statement's tokens as a G. Its parser is built on first use.
 type Grammar[G any] func() *participle.Parser[G]
@@ -30,8 +30,8 @@ func (g Grammar[G]) Parse(tokens []token.Token, form string) (*G, *diag.Error) {
 	for _, t := range tokens {
 		switch t.Text {
 		case "(", "{":
-			if depth++; depth > MaxNesting {
-				return nil, diag.Errorf(t.Pos, "brackets nest deeper than the limit of %d", MaxNesting)
+			if depth++; depth > maxNesting {
+				return nil, diag.Errorf(t.Pos, "brackets nest deeper than the limit of %d", maxNesting)
 			}
 		case ")", "}":
 			depth--

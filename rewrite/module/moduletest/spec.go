@@ -47,11 +47,11 @@ func (s *Spec) Term(text string) *term.Term {
 // Condition parses a condition.
 func (s *Spec) Condition(text string) term.Condition {
 	s.t.Helper()
-	cond, err := s.grammar.Condition(s.scan(text), s.Vars)
+	p, err := s.grammar.Parse(s.scan(text), s.Vars, mixfix.Form{mixfix.Cond})
 	if err != nil {
 		s.t.Fatal(err)
 	}
-	return cond
+	return p.Cond()
 }
 
 func (s *Spec) scan(text string) []token.Token {
