@@ -19,7 +19,8 @@ type chooser struct {
 // decide is a Decider. After a fault it draws at random, so that code which retries comes to an end.
 func (c *chooser) decide(options ...Option) string {
 	options, err := chances(options)
-	if c.fault = cmp.Or(c.fault, err); err != nil {
+	c.fault = cmp.Or(c.fault, err)
+	if err != nil {
 		return ""
 	}
 	if len(options) == 1 {

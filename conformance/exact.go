@@ -43,7 +43,8 @@ func Enumerate[T any](params Params, code Code[T]) ([]Pattern[T], error) {
 			pattern.Probability.Mul(pattern.Probability, o.Weight)
 			return path[depth].taken, nil
 		}}
-		switch pattern.Result = code(params, c.decide); {
+		pattern.Result = code(params, c.decide)
+		switch {
 		case c.fault != nil:
 			return nil, c.fault
 		case len(pattern.Decisions) < len(path):

@@ -40,7 +40,8 @@ func (s *server) startCheck(path string, d *document) {
 	c := &check{path: path, files: files, cancel: cancel, loaded: make(chan struct{})}
 	c.index = sync.OnceValue(func() *index { return newIndex(path, files) })
 	previous := d.check
-	if d.check = c; previous != nil {
+	d.check = c
+	if previous != nil {
 		previous.cancel()
 	}
 

@@ -76,7 +76,8 @@ func (x *index) imported(name string, known []entity) []entity {
 		if seen[key{e.name, pos}] {
 			return
 		}
-		if seen[key{e.name, pos}] = true; files[pos.File] {
+		seen[key{e.name, pos}] = true
+		if files[pos.File] {
 			written = append(written, e)
 		} else {
 			predefined = append(predefined, e)

@@ -78,7 +78,8 @@ func (s *snapshot) isOutdated(path string, d *document) bool {
 		return d == nil || f.err != nil || string(f.source) != d.text
 	}
 	// Nothing rests on it so far, so it may have the new text.
-	if delete(s.buffers, path); d != nil {
+	delete(s.buffers, path)
+	if d != nil {
 		s.buffers[path] = d.text
 	}
 	return false

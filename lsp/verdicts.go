@@ -102,7 +102,8 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 		if v.Block.Pos.File != c.path || !isChosen(v, params.Range) {
 			continue
 		}
-		if byAuto = byAuto || v.Chain != nil; v.Suggestion != nil {
+		byAuto = byAuto || v.Chain != nil
+		if v.Suggestion != nil {
 			offer("Add the lemma "+v.Suggestion.Name, annotate.AddSuggestion(r, v))
 		}
 	}

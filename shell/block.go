@@ -121,7 +121,8 @@ func (sh *Shell) undo(ctx context.Context, _ string) error {
 	if sh.draft == nil || sh.draft.undone == nil {
 		return errors.New("there is nothing to undo")
 	}
-	if sh.draft, sh.suggestion = sh.draft.undone, nil; sh.draft.claim == nil {
+	sh.draft, sh.suggestion = sh.draft.undone, nil
+	if sh.draft.claim == nil {
 		return nil
 	}
 	return sh.progress(ctx)

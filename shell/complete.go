@@ -14,7 +14,8 @@ import (
 // Completions returns the start of a line up to its last word, and the ways to finish that word.
 func (sh *Shell) Completions(line string) (head string, words []string) {
 	command, _, hasArgument := strings.Cut(strings.TrimLeft(line, " "), " ")
-	if head = line[:strings.LastIndexAny(line, " "+token.Specials)+1]; !hasArgument {
+	head = line[:strings.LastIndexAny(line, " "+token.Specials)+1]
+	if !hasArgument {
 		words = firstWords()
 	} else if command == "load" || command == "save" {
 		head = line[:strings.Index(line, command)+len(command)+1]

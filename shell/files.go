@@ -24,7 +24,8 @@ func (sh *Shell) load(ctx context.Context, path string) error {
 		return sh.loadMaude(ctx, path)
 	}
 	d, faults := openDraft(path, sh.draft)
-	if sh.complain(faults, d); faults.Err() != nil {
+	sh.complain(faults, d)
+	if faults.Err() != nil {
 		return nil
 	}
 	if sh.draft != nil && sh.draft.isChanged() {

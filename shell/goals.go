@@ -18,7 +18,8 @@ func (sh *Shell) check(ctx context.Context, options prover.Options) (*prover.Rep
 	if err != nil {
 		return nil, err
 	}
-	if sh.complain(result.Diagnostics, sh.draft); result.Diagnostics.Err() != nil {
+	sh.complain(result.Diagnostics, sh.draft)
+	if result.Diagnostics.Err() != nil {
 		return nil, errReported
 	}
 	return result, nil
@@ -94,7 +95,8 @@ func (sh *Shell) open(ctx context.Context, name string) error {
 	sh.printf("%s\n", d.claim.Text)
 	// Inference would give the proof away.
 	if group := *d.block.GroupOf(d.claim); group.Method == model.Auto && !group.Assume && takesTactics(d.claim) {
-		if group.Method = model.Induction; d.claim.Kind == model.Equation {
+		group.Method = model.Induction
+		if d.claim.Kind == model.Equation {
 			group.Method = model.Simplify
 		}
 		if err := sh.regroup(&group, old); err != nil {
@@ -151,7 +153,8 @@ func (sh *Shell) hint(ctx context.Context, _ string) error {
 	failsAlone := func(v *prover.Verdict) bool { return v.Survey == nil || len(v.Survey.Open) > 0 }
 	v := failing[max(0, slices.IndexFunc(failing, failsAlone))]
 	sh.print.Verdict(v)
-	switch sh.suggestion = v.Suggestion; {
+	sh.suggestion = v.Suggestion
+	switch {
 	case v.Suggestion != nil:
 		v.Suggestion.Text = script.NewScope(v.Block).Statement(v.Suggestion)
 		sh.printf("\n`take` adds that lemma.\n")

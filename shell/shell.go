@@ -137,7 +137,8 @@ func (sh *Shell) dispatch(ctx context.Context) error {
 // complain prints faults, which may quote the input or the text of a draft.
 func (sh *Shell) complain(err error, d *draft) {
 	faults, printer := diag.From(err), report.NewPrinter(sh.faults)
-	if printer.Sources = map[string][]byte{script.Input: []byte(sh.input)}; d != nil {
+	printer.Sources = map[string][]byte{script.Input: []byte(sh.input)}
+	if d != nil {
 		printer.Sources[d.path] = d.text
 	}
 	printer.Diagnostics(faults)

@@ -46,7 +46,8 @@ func (sh *Shell) induction(ctx context.Context, argument string) error {
 			if err != nil || !v.IsVar() {
 				return fmt.Errorf("%s is no variable of %s", name, d.claim.Name)
 			}
-			g.Method, g.On = model.InductionOn, append(g.On, v)
+			g.Method = model.InductionOn
+			g.On = append(g.On, v)
 		}
 		return nil
 	})
@@ -84,7 +85,8 @@ func joining(names string) func(*draft, *model.Group) error {
 	return func(d *draft, g *model.Group) error {
 		claims, err := d.lookUp(d.block.Claims, names)
 		for _, claim := range claims {
-			if g.Claims = appendNew(g.Claims, claim); d.block.GroupOf(claim).Explicit {
+			g.Claims = appendNew(g.Claims, claim)
+			if d.block.GroupOf(claim).Explicit {
 				g.Lemmas = appendNew(g.Lemmas, d.block.GroupOf(claim).Lemmas...)
 			}
 		}
@@ -139,7 +141,8 @@ func (sh *Shell) auto(ctx context.Context, _ string) error {
 	}
 	tried := sh.draft
 	result, err := sh.attempt(ctx)
-	if sh.draft = old; err != nil {
+	sh.draft = old
+	if err != nil {
 		return err
 	}
 	if !result.Holds() {

@@ -81,7 +81,8 @@ func (sh *Shell) look(ctx context.Context) (err error) {
 		}
 	}
 	w.choices, err = w.explorer.Successors(ctx, state, maxSteps)
-	if sh.print.Choices(state, w.choices); err == nil && w.choices == nil {
+	sh.print.Choices(state, w.choices)
+	if err == nil && w.choices == nil {
 		sh.printf("No rule applies.\n")
 	} else if len(w.choices) == maxSteps {
 		sh.printf("Only the first %d steps are listed.\n", maxSteps)

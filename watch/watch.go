@@ -123,7 +123,8 @@ func (w *Watcher) listen(changed func(paths []string)) {
 			pending = nil
 		}
 		if len(paths) > 0 {
-			pending, rested = append(pending, paths...), time.After(settling)
+			pending = append(pending, paths...)
+			rested = time.After(settling)
 		}
 	}
 }

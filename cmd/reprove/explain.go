@@ -44,7 +44,8 @@ func (f *explainFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	if printFaults(cmd, result); result.Diagnostics.Err() != nil {
+	printFaults(cmd, result)
+	if result.Diagnostics.Err() != nil {
 		return exitError
 	}
 
@@ -52,7 +53,8 @@ func (f *explainFlags) run(cmd *cobra.Command, args []string) error {
 	var names []string
 	named := &prover.Report{}
 	for _, v := range result.Verdicts {
-		if names = append(names, v.Claim.Name); isNamed(v.Block, v.Claim.Name) {
+		names = append(names, v.Claim.Name)
+		if isNamed(v.Block, v.Claim.Name) {
 			named.Verdicts = append(named.Verdicts, v)
 		}
 	}

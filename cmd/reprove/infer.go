@@ -38,7 +38,8 @@ func (f *inferFlags) run(cmd *cobra.Command, paths []string) error {
 	if err != nil {
 		return err
 	}
-	if printFaults(cmd, result); result.Diagnostics.Err() != nil {
+	printFaults(cmd, result)
+	if result.Diagnostics.Err() != nil {
 		return exitError
 	}
 	path := filepath.Clean(paths[0])

@@ -67,7 +67,8 @@ The exit status is 2 if some input could not be read, or a command failed or rea
 			printer := report.NewPrinter(cmd.ErrOrStderr())
 			session := command.NewSession(cmd.OutOrStdout(), func(err error) {
 				faults := withLimitHint(err)
-				if printer.Diagnostics(faults); faults.Err() != nil {
+				printer.Diagnostics(faults)
+				if faults.Err() != nil {
 					status = exitError
 				}
 			})

@@ -135,7 +135,8 @@ func converse(cmd *cobra.Command, sh *shell.Shell) error {
 		}
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
 		err = sh.Run(ctx, input)
-		if stop(); err != nil {
+		stop()
+		if err != nil {
 			return nil
 		}
 	}

@@ -21,7 +21,8 @@ sources that it carries.`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			options, stop := flags.withProgress(cmd)
 			result, err := prover.Verify(cmd.Context(), args[0], args[1:], options)
-			if stop(); err != nil {
+			stop()
+			if err != nil {
 				return err
 			}
 			return printReport(cmd, result, asJSON)

@@ -25,7 +25,8 @@ func Edits(report *prover.Report, path string) (edits []Edit) {
 	verdicts := map[*model.Claim]*prover.Verdict{}
 	var blocks []*model.Block
 	for _, v := range report.Verdicts {
-		if verdicts[v.Claim] = v; v.Block.Pos.File == path && !slices.Contains(blocks, v.Block) {
+		verdicts[v.Claim] = v
+		if v.Block.Pos.File == path && !slices.Contains(blocks, v.Block) {
 			blocks = append(blocks, v.Block)
 		}
 	}

@@ -27,7 +27,8 @@ func Apply(source []byte, edits []Edit) []byte {
 		start := text
 		for text != "" && at.Before(p) {
 			r, size := utf8.DecodeRuneInString(text)
-			if text, at.Column = text[size:], at.Column+1; r == '\n' {
+			text, at.Column = text[size:], at.Column+1
+			if r == '\n' {
 				at = diag.Pos{Line: at.Line + 1, Column: 1}
 			}
 		}

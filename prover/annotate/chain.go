@@ -124,7 +124,8 @@ func (w *writer) state(lemma *model.Claim) (statement string, isNew bool) {
 	w.names[named.Name], w.lemmas[key], w.written[lemma] = true, &named, &named
 	for _, v := range lemma.Vars() {
 		if w.vars[v.Name()] == nil {
-			w.vars[v.Name()], w.undeclared = v, append(w.undeclared, v)
+			w.vars[v.Name()] = v
+			w.undeclared = append(w.undeclared, v)
 		}
 	}
 	return w.scope().Statement(&named), true

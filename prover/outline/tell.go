@@ -60,7 +60,8 @@ func (t *teller) weigh(at *tree) {
 	case step.Hypothesis != nil || step.Lemma != nil && step.Lemma.Claim() != nil:
 		closing, t.part.Uses = ByLemma, appendNew(t.part.Uses, t.nameOf(step))
 	case step.Lemma != nil:
-		if closing = ByReasoning; !isAxiom(step.Lemma) {
+		closing = ByReasoning
+		if !isAxiom(step.Lemma) {
 			t.part.Uses = appendNew(t.part.Uses, t.nameOf(step))
 		}
 	case step.Rule == kernel.Solver:

@@ -54,7 +54,8 @@ func take(goal *kernel.Goal, step kernel.Step, count int, below func(int, *kerne
 		if c == nil {
 			return nil
 		}
-		t.cases, t.size = append(t.cases, c), t.size+c.size
+		t.cases = append(t.cases, c)
+		t.size += c.size
 	}
 	return t
 }

@@ -61,7 +61,8 @@ func (c condition) formula() presburger.Formula {
 func total(summands []summand) presburger.Term {
 	terms := make([]presburger.Term, len(summands))
 	for i, s := range summands {
-		if terms[i] = presburger.Big(s.factor); s.state != noState {
+		terms[i] = presburger.Big(s.factor)
+		if s.state != noState {
 			terms[i] = presburger.Var(s.state).Times(s.factor)
 		}
 	}

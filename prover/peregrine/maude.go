@@ -110,7 +110,8 @@ func (w *writer) agents(set []bool, in bool) string {
 func (w *writer) sum(summands []summand) string {
 	parts := make([]string, len(summands))
 	for i, s := range summands {
-		if parts[i] = s.factor.String(); s.state != noState {
+		parts[i] = s.factor.String()
+		if s.state != noState {
 			parts[i] = strings.TrimPrefix(fmt.Sprintf("%v * count(%s, C)", s.factor, w.states[s.state]), "1 * ")
 		}
 	}

@@ -32,7 +32,8 @@ func (r *reader) condition(v value) condition {
 	}
 	p := &parser{reader: r, of: v, rest: text}
 	c := p.formula()
-	if p.skip(); p.rest != "" {
+	p.skip()
+	if p.rest != "" {
 		p.expected("&&, || or the end of the predicate")
 	}
 	if p.err != nil {
@@ -50,7 +51,8 @@ func (p *parser) offset() int {
 }
 
 func (p *parser) stop(err *diag.Error) {
-	if p.rest = ""; p.err == nil {
+	p.rest = ""
+	if p.err == nil {
 		p.err = err
 	}
 }

@@ -49,7 +49,8 @@ func Load(file string, read func(string) ([]byte, error)) (*Protocol, error) {
 	if !root.isObject() {
 		return nil, r.errorf(root.start, `a protocol is a JSON object, with "states", "transitions" and more`)
 	}
-	if r.declare(root); r.errs != nil {
+	r.declare(root)
+	if r.errs != nil {
 		return nil, r.errs
 	}
 	p := &Protocol{Net: r.net, Title: cmp.Or(r.label(root, "title"), strings.TrimSuffix(filepath.Base(file), ".json"))}
@@ -114,7 +115,8 @@ func (r *reader) field(object value, key string, required bool) (v value, found 
 	var keys []string
 	for pair := range slices.Chunk(object.items, 2) {
 		name := pair[0].name()
-		if keys = append(keys, name); name == key && pair[1].token != nil {
+		keys = append(keys, name)
+		if name == key && pair[1].token != nil {
 			if found {
 				r.fail(r.errorf(pair[0].start, "%q is given twice", key))
 			}
@@ -154,7 +156,8 @@ func (r *reader) declare(root value) {
 	for _, v := range states.items {
 		name, ok := r.name(v)
 		if _, known := r.numbers[name]; ok && !known {
-			r.numbers[name], r.net.Places = len(r.net.Places), append(r.net.Places, name)
+			r.numbers[name] = len(r.net.Places)
+			r.net.Places = append(r.net.Places, name)
 		}
 	}
 }

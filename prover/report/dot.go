@@ -21,7 +21,8 @@ func DOT(w io.Writer, r *prover.Report) error {
 			for i, s := range g.Stages {
 				lines, look := []string{stageName(i), "dead: " + deadNames(s), "deserted: " + someNames(s.Deserted)}, ""
 				if s.Next == nil {
-					lines, look = append(lines, ending(g, s)), ", peripheries=2"
+					lines = append(lines, ending(g, s))
+					look = ", peripheries=2"
 				}
 				if s.Step == stage.Stuck {
 					look = ", color=red"

@@ -110,7 +110,8 @@ func newSection(id string, verdicts []*prover.Verdict, cards map[*model.Claim]*c
 }
 
 func (s *section) add(c *card) {
-	c.ID, s.Cards = fmt.Sprint(s.ID, "c", len(s.Cards)), append(s.Cards, c)
+	c.ID = fmt.Sprint(s.ID, "c", len(s.Cards))
+	s.Cards = append(s.Cards, c)
 	if c.Proof != nil {
 		c.Parts = slices.DeleteFunc(slices.Clone(c.Proof.Parts), func(part *outline.Part) bool { return part.Base || part.Rule != nil })
 	}
@@ -127,13 +128,15 @@ func (s *section) link(cards map[*model.Claim]*card) {
 	}
 	start := 0
 	for end, claim := range s.Cards {
-		if named[claim.Name] = claim; claim.Verdict == nil {
+		named[claim.Name] = claim
+		if claim.Verdict == nil {
 			continue
 		}
 		for _, c := range s.Cards[start : end+1] {
 			for _, name := range c.uses {
 				if used := named[name]; used != nil {
-					c.Uses, used.UsedBy = append(c.Uses, used), append(used.UsedBy, c)
+					c.Uses = append(c.Uses, used)
+					used.UsedBy = append(used.UsedBy, c)
 				}
 			}
 		}
@@ -153,7 +156,8 @@ func (s *section) lemmaDiagram() *figure.Diagram {
 			} else if c.Verdict.Block != s.Block {
 				node.Note = "in " + c.Verdict.Block.Name
 			}
-			numbers[c], nodes = len(nodes), append(nodes, node)
+			numbers[c] = len(nodes)
+			nodes = append(nodes, node)
 		}
 		return numbers[c]
 	}

@@ -153,11 +153,13 @@ func paramPlot(v *prover.Verdict, place int) plotView {
 		}
 		name := strings.Join(others, ", ")
 		if !slices.Contains(view.Legend, name) && len(series) < maxSeries {
-			view.Legend, series = append(view.Legend, name), append(series, nil)
+			view.Legend = append(view.Legend, name)
+			series = append(series, nil)
 		}
 		if line := slices.Index(view.Legend, name); line >= 0 {
 			s := axis[slices.Index(param.Values, f.Values[place])]
-			if s.Y, s.Title = float(f.Value), decimal(f.Value)+atParams(f); f.Theorem == nil {
+			s.Y, s.Title = float(f.Value), decimal(f.Value)+atParams(f)
+			if f.Theorem == nil {
 				s.Class = string(prover.Refuted)
 			}
 			series[line] = append(series[line], s)
@@ -170,7 +172,8 @@ func paramPlot(v *prover.Verdict, place int) plotView {
 	if c := v.Claim.Chance; c.Bound != nil {
 		bound = &figure.Sample{Y: float(c.Bound), Label: c.Relation + " " + decimal(c.Bound)}
 	}
-	if view.Plot = figure.Lines(series, bound); len(series) == 1 {
+	view.Plot = figure.Lines(series, bound)
+	if len(series) == 1 {
 		view.Legend = nil
 	}
 	return view

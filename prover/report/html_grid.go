@@ -63,7 +63,8 @@ func newGrid(s *section) *grid {
 	g := &grid{Columns: []string{RuleName(nil)}, Dense: len(s.Rules) >= roomyColumns}
 	columns := map[*term.Statement]int{nil: 0}
 	for _, rule := range s.Rules {
-		columns[rule], g.Columns = len(g.Columns), append(g.Columns, RuleName(rule))
+		columns[rule] = len(g.Columns)
+		g.Columns = append(g.Columns, RuleName(rule))
 	}
 	var cells []*cell
 	for _, c := range s.Cards {
@@ -82,9 +83,11 @@ func newGrid(s *section) *grid {
 	for i, c := range cells {
 		c.Mark = marks[c.weight]
 		if i < maxPanels && c.Parts != nil {
-			c.Panel, g.Panels = fmt.Sprint(s.ID, "p", i), append(g.Panels, c)
+			c.Panel = fmt.Sprint(s.ID, "p", i)
+			g.Panels = append(g.Panels, c)
 		}
-		if c.Text = c.Mark.Sign; c.weight == outline.ByLemma && !g.Dense {
+		c.Text = c.Mark.Sign
+		if c.weight == outline.ByLemma && !g.Dense {
 			c.Text = c.lemmas()
 		}
 		if i == 0 || c.weight != cells[i-1].weight {
@@ -102,7 +105,8 @@ func newRow(c *card, columns map[*term.Statement]int) gridRow {
 	for _, part := range c.Proof.Parts {
 		if part.Base || part.Rule != nil {
 			own := row.Cells[columns[part.Rule]]
-			own.Parts, own.weight = append(own.Parts, part), max(own.weight, part.Closing)
+			own.Parts = append(own.Parts, part)
+			own.weight = max(own.weight, part.Closing)
 		}
 	}
 	if v := c.Verdict; c.Status == prover.Refuted && v.Trace != nil {

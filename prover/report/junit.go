@@ -59,7 +59,8 @@ func JUnit(w io.Writer, r *prover.Report) error {
 			faults.Cases = append(faults.Cases, junitCase{Name: d.Error(), Class: faults.Name, File: d.Pos.File, Line: d.Pos.Line, Error: fault})
 		}
 	}
-	if faults.Tests, faults.Errors = len(faults.Cases), len(faults.Cases); faults.Errors > 0 {
+	faults.Tests, faults.Errors = len(faults.Cases), len(faults.Cases)
+	if faults.Errors > 0 {
 		all.Suites = append(all.Suites, faults)
 	}
 

@@ -46,7 +46,8 @@ func (l *loader) elaborate(src *source) (*block, diag.List) {
 	e := &elaborator{loader: l, scopes: map[*block]*Scope{}, provers: map[*block]*block{}}
 	e.block = &block{Block: &model.Block{Name: src.Name.Text, Pos: src.pos, End: src.end}, src: src, claims: map[string]*model.Claim{}}
 	for _, pass := range []func(){e.gather, e.buildModule, e.openScopes, e.addHelpers, e.addSystem, e.addClaims, e.retireReach, e.plan} {
-		if pass(); e.faults.Err() != nil {
+		pass()
+		if e.faults.Err() != nil {
 			return nil, e.faults
 		}
 	}
@@ -100,7 +101,8 @@ func (e *elaborator) gather() {
 		}
 		return nil
 	})
-	e.parts, e.helpers = append(e.parts, e.block), append(e.helpers, e.block)
+	e.parts = append(e.parts, e.block)
+	e.helpers = append(e.helpers, e.block)
 	e.findProvers()
 }
 
@@ -200,7 +202,8 @@ func (e *elaborator) addClaim(scope *Scope, st *statement) error {
 	if err != nil {
 		return err
 	}
-	e.Claims, e.claims[c.Name] = append(e.Claims, c), c
+	e.Claims = append(e.Claims, c)
+	e.claims[c.Name] = c
 	if warning := scope.missingRest(c); warning != nil {
 		e.report(warning)
 	}
@@ -212,7 +215,8 @@ func (e *elaborator) addWeights() {
 	scope := &Scope{block: e.Block, grammar: e.grammar}
 	for _, rule := range e.Rules {
 		weight, err := scope.weight(rule)
-		if e.report(err); weight != nil {
+		e.report(err)
+		if weight != nil {
 			e.Weights[rule] = weight
 		}
 	}

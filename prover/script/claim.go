@@ -80,7 +80,8 @@ func (s *Scope) readBody(c *model.Claim, keyword string, body []token.Token) err
 	c.Pattern, c.Given, c.Never = p.Terms[0], p.Cond(), keyword == "never"
 	switch {
 	case keyword == "invariant":
-		if c.Given, c.Then = nil, p.Cond(); len(p.Conds) > 1 {
+		c.Given, c.Then = nil, p.Cond()
+		if len(p.Conds) > 1 {
 			c.Given = p.Conds[1]
 		}
 	case c.Kind == model.Stabilizes:

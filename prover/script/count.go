@@ -53,7 +53,8 @@ func checkTemplates(tokens []token.Token, p mixfix.Parse) error {
 	}
 	terms := slices.Clone(p.Terms)
 	for _, fragment := range slices.Concat(p.Conds...) {
-		if terms = append(terms, fragment.Left); fragment.Right != nil {
+		terms = append(terms, fragment.Left)
+		if fragment.Right != nil {
 			terms = append(terms, fragment.Right)
 		}
 	}

@@ -25,7 +25,8 @@ type details struct {
 // readDetails sets the kind of a claim, and the numbers of a probabilistic one.
 func readDetails(c *model.Claim, written *claimLine) error {
 	d := &details{rest: written.Details, last: written.Name.Pos, keyword: written.Keyword}
-	switch c.Kind = kindOf(written.Keyword); c.Kind {
+	c.Kind = kindOf(written.Keyword)
+	switch c.Kind {
 	case model.Refines:
 		d.take("the name of a block", func(string) bool { return true })
 	case model.Probability:

@@ -102,7 +102,8 @@ func splitList(tokens []token.Token, separates func(rest []token.Token) bool) []
 	start, depth := 0, 0
 	for i, t := range tokens {
 		if depth += token.Nesting(t.Text); depth == 0 && t.Text == "," && separates(tokens[i+1:]) {
-			items, start = append(items, tokens[start:i]), i+1
+			items = append(items, tokens[start:i])
+			start = i + 1
 		}
 	}
 	return append(items, tokens[start:])

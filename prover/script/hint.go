@@ -45,7 +45,8 @@ func (s *Scope) focus(hint *model.Hint, written step) ([]*term.Term, error) {
 		hint.Rule = written.Rule.Text
 		var labels []string
 		for _, rule := range s.block.Rules {
-			if labels = append(labels, rule.Label); rule.Label == hint.Rule {
+			labels = append(labels, rule.Label)
+			if rule.Label == hint.Rule {
 				vars = append(vars, ruleVars(rule)...)
 			}
 		}
@@ -65,7 +66,8 @@ func (s *Scope) readStep(hint *model.Hint, written step, group *model.Group) err
 	switch {
 	case written.Cases != nil:
 		p, err := s.parse(written.Cases.Tokens, anyTerm, mixfix.Form{mixfix.Word("if"), mixfix.Cond})
-		if hint.If = p.Cond(); len(p.Terms) > 0 {
+		hint.If = p.Cond()
+		if len(p.Terms) > 0 {
 			hint.Cases = p.Terms[0]
 		}
 		return err
@@ -74,7 +76,8 @@ func (s *Scope) readStep(hint *model.Hint, written step, group *model.Group) err
 		if err != nil {
 			return err
 		}
-		if hint.Unfold = p.Terms[0]; hint.Unfold.IsVar() || len(s.block.Module.EquationsOf(hint.Unfold.Symbol())) == 0 {
+		hint.Unfold = p.Terms[0]
+		if hint.Unfold.IsVar() || len(s.block.Module.EquationsOf(hint.Unfold.Symbol())) == 0 {
 			return diag.Errorf(written.Unfold.Tokens[0].Pos, "no equation unfolds %s", s.text(hint.Unfold))
 		}
 		return nil
@@ -121,7 +124,8 @@ func namedVar(name string, pos diag.Pos, vars []*term.Term, owner string) (*term
 	var names []string
 	var found *term.Term
 	for _, v := range vars {
-		if names = append(names, v.Name()); v.Name() != name && v.String() != name {
+		names = append(names, v.Name())
+		if v.Name() != name && v.String() != name {
 			continue
 		}
 		if found != nil && !term.Equal(found, v) {

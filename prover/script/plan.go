@@ -23,7 +23,8 @@ type planner struct {
 func (e *elaborator) plan() {
 	p := &planner{elaborator: e, lines: map[string]*statement{}, settled: map[*model.Claim]bool{}}
 	for _, imported := range e.Imported {
-		p.earlier, p.settled[imported.Claim] = append(p.earlier, imported.Claim), true
+		p.earlier = append(p.earlier, imported.Claim)
+		p.settled[imported.Claim] = true
 	}
 	e.each(e.proves, func(_ *Scope, st *statement) error {
 		for _, name := range st.settles() {
@@ -55,7 +56,8 @@ func (s *statement) settles() []syntax.Name {
 func (p *planner) add(group *model.Group) {
 	p.Plan = append(p.Plan, group)
 	for _, c := range group.Claims {
-		p.earlier, p.settled[c] = append(p.earlier, c), true
+		p.earlier = append(p.earlier, c)
+		p.settled[c] = true
 	}
 }
 
@@ -83,7 +85,8 @@ func (p *planner) group(scope *Scope, st *statement) error {
 		case p.settled[c]:
 			return diag.Errorf(name.Pos, "%s is already settled at %s", name.Text, near(p.lines[name.Text].pos(), name.Pos))
 		}
-		group.Claims, members[c] = append(group.Claims, c), true
+		group.Claims = append(group.Claims, c)
+		members[c] = true
 	}
 	if st.Prove == nil {
 		return nil
@@ -116,7 +119,8 @@ func (p *planner) lemmas(group *model.Group, using []syntax.Name, members map[*m
 			return diag.Errorf(name.Pos, "%s is not proved before this line, so it cannot be a lemma here", name.Text).
 				WithHint("prove it first, or prove the two together: prove %s %s by induction .", name.Text, group.Claims[0].Name)
 		case !named[c]:
-			group.Lemmas, named[c] = append(group.Lemmas, c), true
+			group.Lemmas = append(group.Lemmas, c)
+			named[c] = true
 		}
 	}
 	return nil

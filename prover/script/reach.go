@@ -176,7 +176,8 @@ func (s *Scope) liftPremise(c *model.Claim) error {
 		return manyPremises(c.Pos, "claim")
 	}
 	_, c.Given = splitPremises(nil, c.Given, nil)
-	if _, c.Then = splitPremises(nil, c.Then, nil); c.Then == nil && !c.Never && (c.Kind == model.Safety || c.Kind == model.Stabilizes) {
+	_, c.Then = splitPremises(nil, c.Then, nil)
+	if c.Then == nil && !c.Never && (c.Kind == model.Safety || c.Kind == model.Stabilizes) {
 		truth := s.block.Module.Bool(true)
 		c.Then = term.Condition{{Left: truth, Right: truth}}
 	}
@@ -197,7 +198,8 @@ func (e *elaborator) retireReach() {
 	within := func(s *term.Sort) bool { return s != nil && s.Leq(e.Reach) }
 	asks := func(cond term.Condition, terms ...*term.Term) bool {
 		for _, f := range cond {
-			if terms = append(terms, f.Left, f.Right); within(f.Sort) {
+			terms = append(terms, f.Left, f.Right)
+			if within(f.Sort) {
 				return true
 			}
 		}

@@ -26,7 +26,8 @@ func Load(path string, read func(path string) ([]byte, error)) (blocks []*model.
 			faults = append(faults, item.Err)
 		case *syntax.Proof:
 			b, blockFaults := l.define(item)
-			if faults = append(faults, blockFaults...); b != nil {
+			faults = append(faults, blockFaults...)
+			if b != nil {
 				blocks = append(blocks, b.Block)
 			}
 		}

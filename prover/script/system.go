@@ -17,7 +17,8 @@ func (e *elaborator) addSystem() {
 	system := &model.System{Rules: e.base.Rules}
 	if sort := e.base.Sort(reach); sort != nil && !hasInit {
 		var faults diag.List
-		if system, faults = reachSystem(e.base, sort); len(e.base.Rules) > 0 {
+		system, faults = reachSystem(e.base, sort)
+		if len(e.base.Rules) > 0 {
 			faults = append(faults, diag.Errorf(e.Pos, "%s has both rules and a sort Reach", e.base.Name).
 				WithHint("add an init to prove claims about its rules"))
 		}

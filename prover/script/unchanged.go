@@ -120,7 +120,8 @@ func (e *elaborator) checkSameValues(system *model.System, base *term.Module) er
 				if !d.Result.Leq(sort) || f.Special != "" {
 					continue
 				}
-				if pending = append(pending, d.Args...); back.symbol(f) == nil && (d.Ctor || e.partAt(d.Pos) == nil) {
+				pending = append(pending, d.Args...)
+				if back.symbol(f) == nil && (d.Ctor || e.partAt(d.Pos) == nil) {
 					return diag.Errorf(d.Pos, "in proof %s, this constructor would add values to the sort %s of %s", e.Name, sort, base.Name).
 						WithHint("give one of the two sorts another name")
 				}

@@ -18,7 +18,8 @@ func (e *elaborator) openScopes() {
 		vars := e.restate.vars(other.Vars)
 		e.scopes[other] = &Scope{block: e.Block, grammar: e.grammar, vars: overlay(own, vars)}
 		if slices.Contains(e.parts, other) {
-			inherited, declared = append(inherited, vars), append(declared, e.restate.vars(other.declared))
+			inherited = append(inherited, vars)
+			declared = append(declared, e.restate.vars(other.declared))
 		}
 	}
 	e.declared = overlay(declared...)

@@ -26,7 +26,8 @@ func (s *Session) module(name syntax.Name) (*term.Module, error) {
 	if !defined {
 		return nil, placed(diag.From(err)[0], name.Pos)
 	}
-	if s.warn(err); m == nil {
+	s.warn(err)
+	if m == nil {
 		return nil, diag.Errorf(name.Pos, "module %s cannot be used: %s", name.Text, diag.From(err)[0].Msg)
 	}
 	return m, nil

@@ -161,7 +161,8 @@ func placed(err error, pos diag.Pos) error {
 func (s *Session) warn(err error) {
 	for _, fault := range diag.From(err) {
 		warning := *fault
-		if warning.Warning = true; !s.reported[warning] {
+		warning.Warning = true
+		if !s.reported[warning] {
 			s.reported[warning] = true
 			s.report(&warning)
 		}

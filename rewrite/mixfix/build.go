@@ -95,7 +95,8 @@ func (b *builder) children(it, owner *item) []*item {
 	children := make([]*item, 0, 4)
 	for ; it != nil && it.child != nil; it = it.before {
 		if it.other != nil && !it.queued {
-			it.queued, b.choices = true, append(b.choices, choice{owner, it})
+			it.queued = true
+			b.choices = append(b.choices, choice{owner, it})
 		}
 		children = append(children, it.child)
 	}
@@ -122,7 +123,8 @@ func (b *builder) condition(it, root *item) term.Condition {
 	var cond term.Condition
 	for it.production.action == conjoin {
 		sides := b.children(it, root)
-		it, cond = sides[0], append(cond, b.fragment(sides[1], root))
+		it = sides[0]
+		cond = append(cond, b.fragment(sides[1], root))
 	}
 	cond = append(cond, b.fragment(it, root))
 	slices.Reverse(cond)

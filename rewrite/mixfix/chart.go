@@ -105,7 +105,8 @@ func (in *input) recognize(l leniency) *chart {
 		col := &c.columns[c.at]
 		for col.pending != nil && !c.exhausted() {
 			it := col.pending
-			if col.pending = it.next; it.whole() {
+			col.pending = it.next
+			if it.whole() {
 				c.complete(it)
 			} else {
 				it.next, col.waiting = col.waiting, it
@@ -148,7 +149,8 @@ func (c *chart) predict() {
 // wanted reports whether a hole that waits at that column can start with such a phrase.
 func (c *chart) wanted(column int, class class, kind *term.Kind, prec int) bool {
 	for w := c.columns[column].waiting; w != nil; w = w.next {
-		if c.steps--; c.opens(w.hole(), class, kind, prec) {
+		c.steps--
+		if c.opens(w.hole(), class, kind, prec) {
 			return true
 		}
 	}
@@ -184,7 +186,8 @@ func (c *chart) skipWords(p *production, dot int) (newDot, end int, ok bool) {
 		case p.continues(dot, c.text(end)):
 			dot--
 		default:
-			if c.reach(end); end == c.farthest && c.leniency == noLookahead && !slices.Contains(c.expected, want) {
+			c.reach(end)
+			if end == c.farthest && c.leniency == noLookahead && !slices.Contains(c.expected, want) {
 				c.expected = append(c.expected, want)
 			}
 			return 0, 0, false

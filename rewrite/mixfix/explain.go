@@ -144,7 +144,8 @@ func (c *chart) wrongArity() *diag.Error {
 		}
 		arities = append(arities, strconv.Itoa(f.Arity()))
 	}
-	if slices.Sort(arities); arities == nil {
+	slices.Sort(arities)
+	if arities == nil {
 		return nil
 	}
 	takes := strings.Join(slices.Compact(arities), " or ") + " arguments"

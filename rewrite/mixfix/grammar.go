@@ -155,7 +155,8 @@ func mixfixForm(f *term.Symbol, pieces []string) *production {
 	p := &production{symbol: f, kind: f.Range, prec: f.Prec, elements: make([]Element, len(pieces))}
 	arg := 0
 	for i, piece := range pieces {
-		if p.elements[i] = Word(piece); piece == "_" {
+		p.elements[i] = Word(piece)
+		if piece == "_" {
 			p.elements[i] = Element{kind: f.Domain[arg], bound: f.Gathers(arg)}
 			arg++
 		}

@@ -21,7 +21,8 @@ func (in *input) narrowed() *input {
 	kinds, seen := []*term.Kind{nil}, map[*term.Kind]bool{nil: true}
 	admit := func(kind *term.Kind) {
 		if !seen[kind] {
-			seen[kind], kinds = true, append(kinds, kind)
+			seen[kind] = true
+			kinds = append(kinds, kind)
 		}
 	}
 	narrow, copies := *in, map[*word]*word{}

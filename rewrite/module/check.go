@@ -80,7 +80,8 @@ func (b *builder) checkPreregular(f *term.Symbol) {
 func withoutLeastSort(f *term.Symbol, d, e term.Decl) ([]*term.Sort, bool) {
 	var meets [][]*term.Sort
 	for i := range d.Args {
-		if meets = append(meets, d.Args[i].Meets(e.Args[i])); meets[i] == nil {
+		meets = append(meets, d.Args[i].Meets(e.Args[i]))
+		if meets[i] == nil {
 			return nil, false
 		}
 	}
@@ -137,7 +138,8 @@ func (b *builder) checkAssociative(f *term.Symbol) {
 			class = strconv.AppendBool(strconv.AppendBool(class, s.Leq(d.Args[0])), s.Leq(d.Args[1]))
 		}
 		if !seen[string(class)] {
-			seen[string(class)], sorts = true, append(sorts, s)
+			seen[string(class)] = true
+			sorts = append(sorts, s)
 		}
 	}
 	if len(sorts) > maxCheckedClasses {

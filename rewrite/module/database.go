@@ -133,7 +133,8 @@ func (db *Database) Extend(name string, imports []string, decls []syntax.Decl, e
 		if failure != nil {
 			return nil, failure
 		}
-		if e.unit.imports = append(e.unit.imports, v.unit); i == 0 {
+		e.unit.imports = append(e.unit.imports, v.unit)
+		if i == 0 {
 			e.parameters, e.unit.pos, inherited = v.free, v.pos, v.vars
 		}
 	}

@@ -158,7 +158,8 @@ func (e *elaborator) useType(t syntax.Type) {
 func (e *elaborator) addSubsorts(layers []syntax.Layer) {
 	for i, layer := range layers {
 		for _, super := range layer.Sorts {
-			if e.useSort(super); i > 0 {
+			e.useSort(super)
+			if i > 0 {
 				for _, sub := range layers[i-1].Sorts {
 					e.unit.subsorts = append(e.unit.subsorts, [2]string{sub.Text, super.Text})
 				}

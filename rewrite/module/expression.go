@@ -81,7 +81,8 @@ func (db *Database) sum(summands []*unit) *unit {
 	var ids []int
 	for _, u := range summands {
 		sum.theory, sum.system = sum.theory || u.theory, sum.system || u.system
-		names, ids = append(names, u.name), append(ids, u.id)
+		names = append(names, u.name)
+		ids = append(ids, u.id)
 	}
 	sum.name = strings.Join(names, " + ")
 	return db.share(fmt.Sprint("sum", ids), func() *unit { return db.newUnit(sum, summands...) })

@@ -20,7 +20,8 @@ func flattenSome(root *unit, extra func(*term.Signature), wanted func(*unit) boo
 	reported := map[*source]bool{}
 	for _, u := range units {
 		if !reported[u.source] {
-			reported[u.source], faults = true, append(faults, u.faults...)
+			reported[u.source] = true
+			faults = append(faults, u.faults...)
 		}
 	}
 	b, failure := declareAll(units, nil)
@@ -33,7 +34,8 @@ func flattenSome(root *unit, extra func(*term.Signature), wanted func(*unit) boo
 	for i := range b.decls {
 		b.check(b.sig.Symbols[i])
 	}
-	if faults = append(faults, b.faults...); extra != nil {
+	faults = append(faults, b.faults...)
+	if extra != nil {
 		extra(b.sig)
 	}
 	m := &term.Module{Name: root.name, Pos: root.pos, Signature: b.sig, Vars: variables(root.vars, b.sig)}

@@ -97,7 +97,8 @@ func (s *scope) instantiate(base value, arguments []syntax.ViewExpr) (value, dia
 		if actual.view != nil && actual.target().theory {
 			next := s.db.parameter(p.name, actual.target())
 			actual = s.db.apply(next.parameter.prefix, actual, map[*unit]*unit{actual.target(): next})
-			free, spellings[p.name] = append(free, next), spelling{text, true}
+			free = append(free, next)
+			spellings[p.name] = spelling{text, true}
 		}
 		if failure := m.bind(p, actual, units); failure != nil {
 			return value{}, failure

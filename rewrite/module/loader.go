@@ -52,7 +52,8 @@ func (l *Loader) walk(file string, src []byte, yield func(syntax.Item) bool) boo
 		l.loaded = map[string]string{}
 	}
 	id := fileIdentity(file)
-	l.loaded[id], l.open = string(src), append(l.open, id)
+	l.loaded[id] = string(src)
+	l.open = append(l.open, id)
 	defer func() { l.open = l.open[:len(l.open)-1] }()
 	for _, item := range syntax.Parse(file, src) {
 		switch item := item.(type) {

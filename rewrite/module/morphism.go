@@ -36,7 +36,8 @@ func opKey(ref opRef, order *term.Signature) string {
 	}
 	key := []byte(ref.name)
 	for _, t := range ref.types {
-		if key = append(key, 0); order.Sort(t.sort) != nil {
+		key = append(key, 0)
+		if order.Sort(t.sort) != nil {
 			key = strconv.AppendInt(key, int64(order.Sort(t.sort).Kind.Index), 10)
 		}
 	}

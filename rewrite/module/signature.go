@@ -94,7 +94,8 @@ func declareAll(units []*unit, words vocabulary) (*builder, diag.List) {
 func (b *builder) declare(d declared, kind *term.Kind) {
 	sorts := make([]*term.Sort, len(d.types))
 	for i, t := range d.types {
-		if sorts[i] = t.in(b.sig); t.sort == "" {
+		sorts[i] = t.in(b.sig)
+		if t.sort == "" {
 			sorts[i] = kind.Top()
 		} else if sorts[i] == nil {
 			b.fault(diag.Errorf(d.pos, "%s needs the sort %s, which a renaming or a view has lost", d.name, t.sort))
@@ -157,7 +158,8 @@ func axiomProblem(o *op, sorts []*term.Sort) string {
 func (b *builder) setNotation(f *term.Symbol) {
 	given := b.decls[f.Index][0].notation
 	f.Prec, f.Gather = mixfix.Defaults(f.Name, f.Decls, f.Assoc, given.prec)
-	if f.Format = given.format; given.gather != "" && strings.Contains(f.Name, "_") {
+	f.Format = given.format
+	if given.gather != "" && strings.Contains(f.Name, "_") {
 		f.Gather = given.gather
 	}
 }

@@ -65,7 +65,8 @@ func (e *elaborator) parseTerms(units []*unit, decls []syntax.Decl) diag.List {
 			return failure
 		}
 		e.unit.faults, e.unit.statements, e.unit.labels = earlier, nil, nil
-		if e.read(r, decls); len(e.unit.faults) == len(earlier) {
+		e.read(r, decls)
+		if len(e.unit.faults) == len(earlier) {
 			break
 		}
 	}
@@ -104,7 +105,8 @@ func (e *elaborator) readIdentity(r *reader, id identity) {
 		kind = s.Kind
 	}
 	t, err := r.grammar.Term(id.tokens, nil, kind)
-	if e.unit.faults = append(e.unit.faults, diag.From(err)...); !usable(err) {
+	e.unit.faults = append(e.unit.faults, diag.From(err)...)
+	if !usable(err) {
 		return
 	}
 	if !t.IsGround() {
@@ -141,7 +143,8 @@ func (e *elaborator) readStatement(r *reader, d syntax.Decl) {
 		e.fault(err)
 		return
 	}
-	e.unit.statements, e.unit.labels = append(e.unit.statements, statement{s, written.Separator == "=>"}), append(e.unit.labels, s.Label)
+	e.unit.statements = append(e.unit.statements, statement{s, written.Separator == "=>"})
+	e.unit.labels = append(e.unit.labels, s.Label)
 }
 
 // CheckBindings returns an error if s is executable, yet uses a variable that neither its

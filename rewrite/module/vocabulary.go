@@ -30,7 +30,8 @@ func (v vocabulary) add(name string) {
 
 func (v vocabulary) addTokens(tokens []token.Token) {
 	for _, t := range tokens {
-		if v.add(t.Text); t.Text == sortTestWord {
+		v.add(t.Text)
+		if t.Text == sortTestWord {
 			v[t.Text] = true
 		}
 	}

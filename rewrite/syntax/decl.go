@@ -68,7 +68,8 @@ func (op *Op) Names() []Name {
 				size++
 			}
 		}
-		names, tokens = append(names, OpName(tokens[:size])), tokens[size:]
+		names = append(names, OpName(tokens[:size]))
+		tokens = tokens[size:]
 	}
 	return names
 }
@@ -177,7 +178,8 @@ func declarations[D any](body []token.Token, parse func([]token.Token) (D, *diag
 		if err == nil {
 			decl, err = parse(tokens)
 		}
-		if body = rest; err != nil {
+		body = rest
+		if err != nil {
 			faults = append(faults, err)
 		} else {
 			decls = append(decls, decl)

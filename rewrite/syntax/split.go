@@ -63,7 +63,8 @@ func RunsOn(statement []token.Token) *diag.Error {
 // RunsOnAmong is RunsOn for a body with other keywords, and another error for a word that is none.
 func RunsOnAmong(statement []token.Token, isKeyword func(string) bool, unknown func(token.Token) *diag.Error) *diag.Error {
 	for i, depth := 1, 0; i < len(statement)-1; i++ {
-		switch depth += parenStep(statement[i].Text); {
+		depth += parenStep(statement[i].Text)
+		switch {
 		case depth > 0:
 		case statement[i].Text == "." && startsLine(statement, i+1) && statement[i+1].Pos.Column <= statement[0].Pos.Column:
 			return unknown(statement[i+1])

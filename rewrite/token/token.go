@@ -84,7 +84,8 @@ func Name(tokens ...Token) string {
 				name = append(name, ' ')
 			}
 			size := max(1, stringLength(t.Text[i:]))
-			name, gap = append(name, t.Text[i:i+size]...), false
+			name = append(name, t.Text[i:i+size]...)
+			gap = false
 			i += size - 1
 		}
 		gap = true
@@ -102,7 +103,8 @@ func Pieces(name string) []string {
 		for size < len(name) && name[size] != ' ' && !separates(name[size]) {
 			size += max(1, stringLength(name[size:]))
 		}
-		if size = max(size, 1); name[0] != ' ' {
+		size = max(size, 1)
+		if name[0] != ' ' {
 			pieces = append(pieces, name[:size])
 		}
 		name = name[size:]
