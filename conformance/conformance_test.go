@@ -49,6 +49,14 @@ func TestFaults(t *testing.T) {
 			return []string{coin(decide, heads, tails)}
 		})
 	}
+	play := func(offers ...string) error {
+		return model.Replay("A.runs", func(_ conformance.Params, decide conformance.Decider) []string {
+			for _, name := range offers {
+				decide(conformance.Option{Name: "heads", Weight: big.NewRat(1, 1)}, conformance.Option{Name: name, Weight: big.NewRat(1, 1)})
+			}
+			return nil
+		})
+	}
 	parse := func(text string) error {
 		_, err := conformance.Parse([]byte(text))
 		return err
@@ -77,8 +85,12 @@ func TestFaults(t *testing.T) {
 		}), "does not do the same"},
 		{replay("A.runs", 1, 2), "<nil>"},
 		{replay("A.runs", 0, 2), "makes only 0 decisions"},
+		{play("tails", "tails"), "makes more than the model's 1 decisions"},
+		{play("edge"), "has no option tails"},
+		{play("tails"), "ends in [], and the model in [tails]"},
 		{replay("runs", 1, 2), "write A.runs"},
 		{replay("side", 1, 2), "no tests statement named side"},
+		{parse(`{"version": 1, "diagnostics": [{"severity": "error", "file": "p", "line": 3, "message": "no sort"}]}`), "p:3: no sort"},
 		{parse(`{}`), "not a report of version 1"},
 		{parse(strings.Replace(report, "computed", "refuted", 1)), "the model's claim side is refuted"},
 	} {
