@@ -45,7 +45,7 @@ func (s *source) roleIn(refutation *kernel.Refutation) (most role) {
 
 // Trim proves c's goals again without each lemma that the search may have brought in for nothing.
 func (a *Attempt) Trim(c *kernel.Conjecture) {
-	sources, kept := a.sourcesFor(c), map[*source]bool{}
+	sources, kept := a.sourcesUsedBy(c), map[*source]bool{}
 	for _, s := range sources {
 		kept[s] = s.hypothesis == c
 		for i := 0; i < c.Goals() && !kept[s]; i++ {
@@ -63,6 +63,19 @@ func (a *Attempt) Trim(c *kernel.Conjecture) {
 				!a.redo(c, i, those(sources, func(s *source) bool { return s != doubted && (kept[s] || isDoubtful(s)) }))
 		}
 	}
+}
+
+// sourcesUsedBy returns c's own hypothesis, and the sources that its refutations instantiate.
+func (a *Attempt) sourcesUsedBy(c *kernel.Conjecture) []*source {
+	lemmas, hypotheses := map[*kernel.Theorem]bool{}, map[*kernel.Conjecture]bool{c: true}
+	for i := range c.Goals() {
+		if refutation := c.Refutation(i); refutation != nil {
+			refutation.Walk(func(r *kernel.Refutation) { lemmas[r.Step().Lemma], hypotheses[r.Step().Hypothesis] = true, true })
+		}
+	}
+	return slices.DeleteFunc(a.sourcesFor(c), func(s *source) bool {
+		return s.lemma != nil && !lemmas[s.lemma] || s.hypothesis != nil && !hypotheses[s.hypothesis]
+	})
 }
 
 // Spare proves the other conjectures without one, and drops it. It reports whether it could.
