@@ -105,20 +105,18 @@ func (s *Session) readQuery(c *syntax.Command, arrows ...string) (query, error) 
 	return query{in, present[in.Form/len(endings)]}, err
 }
 
-// checkBound requires that the pattern or a := binds each variable of the condition before its use.
-func (q query) checkBound(pattern *term.Term) error {
+// admit echoes a query, provided that the pattern or a := binds each variable of its condition before its use.
+func (s *Session) admit(c *syntax.Command, q query, pattern *term.Term) error {
 	if v := module.FirstUnbound(pattern, q.Cond(), nil); v != nil {
 		return diag.Unplacedf("variable %s is used in the condition before it is bound", v.Name())
 	}
-	return nil
-}
-
-func (q query) text(p term.Printer) string {
+	p := s.printer(q.module)
 	text := p.Pair(q.Terms[0], q.arrow, q.Terms[1])
 	if q.Cond() != nil {
 		text += " such that " + p.Condition(q.Cond())
 	}
-	return text
+	s.echo(c, q.module, text)
+	return nil
 }
 
 // echo prints a command back, before its results.

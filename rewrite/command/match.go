@@ -20,10 +20,9 @@ func (s *Session) match(ctx context.Context, c *syntax.Command) error {
 		return err
 	}
 	m, pattern, subject := q.module, q.Terms[0], q.Terms[1]
-	if err := q.checkBound(pattern); err != nil {
+	if err := s.admit(c, q, pattern); err != nil {
 		return err
 	}
-	s.echo(c, m, q.text(s.printer(m)))
 	r := s.newReducer(m)
 	extended := c.Name == "xmatch" && !subject.IsVar() && match.Extends(subject.Symbol())
 	return s.start(ctx, c, listing[matcher]{

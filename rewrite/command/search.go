@@ -26,10 +26,9 @@ func (s *Session) search(ctx context.Context, c *syntax.Command) error {
 		return err
 	}
 	m, start, pattern := q.module, q.Terms[0], q.Terms[1]
-	if err := q.checkBound(pattern); err != nil {
+	if err := s.admit(c, q, pattern); err != nil {
 		return err
 	}
-	s.echo(c, m, q.text(s.printer(m)))
 	graph := search.NewGraph(s.newStepper(m))
 	graph.MaxStates, graph.Workers = s.MaxStates, s.Workers
 	goal := search.Query{
