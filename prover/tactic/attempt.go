@@ -167,6 +167,13 @@ func (a *Attempt) refute(c *kernel.Conjecture, i int, sources []*source, hasty b
 	if evident := g.Evident(); evident != nil {
 		return evident, nil
 	}
+	// An initial state seldom needs other invariants, and those about counts can hide what it does need.
+	isPlain := func(s *source) bool { return s.lemma == nil || s.pattern == nil }
+	if g.Init != nil && a.hints == nil && len(those(sources, isPlain)) < len(sources) {
+		if refutation, _ := a.refute(c, i, those(sources, isPlain), hasty, min(budget, hastyBudget)); refutation != nil {
+			return refutation, nil
+		}
+	}
 	s := &search{Prover: a.prover, ctx: a.ctx, solver: a.solver, sources: sources, budget: budget, hasty: hasty}
 	plan := s.manualSteps(a.hints, g.Origin, names)
 	if c.On() != nil {
