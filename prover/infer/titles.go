@@ -43,7 +43,7 @@ func (v *vocabulary) title(lemma *model.Claim) string {
 	twice := len(topics) == 2 && topics[0] == topics[1]
 	topics = slices.Compact(topics)
 	switch {
-	case !lemma.Never && len(topics) == 0 && lemma.Then[0].Left.IsVar() && lemma.Then[0].Right.IsGround():
+	case !lemma.Never && len(topics) == 0 && lemma.Then[0].Form == term.Equals && lemma.Then[0].Left.IsVar() && lemma.Then[0].Right.IsGround():
 		return hyphenate("is", v.noun(lemma.Then[0].Left), v.noun(lemma.Then[0].Right))
 	case !lemma.Never:
 		return cmp.Or(hyphenate("implies", hyphenate("with", topics[:min(len(topics), 2)]...), v.phrase(lemma.Then[0])), "lemma")

@@ -42,8 +42,7 @@ func (th *Theory) Normalised(t *term.Term) *term.Term {
 // IsPattern reports whether a term matches t exactly when it equals an instance of t.
 func (th *Theory) IsPattern(t *term.Term) bool {
 	return !t.Any(func(u *term.Term) bool {
-		isNegative := u.Is(term.Minus) && u.Args()[0].Sort().Leq(th.positive)
-		return th.IsCall(u) && !isNegative
+		return th.IsCall(u) && (!u.Is(term.Minus) || !u.Args()[0].Sort().Leq(th.positive))
 	})
 }
 
