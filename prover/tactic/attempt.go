@@ -220,6 +220,9 @@ func (a *Attempt) reason(leaf *Leaf) string {
 	if leaf.Purpose != "" {
 		where += ", in showing " + leaf.Purpose
 	}
+	if leaf.Rule != nil && a.prover.goesDeep(leaf.Rule) {
+		where += "; that rule applies at any depth, which induction cannot follow, so write it on the whole state or use an assoc list"
+	}
 	if leaf.Exhausted {
 		where += "; the search for cases reached its limit"
 	}

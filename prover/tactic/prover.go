@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 
 	"reprove/prover/kernel"
+	"reprove/prover/kernel/symbolic"
 	"reprove/prover/logic"
 	"reprove/rewrite/term"
 )
@@ -82,6 +83,12 @@ func (p *Prover) isRecursive(f *term.Symbol) bool {
 		slices.ContainsFunc(p.module.EquationsOf(f), func(eq *term.Statement) bool {
 			return eq.Right.Any(func(t *term.Term) bool { return t.Symbol() == f })
 		}))
+}
+
+// goesDeep reports whether a rule applies under constructors that nest without end, where the kernel lets anything change.
+func (p *Prover) goesDeep(rule *term.Statement) bool {
+	return p.recursive()[rule.Left.Sort()] && !rule.Left.IsVar() && !rule.Left.Symbol().Assoc &&
+		slices.ContainsFunc(p.theory.Transitions(), func(t symbolic.Transition) bool { return t.Rule == rule && t.Approximate })
 }
 
 // recursiveSorts returns the sorts whose values can have parts of the same sort.
