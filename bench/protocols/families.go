@@ -68,7 +68,10 @@ type agent struct {
 }
 
 func (a agent) String() string {
-	role := map[bool]string{true: "L", false: "F"}[a.leads]
+	role := "F"
+	if a.leads {
+		role = "L"
+	}
 	return fmt.Sprintf("%s%d%t", role, a.value, a.answer)
 }
 

@@ -38,7 +38,10 @@ func (e *Explorer) wander(ctx context.Context, accept judge) model.Trace {
 			continue
 		}
 		// Only a few runs are as long as the largest number asks for.
-		budget := map[bool]int{true: work, false: wanderWork}[i < wanderRuns/4]
+		budget := wanderWork
+		if i < wanderRuns/4 {
+			budget = work
+		}
 		if trace := e.roam(ctx, accept, p.chooser, starts[random.IntN(len(starts))], random, []float64{1, 30, 1000}, budget); trace != nil {
 			return trace
 		}

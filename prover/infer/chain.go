@@ -5,7 +5,7 @@ import (
 
 	"reprove/prover/kernel"
 	"reprove/prover/model"
-	"reprove/rewrite/term"
+	"reprove/prover/tactic"
 )
 
 // Chain returns prove lines for theorems and for those of the same induction that they use.
@@ -73,10 +73,8 @@ func lineFor(t *kernel.Theorem) *model.Group {
 	if c.Induction().Scheme() != kernel.Structural {
 		return &model.Group{Method: model.Induction, Explicit: true}
 	}
-	for _, b := range t.Assertion().Names() {
-		if c.On() != nil && term.Equal(b.Value, c.On()) {
-			return &model.Group{Method: model.InductionOn, On: []*term.Term{b.Var}, Explicit: true}
-		}
+	if on := tactic.StatedVariables(c); on != nil {
+		return &model.Group{Method: model.InductionOn, On: on, Explicit: true}
 	}
 	return &model.Group{Method: model.Simplify, Explicit: true}
 }

@@ -92,7 +92,11 @@ func (v *vocabulary) missing(f *logic.Formula) (whole, element *term.Term) {
 	elements := slices.DeleteFunc(slices.Clone(pattern.Args()), func(item *term.Term) bool {
 		return logic.IsBound(item) && !v.theory.Simplifier().IsElement(g, item)
 	})
-	if len(elements) != 1 || len(pattern.Args()) != map[bool]int{true: 2, false: 3}[g.Comm] {
+	gaps := 2
+	if g.Comm {
+		gaps = 1
+	}
+	if len(elements) != 1 || len(pattern.Args()) != 1+gaps {
 		return nil, nil
 	}
 	return f.Body[0].Left, elements[0]

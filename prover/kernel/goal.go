@@ -18,8 +18,8 @@ type Goal struct {
 	known symbolic.Case
 	// states are reachable. If there is a step, the hypotheses hold of the first.
 	states []*term.Term
-	// measure is the term below which the hypotheses of a structural induction hold.
-	measure *term.Term
+	// measure is the terms below which the hypotheses of a structural induction hold.
+	measure []*term.Term
 }
 
 // An identity ties a Refutation to its Goal, without keeping the goal's facts alive.
@@ -42,8 +42,8 @@ func (g *Goal) Simplifier() *symbolic.Simplifier { return g.known.Simplifier() }
 
 // assume adds facts to a goal that is being built, in place of the fact at dropped, if any.
 func (g *Goal) assume(dropped int, facts ...*logic.Formula) {
-	terms := g.known.Assume(dropped, facts, append(slices.Clip(g.states), g.measure))
-	g.states, g.measure = terms[:len(g.states)], terms[len(g.states)]
+	terms := g.known.Assume(dropped, facts, slices.Concat(g.states, g.measure))
+	g.states, g.measure = terms[:len(g.states)], terms[len(g.states):]
 }
 
 // Evident returns a refutation of g if simplification alone refutes it, and otherwise nil.

@@ -14,8 +14,8 @@ type Scheme string
 
 // The schemes.
 const (
-	// Structural lets each conjecture assume all of them for smaller values of one variable.
-	// With no such variable, it is no induction at all.
+	// Structural lets each conjecture assume all of them for smaller values of some variables, in
+	// lexicographic order. With no such variable, it is no induction at all.
 	Structural Scheme = "structural"
 	// Runs is induction over reachability. Calls may be stuck wherever the equations allow it.
 	Runs Scheme = "runs"
@@ -35,7 +35,7 @@ type Conjecture struct {
 	induction   *Induction
 	claim       *model.Claim
 	assertion   *Assertion // nil where it is no hypothesis
-	on          *term.Term
+	on          []*term.Term
 	obligations []*obligation
 }
 
@@ -87,18 +87,19 @@ func (in *Induction) add(c *Conjecture) *Conjecture {
 	return c
 }
 
-// Add conjectures an assertion. Under Structural, on is one of its variables, or nil.
-func (in *Induction) Add(a *Assertion, on *term.Term) (*Conjecture, error) {
+// Add conjectures an assertion. Under Structural, on may name some of its variables.
+func (in *Induction) Add(a *Assertion, on ...*term.Term) (*Conjecture, error) {
 	structural := in.scheme == Structural
-	if a.theory != in.theory || on != nil && (!structural || term.Index(a.vars, on) < 0) || !structural && a.pattern == nil {
+	isUnfit := func(v *term.Term) bool { return !structural || v == nil || term.Index(a.vars, v) < 0 }
+	if a.theory != in.theory || slices.ContainsFunc(on, isUnfit) || !structural && a.pattern == nil {
 		return nil, errors.New("the claim does not fit this kind of induction")
 	}
-	c := in.add(&Conjecture{claim: a.claim, assertion: a, on: on})
+	c := in.add(&Conjecture{claim: a.claim, assertion: a, on: slices.Clone(on)})
 	violation := func(g *Goal, after *term.Term) ([]*logic.Formula, term.Subst) {
 		fresh := g.freshenState(a.vars, a.pattern)
 		facts := logic.And(a.body...).Map(fresh.Apply)
-		if on != nil {
-			g.measure = fresh.Apply(on)
+		for _, v := range c.on {
+			g.measure = append(g.measure, fresh.Apply(v))
 		}
 		if a.pattern != nil {
 			facts = logic.And(g.reach(after, fresh.Apply(a.pattern)), facts)
@@ -170,8 +171,8 @@ func (c *Conjecture) Claim() *model.Claim { return c.claim }
 // Assertion returns c as a formula, or nil where it cannot serve as a hypothesis.
 func (c *Conjecture) Assertion() *Assertion { return c.assertion }
 
-// On returns the variable of a structural induction, or nil.
-func (c *Conjecture) On() *term.Term { return c.on }
+// On returns the variables of a structural induction.
+func (c *Conjecture) On() []*term.Term { return slices.Clone(c.on) }
 
 // Goals returns how many goals must be refuted.
 func (c *Conjecture) Goals() int { return len(c.obligations) }

@@ -34,6 +34,7 @@ proof P of COUNTER is
   ceq [bags]: true = false if a B = b C .
   eq [calls]: before(N) = double(N) .
   eq [zero]: N = 0 .
+  eq [nothing]: M + N = 0 .
   ceq [tiny]: true = false if N < 1 .
 endp`
 
@@ -65,14 +66,14 @@ func (f *fixture) claim(name string) *model.Claim {
 
 func (f *fixture) term(text string) *term.Term { return must(script.NewScope(f.block).Term(text)) }
 
-// conjecture adds a claim to an induction, which goes by the named variable if there is one.
+// conjecture adds a claim to an induction, which goes by the named variables.
 func (f *fixture) conjecture(in *kernel.Induction, name string, on ...string) *kernel.Conjecture {
 	a := must(f.Assert(f.claim(name)))
-	var measure *term.Term
+	var measure []*term.Term
 	for _, v := range on {
-		measure = a.Names().Lookup(f.term(v))
+		measure = append(measure, a.Names().Lookup(f.term(v)))
 	}
-	return must(in.Add(a, measure))
+	return must(in.Add(a, measure...))
 }
 
 // goal returns the one goal of an equation, and a way to write terms over its variables.
@@ -226,6 +227,18 @@ func TestStructuralInductionGoesDown(t *testing.T) {
 	}
 }
 
+func TestInductionOnTwoVariablesIsLexicographic(t *testing.T) {
+	f := load(t)
+	c := f.conjecture(must(f.Induction(kernel.Structural)), "nothing", "M", "N")
+	g, names := c.Goal(0)
+	for _, pair := range [][2]string{{"M", "N"}, {"M", "s N"}, {"s M", "0"}} {
+		values := term.Subst{{Var: c.On()[0], Value: names.Apply(f.term(pair[0]))}, {Var: c.On()[1], Value: names.Apply(f.term(pair[1]))}}
+		if closes(g, kernel.Step{Rule: kernel.Instantiate, Hypothesis: c, Values: values}) != nil {
+			t.Errorf("the claim serves at %v", pair)
+		}
+	}
+}
+
 func TestTotality(t *testing.T) {
 	f := load(t)
 	// byCases splits the first variable that it finds, as often as it takes.
@@ -269,7 +282,7 @@ func TestAssertionsAreClosed(t *testing.T) {
 		"a pattern's variable at large": second(f.Propose(state("< N >"), logic.True)),
 		"a call in the pattern":         second(f.Propose(state("< double(N) >"), closed)),
 		"an equation over runs":         second(must(f.Induction(kernel.Runs)).Add(must(f.Propose(nil, closed)), nil)),
-		"the zero assertion":            second(must(f.Induction(kernel.Structural)).Add(new(kernel.Assertion), nil)),
+		"the zero assertion":            second(must(f.Induction(kernel.Structural)).Add(new(kernel.Assertion))),
 		"adopting the zero theorem":     second(f.Adopt(f.claim("zero"), new(kernel.Theorem))),
 		"adopting another claim":        second(f.Adopt(f.claim("zero"), f.Assume(f.claim("tiny")))),
 	} {

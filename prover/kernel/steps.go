@@ -144,8 +144,8 @@ func (g *Goal) Clause(step Step) (*logic.Formula, error) {
 	case c == nil || g.conjecture == nil || c.induction != g.conjecture.induction:
 	case g.origin.Rule != nil && step.State == 0:
 		a = c.assertion
-	case g.measure != nil && c.on != nil:
-		a, guards = c.assertion, append(guards, logic.Smaller(c.on, g.measure))
+	case len(g.measure) > 0 && len(c.on) > 0:
+		a, guards = c.assertion, append(guards, precedes(c.on, g.measure))
 	}
 	if a == nil || a.pattern != nil && (step.State < 0 || step.State >= len(g.states)) {
 		return nil, errStep
@@ -154,6 +154,15 @@ func (g *Goal) Clause(step Step) (*logic.Formula, error) {
 		guards = append(guards, logic.Equal(g.states[step.State], a.pattern))
 	}
 	return &logic.Formula{Negated: true, Vars: a.vars, Body: append(guards, a.body...)}, nil
+}
+
+// precedes says that some terms are smaller than others at the first place where they differ.
+func precedes(these, those []*term.Term) *logic.Formula {
+	first := logic.Smaller(these[0], those[0])
+	if len(these) == 1 || len(those) == 1 {
+		return first
+	}
+	return logic.Or(first, logic.And(logic.Equal(these[0], those[0]), precedes(these[1:], those[1:])))
 }
 
 // Instance returns the fact that an Instantiate step would add, simplified.

@@ -7,6 +7,7 @@ package outline
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"reprove/prover"
 	"reprove/prover/kernel"
@@ -177,8 +178,12 @@ func (b *Book) method(c *kernel.Conjecture) string {
 	switch {
 	case c.Induction().Scheme() != kernel.Structural:
 		return "by induction on the length of a run"
-	case c.On() != nil:
-		return "by structural induction on " + b.variableName(c.Assertion(), c.On())
+	case len(c.On()) > 0:
+		var names []string
+		for _, v := range c.On() {
+			names = append(names, b.variableName(c.Assertion(), v))
+		}
+		return "by structural induction on " + strings.Join(names, " and then ")
 	}
 	return "by simplification and cases"
 }

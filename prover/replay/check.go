@@ -109,7 +109,11 @@ func (c *checker) induction(written Induction) {
 func (c *checker) add(induction *kernel.Induction, written Conjecture) (err error) {
 	var assertion *kernel.Assertion
 	i := slices.IndexFunc(c.claims, func(claim *model.Claim) bool { return claim.Name == written.Claim })
-	pattern, violation, on := c.term(written.Pattern), c.formula(written.Violation), c.term(written.On)
+	pattern, violation := c.term(written.Pattern), c.formula(written.Violation)
+	var on []*term.Term
+	for _, v := range written.On {
+		on = append(on, c.term(v))
+	}
 	switch {
 	case c.err != nil || written.Claim == "" && violation == nil:
 		return nil
@@ -124,7 +128,7 @@ func (c *checker) add(induction *kernel.Induction, written Conjecture) (err erro
 		assertion, err = c.theory.Assert(c.claims[i])
 	}
 	if err == nil {
-		_, err = induction.Add(assertion, on)
+		_, err = induction.Add(assertion, on...)
 	}
 	return err
 }

@@ -39,7 +39,7 @@ type Conjecture struct {
 	Claim     string   `json:"claim,omitempty"`
 	Pattern   *Term    `json:"pattern,omitempty"`
 	Violation *Formula `json:"violation,omitempty"`
-	On        *Term    `json:"on,omitempty"`
+	On        []*Term  `json:"on,omitempty"`
 	Goals     []*Step  `json:"goals"` // null where simplification refutes the goal
 }
 
@@ -141,7 +141,10 @@ func (r *recorder) conjecture(t *kernel.Theorem) (written Conjecture) {
 	} else if a != nil {
 		written.Pattern, written.Violation = r.term(a.Pattern()), r.formula(a.Violation())
 	}
-	written.On, written.Goals = r.term(c.On()), r.steps(refutations)
+	for _, v := range c.On() {
+		written.On = append(written.On, r.term(v))
+	}
+	written.Goals = r.steps(refutations)
 	return written
 }
 

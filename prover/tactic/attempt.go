@@ -75,7 +75,7 @@ func (p *Prover) Start(ctx context.Context, solver *smt.Solver, scheme kernel.Sc
 	return a, nil
 }
 
-// Add conjectures a claim. In a structural induction, it goes by the first of on that it has.
+// Add conjectures a claim. In a structural induction, it goes by those of on that it has.
 func (a *Attempt) Add(claim *model.Claim, on ...*term.Term) (*kernel.Conjecture, error) {
 	a.prover.examine(a.ctx, logic.ClaimTerms(claim)...)
 	if claim.Kind == model.Refines {
@@ -89,13 +89,13 @@ func (a *Attempt) Add(claim *model.Claim, on ...*term.Term) (*kernel.Conjecture,
 	if err != nil {
 		return nil, err
 	}
-	var measure *term.Term
+	var measure []*term.Term
 	for _, v := range on {
-		if measure == nil && a.induction.Scheme() == kernel.Structural {
-			measure = assertion.Names().Lookup(v)
+		if own := assertion.Names().Lookup(v); own != nil && a.induction.Scheme() == kernel.Structural {
+			measure = append(measure, own)
 		}
 	}
-	c, err := a.induction.Add(assertion, measure)
+	c, err := a.induction.Add(assertion, measure...)
 	if err == nil {
 		a.conjectures, a.hypotheses = append(a.conjectures, c), append(a.hypotheses, a.prover.sourceOf(a.ctx, nil, c))
 	}
@@ -176,8 +176,8 @@ func (a *Attempt) refute(c *kernel.Conjecture, i int, sources []*source, hasty b
 	}
 	s := &search{Prover: a.prover, ctx: a.ctx, solver: a.solver, sources: sources, budget: budget, hasty: hasty}
 	plan := s.manualSteps(a.hints, g.Origin, names)
-	if c.On() != nil {
-		on := names.Lookup(userVariable(c))
+	for _, v := range slices.Backward(StatedVariables(c)) {
+		on := names.Lookup(v)
 		plan = slices.Insert(plan, 0, func(g *kernel.Goal) kernel.Step { return kernel.Step{Rule: kernel.Cases, Term: g.Resolve(on)} })
 	}
 	if a.induction.Scheme() == kernel.Structural && !a.Hasty && a.hints == nil {
@@ -192,10 +192,16 @@ func (a *Attempt) refute(c *kernel.Conjecture, i int, sources []*source, hasty b
 	return refutation, &Leaf{Goal: s.open, Conjecture: c, Names: names, Exhausted: s.budget <= 0}
 }
 
-// userVariable returns the claim's name for the variable of a structural induction.
-func userVariable(c *kernel.Conjecture) *term.Term {
-	names := c.Assertion().Names()
-	return names[slices.IndexFunc(names, func(b term.Binding) bool { return term.Equal(b.Value, c.On()) })].Var
+// StatedVariables returns the claim's names for the variables of a structural induction.
+func StatedVariables(c *kernel.Conjecture) (stated []*term.Term) {
+	for _, v := range c.On() {
+		for _, b := range c.Assertion().Names() {
+			if term.Equal(b.Value, v) {
+				stated = append(stated, b.Var)
+			}
+		}
+	}
+	return stated
 }
 
 // Conclude returns the theorems of the conjectures that are proved.

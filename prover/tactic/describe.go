@@ -184,13 +184,13 @@ func (w *Wording) Formula(f *logic.Formula) string {
 		return w.printer.Term(t)
 	}
 	show := func(t *term.Term) string { return w.printer.Term(w.Term(t)) }
-	not := map[bool]string{true: "not "}[f.Negated]
+	not := bySign(f, "", "not ")
 	switch f.Form {
 	case logic.FormEqual:
-		return show(f.Left) + map[bool]string{false: " = ", true: " =/= "}[f.Negated] + show(f.Right)
+		return show(f.Left) + bySign(f, " = ", " =/= ") + show(f.Right)
 	case logic.FormSorted, logic.FormValue:
 		if f.Sort.IsKind() {
-			return show(f.Left) + map[bool]string{false: " is not stuck", true: " is stuck"}[f.Negated]
+			return show(f.Left) + bySign(f, " is not stuck", " is stuck")
 		}
 		return show(f.Left) + " is " + not + "a value of " + f.Sort.Name
 	case logic.FormNormal:
@@ -204,9 +204,16 @@ func (w *Wording) Formula(f *logic.Formula) string {
 	}
 }
 
+func bySign[T any](f *logic.Formula, plain, negated T) T {
+	if f.Negated {
+		return negated
+	}
+	return plain
+}
+
 func (w *Wording) compound(f *logic.Formula) string {
 	if len(f.Body) == 0 {
-		return map[bool]string{false: "true", true: "false"}[f.Negated]
+		return bySign(f, "true", "false")
 	}
 	disjunction := f.Negated && f.Vars == nil
 	var vars, parts []string
@@ -278,7 +285,7 @@ func (w *Wording) boolean(f *logic.Formula) *term.Term {
 	case f.Form == logic.FormEqual && (f.Right.Is(term.True) || f.Right.Is(term.False)) && (!f.Negated || w.theory.Simplifier().IsValue(f.Left)):
 		return signed(w.Term(f.Left), f.Negated != f.Right.Is(term.False))
 	case f.Form == logic.FormEqual:
-		test := map[bool]term.Special{false: term.Equality, true: term.Unequal}[f.Negated]
+		test := bySign(f, term.Equality, term.Unequal)
 		return term.App(m.Instance(test, f.Left.Kind()), w.Term(f.Left), w.Term(f.Right))
 	case f.Form == logic.FormAtMost:
 		return w.comparison(f)
@@ -297,7 +304,7 @@ func (w *Wording) boolean(f *logic.Formula) *term.Term {
 				return nil
 			}
 		}
-		return term.App(m.Special(map[bool]term.Special{false: term.And, true: term.Or}[f.Negated]), parts...)
+		return term.App(m.Special(bySign(f, term.And, term.Or)), parts...)
 	}
 	return nil
 }

@@ -83,7 +83,7 @@ func isOverlong(b term.Binding) bool { return size(b.Value) > maxValueSize }
 
 // awaitsDescent reports whether an instance of a hypothesis is for a term that is not known to be smaller.
 func awaitsDescent(instance *logic.Formula) bool {
-	return instance.Form == logic.FormSmaller || slices.ContainsFunc(instance.Body, func(f *logic.Formula) bool { return f.Form == logic.FormSmaller })
+	return instance.Form == logic.FormSmaller || slices.ContainsFunc(instance.Body, awaitsDescent)
 }
 
 // replan carries a candidate over to a later goal, where it may have become needless.
@@ -142,7 +142,7 @@ func (s *search) candidates(n *node, yield func(candidate) bool) bool {
 				})
 			}
 			switch m.fuel = matchFuel; {
-			case source.hypothesis != nil && source.hypothesis.On() == nil && (n.Rule == nil || state > 0):
+			case source.hypothesis != nil && !source.descends() && (n.Rule == nil || state > 0):
 			case source.pattern == nil && state == 0:
 				complete()
 			case source.pattern != nil && state < len(n.states) && n.states[state].Kind() == source.pattern.Kind():

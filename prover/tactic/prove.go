@@ -79,13 +79,15 @@ func (p *Prover) schemes(ctx context.Context, overRuns bool) []kernel.Scheme {
 	return []kernel.Scheme{kernel.Runs}
 }
 
-// guessInduction tries structural induction on each variable of a recursive sort in turn.
+// guessInduction tries structural induction on each variable of a recursive sort in turn, and then on all of them.
 func (p *Prover) guessInduction(ctx context.Context, solver *smt.Solver, claim *model.Claim, lemmas []*kernel.Theorem, outcome *Outcome) error {
-	for _, v := range claim.Then.AppendVars(claim.Given.AppendVars(nil)) {
-		if !p.recursive()[v.Sort()] {
-			continue
-		}
-		tried, err := p.Prove(ctx, solver, Task{Claims: []*model.Claim{claim}, Lemmas: lemmas, Method: model.InductionOn, On: []*term.Term{v}})
+	vars := slices.DeleteFunc(claim.Then.AppendVars(claim.Given.AppendVars(nil)), func(v *term.Term) bool { return !p.recursive()[v.Sort()] })
+	choices := slices.Collect(slices.Chunk(vars, 1))
+	if len(vars) > 1 {
+		choices = append(choices, vars)
+	}
+	for _, on := range choices {
+		tried, err := p.Prove(ctx, solver, Task{Claims: []*model.Claim{claim}, Lemmas: lemmas, Method: model.InductionOn, On: on})
 		if err != nil {
 			return err
 		}

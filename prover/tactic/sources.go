@@ -55,7 +55,7 @@ func (p *Prover) sourceOf(ctx context.Context, lemma *kernel.Theorem, hypothesis
 	if s.descends() {
 		// Only smaller terms take its place, so every call on the variable can serve.
 		s.clause.Any(func(t *term.Term) bool {
-			if simplifier.IsCall(t) && t.Symbol().Special == "" && term.Index(t.Args(), hypothesis.On()) >= 0 && term.Index(s.triggers, t) < 0 {
+			if simplifier.IsCall(t) && t.Symbol().Special == "" && term.Index(t.Args(), hypothesis.On()[0]) >= 0 && term.Index(s.triggers, t) < 0 {
 				s.triggers = append(s.triggers, t)
 			}
 			return false
@@ -65,7 +65,7 @@ func (p *Prover) sourceOf(ctx context.Context, lemma *kernel.Theorem, hypothesis
 }
 
 // descends reports whether s is the hypothesis of a structural induction.
-func (s *source) descends() bool { return s.hypothesis != nil && s.hypothesis.On() != nil }
+func (s *source) descends() bool { return s.hypothesis != nil && len(s.hypothesis.On()) > 0 }
 
 // withoutShorterSide hides the right side of an equation that makes terms shorter.
 // Matching that side would make ever longer ones.

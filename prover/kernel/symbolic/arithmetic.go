@@ -12,6 +12,7 @@ const (
 	plus     term.Special = "number _+_"
 	minus    term.Special = "number _-_"
 	times    term.Special = "number _*_"
+	power    term.Special = "number _^_"
 	quo      term.Special = "number _quo_"
 	rem      term.Special = "number _rem_"
 	distance term.Special = "number sd"
@@ -78,6 +79,11 @@ func (s *Simplifier) IsInteger(t *term.Term) bool {
 	// Kind-level arithmetic, such as a division that is guarded by a fact, is still an integer.
 	computed := isLinear(t) && !t.Is(term.Successor) || t.Is(quo) || t.Is(rem)
 	return (s.IsIntegerSort(t.Sort()) || computed && all(t.Args(), s.IsInteger)) && s.IsValue(t)
+}
+
+// isRaised reports whether t is B ^ s N for an integer B and an unknown natural number N.
+func (s *Simplifier) isRaised(t *term.Term) bool {
+	return t.Is(power) && t.Args()[1].Is(term.Successor) && !t.Args()[1].IsLiteral() && all(t.Args(), s.IsInteger)
 }
 
 // Linear returns an integer term as a sum.

@@ -60,6 +60,9 @@ func (s *Simplifier) call(t *term.Term) *term.Term {
 		result = s.normalise(t)
 	case f.Special == term.Count || f.Special == term.Sum:
 		result = s.tally(t)
+	case s.isRaised(t):
+		base, exponent := t.Args()[0], t.Args()[1]
+		result = term.App(s.module.Special(times), base, term.App(f, base, exponent.Args()[0]))
 	case isConnective(t):
 		if result = s.connective(t); result == nil {
 			result = s.rewrite(t)
