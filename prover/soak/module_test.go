@@ -53,7 +53,7 @@ func (w *writer) signature() {
 		w.pick("$Bool implies $Bool", "$Bool xor $Bool", "$Bool == $Bool"),
 		w.pick("$Mode :: Hot", "$Bag :: Full", "$Bag :: Proc", "$Int :: Nat", "$Nat :: NzNat", "$Proc :: Good", "$Nat divides $Nat"))
 	w.add("Nat", "$Nat + $Nat", "$Nat + 1", "s $Nat", "2 * $Nat", "if $Bool then $Nat else $Nat fi",
-		w.pick("sd($Nat, $Nat)", "min($Nat, $Nat)", "max($Nat, $Nat)", "$Nat quo $Nat", "$Nat rem $Nat", "$Nat rem 2", "$Nat * $Nat", "abs($Int)", "$Nat - 1"))
+		w.pick("sd($Nat, $Nat)", "min($Nat, $Nat)", "max($Nat, $Nat)", "$Nat quo $Nat", "$Nat rem $Nat", "$Nat rem 2", "$Nat * $Nat", "abs($Int)", "$Nat ^ s min($Nat, 1)", "$Nat - 1"))
 	w.add("Int", "$Int - $Int", "$Int + $Int", "- $Int", "$Nat", w.pick("$Int quo $Int", "$Int rem $Int", "$Int * $Int", "min($Int, $Int)", "$Int quo 2"))
 	w.add("Mode", "a", "b", "c", "if $Bool then $Mode else $Mode fi")
 	w.add("Proc", "p($Mode, $Nat)")
