@@ -96,6 +96,10 @@ func checkCase(t *testing.T, path string, expected []expectation, solver, other 
 	for _, e := range expected {
 		judge(t, e, checked, path)
 	}
+	// The cases in sound are traps. Every other specification is ordinary, and needs no assumption.
+	if filepath.Base(filepath.Dir(path)) != "sound" && len(checked.Assumptions) > 0 {
+		t.Errorf("it assumes %q", checked.Assumptions)
+	}
 	if checked.Certificate == nil {
 		return
 	}

@@ -122,6 +122,10 @@ func (a *arithmetic) equality(s, t *term.Term, equal bool) formula {
 	switch {
 	case t.Is(term.True) || t.Is(term.False):
 		return a.truth(s, t.Is(term.True) == equal)
+	case !equal && a.isOnlyIdentity(s):
+		return atLeast(a.size(t), constant(1))
+	case !equal && a.isOnlyIdentity(t):
+		return atLeast(a.size(s), constant(1))
 	case !equal:
 		return anyOf(a.less(s, t, true), a.less(t, s, true))
 	case a.isInteger(s) && a.isInteger(t) || a.normal == nil:

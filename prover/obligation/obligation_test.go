@@ -84,31 +84,6 @@ func describe(problem *diag.Error, report Report) string {
 	return "assumed: " + problem.Msg + ": " + strings.Join(report.Assumptions, "; ")
 }
 
-// The cases in sound are traps, and not ordinary. A warning of a partial function is no assumption.
-func TestOrdinarySpecificationsNeedNoAssumption(t *testing.T) {
-	for _, pattern := range []string{"testdata/cases/*/*.proof", "proofs/*/*.proof", "examples/*.proof"} {
-		paths, _ := filepath.Glob("../../" + pattern)
-		if len(paths) == 0 {
-			t.Fatalf("no file matches %s", pattern)
-		}
-		for _, path := range paths {
-			blocks, problems := script.Load(path, nil)
-			if folder := filepath.Base(filepath.Dir(path)); folder == "sound" || folder == "errors" {
-				continue
-			}
-			if problems.Err() != nil {
-				t.Fatal(problems)
-			}
-			for _, block := range blocks {
-				report := Check(t.Context(), block, nil, func() {})
-				if report.Errors.Err() != nil || report.Assumptions != nil {
-					t.Errorf("%s: %s: %v", path, block.Name, report)
-				}
-			}
-		}
-	}
-}
-
 func BenchmarkVoucher(b *testing.B) {
 	block := load(b, "../../proofs/voucher/lemmas.proof", os.ReadFile)[0]
 	for b.Loop() {

@@ -90,6 +90,12 @@ func (c *checker) identities(kind *term.Kind) []*term.Term {
 	return c.bounds.identities[kind]
 }
 
+// isOnlyIdentity reports whether t is the one normal form of its kind that has size 0.
+func (c *checker) isOnlyIdentity(t *term.Term) bool {
+	identities := c.identities(t.Kind())
+	return len(identities) == 1 && term.Equal(identities[0], t) && c.EquationsOf(t.Symbol()) == nil
+}
+
 // leastSize is 0 for a sort with a term made of identities alone, and else 1.
 func (c *checker) leastSize(sort *term.Sort) int64 {
 	identities := c.identities(sort.Kind)

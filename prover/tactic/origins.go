@@ -142,6 +142,9 @@ func (s *search) guessOrigin(names *namer, f *term.Symbol, neutral, element *ter
 		}
 		violation.Body = append(violation.Body, reason.Not())
 	}
+	if s.halves(f) != nil {
+		return []guess{{violation, args[at], kernel.Step{Rule: kernel.Cases, Term: args[at]}}}
+	}
 	return []guess{{violation, args[at], kernel.Step{Rule: kernel.Unfold, Term: call}}}
 }
 
@@ -180,6 +183,9 @@ func (s *search) pointOf(names *namer, eq *symbolic.Equation, args []*term.Term,
 			where = append(where, logic.AtMost(pattern, arg))
 		case s.theory.Collection(pattern) != nil:
 			whole, others := s.widened(names, pattern)
+			vars, where = append(vars, others...), append(where, logic.Equal(arg, whole))
+		case s.halves(eq.Left.Symbol()) != nil:
+			whole, others := s.holding(names, s.halves(eq.Left.Symbol()).Symbol(), pattern)
 			vars, where = append(vars, others...), append(where, logic.Equal(arg, whole))
 		}
 	}
