@@ -50,8 +50,11 @@ func (c *chart) tokenClass() string {
 	return string(class)
 }
 
+// maxLookahead is how many enclosing items are asked. Past that, the answer is yes, which only prunes less.
+const maxLookahead = 2000
+
 func (c *chart) precedes(it *item, key lookahead, depth int) bool {
-	if it.class == formClass || depth > MaxDepth {
+	if it.class == formClass || depth > maxLookahead {
 		return it.class != formClass
 	}
 	key.production, key.kind, key.start, key.faulty = it.production, it.kind, it.start, it.faulty

@@ -2,6 +2,7 @@ package module
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"io/fs"
 	"iter"
@@ -123,13 +124,16 @@ func (l *Loader) read(path string) ([]byte, error) {
 	return ReadFile(path)
 }
 
-// ReadFile stops just past the limit on a file's size, which the scanner then reports.
+// ReadFile refuses a file past the limit on size. Of a pipe it reads just past that limit, which the scanner then reports.
 func ReadFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
+	if info, err := file.Stat(); err == nil && info.Size() > token.MaxBytes {
+		return nil, fmt.Errorf("it is larger than the limit of %d MB", token.MaxBytes>>20)
+	}
 	return io.ReadAll(io.LimitReader(file, token.MaxBytes+1))
 }
 
