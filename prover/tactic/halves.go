@@ -32,10 +32,10 @@ func (s *search) splitsOfHalves(n *node, call, halves *term.Term) (moves []split
 	}
 	half := halves.Args()[1].Sort()
 	for _, item := range items {
-		switch fits := cut(logic.Sorted(item, half), urgent); {
+		switch fits := cut(logic.Sorted(item, half)); {
 		case n.IsElement(g, item):
 		case item.Sort().Leq(half) && g.Identity != nil:
-			moves = append(moves, cut(logic.Equal(item, g.Identity), urgent))
+			moves = append(moves, cut(logic.Equal(item, g.Identity)))
 		case s.done[fits.key]:
 			moves = append(moves, split{step: kernel.Step{Rule: kernel.Cases, Term: item}, rank: urgent, key: item.Hash()})
 		default:

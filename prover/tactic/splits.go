@@ -111,7 +111,7 @@ func (s *search) splits(n *node, left allowance) (moves []split) {
 				moves = append(moves, split{step: step, rank: unlikely, key: fact.Hash() + step.Values[0].Value.Hash(), unrolls: false})
 			}
 		case fact.Sum != nil && fact.Negated && (n.excludes(fact.Sum.Below()) || n.excludes(fact.Sum.Neg().Below())):
-			moves = slices.Insert(moves, 0, cut(logic.AtMost(fact.Left, fact.Right), urgent))
+			moves = slices.Insert(moves, 0, cut(logic.AtMost(fact.Left, fact.Right)))
 		}
 		shapes = s.appendShapeSplits(shapes, n, fact, left)
 	}
@@ -119,8 +119,8 @@ func (s *search) splits(n *node, left allowance) (moves []split) {
 	return slices.Concat(moves, clauses, shapes)
 }
 
-func cut(f *logic.Formula, rank rank) split {
-	return split{step: kernel.Step{Rule: kernel.Cut, Formula: f}, rank: rank, key: f.Hash()}
+func cut(f *logic.Formula) split {
+	return split{step: kernel.Step{Rule: kernel.Cut, Formula: f}, rank: urgent, key: f.Hash()}
 }
 
 // splitOfClause splits a disjunction. If it is met by two unconstrained terms being different,
@@ -197,7 +197,7 @@ func (s *search) splitsOfCall(n *node, call *term.Term) []split {
 		}
 		return nil
 	case call.Is("number _quo_") || call.Is("number _rem_"):
-		return []split{cut(logic.Equal(call.Args()[1], module.Int(0)), urgent), unfold}
+		return []split{cut(logic.Equal(call.Args()[1], module.Int(0))), unfold}
 	case f.Special != "" && call.Kind() == module.Bool(true).Kind():
 		var moves []split
 		for _, arg := range call.Args() {
@@ -270,7 +270,7 @@ func cutsOfTest(n *node, test *term.Term) []split {
 			f = f.Body[0]
 		}
 		if f != logic.True && f != logic.False {
-			return append(moves, cut(f, urgent))
+			return append(moves, cut(f))
 		}
 	}
 	return moves

@@ -38,6 +38,9 @@ func (c *chart) misspelling(i int) *diag.Error {
 	if _, closed := term.Unquote(text); text[0] == '"' && !closed && strings.Count(text, `"`) == 1 {
 		return diag.Errorf(pos, "this string is never closed")
 	}
+	if text == "." {
+		return diag.Errorf(pos, "unexpected period").WithHint("start what follows it on a new line")
+	}
 	fault := diag.Errorf(pos, "unknown operator or variable %s", text)
 	if home := literalModule(text); home != "" {
 		return diag.Errorf(pos, "the literal %s needs the module %s", text, home).WithHint("add: protecting %s .", home)
@@ -45,7 +48,7 @@ func (c *chart) misspelling(i int) *diag.Error {
 	if own := inMaude(text); own != "" {
 		return fault.WithHint("in a term, write %s", own)
 	}
-	if parts := c.split(text); parts != nil && !isAlphanumeric(text) {
+	if parts := c.split(text); len(parts) > 1 && !isAlphanumeric(text) {
 		return fault.WithHint("tokens need spaces between them: %s", strings.Join(parts, " "))
 	}
 	if odd := strings.IndexFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }); odd >= 0 {
