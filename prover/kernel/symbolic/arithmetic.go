@@ -76,9 +76,26 @@ func (s *Simplifier) IsInteger(t *term.Term) bool {
 	if s.integers == nil || t.Kind() != s.integers.Kind {
 		return false
 	}
+	_, integer := s.classify(t)
+	return integer
+}
+
+// classify reports whether t is surely a value, and whether it is surely an integer. Each
+// answer needs both of the arguments', so asking apart would take time exponential in the nesting.
+func (s *Simplifier) classify(t *term.Term) (value, integer bool) {
+	divides := t.Is(quo) || t.Is(rem)
+	if s.constructs(t) || !divides && !isLinear(t) && !isComparison(t) {
+		value = s.IsValue(t)
+		return value, value && s.IsIntegerSort(t.Sort())
+	}
+	values, integers := true, true
+	for _, arg := range t.Args() {
+		value, integer = s.classify(arg)
+		values, integers = values && value, integers && integer
+	}
 	// Kind-level arithmetic, such as a division that is guarded by a fact, is still an integer.
-	computed := isLinear(t) && !t.Is(term.Successor) || t.Is(quo) || t.Is(rem)
-	return (s.IsIntegerSort(t.Sort()) || computed && all(t.Args(), s.IsInteger)) && s.IsValue(t)
+	value = values && s.accepts(t.Symbol(), t.Args()) || integers && (!divides || s.equal(t.Args()[1], s.module.Int(0)) == logic.False)
+	return value, value && (s.IsIntegerSort(t.Sort()) || integers && !isComparison(t))
 }
 
 // isRaised reports whether t is B ^ s N for an integer B and an unknown natural number N.

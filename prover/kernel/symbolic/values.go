@@ -98,14 +98,9 @@ func (s *Simplifier) returns(t *term.Term) bool {
 		return true
 	case term.Branch:
 		return args[0].Sort().Leq(s.yes.Sort()) && all(args, s.IsValue)
-	case plus, minus, times, term.Minus, less, atMost, greater, atLeast:
-		if all(args, s.IsInteger) {
-			return true
-		}
-	case quo, rem:
-		if all(args, s.IsInteger) && s.equal(args[1], s.module.Int(0)) == logic.False {
-			return true
-		}
+	case plus, minus, times, term.Minus, quo, rem, less, atMost, greater, atLeast:
+		value, _ := s.classify(t)
+		return value
 	}
 	if inner := s.Normalised(t); inner != nil {
 		f, args = inner.Symbol(), inner.Args()
