@@ -85,7 +85,7 @@ func (b *blockCheck) run(ctx context.Context) {
 }
 
 func (b *blockCheck) runGroup(ctx context.Context, group *model.Group, found *findings) {
-	for _, lemma := range group.Lemmas {
+	for _, lemma := range slices.Backward(group.Lemmas) { // the last is settled last, so this sleeps once
 		<-b.outcomes[lemma].settled
 	}
 	if !b.skipped[group] {
