@@ -46,8 +46,11 @@ func (c collector) tune(live, work uint64) {
 // Go's own rule, in proportion to the live heap, suits neither job here. Reduction makes garbage fast
 // beside a small heap, and a search keeps a large heap that has few pointers to follow.
 func garbagePercent(live, work uint64) int {
-	const least, plenty, goFloor = 16 << 20, 256 << 20, 4 << 20
+	const first, least, plenty, goFloor = 16 << 20, 8 << 20, 256 << 20, 4 << 20
 	headroom := max(least, min(2*work, work+plenty), live/4)
+	if live == 0 {
+		headroom = first // most proofs then end without a collection
+	}
 	// Go never collects below goFloor times the percentage.
 	return int(100 * min(headroom*goFloor/max(live, 1), live+headroom) / goFloor)
 }
