@@ -156,5 +156,8 @@ func word(name string) string {
 // hyphenate joins the parts that are not empty, with a word between them if one is given.
 func hyphenate(between string, parts ...string) string {
 	parts = slices.DeleteFunc(slices.Clone(parts), func(part string) bool { return part == "" })
-	return strings.Join(parts, strings.Replace("-"+between+"-", "--", "-", 1))
+	if between == "" {
+		return strings.Join(parts, "-")
+	}
+	return strings.Join(parts, "-"+between+"-")
 }

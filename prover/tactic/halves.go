@@ -7,25 +7,25 @@ import (
 )
 
 // halves returns the pattern A B of a function that cuts a collection anywhere, as in
-// f(A B) = f(A) f(B), or nil. Such a function is followed one element at a time, like any other.
-func (p *Prover) halves(f *term.Symbol) *term.Term {
+// f(A B) = f(A) f(B), or nil, and which argument that is. Such a function is followed one element at a time.
+func (p *Prover) halves(f *term.Symbol) (*term.Term, int) {
 	at := p.recursionArgument(f)
 	if at < 0 {
-		return nil
+		return nil, at
 	}
 	for _, eq := range p.theory.Equations(f) {
 		pattern := eq.Left.Args()[at]
 		isPart := func(t *term.Term) bool { return t.IsVar() && !p.theory.Simplifier().IsElement(pattern.Symbol(), t) }
 		if p.theory.Collection(pattern) != nil && len(pattern.Args()) == 2 && isPart(pattern.Args()[0]) && isPart(pattern.Args()[1]) {
-			return pattern
+			return pattern, at
 		}
 	}
-	return nil
+	return nil, at
 }
 
 // splitsOfHalves makes the parts of a collection empty or not, after which that equation applies.
-func (s *search) splitsOfHalves(n *node, call, halves *term.Term) (moves []split) {
-	g, whole := halves.Symbol(), call.Args()[s.recursionArgument(call.Symbol())]
+func (s *search) splitsOfHalves(n *node, whole, halves *term.Term) (moves []split) {
+	g := halves.Symbol()
 	items := whole.Elements(g)
 	if len(items) == 1 && !n.IsElement(g, whole) {
 		return []split{{step: kernel.Step{Rule: kernel.Cases, Term: whole}, rank: unlikely, key: whole.Hash(), unrolls: true}}

@@ -142,7 +142,7 @@ func (s *search) guessOrigin(names *namer, f *term.Symbol, neutral, element *ter
 		}
 		violation.Body = append(violation.Body, reason.Not())
 	}
-	if s.halves(f) != nil {
+	if halves, _ := s.halves(f); halves != nil {
 		return []guess{{violation, args[at], kernel.Step{Rule: kernel.Cases, Term: args[at]}}}
 	}
 	return []guess{{violation, args[at], kernel.Step{Rule: kernel.Unfold, Term: call}}}
@@ -175,6 +175,7 @@ func (s *search) pointOf(names *namer, eq *symbolic.Equation, args []*term.Term,
 		}
 	}
 	var where []*logic.Formula
+	halves, _ := s.halves(eq.Left.Symbol())
 	for i, arg := range args {
 		switch pattern := values.Apply(eq.Left.Args()[i]); {
 		case i != at:
@@ -184,8 +185,8 @@ func (s *search) pointOf(names *namer, eq *symbolic.Equation, args []*term.Term,
 		case s.theory.Collection(pattern) != nil:
 			whole, others := s.widened(names, pattern)
 			vars, where = append(vars, others...), append(where, logic.Equal(arg, whole))
-		case s.halves(eq.Left.Symbol()) != nil:
-			whole, others := s.holding(names, s.halves(eq.Left.Symbol()).Symbol(), pattern)
+		case halves != nil:
+			whole, others := s.holding(names, halves.Symbol(), pattern)
 			vars, where = append(vars, others...), append(where, logic.Equal(arg, whole))
 		}
 	}

@@ -208,9 +208,11 @@ func (s *search) splitsOfCall(n *node, call *term.Term) []split {
 		return append(moves, unfold)
 	case f.Special != "":
 		return []split{unfold}
-	case s.halves(f) != nil && len(call.Args()) == f.Arity() && !n.IsElement(s.halves(f).Symbol(), call.Args()[s.recursionArgument(f)]):
-		return s.splitsOfHalves(n, call, s.halves(f))
-	case !s.lawless && s.skipped(f) != nil:
+	}
+	if halves, at := s.halves(f); halves != nil && len(call.Args()) == f.Arity() && !n.IsElement(halves.Symbol(), call.Args()[at]) {
+		return s.splitsOfHalves(n, call.Args()[at], halves)
+	}
+	if !s.lawless && s.skipped(f) != nil {
 		unfold.rank, unfold.unrolls = unlikely, true
 		return []split{unfold}
 	}
