@@ -23,7 +23,7 @@ test:
 # The long form of the search for false proofs. SEED moves it on to other specifications.
 soak:
 	@scripts/need z3
-	go test ./prover/soak -v -timeout 0 -seed $(or $(SEED),0) -specs 100000 -mutants 100 -infer
+	go test ./internal/soak -v -timeout 0 -seed $(or $(SEED),0) -specs 100000 -mutants 100 -infer
 
 lint:
 	scripts/lint

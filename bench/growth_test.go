@@ -3,7 +3,7 @@ package main
 import (
 	"testing"
 
-	"reprove/prover"
+	"reprove/internal/settle"
 )
 
 func TestEveryGeneratedInputIsProved(t *testing.T) {
@@ -13,7 +13,7 @@ func TestEveryGeneratedInputIsProved(t *testing.T) {
 			if err := f.generate(f.smallest, dir); err != nil {
 				t.Fatal(err)
 			}
-			report, err := prover.Check(t.Context(), []string{dir}, prover.Options{})
+			report, err := settle.Check(t.Context(), []string{dir}, settle.Options{})
 			if err != nil {
 				t.Fatal(err)
 			}

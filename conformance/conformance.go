@@ -16,8 +16,8 @@ import (
 	"slices"
 	"strings"
 
-	"reprove/prover"
-	"reprove/prover/report"
+	"reprove/internal/present/report"
+	"reprove/internal/settle"
 )
 
 // Params are the values of a model's params, as it prints them.
@@ -79,7 +79,7 @@ type statement struct {
 
 // Check checks a proof file, and fails unless all its claims are proved.
 func Check(ctx context.Context, path string) (*Model, error) {
-	r, err := prover.Check(ctx, []string{path}, prover.Options{})
+	r, err := settle.Check(ctx, []string{path}, settle.Options{})
 	if err != nil {
 		return nil, err
 	}

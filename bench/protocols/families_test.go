@@ -7,13 +7,13 @@ import (
 	"slices"
 	"testing"
 
-	"reprove/prover"
+	"reprove/internal/settle"
 )
 
-func wantStatus(tb testing.TB, p protocol, want prover.Status) *prover.Verdict {
+func wantStatus(tb testing.TB, p protocol, want settle.Status) *settle.Verdict {
 	tb.Helper()
 	read := func(string) ([]byte, error) { return json.Marshal(p) }
-	r, err := prover.Check(tb.Context(), []string{"protocol.json"}, prover.Options{ReadFile: read})
+	r, err := settle.Check(tb.Context(), []string{"protocol.json"}, settle.Options{ReadFile: read})
 	if err != nil || len(r.Verdicts) != 1 {
 		tb.Fatal(err, r.Diagnostics)
 	}
@@ -26,8 +26,8 @@ func wantStatus(tb testing.TB, p protocol, want prover.Status) *prover.Verdict {
 // At the larger size most families have too many transitions for the whole flow equation.
 func TestFamiliesAreProved(t *testing.T) {
 	for _, family := range families() {
-		wantStatus(t, family(3), prover.Proved)
-		wantStatus(t, family(21), prover.Proved)
+		wantStatus(t, family(3), settle.Proved)
+		wantStatus(t, family(21), settle.Proved)
 	}
 }
 
@@ -35,7 +35,7 @@ func TestAFlockThatCountsOneShortFailsAtJustThatSize(t *testing.T) {
 	for _, family := range []func(int) protocol{flockSum, flockTower, logFlock} {
 		p := family(30)
 		p.Predicate = "C[1] >= 31"
-		if v := wantStatus(t, p, prover.Refuted); len(v.Trace[0].State.Args()) != 30 {
+		if v := wantStatus(t, p, settle.Refuted); len(v.Trace[0].State.Args()) != 30 {
 			t.Errorf("%s fails from %v", p.Title, v.Trace[0].State)
 		}
 	}
@@ -51,7 +51,7 @@ func BenchmarkProof(b *testing.B) {
 			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
 				p := families()[name](size)
 				for b.Loop() {
-					wantStatus(b, p, prover.Proved)
+					wantStatus(b, p, settle.Proved)
 				}
 				b.ReportMetric(float64(len(p.States)), "states")
 				b.ReportMetric(float64(len(p.Transitions)), "transitions")

@@ -11,9 +11,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reprove/diag"
-	"reprove/prover"
-	"reprove/prover/report"
+	"reprove/internal/diag"
+	"reprove/internal/present/report"
+	"reprove/internal/settle"
 )
 
 type checkFlags struct {
@@ -70,7 +70,7 @@ func (f *checkFlags) runOnce(cmd *cobra.Command, paths []string) error {
 	if result.Certificate != nil {
 		failures = append(failures, result.Certificate.Write(f.certificate))
 	}
-	write := func(path string, format func(io.Writer, *prover.Report) error) {
+	write := func(path string, format func(io.Writer, *settle.Report) error) {
 		if path != "" {
 			var text bytes.Buffer
 			failures = append(failures, format(&text, result), os.WriteFile(path, text.Bytes(), 0o666))

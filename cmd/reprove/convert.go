@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reprove/prover/peregrine"
+	"reprove/internal/read/peregrine"
 )
 
 type convertFlags struct {

@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"reprove"
-	"reprove/diag"
+	"reprove/internal/diag"
 )
 
 func newExamplesCommand() *cobra.Command {

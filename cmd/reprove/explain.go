@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reprove/diag"
-	"reprove/prover"
-	"reprove/prover/model"
-	"reprove/prover/outline"
-	"reprove/prover/report"
+	"reprove/internal/diag"
+	"reprove/internal/present/outline"
+	"reprove/internal/present/report"
+	"reprove/internal/read/model"
+	"reprove/internal/settle"
 )
 
 type explainFlags struct{ proverFlags }
@@ -51,7 +51,7 @@ func (f *explainFlags) run(cmd *cobra.Command, args []string) error {
 
 	printer := report.NewPrinter(cmd.OutOrStdout())
 	var names []string
-	named := &prover.Report{}
+	named := &settle.Report{}
 	for _, v := range result.Verdicts {
 		names = append(names, v.Claim.Name)
 		if isNamed(v.Block, v.Claim.Name) {
@@ -66,7 +66,7 @@ func (f *explainFlags) run(cmd *cobra.Command, args []string) error {
 		_, support := outline.NewBook(v.Block).Proofs(v)
 		if i := slices.IndexFunc(support, func(p *outline.Proof) bool { return isNamed(v.Block, p.Name) }); i >= 0 {
 			printer.Support(support[i])
-			return statusOf(&prover.Report{Verdicts: []*prover.Verdict{v}})
+			return statusOf(&settle.Report{Verdicts: []*settle.Verdict{v}})
 		}
 	}
 	return diag.Unplacedf("no claim %s in %s", name, args[0]).Suggest(name, names)

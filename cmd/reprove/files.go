@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 )
 
 // writeNewFiles is writeFiles, but writes none if one exists. The hint then offers a way out.

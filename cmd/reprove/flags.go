@@ -8,32 +8,32 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reprove/prover"
-	"reprove/prover/report"
+	"reprove/internal/present/report"
+	"reprove/internal/settle"
 )
 
 // proverFlags are the flags of every subcommand that proves claims.
-type proverFlags struct{ options prover.Options }
+type proverFlags struct{ options settle.Options }
 
 func (f *proverFlags) declare(cmd *cobra.Command) {
 	cmd.Flags().UintVarP(&f.options.Jobs, "jobs", "j", 0, "work on `N` groups of claims at once (default one for each core)")
-	f.options.Timeout, f.options.Solver = prover.DefaultTimeout, "z3"
+	f.options.Timeout, f.options.Solver = settle.DefaultTimeout, "z3"
 	cmd.Flags().Var((*secondsFlag)(&f.options.Timeout), "timeout", "time limit for each claim")
 	cmd.Flags().Var((*solverFlag)(&f.options.Solver), "solver", "SMT solver")
 	_ = cmd.RegisterFlagCompletionFunc("solver", cobra.FixedCompletions([]string{"z3", "cvc5"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // withProgress returns the options, set to show progress on standard error until stop is called.
-func (f *proverFlags) withProgress(cmd *cobra.Command) (options prover.Options, stop func()) {
+func (f *proverFlags) withProgress(cmd *cobra.Command) (options settle.Options, stop func()) {
 	options = f.options
 	options.Progress, stop = report.ShowProgress(cmd.ErrOrStderr())
 	return options, stop
 }
 
-func (f *proverFlags) check(cmd *cobra.Command, paths []string) (*prover.Report, error) {
+func (f *proverFlags) check(cmd *cobra.Command, paths []string) (*settle.Report, error) {
 	options, stop := f.withProgress(cmd)
 	defer stop()
-	return prover.Check(cmd.Context(), paths, options)
+	return settle.Check(cmd.Context(), paths, options)
 }
 
 type secondsFlag time.Duration
@@ -67,6 +67,6 @@ func (f *solverFlag) Set(name string) error {
 	return nil
 }
 
-type shardFlag struct{ *prover.Shard }
+type shardFlag struct{ *settle.Shard }
 
 func (shardFlag) Type() string { return "I/N" }

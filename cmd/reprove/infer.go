@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reprove/prover/annotate"
-	"reprove/prover/report"
+	"reprove/internal/present/annotate"
+	"reprove/internal/present/report"
 )
 
 type inferFlags struct {

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reprove/lsp"
+	"reprove/internal/front/lsp"
 )
 
 func newLSPCommand() *cobra.Command {

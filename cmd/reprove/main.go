@@ -16,9 +16,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reprove/diag"
-	"reprove/prover"
-	"reprove/prover/report"
+	"reprove/internal/diag"
+	"reprove/internal/present/report"
+	"reprove/internal/settle"
 )
 
 // An exitStatus is what a subcommand returns when it has already said what went wrong.
@@ -59,7 +59,7 @@ func execute(root *cobra.Command, args []string) exitStatus {
 	faults := diag.From(err)
 	// The arguments are read here, since the fault may be that they did not parse.
 	if (slices.Contains(args, "--json") || slices.Contains(args, "--json=true")) && !reported {
-		if report.JSON(root.OutOrStdout(), &prover.Report{Diagnostics: faults}) == nil {
+		if report.JSON(root.OutOrStdout(), &settle.Report{Diagnostics: faults}) == nil {
 			return exitError
 		}
 	}

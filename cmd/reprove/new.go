@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/module/prelude"
 )
 

@@ -3,12 +3,12 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"reprove/prover"
-	"reprove/prover/report"
+	"reprove/internal/present/report"
+	"reprove/internal/settle"
 )
 
 // printReport prints verdicts and diagnostics, and returns the exit status that they call for.
-func printReport(cmd *cobra.Command, result *prover.Report, asJSON bool) error {
+func printReport(cmd *cobra.Command, result *settle.Report, asJSON bool) error {
 	if !asJSON {
 		printFaults(cmd, result)
 		report.NewPrinter(cmd.OutOrStdout()).Report(result)
@@ -18,13 +18,13 @@ func printReport(cmd *cobra.Command, result *prover.Report, asJSON bool) error {
 	return statusOf(result)
 }
 
-func printFaults(cmd *cobra.Command, result *prover.Report) {
+func printFaults(cmd *cobra.Command, result *settle.Report) {
 	faults := report.NewPrinter(cmd.ErrOrStderr())
 	faults.Sources = result.Sources
 	faults.Diagnostics(result.Diagnostics)
 }
 
-func statusOf(result *prover.Report) error {
+func statusOf(result *settle.Report) error {
 	switch {
 	case result.Diagnostics.Err() != nil:
 		return exitError

@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 )
 
 func newRootCommand() *cobra.Command {

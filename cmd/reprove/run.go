@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reprove/diag"
-	"reprove/prover/report"
+	"reprove/internal/diag"
+	"reprove/internal/present/report"
 	"reprove/rewrite/command"
 	"reprove/rewrite/reduce"
 	"reprove/rewrite/search"

@@ -14,9 +14,9 @@ import (
 	"github.com/peterh/liner"
 	"github.com/spf13/cobra"
 
-	"reprove/prover/report"
+	"reprove/internal/front/shell"
+	"reprove/internal/present/report"
 	"reprove/rewrite/token"
-	"reprove/shell"
 )
 
 func newShellCommand() *cobra.Command {

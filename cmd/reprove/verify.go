@@ -3,7 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"reprove/prover"
+	"reprove/internal/settle"
 )
 
 func newVerifyCommand() *cobra.Command {
@@ -20,7 +20,7 @@ sources that it carries.`,
 		Args: withUsage(cobra.MinimumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			options, stop := flags.withProgress(cmd)
-			result, err := prover.Verify(cmd.Context(), args[0], args[1:], options)
+			result, err := settle.Verify(cmd.Context(), args[0], args[1:], options)
 			stop()
 			if err != nil {
 				return err

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reprove/prover/report"
+	"reprove/internal/front/watch"
+	"reprove/internal/present/report"
 	"reprove/rewrite/module"
-	"reprove/watch"
 )
 
 // runWatching checks paths again whenever they change, until Ctrl-C.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
 	"reprove/rewrite/token"

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/mixfix"
 	"reprove/rewrite/module"
 	"reprove/rewrite/syntax"

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"strconv"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
 )

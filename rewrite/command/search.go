@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strconv"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/search"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"

@@ -14,7 +14,7 @@ import (
 	"runtime"
 	"strings"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/mixfix"
 	"reprove/rewrite/module"
 	"reprove/rewrite/reduce"

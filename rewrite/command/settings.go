@@ -3,7 +3,7 @@ package command
 import (
 	"strings"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
 	"reprove/rewrite/token"

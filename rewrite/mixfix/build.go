@@ -4,7 +4,7 @@ import (
 	"math/big"
 	"slices"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/term"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/mixfix"
 	"reprove/rewrite/module"
 	"reprove/rewrite/syntax"

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/term"
 	"reprove/rewrite/token"
 )

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/term"
 )
 

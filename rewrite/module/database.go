@@ -11,7 +11,7 @@ import (
 	"slices"
 	"sync"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/module/prelude"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/syntax"
 )
 

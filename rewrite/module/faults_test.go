@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term/termtest"
 )

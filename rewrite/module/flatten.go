@@ -3,7 +3,7 @@ package module
 import (
 	"slices"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/term"
 )
 

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/token"
 )

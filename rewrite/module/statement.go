@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/mixfix"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"

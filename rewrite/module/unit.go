@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
 )

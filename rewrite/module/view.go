@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
 	"reprove/rewrite/token"

@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/term"
 )
 

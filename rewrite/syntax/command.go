@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strconv"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/token"
 )
 

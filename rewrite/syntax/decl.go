@@ -3,7 +3,7 @@ package syntax
 import (
 	"strings"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/token"
 )
 

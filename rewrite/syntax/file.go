@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/token"
 )
 

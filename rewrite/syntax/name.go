@@ -7,7 +7,7 @@ import (
 	"github.com/alecthomas/participle/v2"
 	"github.com/alecthomas/participle/v2/lexer"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/token"
 )
 

@@ -1,7 +1,7 @@
 package syntax
 
 import (
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/token"
 )
 

@@ -1,6 +1,6 @@
 package term
 
-import "reprove/diag"
+import "reprove/internal/diag"
 
 // A Module is a flattened module: its own statements and those of all that it imports.
 // It does not change once built, and goroutines may share it.

@@ -1,6 +1,6 @@
 package term
 
-import "reprove/diag"
+import "reprove/internal/diag"
 
 // A Sort is a sort of a signature, or the top of a kind, which also holds the terms with no sort.
 type Sort struct {

@@ -3,7 +3,7 @@ package term
 import (
 	"sync/atomic"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 )
 
 // A Symbol is an operator: all declarations of one name on the same kinds.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/alecthomas/participle/v2/lexer"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 )
 
 // Every token has the one participle type Word, since Maude reserves none.

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 )
 
 // The limits on one file.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 )
 
 // A Token is a word, a string, or one of the special characters.

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode/utf16"
 
-	"reprove/diag"
+	"reprove/internal/diag"
 	"reprove/rewrite/token"
 )
 

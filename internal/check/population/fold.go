@@ -1,0 +1,146 @@
+package population
+
+import (
+	"maps"
+	"math/big"
+	"slices"
+
+	"reprove/internal/check/presburger"
+	"reprove/rewrite/term"
+)
+
+// solveFold finds a closed form for a function that recurs over a crowd.
+//
+// It guesses from the values on single agents. A guess is right if, with it in place of each
+// recursive call, some equation always applies and all that apply give the guess again. That is
+// an induction on the equations, which terminate.
+func (c *census) solveFold(k call) {
+	f, name := k.f, k.name
+	if k.carry >= 0 {
+		k = k.with(k.carry, c.module.Int(0))
+	}
+	guesses := c.guesses(k)
+	if k = k.with(k.over, c.nameCrowd(f.Domain[k.over].Top(), c.whole)); k.carry >= 0 {
+		k = k.with(k.carry, c.nameScalar(f.Range.Top(), c.unknown()))
+	}
+
+	for _, guess := range guesses {
+		if c.confirms(k, guess, presburger.Equal, guess(c.whole)) {
+			return
+		}
+	}
+	// What an agent with variables adds may vary. A lower bound can still show that no start holds it.
+	for _, guess := range guesses {
+		above := func(counts crowd) presburger.Term { return presburger.Sum(guess(counts), c.unknown()) }
+		if slices.ContainsFunc(c.agents, isOpen) && c.isNumeric(f.Range) && c.confirms(k, above, presburger.AtMost, guess(c.whole)) {
+			c.folds[name] = func(counts crowd) presburger.Term { return presburger.Sum(guess(counts), c.surplus(name, counts)) }
+			return
+		}
+	}
+	refuse("%s is not a sum, maximum, minimum, remainder, conjunction or disjunction over the agents of every state", f)
+}
+
+// accumulator returns the argument of a numeric function to which its recursion over the state adds, or -1.
+func (c *census) accumulator(f *term.Symbol) int {
+	for _, eq := range c.equations(f) {
+		if eq.Left.Symbol() != f || !c.isNumeric(f.Range) || !slices.ContainsFunc(eq.Left.Args(), func(t *term.Term) bool { return t.Symbol() == c.join }) {
+			continue
+		}
+		for i, v := range eq.Left.Args() {
+			addsTo := func(t *term.Term) bool {
+				return t.Symbol() == f && (t.Args()[i].Is(term.Successor) || t.Args()[i].Is("number _+_")) && t.Args()[i].Contains(v)
+			}
+			if v.IsVar() && term.Index(eq.Cond.AppendVars(nil), v) < 0 && eq.Right.Any(addsTo) {
+				return i
+			}
+		}
+	}
+	return -1
+}
+
+// carried returns what a call has accumulated, which comes on top of its closed form.
+func (c *census) carried(k call) presburger.Term {
+	if k.carry < 0 {
+		return presburger.Int(0)
+	}
+	return c.natural(c.value(k.args[k.carry]), term.App(k.f, k.args...))
+}
+
+// confirms takes the step of the induction. If that fails, it forgets all that it found under the hypothesis.
+func (c *census) confirms(k call, hypothesis closedForm, relation func(a, b presburger.Term) presburger.Formula, value presburger.Term) (holds bool) {
+	path, outer := c.path, c.functions
+	defer func() {
+		if c.path, c.calls, c.solving = path, outer.calls, outer.solving; !holds {
+			c.folds = outer.folds
+		}
+	}()
+	c.path, c.calls, c.folds, c.solving = c.anyState(), nil, maps.Clone(c.folds), c.solving+1
+	c.folds[k.name] = hypothesis
+	branches := c.branches(k)
+	return c.proves(covered(branches)) && c.proves(agree(branches, relation, presburger.Sum(c.carried(k), value)))
+}
+
+// guesses returns the closed forms that fit the values of a function on no agent and on one.
+func (c *census) guesses(k call) []closedForm {
+	on := func(state *term.Term) (n *big.Int) {
+		n, _ = c.encode(c.reduce(term.App(k.f, k.with(k.over, state).args...)), k.reading).Constant()
+		return n
+	}
+	shares, base := make([]*big.Int, len(c.agents)), new(big.Int)
+	for p, agent := range c.agents {
+		shares[p] = on(c.withNumbers(agent, 0))
+	}
+	lowest, highest := base, base
+	if c.join.Identity != nil && attempt(func() { base = on(c.join.Identity) }) == nil {
+		lowest, highest = base, base
+	} else if len(shares) > 0 {
+		lowest, highest = slices.MinFunc(shares, (*big.Int).Cmp), slices.MaxFunc(shares, (*big.Int).Cmp)
+	}
+	sum, most, least := summing(base, shares), extreme(lowest, shares, +1), extreme(highest, shares, -1)
+	remainder := func(m *big.Int) closedForm { return func(counts crowd) presburger.Term { return sum(counts).Mod(m) } }
+	if k.f.Range == c.module.Bool(true).Kind() {
+		if base.Sign() > 0 {
+			most, least = least, most
+		}
+		return []closedForm{most, least, remainder(big.NewInt(2))}
+	}
+	guesses := []closedForm{sum, most, least}
+	for _, eq := range c.equations(k.f) {
+		if eq.Right.Is("number _rem_") && eq.Right.Args()[1].IsGround() {
+			if m, ok := c.reduce(eq.Right.Args()[1]).Int(); ok && m.Sign() > 0 {
+				guesses = append(guesses, remainder(m))
+			}
+		}
+	}
+	return guesses
+}
+
+// summing adds to base what each agent's share has more than base.
+func summing(base *big.Int, shares []*big.Int) closedForm {
+	return func(counts crowd) presburger.Term {
+		parts := []presburger.Term{presburger.Big(base)}
+		for p, share := range shares {
+			parts = append(parts, counts[p].Times(new(big.Int).Sub(share, base)))
+		}
+		return presburger.Sum(parts...)
+	}
+}
+
+// extreme gives the greatest of base and the shares of the agents present, or with sign -1 the least.
+func extreme(base *big.Int, shares []*big.Int, sign int) closedForm {
+	levels := slices.SortedFunc(slices.Values(shares), func(a, b *big.Int) int { return sign * a.Cmp(b) })
+	levels = slices.CompactFunc(levels, func(a, b *big.Int) bool { return a.Cmp(b) == 0 })
+	return func(counts crowd) presburger.Term {
+		value := presburger.Big(base)
+		for _, level := range levels {
+			var holders crowd
+			for p, share := range shares {
+				if share.Cmp(level) == 0 && sign*level.Cmp(base) > 0 {
+					holders = append(holders, counts[p])
+				}
+			}
+			value = presburger.If(presburger.Positive(holders.size()), presburger.Big(level), value)
+		}
+		return value
+	}
+}

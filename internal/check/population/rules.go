@@ -1,0 +1,244 @@
+package population
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"reprove/internal/check/petri"
+	"reprove/internal/read/model"
+	"reprove/rewrite/match"
+	"reprove/rewrite/reduce"
+	"reprove/rewrite/term"
+)
+
+// maxMeetings limits the groups of agents that rules are tried on.
+const maxMeetings = 1 << 20
+
+// A builder closes a set of agents under the rules.
+//
+// No equation rewrites a multiset, and no rule looks at the rest of one. So a step in a state is a
+// step of a few agents in it, which the engine finds when it is given just those.
+type builder struct {
+	*space
+	model    *Model
+	agents   termSet
+	limit    int // of the kinds of agent
+	meetings int
+	known    map[string]bool // the transitions so far
+}
+
+// A meeting is a rule that takes several agents.
+type meeting struct {
+	stepper *reduce.Stepper
+	seats   []*seat
+}
+
+// A seat is a pattern for one agent.
+type seat struct {
+	pattern *match.Pattern
+	takers  []int // the places that match, in order
+}
+
+// overflow stands for the last place until it is known how many there are.
+const overflow = math.MaxInt32
+
+// net closes the starters under the rules, where a new kind of agent meets only so many of the latest.
+func (s *space) net(starters []*term.Term, limit, company int) *Model {
+	b := &builder{space: s, limit: limit, known: map[string]bool{}}
+	b.model = &Model{Protocol: model.Protocol{Problem: &petri.Problem{Net: &petri.Net{}}, Join: s.join}}
+	for _, agent := range starters {
+		b.agents.add(agent)
+	}
+	meetings, seats := b.meetingsOf(s.system.Rules)
+	// All rules are tried on each agent alone, for they may apply inside it.
+	alone := s.stepper(false, s.system.Rules...)
+	for p := 0; p < len(b.agents.terms); p++ {
+		checkAgent(b.agents.terms[p])
+		for _, seat := range seats {
+			if !seat.pattern.Each(b.agents.terms[p], nil, func(term.Subst) bool { return false }) {
+				seat.takers = append(seat.takers[max(0, len(seat.takers)+1-company):], p)
+			}
+		}
+		b.fire(alone, petri.Multiset{p})
+		for _, m := range meetings {
+			b.convene(m, p)
+		}
+	}
+	for _, rule := range s.system.Rules {
+		if _, rest := s.participants(rule); rest != nil && !s.holdsAll(rest.Sort(), b.agents.terms) {
+			refuse("%s: the variable %s cannot stand for every rest of a state", Describe(rule), show(rest))
+		}
+	}
+	return b.finish()
+}
+
+// participants returns patterns for the agents that a rule needs, and its variable for the rest, if any.
+func (s *space) participants(rule *term.Statement) (singles []*term.Term, rest *term.Term) {
+	if rule.Left.Kind() != s.join.Range {
+		return nil, nil
+	}
+	if refusal := attempt(func() {
+		var rests []*term.Term
+		if singles, rests = s.elements(rule.Left); len(rests) > 0 {
+			rest = rests[0]
+			s.checkUntouched(rule, singles, rests)
+			if !s.mayBeEmpty(rest.Sort()) {
+				singles = append(singles, rest) // any one agent serves as the rest
+			}
+		}
+		if len(singles) == 0 {
+			refuse("it needs no agent")
+		}
+	}); refusal != nil {
+		refuse("%s: %v", Describe(rule), refusal)
+	}
+	return singles, rest
+}
+
+// checkUntouched refuses a rule unless it carries its variable for the rest over as it is.
+func (s *space) checkUntouched(rule *term.Statement, singles, rests []*term.Term) {
+	rest, results := rests[0], rule.Right.Elements(s.join)
+	mentions := func(t *term.Term) bool { return t.Contains(rest) }
+	switch i := term.Index(results, rest); {
+	case len(rests) > 1:
+		refuse("it splits the state between %s and %s", show(rest), show(rests[1]))
+	case term.Index(rule.Cond.AppendVars(nil), rest) >= 0:
+		refuse("its condition looks at %s, the rest of the state, and a step may depend only on the agents that it names", show(rest))
+	case i < 0 || slices.ContainsFunc(slices.Concat(singles, results[:i], results[i+1:]), mentions):
+		refuse("it does not leave %s, the rest of the state, as it is", show(rest))
+	}
+}
+
+func (b *builder) meetingsOf(rules []*term.Statement) (meetings []meeting, seats []*seat) {
+	var patterns termSet
+	for _, rule := range rules {
+		singles, _ := b.participants(rule)
+		if len(singles) < 2 {
+			continue
+		}
+		m := meeting{stepper: b.stepper(true, rule)}
+		for _, pattern := range singles {
+			i := patterns.add(pattern)
+			if i == len(seats) {
+				seats = append(seats, &seat{pattern: match.Compile(pattern)})
+			}
+			m.seats = append(m.seats, seats[i])
+		}
+		meetings = append(meetings, m)
+	}
+	return meetings, seats
+}
+
+// convene tries a rule on each group of agents that fills its seats and whose last place is newest.
+func (b *builder) convene(m meeting, newest int) {
+	for first, s := range m.seats {
+		if len(s.takers) == 0 || s.takers[len(s.takers)-1] != newest {
+			continue
+		}
+		// This is the first seat that the newest kind takes, so no seating comes twice.
+		groups := []petri.Multiset{{newest}}
+		for i, other := range m.seats {
+			if i != first {
+				groups = b.widen(groups, other.takers, func(p int) bool { return i > first || p != newest })
+			}
+		}
+		for _, group := range groups {
+			b.fire(m.stepper, group)
+		}
+	}
+}
+
+// widen adds one agent to each group, in each way.
+func (b *builder) widen(groups []petri.Multiset, places []int, allowed func(int) bool) (wider []petri.Multiset) {
+	for _, group := range groups {
+		for _, p := range places {
+			if allowed(p) {
+				wider = append(wider, group.Plus(petri.Multiset{p}))
+			}
+		}
+		if b.meetings+len(wider) > maxMeetings {
+			must(&Outside{fmt.Sprintf("the rules can take more than %d different groups of agents", maxMeetings), true})
+		}
+	}
+	slices.SortFunc(wider, slices.Compare)
+	return slices.CompactFunc(wider, slices.Equal)
+}
+
+// fire adds the steps of a group of agents.
+func (b *builder) fire(stepper *reduce.Stepper, group petri.Multiset) {
+	b.meetings++
+	b.model.Agents = b.agents.terms
+	for _, step := range b.steps(stepper, b.model.State(group)) {
+		var post petri.Multiset
+		for _, agent := range step.State.Elements(b.join) {
+			post = append(post, b.place(agent, step.Rule))
+		}
+		slices.Sort(post)
+		if key := fmt.Sprint(group, post); !b.known[key] && !slices.Equal(group, post) {
+			b.known[key] = true
+			b.model.Transitions = append(b.model.Transitions, petri.Transition{Pre: group, Post: post})
+			b.model.Rules = append(b.model.Rules, step.Rule)
+		}
+	}
+}
+
+func (b *builder) place(agent *term.Term, maker *term.Statement) int {
+	if len(b.agents.terms) < b.limit || b.agents.find(agent) >= 0 {
+		return b.agents.add(agent)
+	}
+	if b.limit == MaxKinds {
+		must(&Outside{fmt.Sprintf("%s makes ever new kinds of agent, such as %s", Describe(maker), show(agent)), true})
+	}
+	b.model.Overflows = true
+	return overflow
+}
+
+// stepper applies rules. A variable that a nonexec rule does not bind takes each value that it can.
+func (s *space) stepper(topOnly bool, rules ...*term.Statement) *reduce.Stepper {
+	choose := func(rule *term.Statement, v *term.Term, bound term.Subst) []*term.Term {
+		values, err := s.world.Choices(s.ctx, rule, v, bound)
+		if must(err); values == nil {
+			refuse("%s: the unbound variable %s is not seen to have few values", Describe(rule), show(v))
+		}
+		return values
+	}
+	return s.world.Reducer.NewStepper(rules, reduce.StepOptions{TopOnly: topOnly, Choose: choose})
+}
+
+func (s *space) steps(stepper *reduce.Stepper, state *term.Term) (steps []reduce.Step) {
+	must(stepper.Successors(s.ctx, state, func(step reduce.Step) bool {
+		steps = append(steps, step)
+		return true
+	}))
+	return steps
+}
+
+// finish names the places and the transitions.
+func (b *builder) finish() *Model {
+	m := b.model
+	m.Agents = b.agents.terms
+	for _, agent := range m.Agents {
+		m.Places = append(m.Places, show(agent))
+	}
+	if m.Overflows {
+		m.Places = append(m.Places, "(other kinds)")
+	}
+	instances := map[string]int{}
+	for _, rule := range m.Rules {
+		instances[rule.Label]++
+	}
+	for i, rule := range m.Rules {
+		t := &m.Transitions[i]
+		for j, p := range t.Post {
+			t.Post[j] = min(p, len(m.Agents))
+		}
+		if t.Name = rule.Label; t.Name == "" {
+			t.Name = strings.TrimSpace(m.Spell(t.Pre) + " => " + m.Spell(t.Post))
+		} else if instances[t.Name] > 1 {
+			t.Rule, t.Name = t.Name, t.Name+"["+m.Spell(t.Pre)+"]"
+		}
+	}
+	return m
+}

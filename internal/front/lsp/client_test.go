@@ -1,0 +1,177 @@
+package lsp_test
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+	"unicode/utf16"
+
+	"go.lsp.dev/jsonrpc2"
+	"go.lsp.dev/protocol"
+	"go.lsp.dev/uri"
+
+	"reprove/internal/front/lsp"
+	"reprove/internal/settle"
+)
+
+// An editor is a client of a server of its own, in a folder that starts as a copy of proofs/cloud.
+type editor struct {
+	protocol.UnimplementedClient
+	t      testing.TB
+	server protocol.Server
+	conn   jsonrpc2.Conn
+	dir    string
+	texts  map[string]string
+	edits  int32
+
+	news  chan struct{}
+	mu    sync.Mutex
+	shown map[string][]protocol.Diagnostic
+}
+
+func newEditor(t testing.TB) *editor {
+	e := &editor{t: t, dir: t.TempDir(), texts: map[string]string{}, news: make(chan struct{}, 1), shown: map[string][]protocol.Diagnostic{}}
+	e.check(os.CopyFS(e.dir, os.DirFS("../../../proofs/cloud")))
+	near, far := net.Pipe()
+	served := make(chan error)
+	go func() { served <- lsp.Serve(context.Background(), far, settle.Options{Timeout: time.Hour}) }()
+	_, e.conn, e.server = protocol.NewClient(context.Background(), e, jsonrpc2.NewStream(near))
+	_, err := e.server.Initialize(t.Context(), &protocol.InitializeParams{Capabilities: protocol.ClientCapabilities{
+		TextDocument: &protocol.TextDocumentClientCapabilities{InlayHint: &protocol.InlayHintClientCapabilities{}},
+	}})
+	e.check(err)
+	t.Cleanup(func() {
+		e.check(e.server.Shutdown(context.Background()))
+		e.check(e.server.Exit(context.Background()))
+		e.check(<-served)
+		near.Close()
+	})
+	return e
+}
+
+func (e *editor) check(err error) {
+	if e.t.Helper(); err != nil {
+		e.t.Fatal(err)
+	}
+}
+
+func (e *editor) PublishDiagnostics(_ context.Context, params *protocol.PublishDiagnosticsParams) error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.shown[filepath.Base(params.URI.FsPath())] = params.Diagnostics
+	select {
+	case e.news <- struct{}{}:
+	default:
+	}
+	return nil
+}
+
+func (e *editor) id(name string) protocol.TextDocumentIdentifier {
+	return protocol.TextDocumentIdentifier{URI: uri.File(filepath.Join(e.dir, name))}
+}
+
+func (e *editor) onDisk(name string) string {
+	source, err := os.ReadFile(filepath.Join(e.dir, name))
+	e.check(err)
+	return string(source)
+}
+
+// open opens a buffer, which is not saved.
+func (e *editor) open(name, text string) {
+	e.texts[name] = text
+	e.check(e.server.DidOpen(e.t.Context(), &protocol.DidOpenTextDocumentParams{TextDocument: protocol.TextDocumentItem{URI: e.id(name).URI, Text: text}}))
+}
+
+func (e *editor) replace(name, old, new string) {
+	if !strings.Contains(e.texts[name], old) {
+		e.t.Fatalf("no %q in %s", old, name)
+	}
+	e.texts[name], e.edits = strings.Replace(e.texts[name], old, new, 1), e.edits+1
+	e.check(e.server.DidChange(e.t.Context(), &protocol.DidChangeTextDocumentParams{
+		TextDocument:   protocol.VersionedTextDocumentIdentifier{TextDocumentIdentifier: e.id(name), Version: e.edits},
+		ContentChanges: []protocol.TextDocumentContentChangeEvent{&protocol.TextDocumentContentChangeWholeDocument{Text: e.texts[name]}},
+	}))
+}
+
+// at finds a piece of a buffer, in which ‸ marks the cursor.
+func (e *editor) at(name, piece string) protocol.TextDocumentPositionParams {
+	before, after, _ := strings.Cut(piece, "‸")
+	start := strings.Index(e.texts[name], before+after)
+	if start < 0 {
+		e.t.Fatalf("no %q in %s", piece, name)
+	}
+	lines := strings.Split(e.texts[name][:start+len(before)], "\n")
+	column := len(utf16.Encode([]rune(lines[len(lines)-1])))
+	return protocol.TextDocumentPositionParams{TextDocument: e.id(name), Position: protocol.Position{Line: uint32(len(lines) - 1), Character: uint32(column)}}
+}
+
+func (e *editor) offset(text string, at protocol.Position) int {
+	lines := strings.SplitAfter(text, "\n")
+	return len(strings.Join(lines[:at.Line], "")) + len(string(utf16.Decode(utf16.Encode([]rune(lines[at.Line]))[:at.Character])))
+}
+
+// quote returns the text in a range of a buffer, or of a file that is not open.
+func (e *editor) quote(name string, r protocol.Range) string {
+	text, isOpen := e.texts[name]
+	if !isOpen {
+		text = e.onDisk(name)
+	}
+	return text[e.offset(text, r.Start):e.offset(text, r.End)]
+}
+
+// await waits until observe gives lines that start as those wanted do.
+func (e *editor) await(observe func() []string, want ...string) {
+	e.t.Helper()
+	for patience := time.After(30 * time.Second); !slices.EqualFunc(observe(), want, strings.HasPrefix); {
+		select {
+		case <-e.news:
+		case <-patience:
+			e.t.Fatalf("got %q, want %q", observe(), want)
+		}
+	}
+}
+
+// diagnostics observes those of a file, each as LINE SEVERITY MESSAGE.
+func (e *editor) diagnostics(name string) func() []string {
+	return func() (lines []string) {
+		e.mu.Lock()
+		defer e.mu.Unlock()
+		for _, d := range e.shown[name] {
+			lines = append(lines, fmt.Sprint(d.Range.Start.Line+1, " ", []string{"", "error", "warning", "note"}[d.Severity], " ", d.Message))
+		}
+		return lines
+	}
+}
+
+func (e *editor) hints(name string) func() []string {
+	return func() (lines []string) {
+		hints, err := e.server.InlayHint(e.t.Context(), &protocol.InlayHintParams{TextDocument: e.id(name), Range: protocol.Range{End: protocol.Position{Line: 1000}}})
+		e.check(err)
+		for _, hint := range hints {
+			lines = append(lines, fmt.Sprint(hint.Label))
+		}
+		return lines
+	}
+}
+
+// act applies the only code action at a place, and returns its title.
+func (e *editor) act(name, piece string) string {
+	at := e.at(name, piece)
+	actions, err := e.server.CodeAction(e.t.Context(), &protocol.CodeActionParams{TextDocument: at.TextDocument, Range: protocol.Range{Start: at.Position, End: at.Position}})
+	if e.check(err); len(actions) != 1 {
+		e.t.Fatalf("%d actions, want 1", len(actions))
+	}
+	action, text := actions[0].(*protocol.CodeAction), e.texts[name]
+	for _, edit := range slices.Backward(action.Edit.Changes[at.TextDocument.URI]) {
+		text = text[:e.offset(text, edit.Range.Start)] + edit.NewText + text[e.offset(text, edit.Range.End):]
+	}
+	e.replace(name, e.texts[name], text)
+	return action.Title
+}

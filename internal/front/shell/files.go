@@ -1,0 +1,129 @@
+package shell
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"reprove/internal/diag"
+	"reprove/internal/present/annotate"
+	"reprove/internal/read/model"
+	"reprove/internal/read/script"
+	"reprove/rewrite/syntax"
+)
+
+// load runs a Maude file as Maude would. Of a proof file it takes the modules and blocks, and proves nothing yet.
+func (sh *Shell) load(ctx context.Context, path string) error {
+	if path = filepath.Clean(strings.Trim(path, `"`)); filepath.Ext(path) != ".proof" {
+		return sh.loadMaude(ctx, path)
+	}
+	d, faults := openDraft(path, sh.draft)
+	sh.complain(faults, d)
+	if faults.Err() != nil {
+		return nil
+	}
+	if sh.draft != nil && sh.draft.isChanged() {
+		sh.printf("The changes to %s are not saved. `undo` goes back to them.\n", sh.draft.path)
+	}
+	sh.draft, sh.walk, sh.definitions = d, nil, nil
+	for range sh.Maude.Loader.File(path) { // which defines its modules, and runs no command
+	}
+	for _, block := range d.blocks {
+		sh.printf("proof %s of %s: %s\n", block.Name, block.Module.Name, strings.Join(model.Names(block.Claims), " "))
+	}
+	if d.block == nil {
+		return nil
+	}
+	return sh.Maude.Text(ctx, script.Input, []byte("select "+d.block.Module.Name+" ."))
+}
+
+// loadMaude runs a Maude file. If that has no error, a proof that is started later will load it.
+func (sh *Shell) loadMaude(ctx context.Context, path string) error {
+	failedBefore := sh.Failed
+	sh.Failed = false
+	err := sh.Maude.File(ctx, path)
+	if line := "load " + quoted(path); !sh.Failed && !slices.Contains(sh.definitions, line) {
+		sh.definitions = append(sh.definitions, line)
+	}
+	sh.Failed = sh.Failed || failedBefore
+	if errors.Is(err, ErrQuit) {
+		return nil
+	}
+	return err
+}
+
+// save replaces the draft's own file if nobody else has changed it, and overwrites no other.
+func (sh *Shell) save(_ context.Context, path string) (err error) {
+	if err := sh.needBlock(); err != nil {
+		return err
+	}
+	d := sh.draft
+	if path = strings.Trim(path, `"`); path != "" && filepath.Clean(path) != d.path {
+		moved := &draft{file: &file{path: filepath.Clean(path)}, block: d.block, claim: d.claim}
+		text, err := rebased(d.text, filepath.Dir(d.path), filepath.Dir(path))
+		if err != nil {
+			return err
+		}
+		var faults diag.List
+		if d, faults = moved.with(text); faults.Err() != nil {
+			return fmt.Errorf("the proof would not load from %s: %s", path, faults[0].Msg)
+		}
+		d.undone = sh.draft
+	}
+	if d.stored == nil {
+		err = create(d.path, d.text)
+	} else {
+		err = annotate.Replace(d.path, d.stored, d.text)
+	}
+	if errors.Is(err, fs.ErrExist) {
+		err = fmt.Errorf("%s exists already, and is left as it is", d.path)
+	}
+	if err != nil {
+		return refusal(err.Error(), "`save FILE` writes a new file")
+	}
+	sh.draft, d.stored = d, d.text
+	sh.printf("Saved %s.\n", d.path)
+	return nil
+}
+
+func create(path string, text []byte) error {
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	_, err = file.Write(text)
+	return errors.Join(err, file.Close())
+}
+
+// rebased changes the load lines of a text, which work from one folder, to work from another.
+func rebased(text []byte, from, to string) ([]byte, error) {
+	from, fromErr := filepath.Abs(from)
+	to, toErr := filepath.Abs(to)
+	if err := cmp.Or(fromErr, toErr); err != nil || from == to {
+		return text, err
+	}
+	var edits []annotate.Edit
+	for _, item := range syntax.Parse(script.Input, text) {
+		if load, ok := item.(*syntax.Load); ok && !filepath.IsAbs(load.Path) {
+			moved, err := filepath.Rel(to, filepath.Join(from, load.Path))
+			if err != nil {
+				return nil, err
+			}
+			edits = append(edits, annotate.Edit{From: load.Pos, To: diag.Pos{Line: load.Pos.Line + 1, Column: 1}, Text: quoted(moved) + "\n"})
+		}
+	}
+	return annotate.Apply(text, edits), nil
+}
+
+func quoted(path string) string {
+	if path = filepath.ToSlash(path); strings.Contains(path, " ") {
+		return `"` + path + `"`
+	}
+	return path
+}

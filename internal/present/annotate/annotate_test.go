@@ -1,0 +1,104 @@
+package annotate_test
+
+import (
+	"bytes"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"reprove/internal/present/annotate"
+	"reprove/internal/read/model"
+	"reprove/internal/settle"
+)
+
+// check reads text in place of the file at path, whose loads are still those beside it.
+func check(t *testing.T, path string, text []byte) *settle.Report {
+	t.Helper()
+	report, err := settle.Check(t.Context(), []string{path}, settle.Options{ReadFile: func(name string) ([]byte, error) {
+		if name == path {
+			return text, nil
+		}
+		return os.ReadFile(name)
+	}})
+	if err != nil || report.Diagnostics.Err() != nil {
+		t.Fatalf("%v %v in:\n%s", err, report.Diagnostics, text)
+	}
+	return report
+}
+
+func annotated(t *testing.T, path string, text []byte) []byte {
+	t.Helper()
+	return annotate.Apply(text, annotate.Edits(check(t, path, text), path))
+}
+
+func TestChainsProveWithoutAuto(t *testing.T) {
+	for _, folder := range []string{"infer", "protocols"} {
+		paths, _ := filepath.Glob(filepath.Join("../../../testdata/cases", folder, "*.proof"))
+		for _, path := range paths {
+			source, err := os.ReadFile(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			if bytes.Contains(source, []byte("expect proved")) {
+				t.Run(folder+"/"+filepath.Base(path), func(t *testing.T) {
+					t.Parallel()
+					checkChain(t, path, source)
+				})
+			}
+		}
+	}
+}
+
+func checkChain(t *testing.T, path string, source []byte) {
+	before := check(t, path, source)
+	text := annotate.Apply(source, annotate.Edits(before, path))
+	after := check(t, path, text)
+	for _, v := range after.Verdicts {
+		i := slices.IndexFunc(before.Verdicts, func(old *settle.Verdict) bool {
+			return old.Block.Name == v.Block.Name && old.Claim.Name == v.Claim.Name
+		})
+		if i >= 0 && before.Verdicts[i].Status != settle.Proved || v.Claim.Pos.File != path || !v.Block.Holds(v.Claim.Pos) || v.Claim.Kind == model.Reachable {
+			continue
+		}
+		if v.Status != settle.Proved || v.Block.GroupOf(v.Claim).Method == model.Auto {
+			t.Fatalf("%s is %s, or left to auto, in:\n%s", v.Claim.Name, v.Status, text)
+		}
+	}
+	rest := string(text)
+	for line := range strings.Lines(string(source)) {
+		var found bool
+		if !strings.Contains(line, "by auto") {
+			if _, rest, found = strings.Cut(rest, strings.TrimSpace(line)); !found {
+				t.Fatalf("the line %q is lost in:\n%s", line, text)
+			}
+		}
+	}
+}
+
+func TestAFileKeepsItsEncodingAndASecondPassChangesNothing(t *testing.T) {
+	const path = "../../../testdata/cases/infer/cloud.proof"
+	source, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	plain := annotated(t, path, source)
+	for name, save := range map[string]func(string) string{
+		"as it is":         func(s string) string { return s },
+		"CRLF":             func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"byte order mark":  func(s string) string { return "\ufeff" + s },
+		"tabs":             func(s string) string { return strings.ReplaceAll(s, "\n  ", "\n\t") },
+		"no final newline": func(s string) string { return strings.TrimSuffix(s, "\n") },
+		"accents":          func(s string) string { return "--- café\n" + s },
+		"Latin-1":          func(s string) string { return "--- caf\xe9\n" + s },
+	} {
+		want := []byte(save(string(plain)))
+		if got := annotated(t, path, []byte(save(string(source)))); !bytes.Equal(got, want) {
+			t.Errorf("%s: got\n%q\nwant\n%q", name, got, want)
+		}
+		if again := annotated(t, path, want); !bytes.Equal(again, want) {
+			t.Errorf("%s: a second pass gives\n%q", name, again)
+		}
+	}
+}

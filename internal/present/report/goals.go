@@ -1,0 +1,63 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/fatih/color"
+
+	"reprove/internal/present/outline"
+	"reprove/internal/read/model"
+	"reprove/internal/settle"
+	"reprove/rewrite/term"
+)
+
+// Goals prints a line for each goal of a claim, with what closes it.
+func (p *Printer) Goals(v *settle.Verdict) {
+	p.printf("%s is %s\n", v.Claim.Name, p.status(v.Status))
+	proof, _ := outline.NewBook(v.Block).Proofs(v)
+	if proof == nil {
+		return
+	}
+	p.table(func(row func(...string)) {
+		for _, part := range proof.Parts {
+			closing := marks()[part.Closing].Meaning
+			if part.Closing == outline.ByLemma {
+				closing = "using " + strings.Join(part.Uses, " ")
+			}
+			row(cmp.Or(partTitle(part), "All values"), closing)
+		}
+	})
+}
+
+// Unfinished prints what keeps a claim from being proved: its open goals, or else its evidence.
+func (p *Printer) Unfinished(v *settle.Verdict) {
+	if v.Status == settle.Open && v.Survey != nil {
+		proof, _ := outline.NewBook(v.Block).Proofs(v)
+		open := proof.OpenParts()
+		if len(open) == 0 {
+			p.printf("\n%s waits only for the claims that it uses: %s\n", v.Claim.Name, strings.Join(proof.Uses, " "))
+			return
+		}
+		p.printf("\n%s\n", p.paint(fmt.Sprintf("%s has %s:", v.Claim.Name, plural(len(open), "open goal")), color.Bold))
+		for _, part := range open {
+			p.part(part)
+		}
+	} else if hasEvidence(v) {
+		p.printf("\n")
+		p.Verdict(v)
+	}
+}
+
+// Choices numbers the steps from a state, which is nil before the first, and marks what each changes.
+func (p *Printer) Choices(state *term.Term, steps []model.Step) {
+	width := 0
+	for _, step := range steps {
+		width = max(width, utf8.RuneCountInString(RuleName(step.Rule)))
+	}
+	for i, step := range steps {
+		p.state(fmt.Sprintf("%*d  %-*s", len(fmt.Sprint(len(steps))), i+1, width, RuleName(step.Rule)), step.State, state)
+	}
+}

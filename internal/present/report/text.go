@@ -1,0 +1,132 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/fatih/color"
+
+	"reprove/internal/settle"
+)
+
+// Report prints a line for each claim, then the evidence for each that needs attention, then the
+// assumptions and the totals. It leaves the diagnostics to Diagnostics.
+func (p *Printer) Report(r *settle.Report) {
+	for _, verdicts := range byBlock(r.Verdicts) {
+		block := verdicts[0].Block
+		p.printf("%s (%s)\n", p.paint("proof "+block.Name, color.Bold), block.Pos.File)
+		p.Statuses(verdicts)
+		for _, v := range verdicts {
+			if hasEvidence(v) {
+				p.printf("\n")
+				p.Verdict(v)
+			}
+		}
+		p.printf("\n")
+	}
+	if len(r.Assumptions) > 0 {
+		p.printf("%s\n  %s\n\n", p.paint("Assumed, since it could not be decided:", color.FgYellow), strings.Join(r.Assumptions, "\n  "))
+	}
+	if len(r.Verdicts) > 0 || r.Holds() {
+		p.printf("%s\n", p.Totals(r.Verdicts))
+	}
+}
+
+// Statuses prints a line for each verdict.
+func (p *Printer) Statuses(verdicts []*settle.Verdict) {
+	for _, v := range verdicts {
+		p.printf("  %s %s%s\n", p.paint(fmt.Sprintf("%-8s", v.Status), tintOf(v.Status)), v.Claim.Name, p.remarks(v))
+	}
+}
+
+// byBlock cuts verdicts into runs that share a block.
+func byBlock(verdicts []*settle.Verdict) [][]*settle.Verdict {
+	var runs [][]*settle.Verdict
+	for i, v := range verdicts {
+		if i == 0 || v.Block != verdicts[i-1].Block {
+			runs = append(runs, nil)
+		}
+		runs[len(runs)-1] = append(runs[len(runs)-1], v)
+	}
+	return runs
+}
+
+// remarks is the rest of a claim's line.
+func (p *Printer) remarks(v *settle.Verdict) string {
+	if remarks := Remarks(v); remarks != "" {
+		return p.paint("  ("+remarks+")", color.Faint)
+	}
+	return ""
+}
+
+// Remarks says in brief what a verdict rests on.
+func Remarks(v *settle.Verdict) string {
+	var remarks []string
+	addNames := func(intro string, names []string, except ...string) {
+		names = slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(except, name) })
+		if len(names) > 0 {
+			remarks = append(remarks, intro+" "+strings.Join(names, " "))
+		}
+	}
+	addNames("using", v.Uses, v.RestsOn...)
+	addNames("assuming", v.RestsOn, v.Claim.Name)
+	if n := len(v.Inferred); n > 0 {
+		remarks = append(remarks, "with "+plural(n, "inferred lemma"))
+	}
+	addNames("no need for", v.Unused)
+	if v.Vacuous {
+		remarks = append(remarks, "vacuous")
+	}
+	return strings.Join(remarks, "; ")
+}
+
+// A total is how many claims have a status.
+type total struct {
+	Status settle.Status
+	Count  int
+}
+
+func totalsOf(verdicts []*settle.Verdict) (totals []total) {
+	counts := map[settle.Status]int{}
+	for _, v := range verdicts {
+		counts[v.Status]++
+	}
+	for _, status := range []settle.Status{settle.Proved, settle.Computed, settle.Assumed, settle.Open, settle.Refuted} {
+		if counts[status] > 0 {
+			totals = append(totals, total{status, counts[status]})
+		}
+	}
+	return totals
+}
+
+// Totals counts the verdicts of each status.
+func (p *Printer) Totals(verdicts []*settle.Verdict) string {
+	var totals []string
+	for _, t := range totalsOf(verdicts) {
+		totals = append(totals, fmt.Sprintf("%d %s", t.Count, p.status(t.Status)))
+	}
+	if totals == nil {
+		return "no claims"
+	}
+	return strings.Join(totals, ", ")
+}
+
+func (p *Printer) status(status settle.Status) string { return p.paint(string(status), tintOf(status)) }
+
+func tintOf(status settle.Status) color.Attribute {
+	switch status {
+	case settle.Refuted:
+		return color.FgRed
+	case settle.Open, settle.Assumed:
+		return color.FgYellow
+	}
+	return color.FgGreen
+}
+
+func plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,133 @@
+// Package input turns the paths on a command line into the distinct blocks that they hold.
+//
+// A block that several files load is there once, unless those files give it different meanings.
+package input
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"reprove/internal/diag"
+	"reprove/internal/read/model"
+	"reprove/internal/read/peregrine"
+	"reprove/internal/read/script"
+)
+
+// Files returns paths with each folder replaced by the .proof files below it, in lexical order.
+func Files(paths []string) ([]string, diag.List) {
+	var files []string
+	var faults diag.List
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || !info.IsDir() {
+			files = append(files, filepath.Clean(path)) // reading it says what is wrong
+			continue
+		}
+		found := len(files)
+		err := filepath.WalkDir(path+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
+			if err == nil && !entry.IsDir() && filepath.Ext(file) == ".proof" {
+				files = append(files, file)
+			}
+			return err
+		})
+		if err == nil && len(files) == found {
+			err = errors.New("no .proof file in " + path)
+		}
+		faults = append(faults, diag.From(err)...)
+	}
+	return files, faults
+}
+
+// An Input is what some files hold.
+type Input struct {
+	Files   []string
+	Sources map[string][]byte // every file that was read, as it was then
+	Blocks  []*model.Block    // each after those that it includes
+
+	originals    map[*model.Claim]*model.Claim // for the claims of a repeated block, those of its first copy
+	fingerprints map[*model.Block]string
+}
+
+// Load reads files, jobs at a time. A file with an error gives no blocks.
+func Load(files []string, jobs int, read func(path string) ([]byte, error)) (*Input, diag.List) {
+	in := &Input{Files: files, Sources: map[string][]byte{}, originals: map[*model.Claim]*model.Claim{}, fingerprints: map[*model.Block]string{}}
+	read = in.remembering(read)
+	blocks, faults := make([][]*model.Block, len(files)), make([]diag.List, len(files))
+	var loaders errgroup.Group
+	loaders.SetLimit(jobs)
+	for i, path := range files {
+		loaders.Go(func() error {
+			crash := diag.Recover(func() error {
+				blocks[i], faults[i] = loadFile(path, read)
+				return nil
+			})
+			faults[i] = append(faults[i], diag.From(crash)...)
+			return nil
+		})
+	}
+	_ = loaders.Wait() // faults has the errors
+	in.addDistinct(slices.Concat(blocks...))
+	return in, slices.Concat(faults...)
+}
+
+func loadFile(path string, read func(string) ([]byte, error)) ([]*model.Block, diag.List) {
+	if strings.EqualFold(filepath.Ext(path), ".json") {
+		protocol, err := peregrine.Load(path, read)
+		if err != nil {
+			return nil, diag.From(err)
+		}
+		return []*model.Block{protocol.Block()}, nil
+	}
+	blocks, faults := script.Load(path, read)
+	if faults.Err() != nil {
+		return nil, faults
+	}
+	return blocks, faults
+}
+
+// remembering makes read see each file once, so that an edit meanwhile cannot give two versions.
+func (in *Input) remembering(read func(string) ([]byte, error)) func(string) ([]byte, error) {
+	var mu sync.Mutex
+	return func(path string) ([]byte, error) {
+		mu.Lock()
+		defer mu.Unlock()
+		if source, known := in.Sources[path]; known {
+			return source, nil
+		}
+		source, err := read(path)
+		if err == nil {
+			in.Sources[path] = source
+		}
+		return source, err
+	}
+}
+
+func (in *Input) addDistinct(blocks []*model.Block) {
+	copies := map[diag.Pos][]*model.Block{}
+	for _, block := range blocks {
+		earlier := copies[block.Pos]
+		same := slices.IndexFunc(earlier, func(other *model.Block) bool { return in.Fingerprint(other) == in.Fingerprint(block) })
+		if same < 0 {
+			copies[block.Pos] = append(earlier, block)
+			in.Blocks = append(in.Blocks, block)
+			continue
+		}
+		for i, claim := range block.Claims {
+			in.originals[claim] = earlier[same].Claims[i]
+		}
+	}
+}
+
+// Original returns the claim, in one of Blocks, that an import restates.
+func (in *Input) Original(imported model.Import) *model.Claim {
+	if first, repeated := in.originals[imported.Original]; repeated {
+		return first
+	}
+	return imported.Original
+}

@@ -1,0 +1,214 @@
+// Package model holds what a proof block means: a transition system, claims about it, and the
+// user's plan for proving them. It is plain data, built by package script and never changed after.
+package model
+
+import (
+	"math/big"
+	"slices"
+
+	"reprove/internal/diag"
+	"reprove/rewrite/term"
+)
+
+// A System is the transition system of a block.
+type System struct {
+	// Module is the block's module with the block's own operators and equations, count and sum.
+	Module *term.Module
+
+	Inits []Init
+	// Rules are the transitions, nonexec ones too. Their unbound variables take every value.
+	Rules []*term.Statement
+
+	// Reach is set where that sort defines the system. Inits and Rules are then made from its
+	// memberships, operators and subsorts, and a rule applies to a whole state only.
+	Reach *term.Sort
+	// State is set with Reach. It is the least sort above Reach that every state has by
+	// declarations alone, and it replaces Reach as the sort of a premise that is a variable.
+	State *term.Sort
+}
+
+// An Init makes an initial state of each instance of Term that meets Cond.
+type Init struct {
+	Term *term.Term
+	Cond term.Condition
+	Pos  diag.Pos
+}
+
+// A Kind is the sort of statement that a Claim makes.
+type Kind uint8
+
+// The kinds of Claim.
+const (
+	Safety     Kind = iota // invariant, never, and ceq with a Reach premise
+	Equation               // eq and ceq: Safety without a Pattern
+	Reachable              // some reachable state matches Pattern and meets Given
+	Refines                // Pattern => Image maps the system into Target
+	Stabilizes             // from Pattern, a variable, with Given, fair runs end in Then for good
+	Probability
+	Distribution
+	Expectation
+	Tests
+)
+
+// A Claim is a named statement of a block.
+//
+// A Safety claim says: for each reachable state, each match of Pattern, and all values of further
+// variables that meet Given, Then has a solution. Only the variables that a `:=` of Then binds
+// are existential. With Never set there is no such Then: Given must not be met at all.
+type Claim struct {
+	Name     string
+	Kind     Kind
+	Pos, End diag.Pos // of the statement's first token and of its period
+	Text     string   // the statement as the user typed it
+
+	Pattern *term.Term
+	Given   term.Condition
+	Then    term.Condition
+	Never   bool
+
+	Image  *term.Term // of Refines, Distribution and Expectation
+	Target *System    // of Refines: the other block's system, over this block's Module
+	Chance *Chance    // of Probability, Distribution, Expectation and Tests
+
+	// Protocol, where a file states a Stabilizes claim on a net, takes the place of Pattern, Given and
+	// Then. Its transitions are the Rules of the System.
+	Protocol *Protocol
+}
+
+// IsInferred reports whether the prover made the claim up, so that it has no place in a file.
+func (c *Claim) IsInferred() bool { return c.Pos.IsZero() }
+
+// Vars returns the variables of Pattern, Given and Then, in that order.
+func (c *Claim) Vars() []*term.Term {
+	var vars []*term.Term
+	if c.Pattern != nil {
+		vars = c.Pattern.AppendVars(nil)
+	}
+	return c.Then.AppendVars(c.Given.AppendVars(vars))
+}
+
+// Names returns the name of each claim.
+func Names(claims []*Claim) (names []string) {
+	for _, claim := range claims {
+		names = append(names, claim.Name)
+	}
+	return names
+}
+
+// Find returns the first claim with that name, or nil.
+func Find(claims []*Claim, name string) *Claim {
+	for _, claim := range claims {
+		if claim.Name == name {
+			return claim
+		}
+	}
+	return nil
+}
+
+// Chance holds the numbers of a probabilistic statement.
+type Chance struct {
+	Relation string   // of Probability: "<", "<=", "=", ">=" or ">"
+	Bound    *big.Rat // of Probability
+	When     string   // "after", "within", "always" or "eventually"
+	Steps    int
+	Runs     int // of Tests
+}
+
+// A Param gives a constant of the module each of several values.
+type Param struct {
+	Constant *term.Symbol
+	Values   []ParamValue
+	Pos      diag.Pos
+}
+
+// A ParamValue is one value of a Param.
+type ParamValue struct {
+	Value       *term.Term
+	Possibility *big.Rat
+}
+
+// A Block is one `proof ... endp`.
+type Block struct {
+	Name     string
+	Pos, End diag.Pos
+	*System
+
+	Vars    map[string]*term.Term // the module's and the block's
+	Params  []Param
+	Weights map[*term.Statement]*term.Term // of the rules that state one, where the block has chance claims
+
+	// Imported are the claims that `including` brings in as lemmas, restated over this Module.
+	Imported []Import
+	Claims   []*Claim
+	// Plan covers each of Claims once, in an order in which every lemma precedes its users.
+	Plan []*Group
+}
+
+// Holds reports whether a place is in the text of the block itself.
+func (b *Block) Holds(pos diag.Pos) bool { return pos.Within(b.Pos, b.End) }
+
+// AllClaims returns a new list of the block's own claims, and then the imported ones.
+func (b *Block) AllClaims() []*Claim {
+	claims := slices.Clone(b.Claims)
+	for _, imported := range b.Imported {
+		claims = append(claims, imported.Claim)
+	}
+	return claims
+}
+
+// GroupOf returns the group that settles a claim, or nil if that is none of the block's Claims.
+func (b *Block) GroupOf(claim *Claim) *Group {
+	for _, group := range b.Plan {
+		if slices.Contains(group.Claims, claim) {
+			return group
+		}
+	}
+	return nil
+}
+
+// An Import is another block's claim, which keeps the verdict that it has there.
+type Import struct {
+	Claim    *Claim
+	From     *Block
+	Original *Claim
+}
+
+// A Group is claims that are settled together: a `prove` or `assume` line, or a claim with neither.
+type Group struct {
+	Claims []*Claim
+	Assume bool
+	Method Method
+	On     []*term.Term // the variables of `induction on`
+	Hints  []Hint
+
+	// Lemmas are the claims that `using` names, or without it all earlier and imported ones.
+	Lemmas   []*Claim
+	Explicit bool     // there is a `using`
+	Pos, End diag.Pos // zero where the user wrote no line
+}
+
+// A Method is the tactic that opens a proof.
+type Method uint8
+
+// The methods.
+const (
+	Auto Method = iota
+	Induction
+	InductionOn
+	Simplify
+)
+
+// A Hint is a manual step, which is taken before automation goes on. Its terms use the
+// variables of the claim and, under `in rule`, of that rule.
+type Hint struct {
+	Rule string // `in rule LABEL` keeps the step to that rule's cases, `in init` ("init") to the base case
+
+	// One of these is set.
+	If     term.Condition // cases if COND
+	Cases  *term.Term     // cases TERM, by its constructors
+	Unfold *term.Term     // unfold CALL, by its equations
+	Use    *Claim         // use N with I := T, ...
+	With   term.Subst
+
+	Pos diag.Pos
+}

@@ -1,0 +1,123 @@
+package script
+
+import (
+	"math/big"
+	"slices"
+	"strings"
+
+	"reprove/internal/diag"
+	"reprove/internal/read/model"
+	"reprove/rewrite/mixfix"
+	"reprove/rewrite/term"
+	"reprove/rewrite/token"
+)
+
+// param reads `C = V` or `C ~= { V : D, ... }`.
+func (s *Scope) param(st *statement) (model.Param, error) {
+	tokens := st.body
+	misshapen := diag.Errorf(st.pos(), "this param is not well formed").WithHint("the form is: %s", FormOf("param"))
+	sign := slices.IndexFunc(tokens, func(t token.Token) bool { return t.Text == "=" || t.Text == "~=" })
+	if sign < 1 || sign == len(tokens)-1 {
+		return model.Param{}, misshapen
+	}
+	constant, err := s.paramConstant(tokens[:sign])
+	if err != nil {
+		return model.Param{}, err
+	}
+	param := model.Param{Constant: constant.Symbol(), Pos: st.pos()}
+	values := tokens[sign+1:]
+	if tokens[sign].Text == "=" {
+		return param, s.addValue(&param, values, big.NewRat(1, 1))
+	}
+	if len(values) < 3 || values[0].Text != "{" || values[len(values)-1].Text != "}" {
+		return param, misshapen
+	}
+	for _, entry := range splitList(values[1:len(values)-1], func([]token.Token) bool { return true }) {
+		entry = detachColon(entry, max(len(entry)-2, 0))
+		colon := len(entry) - 2
+		if colon < 1 || entry[colon].Text != ":" {
+			return param, misshapen
+		}
+		possibility := parseDegree(entry[colon+1].Text)
+		if possibility == nil {
+			return param, diag.Errorf(entry[colon+1].Pos, "a possibility is a fraction or a decimal from 0 to 1")
+		}
+		if err := s.addValue(&param, entry[:colon], possibility); err != nil {
+			return param, err
+		}
+	}
+	return param, nil
+}
+
+func (s *Scope) paramConstant(tokens []token.Token) (*term.Term, error) {
+	p, err := s.parse(tokens, mixfix.Form{mixfix.Of(nil)})
+	if err != nil {
+		return nil, err
+	}
+	constant := p.Terms[0]
+	f := constant.Symbol()
+	switch {
+	case f == nil || f.Arity() > 0 || f.Special != "" || slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return d.Ctor }):
+		return nil, diag.Errorf(tokens[0].Pos, "a param is a constant that is no constructor, unlike %s", s.text(constant))
+	case len(s.block.Module.EquationsOf(f)) > 0:
+		return nil, diag.Errorf(tokens[0].Pos, "%s already has a value, from the equation at %s", f, s.block.Module.EquationsOf(f)[0].Pos)
+	}
+	return constant, nil
+}
+
+func (s *Scope) addValue(param *model.Param, tokens []token.Token, possibility *big.Rat) error {
+	sort := param.Constant.ResultSort()
+	p, err := s.parse(s.withFractions(tokens), mixfix.Form{mixfix.Of(sort.Kind)})
+	if err != nil {
+		return err
+	}
+	value := p.Terms[0]
+	switch {
+	case !value.IsGround():
+		return diag.Errorf(tokens[0].Pos, "the value of a param has no variables")
+	case firstCall(s.block.Module, value) == nil && !value.Sort().Leq(sort):
+		return diag.Errorf(tokens[0].Pos, "%s has sort %s, but %s has sort %s", value, value.Sort(), param.Constant, sort)
+	}
+	param.Values = append(param.Values, model.ParamValue{Value: value, Possibility: possibility})
+	return nil
+}
+
+// withFractions spells each decimal, such as 0.25, as the fraction that it is, unless the module gives it another meaning.
+func (s *Scope) withFractions(tokens []token.Token) []token.Token {
+	tokens = slices.Clone(tokens)
+	for i, t := range tokens {
+		if q := parseExact(t.Text); q != nil && s.block.Module.Literal(t.Text) == nil && s.block.Module.Named(t.Text) == nil {
+			tokens[i].Text = q.RatString()
+		}
+	}
+	return tokens
+}
+
+// weight reads the term in a rule's `metadata "weight: ..."`. It returns nil if there is none.
+func (s *Scope) weight(rule *term.Statement) (*term.Term, error) {
+	key, text, _ := strings.Cut(rule.Metadata, ":")
+	if !strings.EqualFold(strings.TrimSpace(key), "weight") {
+		return nil, nil
+	}
+	inWeight := func(fault *diag.Error) error {
+		fault.Pos, fault.Msg = rule.Pos, "in this rule's weight: "+fault.Msg
+		return fault
+	}
+	zero := s.block.Module.Special(term.Zero)
+	if zero == nil {
+		return nil, inWeight(diag.Unplacedf("the module has no numbers").WithHint("add: protecting RAT ."))
+	}
+	tokens, err := scan(text)
+	if err != nil {
+		return nil, inWeight(diag.From(err)[0])
+	}
+	vars := ruleVars(rule)
+	p, err := s.with(vars).parse(s.withFractions(tokens), mixfix.Form{mixfix.Of(zero.Range)})
+	if err != nil {
+		return nil, inWeight(diag.From(err)[0])
+	}
+	if all := p.Terms[0].AppendVars(vars); len(all) > len(vars) {
+		return nil, inWeight(diag.Unplacedf("the rule has no variable %s", all[len(vars)].Name()))
+	}
+	return p.Terms[0], nil
+}

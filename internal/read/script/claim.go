@@ -1,0 +1,170 @@
+package script
+
+import (
+	"slices"
+	"strings"
+
+	"reprove/internal/diag"
+	"reprove/internal/read/model"
+	"reprove/rewrite/mixfix"
+	"reprove/rewrite/term"
+	"reprove/rewrite/token"
+)
+
+// claim elaborates a claim. Only a refinement has a target.
+func (s *Scope) claim(st *statement, target *model.System) (*model.Claim, error) {
+	written := st.Claim
+	c := &model.Claim{Name: written.Name.Text, Pos: st.pos(), End: st.end, Text: st.text, Target: target}
+	if err := readDetails(c, written); err != nil {
+		return nil, err
+	}
+	body := st.body
+	if err := s.readBody(c, written.Keyword, body); err != nil {
+		return nil, err
+	}
+	if c.Kind == model.Equation {
+		if err := s.takePremise(c); err != nil {
+			return nil, err
+		}
+	}
+	if err := s.liftPremise(c); err != nil {
+		return nil, err
+	}
+	if c.Kind == model.Stabilizes && !c.Pattern.IsVar() {
+		return nil, diag.Errorf(body[0].Pos, "stabilizes needs a variable for the whole state").
+			WithHint("the form is: %s", FormOf(written.Keyword))
+	}
+	if c.Pattern != nil && c.Kind != model.Stabilizes && s.stateKind() == nil {
+		return nil, diag.Errorf(c.Pos, "proof %s has no init, so no state is reachable", s.block.Name).
+			WithHint("add: %s", FormOf("init"))
+	}
+	return c, s.checkPatterns(c, body)
+}
+
+// stateKind returns the kind of the system's states, or nil where it has no initial ones.
+func (s *Scope) stateKind() *term.Kind {
+	if len(s.block.Inits) == 0 {
+		return nil
+	}
+	return s.block.Inits[0].Term.Kind()
+}
+
+func (s *Scope) readBody(c *model.Claim, keyword string, body []token.Token) error {
+	state, word := mixfix.Of(s.stateKind()), mixfix.Word
+	forms := []mixfix.Form{{state}, {state, word("if"), mixfix.Cond}}
+	switch {
+	case keyword == "invariant":
+		forms = []mixfix.Form{{state, word("|="), mixfix.Cond}, {state, word("|="), mixfix.Cond, word("if"), mixfix.Cond}}
+	case keyword == "eq":
+		forms = []mixfix.Form{{mixfix.Of(nil), word("="), mixfix.Same}}
+	case c.Kind == model.Equation:
+		forms = []mixfix.Form{{mixfix.Of(nil), word("="), mixfix.Same, word("if"), mixfix.CondWith(reach)}}
+		if i := token.Index(body, reach); i > 0 && strings.HasSuffix(body[i-1].Text, ":") && body[i-1].Text != "::" {
+			body = detachColon(body, i-1)
+		}
+	case c.Kind == model.Stabilizes:
+		forms = []mixfix.Form{{state, word("|="), mixfix.Cond, word("~>"), mixfix.Cond}}
+	case c.Kind == model.Refines:
+		forms = []mixfix.Form{{state, word("=>"), mixfix.Of(c.Target.Inits[0].Term.Kind())}}
+	case c.Kind == model.Distribution || c.Kind == model.Expectation:
+		forms = []mixfix.Form{{state, word("=>"), mixfix.Of(nil)}}
+	}
+	p, err := s.parse(body, forms...)
+	if err != nil {
+		takesTurnstile := keyword == "invariant" || c.Kind == model.Stabilizes
+		if i := token.Index(body, "|="); i >= 0 && !takesTurnstile && diag.From(err)[0].Pos == body[i].Pos {
+			err = diag.Errorf(body[i].Pos, "%s takes no |=", keyword)
+		}
+		return withForm(err, keyword)
+	}
+	c.Pattern, c.Given, c.Never = p.Terms[0], p.Cond(), keyword == "never"
+	switch {
+	case keyword == "invariant":
+		c.Given, c.Then = nil, p.Cond()
+		if len(p.Conds) > 1 {
+			c.Given = p.Conds[1]
+		}
+	case c.Kind == model.Stabilizes:
+		c.Then = p.Conds[1]
+	case c.Kind == model.Equation:
+		left, right := p.Terms[0], p.Terms[1]
+		c.Pattern, c.Never = nil, left.Is(term.True) && right.Is(term.False) || left.Is(term.False) && right.Is(term.True)
+		if !c.Never {
+			c.Then = term.Condition{{Left: left, Right: right}}
+		}
+	case len(p.Terms) > 1:
+		c.Image = p.Terms[1]
+	}
+	return s.checkImage(c, body)
+}
+
+// withForm shows the shape of a statement under an error that has no better hint.
+func withForm(err error, keyword string) error {
+	fault := diag.From(err)[0]
+	if fault.Hint == "" || fault.Hint == mixfix.ConditionHint && keyword != "eq" {
+		fault.Hint = "the form is: " + FormOf(keyword)
+	}
+	return fault
+}
+
+func (s *Scope) checkImage(c *model.Claim, body []token.Token) error {
+	if c.Image == nil {
+		return nil
+	}
+	bound := c.Pattern.AppendVars(nil)
+	if all := c.Image.AppendVars(bound); len(all) > len(bound) {
+		v := all[len(bound)]
+		return diag.Errorf(placeOf(v, body), "variable %s does not occur in the pattern", v.Name())
+	}
+	if zero := s.block.Module.Special(term.Zero); c.Kind == model.Expectation && (zero == nil || zero.Range != c.Image.Kind()) {
+		return diag.Errorf(c.Pos, "an expectation needs a number, but %s has kind %s", s.text(c.Image), c.Image.Kind()).
+			WithHint("distribution reports on any term")
+	}
+	return nil
+}
+
+func (s *Scope) text(t *term.Term) string { return term.Printer{Vars: s.vars, Limit: 200}.Term(t) }
+
+// placeOf guesses where the variable or the top operator of t is written.
+func placeOf(t *term.Term, tokens []token.Token) diag.Pos {
+	var words []string
+	if t.IsVar() {
+		words = []string{t.Name(), t.String()}
+	} else {
+		words = slices.DeleteFunc(token.Pieces(t.Symbol().Name), func(piece string) bool { return piece == "_" })
+	}
+	i := slices.IndexFunc(tokens, func(t token.Token) bool { return slices.Contains(words, t.Text) })
+	return tokens[max(i, 0)].Pos
+}
+
+// checkPatterns refuses a defined function where a claim matches: it would match nothing, and prove anything.
+func (s *Scope) checkPatterns(c *model.Claim, body []token.Token) error {
+	var patterns []*term.Term
+	if c.Pattern != nil {
+		patterns = append(patterns, c.Pattern)
+	}
+	for _, fragment := range slices.Concat(c.Given, c.Then) {
+		if fragment.Form == term.Matches {
+			patterns = append(patterns, fragment.Left)
+		}
+	}
+	for _, pattern := range patterns {
+		if call := firstCall(s.block.Module, pattern); call != nil {
+			return diag.Errorf(placeOf(call, body), "a pattern holds constructors and variables, but %s is a function", call.Symbol()).
+				WithHint("put a variable in its place, and say in the condition that it equals %s", s.text(call))
+		}
+	}
+	return nil
+}
+
+// firstCall returns a subterm of t that equations, built-ins or a view may turn into something else, or nil.
+func firstCall(m *term.Module, t *term.Term) (call *term.Term) {
+	t.Any(func(sub *term.Term) bool {
+		f := sub.Symbol()
+		if f != nil && !m.IsConstructor(f) && (f.Special != "" || f.Parameter || len(m.EquationsOf(f)) > 0) {
+			call = sub
+		}
+		return call != nil
+	})
+	return call
+}

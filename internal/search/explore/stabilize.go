@@ -1,0 +1,140 @@
+package explore
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"reprove/internal/check/ground"
+	"reprove/internal/graph/scc"
+	"reprove/internal/read/model"
+	"reprove/rewrite/search"
+	"reprove/rewrite/term"
+)
+
+// Limits on the search for a run that does not stabilize.
+const (
+	maxFromStart = 500    // steps that are taken from one start
+	maxFromAll   = 15_000 // and from all of them
+	paddedValues = 200    // small multisets that are also tried with more agents
+	maxPadding   = 8
+)
+
+// Unsettle looks for a counterexample to a Stabilizes claim by running the rules on small starts,
+// whatever the form of the module. It returns a run into a bottom component, up to a state there
+// that breaks the claim, and the number of states in that component. The caller is to confirm them.
+func (e *Explorer) Unsettle(ctx context.Context, c *model.Claim) (trace model.Trace, component int, err error) {
+	if e.System.Reach != nil || ground.Unbound(c.Pattern, c.Given) != nil || ground.Unbound(c.Pattern, c.Then) != nil {
+		return nil, 0, nil
+	}
+	trace, err = inInstance(ctx, e, func() (found model.Trace) {
+		left := maxFromAll
+		for start := range e.populations(c) {
+			if left <= 0 || ctx.Err() != nil || found != nil {
+				break
+			}
+			if e.meets(c.Given, term.Subst{{Var: c.Pattern, Value: start}}) {
+				graph, arcs := e.unfold(ctx, start, &left)
+				found, component = e.badRun(c, graph, arcs)
+			}
+		}
+		return found
+	})
+	return trace, component, err
+}
+
+// populations yields the smallest values of a claim's state, then those with more agents, then further values.
+func (e *Explorer) populations(c *model.Claim) iter.Seq[*term.Term] {
+	values := e.unknowns([]*term.Term{c.Pattern}, slices.Concat(c.Given, c.Then), nil)[0].domain
+	return func(yield func(*term.Term) bool) {
+		var seen termSet
+		offer := func(start *term.Term) bool { return !seen.add(start) || yield(start) }
+		for copies := 0; copies <= maxPadding; copies++ {
+			for i := 0; i < paddedValues && values.at(i) != nil; i++ {
+				for _, start := range append(padded(values.at(i), copies), values.at(i)) {
+					if start = e.normal(start); values.admits(start) && !offer(start) {
+						return
+					}
+				}
+			}
+		}
+		for i := 0; values.at(i) != nil; i++ {
+			if !offer(values.at(i)) {
+				return
+			}
+		}
+	}
+}
+
+// padded returns the ways to give one element of a collection in t that many more copies.
+func padded(t *term.Term, copies int) (larger []*term.Term) {
+	if t.IsVar() || t.IsLiteral() {
+		return nil
+	}
+	for i, arg := range t.Args() {
+		variants := padded(arg, copies)
+		if t.Symbol().Assoc && copies > 0 {
+			variants = []*term.Term{term.App(t.Symbol(), slices.Repeat([]*term.Term{arg}, copies+1)...)}
+		}
+		for _, variant := range variants {
+			larger = append(larger, term.App(t.Symbol(), slices.Replace(slices.Clone(t.Args()), i, i+1, variant)...))
+		}
+	}
+	return larger
+}
+
+// unfold explores from a start. Its arcs are those of the first states, which have no other steps.
+func (e *Explorer) unfold(ctx context.Context, start *term.Term, left *int) (graph *search.Graph, arcs [][]int) {
+	exact := true
+	graph = search.NewGraph(search.NewStepper(e.Reducer, e.Rules, search.Options{
+		Choose: func(rule *term.Statement, v *term.Term, bound term.Subst) []*term.Term {
+			values, _ := e.Choices(ctx, rule, v, bound)
+			exact = exact && values != nil
+			return values
+		},
+	}))
+	graph.AddRoot(start)
+	for floor := *left - maxFromStart; len(arcs) < graph.Len() && *left > floor; {
+		var next []int
+		err := graph.Expand(ctx, search.Visitor{Arc: func(_, to int, _ *term.Statement) bool {
+			next = append(next, to)
+			return true
+		}})
+		if *left -= 1 + len(next); err != nil || !exact {
+			break
+		}
+		arcs = append(arcs, next)
+	}
+	return graph, arcs
+}
+
+// badRun returns a run to a state of a bottom component that breaks the claim, and that component's size.
+func (e *Explorer) badRun(c *model.Claim, graph *search.Graph, arcs [][]int) (trace model.Trace, size int) {
+	successors := func(state int) []int {
+		if state < len(arcs) {
+			return arcs[state]
+		}
+		return nil
+	}
+	breaks := func(state int) bool {
+		found, err := e.solutions(c.Then, term.Subst{{Var: c.Pattern, Value: graph.State(state)}}, 1)
+		return err == nil && len(found) == 0
+	}
+	for _, component := range scc.Components([]int{0}, successors) {
+		slices.Sort(component)
+		isOutside := func(state int) bool {
+			_, inside := slices.BinarySearch(component, state)
+			return !inside
+		}
+		if slices.ContainsFunc(component, func(state int) bool { return state >= len(arcs) || slices.ContainsFunc(arcs[state], isOutside) }) {
+			continue
+		}
+		if i := slices.IndexFunc(component, breaks); i >= 0 {
+			for _, state := range graph.Path(component[i]) {
+				trace = append(trace, model.Step{Rule: graph.Rule(state), State: graph.State(state)})
+			}
+			return trace, len(component)
+		}
+	}
+	return nil, 0
+}

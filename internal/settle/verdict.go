@@ -1,0 +1,82 @@
+package settle
+
+import (
+	"slices"
+
+	"reprove/internal/check/certificate"
+	"reprove/internal/check/kernel"
+	"reprove/internal/diag"
+	"reprove/internal/read/model"
+	"reprove/internal/search/chance"
+	"reprove/internal/search/stage"
+	"reprove/internal/search/tactic"
+	"reprove/rewrite/term"
+)
+
+// A Status says how a claim stands.
+type Status string
+
+// The statuses.
+const (
+	Proved   Status = "proved"
+	Refuted  Status = "refuted"
+	Open     Status = "open"     // neither proved nor refuted
+	Assumed  Status = "assumed"  // taken on trust, or proved from claims that are
+	Computed Status = "computed" // a statement that reports figures and claims nothing
+)
+
+// A Verdict is the status of one claim, with the evidence for it.
+type Verdict struct {
+	Block  *model.Block
+	Claim  *model.Claim
+	Status Status
+
+	Uses     []string       // the claims that the proof really used
+	Unused   []string       // the lemmas after `using` that no claim of its line needed
+	RestsOn  []string       // the assumed claims behind it, however indirectly
+	Inferred []*model.Claim // the lemmas that `auto` found for it, in order
+	Chain    []*model.Group // the prove lines for those and the claim, under `auto`
+	Vacuous  bool           // the situation that it speaks of never arises
+
+	Reason  string         // why it is open or vacuous, or what refutes it beside a trace
+	Params  string         // the values of the block's params at which it fails
+	Trace   model.Trace    // to a state that breaks the claim, or that a `reachable` asks for
+	Witness term.Subst     // values that break an equation
+	Chance  *chance.Result // the figures of a statement about chance
+
+	Stages []stage.Graph // of a stabilizes claim: its proof, or how far the search came
+
+	// What package outline reads. With params, they are of one combination of values.
+	Theorem *kernel.Theorem // of the claim, or of the opposite of a refuted `reachable`
+	Survey  *tactic.Survey  // if Options.Survey was set
+
+	// Of an open claim.
+	CTI        *model.CTI
+	Goal       *Goal
+	Suggestion *model.Claim // a lemma that would exclude the counterexample
+}
+
+// A Goal is the case at which a proof got stuck.
+type Goal struct {
+	Rule          *term.Statement // nil in the base case
+	Before, After *term.Term      // nil where the case has no such state
+	Facts         []string        // all that is known in it, the claim's failure included
+}
+
+// Holds reports whether the verdict leaves nothing to do.
+func (v *Verdict) Holds() bool { return v.Status == Proved || v.Status == Computed }
+
+// A Report is all that a check found, in the order of the input.
+type Report struct {
+	Verdicts    []*Verdict
+	Assumptions []string  // what the verdicts rest on, and could not be decided
+	Diagnostics diag.List // with any error here, the verdicts are incomplete
+
+	Sources     map[string][]byte        // the files that were read, as they were then
+	Certificate *certificate.Certificate // if Options.Certify was set, and there was no error
+}
+
+// Holds reports whether there was no error and every verdict holds.
+func (r *Report) Holds() bool {
+	return r.Diagnostics.Err() == nil && !slices.ContainsFunc(r.Verdicts, func(v *Verdict) bool { return !v.Holds() })
+}
