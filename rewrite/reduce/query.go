@@ -102,7 +102,7 @@ func (r *Reducer) query(asked question) *Query {
 		key = 31*key + v.Hash()
 	}
 	if q := r.queries[key]; q != nil && q.pattern == asked.pattern && q.head == asked.head &&
-		slices.Equal(q.cond, asked.cond) && slices.EqualFunc(q.given, asked.given, term.Equal) {
+		slices.EqualFunc(q.cond, asked.cond, sameFragment) && slices.EqualFunc(q.given, asked.given, term.Equal) {
 		return q
 	}
 	if r.queries == nil || len(r.queries) == keptQueries {
@@ -128,4 +128,8 @@ func (r *Reducer) compileQuery(asked question) *Query {
 	q.bindings = c.Bindings()
 	q.run, q.size = c.Finish(match.Yield), c.Size()
 	return q
+}
+
+func sameFragment(a, b term.Fragment) bool {
+	return a.Form == b.Form && a.Left == b.Left && a.Right == b.Right && a.Sort == b.Sort
 }
