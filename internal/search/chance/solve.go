@@ -1,10 +1,12 @@
 package chance
 
 import (
+	"cmp"
 	"context"
 	"math/big"
 
 	"reprove/internal/check/markov"
+	"reprove/internal/graph/scc"
 )
 
 // A solver finds the values of an `eventually` claim's unknowns, one strongly connected component
@@ -28,21 +30,30 @@ func solve(ctx context.Context, e *markov.Equations, numbers *markov.Numbers) ([
 			s.values[i] = one
 		}
 	}
-	return s.values, s.components(func(component []int32) error { return s.settle(ctx, component) })
+	if s.values[0] != nil {
+		return s.values, nil
+	}
+	var failure error
+	search := scc.Search{Graph: s.arc, Complete: func(c scc.Component) bool {
+		failure = s.settle(ctx, c.Nodes)
+		return failure == nil
+	}}
+	_, err := search.From(0)
+	return s.values, cmp.Or(err, failure)
 }
 
 // largeComponent is the size from which lifting beats elimination in fractions.
 const largeComponent = 64
 
 // settle gives values to the unknowns of a component.
-func (s *solver) settle(ctx context.Context, component []int32) (err error) {
+func (s *solver) settle(ctx context.Context, component []int) (err error) {
 	for i, unknown := range component {
 		s.local[unknown] = int32(i)
 	}
 	terms, constants := make([][]multiple[*big.Rat], len(component)), make([]*big.Rat, len(component))
 	for i, unknown := range component {
 		constants[i] = s.zero
-		for _, arc := range s.Arcs(int(unknown)) {
+		for _, arc := range s.Arcs(unknown) {
 			if next := s.Of(arc.To); s.values[next] == nil {
 				terms[i] = append(terms[i], multiple[*big.Rat]{s.local[next], arc.Chance})
 			} else {
@@ -80,41 +91,14 @@ func (s *solver) eliminate(ctx context.Context, terms [][]multiple[*big.Rat], co
 	return nil
 }
 
-// components visits the components of the unknowns that have no value, by Tarjan's method, with
-// a stack of its own since a chain can be millions of states deep. visit must give them values.
-func (s *solver) components(visit func([]int32) error) error {
-	type frame struct{ unknown, arc, order, base int32 }
-	low := make([]int32, s.Len()) // 0 until entered
-	var calls []frame
-	var stack []int32
-	entered := int32(0)
-	enter := func(i int) {
-		entered++
-		calls = append(calls, frame{unknown: int32(i), order: entered, base: int32(len(stack))})
-		low[i], stack = entered, append(stack, int32(i))
+// arc gives the graph of the unknowns that have no value yet.
+func (s *solver) arc(unknown, i int) (int, error) {
+	arcs := s.Arcs(unknown)
+	if i == len(arcs) {
+		return scc.End, nil
 	}
-	if s.values[0] == nil {
-		enter(0)
+	if next := s.Of(arcs[i].To); s.values[next] == nil {
+		return next, nil
 	}
-	for len(calls) > 0 {
-		top := &calls[len(calls)-1]
-		if arcs := s.Arcs(int(top.unknown)); int(top.arc) < len(arcs) {
-			next := s.Of(arcs[top.arc].To)
-			if s.values[next] == nil && low[next] == 0 {
-				enter(next)
-				continue
-			}
-			if top.arc++; s.values[next] == nil {
-				low[top.unknown] = min(low[top.unknown], low[next])
-			}
-			continue
-		}
-		if calls = calls[:len(calls)-1]; low[top.unknown] == top.order {
-			if err := visit(stack[top.base:]); err != nil {
-				return err
-			}
-			stack = stack[:top.base]
-		}
-	}
-	return nil
+	return scc.Skip, nil
 }

@@ -3,6 +3,7 @@ package stage
 import (
 	"context"
 	"encoding/binary"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -10,6 +11,7 @@ import (
 
 	"reprove/internal/check/petri"
 	"reprove/internal/check/presburger"
+	"reprove/internal/graph/scc"
 )
 
 // A Failure is a run from a start into a bottom component, up to a state there that breaks the goal.
@@ -63,8 +65,8 @@ func (b *budget) spend(work int) bool {
 
 func (b *budget) spent() bool { return b.left < 0 }
 
-// An explorer looks for a bad bottom component with Tarjan's algorithm. It stops at the first,
-// which it often meets long before it has seen all states. It is useless once its budget is spent.
+// An explorer looks for a bad bottom component. It stops at the first, which it often meets long
+// before it has seen all states. It is useless once its budget is spent, or it has found one.
 type explorer struct {
 	*petri.Net
 	*budget
@@ -72,12 +74,18 @@ type explorer struct {
 	post     presburger.Formula
 	shuffle  *rand.Rand // varies the order of steps, or is nil
 
-	numbers map[string]int // each state seen: its place on the stack, or finished
-	stack   []petri.Multiset
-	path    []int
+	search  scc.Search
+	numbers map[string]int
+	nodes   []node // by number; those of complete components are cleared
 }
 
-const finished = -1
+// A node is a state and the transitions that it enables.
+type node struct {
+	state petri.Multiset
+	steps []int
+}
+
+var errSpent = errors.New("the budget is spent")
 
 func key(m petri.Multiset) string {
 	var bytes []byte
@@ -99,65 +107,66 @@ func (e *explorer) enabled(m petri.Multiset) []int {
 	return found
 }
 
-// fail returns a failure from start, or nil if there is none or the budget ran out.
-func (e *explorer) fail(start petri.Multiset) *Failure {
-	if _, seen := e.numbers[key(start)]; seen {
+func (e *explorer) number(m petri.Multiset) int {
+	const stateCost = 16 // also bounds the memory
+	k := key(m)
+	n, seen := e.numbers[k]
+	if !seen {
+		steps := e.enabled(m)
+		e.spend(stateCost + len(steps))
+		n = len(e.nodes)
+		e.numbers[k], e.nodes = n, append(e.nodes, node{m, steps})
+	}
+	return n
+}
+
+func (e *explorer) arc(from, i int) (int, error) {
+	n := e.nodes[from]
+	if i == len(n.steps) {
+		return scc.End, nil
+	}
+	if !e.spend(len(n.state)) {
+		return 0, errSpent
+	}
+	return e.number(e.Transitions[n.steps[i]].Fire(n.state)), nil
+}
+
+// badComponent returns the states of a bottom component that breaks the goal, if it finds one from start.
+func (e *explorer) badComponent(start petri.Multiset) (bad []petri.Multiset) {
+	breaks := func(n int) bool { return e.breaks(e.nodes[n].state) }
+	e.search.Graph = e.arc
+	e.search.Complete = func(c scc.Component) bool {
+		isBad := c.Bottom && slices.ContainsFunc(c.Nodes, breaks)
+		for _, n := range c.Nodes {
+			if isBad {
+				bad = append(bad, e.nodes[n].state)
+			}
+			e.nodes[n] = node{}
+		}
+		return !isBad
+	}
+	if _, err := e.search.From(e.number(start)); err != nil {
 		return nil
 	}
-	_, _, bad := e.visit(start)
+	return bad
+}
+
+// fail returns a failure from start, or nil if there is none or the budget ran out.
+func (e *explorer) fail(start petri.Multiset) *Failure {
+	bad := e.badComponent(start)
 	if bad == nil {
 		return nil
 	}
 	// The path of a depth-first search wanders, so look for a shortest run too.
 	run := e.shortestRun(start, bad)
 	if run == nil {
-		entry := bad[0]
+		for _, arc := range e.search.Path() {
+			run = append(run, e.nodes[arc.From].steps[arc.Index])
+		}
 		e.budget = &budget{ctx: context.Background(), left: math.MaxInt} // the component is known to be within reach
-		run = append(e.path, e.shortestRun(entry, bad)...)
+		run = append(run, e.shortestRun(bad[0], bad)...)
 	}
 	return &Failure{Start: start, Run: run, Component: len(bad)}
-}
-
-// visit returns the lowest place on the stack that m leads back to, and whether it leads out of
-// its component. If it meets a bad bottom component it returns that, and leaves in path the way there.
-func (e *explorer) visit(m petri.Multiset) (low int, leaves bool, bad []petri.Multiset) {
-	const stateCost = 16 // also bounds the memory
-	low = len(e.stack)
-	own, steps := low, e.enabled(m)
-	e.numbers[key(m)], e.stack = own, append(e.stack, m)
-	e.spend(stateCost + len(steps))
-	for _, t := range steps {
-		if !e.spend(len(m)) {
-			return finished, true, nil
-		}
-		next := e.Transitions[t].Fire(m)
-		back, seen := e.numbers[key(next)]
-		if !seen {
-			var out bool
-			e.path = append(e.path, t)
-			if back, out, bad = e.visit(next); bad != nil {
-				return finished, true, bad
-			}
-			e.path, leaves = e.path[:len(e.path)-1], leaves || out
-		}
-		if back == finished {
-			leaves = true
-		} else {
-			low = min(low, back)
-		}
-	}
-	if low < own {
-		return low, leaves, nil
-	}
-	component := e.stack[own:]
-	if !leaves && slices.ContainsFunc(component, e.breaks) {
-		return finished, true, component
-	}
-	for _, member := range component {
-		e.numbers[key(member)] = finished
-	}
-	e.stack = e.stack[:own]
-	return finished, true, nil
 }
 
 func (e *explorer) breaks(m petri.Multiset) bool { return !e.post.Holds(m.Counts(len(e.Places))) }
