@@ -18,7 +18,7 @@ import (
 func Check(ctx context.Context, paths []string, options Options) (*Report, error) {
 	options = options.withDefaults()
 	files, faults := input.Files(paths)
-	in, loadFaults := input.Load(options.Shard.pick(files), int(options.Jobs), options.ReadFile)
+	in, loadFaults := input.Load(ctx, options.Shard.pick(files), int(options.Jobs), options.ReadFile)
 	faults = append(faults, loadFaults...)
 	if len(in.Blocks) == 0 && faults.Err() == nil && options.Shard.Count == 0 {
 		none := &diag.Error{Msg: "no proof block in " + strings.Join(paths, ", ")}

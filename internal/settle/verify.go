@@ -29,7 +29,7 @@ func Verify(ctx context.Context, dir string, paths []string, options Options) (*
 	} else {
 		files, faults = input.Files(paths)
 	}
-	in, loadFaults := input.Load(files, int(options.Jobs), options.ReadFile)
+	in, loadFaults := input.Load(ctx, files, int(options.Jobs), options.ReadFile)
 	if faults = append(faults, loadFaults...); faults.Err() != nil {
 		return &Report{Diagnostics: faults, Sources: in.Sources}, nil
 	}

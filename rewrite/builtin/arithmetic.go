@@ -61,35 +61,6 @@ func distance(z, x, y *big.Int) *big.Int {
 	return z.Abs(z.Sub(x, y))
 }
 
-func power(z, x, y *big.Int) *big.Int {
-	if y.Sign() < 0 {
-		return nil
-	}
-	if n := clamp(y, maxExponent+1); x.BitLen() > 1 && (n > maxExponent || n*x.BitLen() > maxPowerBits) {
-		return nil
-	}
-	return z.Exp(x, y, nil)
-}
-
-func ratPower(z, x, y *big.Rat) *big.Rat {
-	if !y.IsInt() {
-		return nil
-	}
-	num, denom := power(new(big.Int), x.Num(), y.Num()), power(new(big.Int), x.Denom(), y.Num())
-	if num == nil || denom == nil {
-		return nil
-	}
-	return z.SetFrac(num, denom)
-}
-
-func shiftLeft(z, x, y *big.Int) *big.Int {
-	n := clamp(y, maxExponent+1)
-	if y.Sign() < 0 || n > maxExponent && x.Sign() != 0 {
-		return nil
-	}
-	return z.Lsh(x, uint(n))
-}
-
 func shiftRight(z, x, y *big.Int) *big.Int {
 	if y.Sign() < 0 {
 		return nil

@@ -13,39 +13,39 @@ const (
 	decimal term.Special = "conversion decimal"
 
 	maxBase     = 36
-	exactDigits = 767     // the most significant digits that a float has
-	maxDigits   = 1 << 24 // decFloat stays stuck when asked for this many
+	exactDigits = 767  // the most significant digits that a float has
+	maxDigits   = 1074 // that decFloat gives
 )
 
 func conversion(name string) Func {
 	switch name {
 	case "rat to float":
-		return ratToFloat
+		return converting(ratToFloat)
 	case "rat to string":
-		return ratToString
+		return converting(ratToString)
 	case "float to rat":
-		return onFloat(func(sig *term.Signature, x float64, _ []*term.Term) *term.Term {
+		return total(onFloat(func(sig *term.Signature, x float64, _ []*term.Term) *term.Term {
 			if math.IsInf(x, 0) {
 				return nil
 			}
 			return sig.Rat(new(big.Rat).SetFloat64(x))
-		})
+		}))
 	case "float to string":
-		return onFloat(func(sig *term.Signature, x float64, _ []*term.Term) *term.Term {
-			return sig.Text(sig.Float(x).String())
-		})
+		return total(onFloat(func(sig *term.Signature, x float64, _ []*term.Term) *term.Term {
+			return sig.Text(term.FormatFloat(x))
+		}))
 	case "float to decimal":
-		return onFloat(floatToDecimal)
+		return total(onFloat(floatToDecimal))
 	case "string to rat":
-		return onText(stringToRat)
+		return converting(onText(stringToRat))
 	case "string to float":
-		return onText(stringToFloat)
+		return total(onText(stringToFloat))
 	}
 	return nil
 }
 
-// onFloat makes a Func of an operation on a float literal and further arguments.
-func onFloat(op func(sig *term.Signature, x float64, more []*term.Term) *term.Term) Func {
+// onFloat makes a function of an operation on a float literal and further arguments.
+func onFloat(op func(sig *term.Signature, x float64, more []*term.Term) *term.Term) plain {
 	return func(f *term.Symbol, args []*term.Term) *term.Term {
 		if x, ok := args[0].Float(); ok {
 			return op(f.Signature, x, args[1:])
@@ -60,7 +60,11 @@ func ratToFloat(f *term.Symbol, args []*term.Term) *term.Term {
 	if !ok {
 		return nil
 	}
-	x, _ := new(big.Float).SetPrec(53).SetMode(big.ToZero).SetRat(q).Float64()
+	rounded := new(big.Float).SetPrec(53).SetMode(big.ToZero).SetRat(q)
+	x, _ := rounded.Float64()
+	if !math.IsInf(x, 0) && big.NewFloat(x).Cmp(rounded) == q.Sign() {
+		x = math.Nextafter(x, 0) // the smallest floats have fewer bits, and Float64 rounds to the nearest
+	}
 	return f.Signature.Float(x)
 }
 
@@ -87,16 +91,13 @@ func stringToRat(sig *term.Signature, s string, more []*term.Term) *term.Term {
 	if !ok {
 		return nil
 	}
-	if s == "0" {
-		return sig.Int(0)
-	}
 	unsigned, negative := strings.CutPrefix(s, "-")
 	above, below, fraction := strings.Cut(unsigned, "/")
 	if !fraction {
 		below = "1"
 	}
-	num, denom := positive(above, base), positive(below, base)
-	if num == nil || denom == nil {
+	num, denom := digitsOf(above, base), digitsOf(below, base)
+	if num == nil || denom == nil || denom.Sign() == 0 {
 		return nil
 	}
 	if negative {
@@ -105,9 +106,9 @@ func stringToRat(sig *term.Signature, s string, more []*term.Term) *term.Term {
 	return sig.Rat(new(big.Rat).SetFrac(num, denom))
 }
 
-// positive reads digits with no sign and no leading zero, or returns nil.
-func positive(digits string, base int) *big.Int {
-	if strings.TrimLeft(digits, "+-0") != digits {
+// digitsOf reads digits with no sign, or returns nil.
+func digitsOf(digits string, base int) *big.Int {
+	if strings.TrimLeft(digits, "+-") != digits {
 		return nil
 	}
 	n, _ := new(big.Int).SetString(digits, base)
@@ -115,6 +116,7 @@ func positive(digits string, base int) *big.Int {
 }
 
 func stringToFloat(sig *term.Signature, s string, _ []*term.Term) *term.Term {
+	s, _, _ = strings.Cut(s, "\x00") // Maude reads it as a string of C
 	if x, ok := term.ParseFloat(s); ok {
 		return sig.Float(x)
 	}
@@ -123,7 +125,7 @@ func stringToFloat(sig *term.Signature, s string, _ []*term.Term) *term.Term {
 
 func floatToDecimal(sig *term.Signature, x float64, more []*term.Term) *term.Term {
 	wanted, ok := smallNatural(more[0], maxDigits)
-	if !ok || wanted == maxDigits {
+	if !ok {
 		return nil
 	}
 	digits, exponent := decimalDigits(math.Abs(x), wanted)

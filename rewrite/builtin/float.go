@@ -2,32 +2,46 @@ package builtin
 
 import (
 	"cmp"
+	"context"
 	"math"
+	"math/big"
+	"slices"
 
 	"reprove/rewrite/term"
 )
 
+// IEEE 754 fixes the results of arithmetic and sqrt. It leaves the other functions to the C library
+// that Maude runs on, and libraries agree only where the true value is itself a float.
+const lastDigit Inexact = "its last digit depends on the library that Maude uses"
+
+// A floatOp takes one or two arguments, and gives NaN where the call is stuck.
+type floatOp struct {
+	compute func(x, y float64) float64
+	isExact func(x, y, result float64) bool // nil if it always is
+}
+
 func float(name string) Func {
-	if op := unaryFloat(name); op != nil {
-		return func(f *term.Symbol, args []*term.Term) *term.Term {
-			if x, ok := args[0].Float(); ok {
-				return unlessNaN(f, op(x))
-			}
-			return nil
-		}
+	op := floatOpNamed(name)
+	if op.compute == nil {
+		return total(comparison(name, func(a, b *term.Term) (int, bool) {
+			x, y, ok := floats(a, b)
+			return cmp.Compare(x, y), ok
+		}))
 	}
-	if op := binaryFloat(name); op != nil {
-		return func(f *term.Symbol, args []*term.Term) *term.Term {
-			if x, y, ok := floats(args[0], args[1]); ok {
-				return unlessNaN(f, op(x, y))
-			}
-			return nil
+	return func(_ context.Context, f *term.Symbol, args []*term.Term) (*term.Term, error) {
+		x, y, ok := floats(args[0], args[len(args)-1])
+		if !ok {
+			return nil, nil
 		}
+		result := op.compute(x, y)
+		switch {
+		case math.IsNaN(result):
+			return nil, nil
+		case op.isExact != nil && !op.isExact(x, y, result):
+			return f.Signature.Float(result), lastDigit
+		}
+		return f.Signature.Float(result), nil
 	}
-	return comparison(name, func(a, b *term.Term) (int, bool) {
-		x, y, ok := floats(a, b)
-		return cmp.Compare(x, y), ok
-	})
 }
 
 func floats(a, b *term.Term) (x, y float64, ok bool) {
@@ -37,67 +51,64 @@ func floats(a, b *term.Term) (x, y float64, ok bool) {
 	return x, y, ok
 }
 
-func unlessNaN(f *term.Symbol, x float64) *term.Term {
-	if math.IsNaN(x) {
-		return nil
-	}
-	return f.Signature.Float(x)
-}
-
-func unaryFloat(name string) func(float64) float64 {
+func floatOpNamed(name string) floatOp {
 	switch name {
 	case "-_":
-		return func(x float64) float64 { return -x }
+		return floatOp{compute: func(x, _ float64) float64 { return -x }}
 	case "abs":
-		return math.Abs
+		return unary(math.Abs)
 	case "floor":
-		return math.Floor
+		return unary(math.Floor)
 	case "ceiling":
-		return math.Ceil
+		return unary(math.Ceil)
 	case "sqrt":
-		return math.Sqrt
+		return unary(math.Sqrt)
 	case "exp":
-		return math.Exp
+		return exactOnlyAt(math.Exp, 0, math.Inf(-1), math.Inf(1))
 	case "log":
-		return math.Log
+		return exactOnlyAt(math.Log, 0, 1, math.Inf(1))
 	case "sin":
-		return math.Sin
+		return exactOnlyAt(math.Sin, 0)
 	case "cos":
-		return math.Cos
+		return exactOnlyAt(math.Cos, 0)
 	case "tan":
-		return math.Tan
+		return exactOnlyAt(math.Tan, 0)
 	case "asin":
-		return math.Asin
+		return exactOnlyAt(math.Asin, 0)
 	case "acos":
-		return math.Acos
+		return exactOnlyAt(math.Acos, 1)
 	case "atan":
-		return math.Atan
+		return exactOnlyAt(math.Atan, 0)
+	case "atan2":
+		return floatOp{math.Atan2, func(y, x, _ float64) bool { return y == 0 && x >= 0 }}
+	case "_+_":
+		return floatOp{compute: func(x, y float64) float64 { return x + y }}
+	case "_-_":
+		return floatOp{compute: func(x, y float64) float64 { return x - y }}
+	case "_*_":
+		return floatOp{compute: func(x, y float64) float64 { return x * y }}
+	case "_/_":
+		return floatOp{compute: floatQuotient}
+	case "_rem_":
+		return floatOp{compute: math.Mod}
+	case "_^_":
+		return floatOp{floatPower, isExactPower}
+	case "min":
+		return floatOp{compute: math.Min}
+	case "max":
+		return floatOp{compute: math.Max}
 	}
-	return nil
+	return floatOp{}
 }
 
-func binaryFloat(name string) func(x, y float64) float64 {
-	switch name {
-	case "_+_":
-		return func(x, y float64) float64 { return x + y }
-	case "_-_":
-		return func(x, y float64) float64 { return x - y }
-	case "_*_":
-		return func(x, y float64) float64 { return x * y }
-	case "_/_":
-		return floatQuotient
-	case "_rem_":
-		return math.Mod
-	case "_^_":
-		return floatPower
-	case "min":
-		return math.Min
-	case "max":
-		return math.Max
-	case "atan2":
-		return math.Atan2
-	}
-	return nil
+func unary(compute func(float64) float64) floatOp {
+	return floatOp{compute: func(x, _ float64) float64 { return compute(x) }}
+}
+
+func exactOnlyAt(compute func(float64) float64, arguments ...float64) floatOp {
+	op := unary(compute)
+	op.isExact = func(x, _, _ float64) bool { return slices.Contains(arguments, x) }
+	return op
 }
 
 func floatQuotient(x, y float64) float64 {
@@ -107,12 +118,34 @@ func floatQuotient(x, y float64) float64 {
 	return x / y
 }
 
-// floatPower is NaN also where IEEE 754 would pick an infinity of either sign, or 1 for (-1)^∞.
+// floatPower is NaN also where IEEE 754 would pick a sign that the arguments do not settle.
 func floatPower(x, y float64) float64 {
 	z := math.Pow(x, y)
-	signless := math.IsInf(y, 0) || y != math.Trunc(y)
-	if x == 0 && y < 0 || x < 0 && signless && z != 0 {
+	hasParity := y == math.Trunc(y) && math.Abs(y) <= 1<<53
+	if x == 0 && y < 0 || x < 0 && !hasParity && z != 0 {
 		return math.NaN()
 	}
 	return z
+}
+
+// isExactPower reports whether z is x to the y with no rounding, as far as that is quick to tell.
+func isExactPower(x, y, z float64) bool {
+	const longestPower = 1100 // no float but 0, 1 and -1 has a longer one that is a float
+	switch {
+	case x == 0 || math.Abs(x) == 1 || math.IsInf(x, 0) || math.IsInf(y, 0):
+		return true
+	case 2*y != math.Trunc(2*y) || math.Abs(y) > longestPower || z == 0 || math.IsInf(z, 0):
+		return false
+	}
+	// Compare the squares, so that an exponent such as 0.5 is covered too.
+	base, result := new(big.Rat).SetFloat64(x), new(big.Rat).SetFloat64(z)
+	if y < 0 {
+		base.Inv(base)
+	}
+	result.Mul(result, result)
+	twice := big.NewInt(int64(math.Abs(2 * y)))
+	isPower := func(n, power *big.Int) bool {
+		return (n.BitLen()-1)*int(twice.Int64()) < power.BitLen() && new(big.Int).Exp(n, twice, nil).Cmp(power) == 0
+	}
+	return isPower(base.Num(), result.Num()) && isPower(base.Denom(), result.Denom())
 }

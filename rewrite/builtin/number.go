@@ -6,11 +6,6 @@ import (
 	"reprove/rewrite/term"
 )
 
-const (
-	maxExponent  = 1_000_000 // Maude leaves a larger power or left shift stuck
-	maxPowerBits = 1 << 26   // past this a power would take very long, with no way to interrupt it
-)
-
 // An arithmetic is a binary operation. Either form sets and returns z, or returns nil where
 // it is undefined. The form on rationals may be missing.
 type arithmetic struct {
@@ -19,6 +14,20 @@ type arithmetic struct {
 }
 
 func number(name string) Func {
+	switch name {
+	case "_^_":
+		return orSymbolic(raise)
+	case "_<<_":
+		return shift
+	case "modExp":
+		return modExp
+	case "random":
+		return newRandom()
+	}
+	return orSymbolic(quadratic(plainNumber(name)))
+}
+
+func plainNumber(name string) plain {
 	if op := binaryNumber(name); op.ints != nil || op.rats != nil {
 		return op.fold
 	}
@@ -39,10 +48,6 @@ func number(name string) Func {
 		return unaryNumber(nil, func(z, x *big.Rat) *big.Rat { return z.Sub(x, trunc(z, x)) })
 	case "_divides_":
 		return divides
-	case "modExp":
-		return modExp
-	case "random":
-		return newRandom()
 	}
 	return comparison(name, compareNumbers)
 }
@@ -61,8 +66,6 @@ func binaryNumber(name string) arithmetic {
 		return arithmetic{byNonZero((*big.Int).Quo), byNonZero(quo)}
 	case "_rem_":
 		return arithmetic{byNonZero((*big.Int).Rem), byNonZero(overCommonDenominator((*big.Int).Rem))}
-	case "_^_":
-		return arithmetic{power, ratPower}
 	case "sd":
 		return arithmetic{distance, nil}
 	case "gcd":
@@ -79,8 +82,6 @@ func binaryNumber(name string) arithmetic {
 		return arithmetic{(*big.Int).And, nil}
 	case "_|_":
 		return arithmetic{(*big.Int).Or, nil}
-	case "_<<_":
-		return arithmetic{shiftLeft, nil}
 	case "_>>_":
 		return arithmetic{shiftRight, nil}
 	}
@@ -135,7 +136,7 @@ func isInteger(t *term.Term) bool {
 
 func isFraction(t *term.Term) bool { return t.IsLiteral() && t.Is(term.Division) }
 
-func unaryNumber(ints func(z, x *big.Int) *big.Int, rats func(z, x *big.Rat) *big.Rat) Func {
+func unaryNumber(ints func(z, x *big.Int) *big.Int, rats func(z, x *big.Rat) *big.Rat) plain {
 	return func(f *term.Symbol, args []*term.Term) *term.Term {
 		if x, ok := args[0].Int(); ok && ints != nil {
 			return f.Signature.BigInt(ints(new(big.Int), x))
@@ -167,14 +168,6 @@ func divides(f *term.Symbol, args []*term.Term) *term.Term {
 		return nil
 	}
 	return f.Signature.Bool(rest.Is(term.Zero))
-}
-
-func modExp(f *term.Symbol, args []*term.Term) *term.Term {
-	base, exponent, modulus := natural(args[0]), natural(args[1]), natural(args[2])
-	if base == nil || exponent == nil || modulus == nil || modulus.Sign() == 0 {
-		return nil
-	}
-	return f.Signature.BigInt(new(big.Int).Exp(base, exponent, modulus))
 }
 
 // natural returns the value of a literal from 0 up, or nil.

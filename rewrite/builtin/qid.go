@@ -9,7 +9,7 @@ import (
 
 const qidString term.Special = "qid string"
 
-func qid(name string) Func {
+func qid(name string) plain {
 	switch name {
 	case "string":
 		return onText(func(sig *term.Signature, s string, _ []*term.Term) *term.Term { return sig.Text(s) })

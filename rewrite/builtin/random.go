@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"context"
+	"math"
 	"sync"
 
 	"gonum.org/v1/gonum/mathext/prng"
@@ -8,8 +10,8 @@ import (
 	"reprove/rewrite/term"
 )
 
-// maxRandomIndex bounds the time of one call, which draws every number before the one asked for.
-const maxRandomIndex = 1 << 30
+// maxRandomIndex is never reached, since a call draws every number before the one asked for.
+const maxRandomIndex = math.MaxInt - 1
 
 // newRandom returns random(N). It keeps its place in the sequence, as N mostly counts upward.
 func newRandom() Func {
@@ -19,10 +21,10 @@ func newRandom() Func {
 		drawn   int
 		last    uint32
 	)
-	return func(f *term.Symbol, args []*term.Term) *term.Term {
+	return func(ctx context.Context, f *term.Symbol, args []*term.Term) (*term.Term, error) {
 		index, ok := smallNatural(args[0], maxRandomIndex)
-		if !ok || index == maxRandomIndex {
-			return nil
+		if !ok {
+			return nil, nil
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
@@ -31,8 +33,11 @@ func newRandom() Func {
 			twister.Seed(0)
 		}
 		for ; drawn <= index; drawn++ {
+			if (drawn+1)%SlowWork == 0 && ctx.Err() != nil {
+				return nil, ctx.Err()
+			}
 			last = twister.Uint32()
 		}
-		return f.Signature.Int(int64(last))
+		return f.Signature.Int(int64(last)), nil
 	}
 }

@@ -67,7 +67,7 @@ func TestCountAndSum(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := builtin.Lookup(call.Symbol().Special)(call.Symbol(), call.Args()).String(); got != test.want {
+		if got := builtin.Quick(call.Symbol(), call.Args()).String(); got != test.want {
 			t.Errorf("%s = %s, want %s", test.call, got, test.want)
 		}
 	}

@@ -1,7 +1,9 @@
 package builtin
 
 import (
+	"cmp"
 	"math"
+	"regexp"
 	"strings"
 
 	"reprove/rewrite/term"
@@ -9,7 +11,7 @@ import (
 
 const notFound term.Special = "string notFound"
 
-func text(name string) Func {
+func text(name string) plain {
 	switch name {
 	case "char":
 		return char
@@ -34,16 +36,39 @@ func text(name string) Func {
 		return changeCase('a', 'z')
 	case "lowerCase":
 		return changeCase('A', 'Z')
+	case "startsWith":
+		return relation(strings.HasPrefix)
+	case "endsWith":
+		return relation(strings.HasSuffix)
+	case "trim":
+		return trimmer(strings.Trim)
+	case "trimStart":
+		return trimmer(strings.TrimLeft)
+	case "trimEnd":
+		return trimmer(strings.TrimRight)
+	}
+	if class, ok := strings.CutPrefix(name, "class "); ok {
+		return classTest(class)
 	}
 	return comparison(name, func(a, b *term.Term) (int, bool) {
 		x, ok := a.Text()
 		y, also := b.Text()
-		return strings.Compare(x, y), ok && also
+		return compareSigned(x, y), ok && also
 	})
 }
 
-// onText makes a Func of an operation on a String or Qid literal and further arguments.
-func onText(op func(sig *term.Signature, s string, more []*term.Term) *term.Term) Func {
+// compareSigned is Maude's order, in which the bytes from 128 on come before all others.
+func compareSigned(x, y string) int {
+	for i := range min(len(x), len(y)) {
+		if x[i] != y[i] {
+			return cmp.Compare(int8(x[i]), int8(y[i]))
+		}
+	}
+	return cmp.Compare(len(x), len(y))
+}
+
+// onText makes a function of an operation on a String or Qid literal and further arguments.
+func onText(op func(sig *term.Signature, s string, more []*term.Term) *term.Term) plain {
 	return func(f *term.Symbol, args []*term.Term) *term.Term {
 		if s, ok := args[0].Text(); ok && args[0].Is(term.Qids) == (f.Special == qidString) {
 			return op(f.Signature, s, args[1:])
@@ -75,8 +100,8 @@ func substring(sig *term.Signature, s string, more []*term.Term) *term.Term {
 	return nil
 }
 
-// finder makes a Func of a search that returns a place or -1.
-func finder(search func(s, sought string, start int) int) Func {
+// finder makes a function of a search that returns a place or -1.
+func finder(search func(s, sought string, start int) int) plain {
 	return onText(func(sig *term.Signature, s string, more []*term.Term) *term.Term {
 		sought, _ := more[0].Text()
 		start, ok := smallNatural(more[1], len(s)+1)
@@ -104,7 +129,7 @@ func findUpTo(s, sought string, start int) int {
 }
 
 // changeCase flips the letters from first to last. A string is bytes, so only ASCII has case.
-func changeCase(first, last byte) Func {
+func changeCase(first, last byte) plain {
 	return onText(func(sig *term.Signature, s string, _ []*term.Term) *term.Term {
 		changed := []byte(s)
 		for i, c := range changed {
@@ -113,5 +138,31 @@ func changeCase(first, last byte) Func {
 			}
 		}
 		return sig.Text(string(changed))
+	})
+}
+
+func relation(holds func(s, other string) bool) plain {
+	return onText(func(sig *term.Signature, s string, more []*term.Term) *term.Term {
+		if other, _ := more[0].Text(); more[0].Is(term.Strings) {
+			return sig.Bool(holds(s, other))
+		}
+		return nil
+	})
+}
+
+func trimmer(trim func(s, cutset string) string) plain {
+	return onText(func(sig *term.Signature, s string, _ []*term.Term) *term.Term {
+		return sig.Text(trim(s, " \t\n\v\f\r"))
+	})
+}
+
+// classTest tells whether a character is in one of POSIX's classes, such as alpha.
+func classTest(class string) plain {
+	members := regexp.MustCompile("[[:" + class + ":]]")
+	return onText(func(sig *term.Signature, s string, _ []*term.Term) *term.Term {
+		if len(s) != 1 {
+			return nil
+		}
+		return sig.Bool(members.MatchString(s))
 	})
 }

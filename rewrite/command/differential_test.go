@@ -1,6 +1,7 @@
 package command
 
 import (
+	"errors"
 	"flag"
 	"math/rand/v2"
 	"os"
@@ -33,6 +34,27 @@ func TestFilesAgreeWithMaude(t *testing.T) {
 				agree(t, string(text))
 			})
 		}
+	}
+}
+
+// Debian's Maude is 3.2, so what is newer is compared with the recorded output of Maude 3.5.1:
+//
+//	maude -no-banner -no-advise -no-wrap -no-ansi-color -batch NAME.maude </dev/null >NAME.answers
+func TestFilesAgreeWithRecordedAnswers(t *testing.T) {
+	paths, err := filepath.Glob("testdata/recorded/*.maude")
+	if len(paths) == 0 {
+		t.Fatalf("no files: %v", err)
+	}
+	for _, path := range paths {
+		t.Run(filepath.Base(path), func(t *testing.T) {
+			t.Parallel()
+			text, err := os.ReadFile(path)
+			theirs, other := os.ReadFile(strings.TrimSuffix(path, ".maude") + ".answers")
+			if err := errors.Join(err, other); err != nil {
+				t.Fatal(err)
+			}
+			agreeWith(t, string(text), withSortedKinds(string(theirs)))
+		})
 	}
 }
 
@@ -71,6 +93,9 @@ func TestPreludeDeclaresWhatMaudeDoes(t *testing.T) {
 			if m, ok := item.(*syntax.Module); ok {
 				t.Run(m.Name.Text, func(t *testing.T) {
 					t.Parallel()
+					if isNewer(m.Name.Text) {
+						t.Skip("Maude 3.2 has another module of this name, or none")
+					}
 					text := "load model-checker\nshow ops " + m.Name.Text + " .\nshow sorts .\n"
 					want, got := declarations(askMaude(t, text)), declarations(withSortedKinds(run(t, text)))
 					if len(want) == 0 {
@@ -86,6 +111,9 @@ func TestPreludeDeclaresWhatMaudeDoes(t *testing.T) {
 		}
 	}
 }
+
+// isNewer reports whether a predefined module has changed since Maude 3.2. Recorded answers cover those.
+func isNewer(name string) bool { return slices.Contains([]string{"STRING-OPS"}, name) }
 
 // declarations returns the lines of `show ops` and `show sorts`, each with its words in order where that is free.
 func declarations(output string) (lines []string) {

@@ -8,7 +8,7 @@ import (
 	"reprove/rewrite/term"
 )
 
-func (s *Session) parse(c *syntax.Command) error {
+func (s *Session) parse(ctx context.Context, c *syntax.Command) error {
 	m, err := s.module(c.Module)
 	if err != nil {
 		return err
@@ -17,7 +17,7 @@ func (s *Session) parse(c *syntax.Command) error {
 	if err := s.unlessAmbiguous(err); err != nil {
 		return err
 	}
-	s.printf("%s\n", s.sorted(m, t))
+	s.printSorted(ctx, m, "", t)
 	return nil
 }
 
@@ -38,7 +38,7 @@ func (s *Session) reduce(ctx context.Context, c *syntax.Command) error {
 	}
 	r := s.newReducer(m)
 	if t, err = r.Reduce(ctx, t); err == nil {
-		s.result(m, t, r.Rewrites())
+		s.result(ctx, m, t, r.Rewrites())
 	}
 	return err
 }
@@ -58,15 +58,15 @@ func (s *Session) rewrite(ctx context.Context, c *syntax.Command) error {
 			t, err = stepper.Rewrite(ctx, t, steps)
 		}
 		if err == nil {
-			s.result(m, t, r.Rewrites()-before)
+			s.result(ctx, m, t, r.Rewrites()-before)
 		}
 		return err
 	}})
 }
 
-func (s *Session) result(m *term.Module, t *term.Term, rewrites int) {
+func (s *Session) result(ctx context.Context, m *term.Module, t *term.Term, rewrites int) {
 	s.statistic("rewrites", rewrites)
-	s.printf("result %s\n", s.sorted(m, t))
+	s.printSorted(ctx, m, "result ", t)
 }
 
 func (s *Session) statistic(name string, n int) {
@@ -75,7 +75,14 @@ func (s *Session) statistic(name string, n int) {
 	}
 }
 
-// sorted returns the text of t after that of its sort.
-func (s *Session) sorted(m *term.Module, t *term.Term) string {
-	return t.Sort().Name + ": " + s.printer(m).Term(t)
+// printTerm prints a line that ends in a term.
+func (s *Session) printTerm(ctx context.Context, m *term.Module, before string, t *term.Term) {
+	s.printf("%s", before)
+	_ = s.printer(m).Write(ctx, s.out, t) // run finds a failed write, or the end of ctx
+	s.printf("\n")
+}
+
+// printSorted is printTerm with the term's sort before it.
+func (s *Session) printSorted(ctx context.Context, m *term.Module, before string, t *term.Term) {
+	s.printTerm(ctx, m, before+t.Sort().Name+": ", t)
 }

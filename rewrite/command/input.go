@@ -71,7 +71,7 @@ func (s *Session) grammar(m *term.Module) *mixfix.Grammar {
 	if s.parsed != m {
 		s.parsed, s.syntax = m, mixfix.New(m.Signature)
 	}
-	return s.syntax
+	return s.syntax.Under(s.ctx)
 }
 
 func (s *Session) unlessAmbiguous(err error) error {

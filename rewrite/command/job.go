@@ -49,7 +49,7 @@ func (s *Session) resume(ctx context.Context, c *syntax.Command) error {
 // A listing is a command that prints solutions one by one.
 type listing[S any] struct {
 	each func(ctx context.Context, yield func(S) bool) error
-	show func(number int, solution S)
+	show func(ctx context.Context, number int, solution S)
 	end  func(total int)
 }
 
@@ -70,19 +70,19 @@ func (l listing[S]) job() *job {
 				break
 			}
 			found++
-			l.show(found, solution)
+			l.show(ctx, found, solution)
 		}
 		return failure
 	}
 	return &job{advance, func() { stop(); cancel() }}
 }
 
-func (s *Session) substitution(m *term.Module, subst term.Subst) {
+func (s *Session) substitution(ctx context.Context, m *term.Module, subst term.Subst) {
 	if len(subst) == 0 {
 		s.printf("empty substitution\n")
 	}
 	p := s.printer(m)
 	for _, b := range subst {
-		s.printf("%s --> %s\n", p.Term(b.Var), p.Term(b.Value))
+		s.printTerm(ctx, m, p.Term(b.Var)+" --> ", b.Value)
 	}
 }

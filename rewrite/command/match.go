@@ -34,14 +34,14 @@ func (s *Session) match(ctx context.Context, c *syntax.Command) error {
 			}
 			return r.Match(ctx, pattern, q.Cond(), subject, func(subst term.Subst) bool { return yield(matcher{subst: subst}) })
 		},
-		show: func(number int, found matcher) {
+		show: func(ctx context.Context, number int, found matcher) {
 			s.printf("\nMatcher %d\n", number)
 			if found.portion != nil {
 				s.printf("Matched portion = %s\n", s.printer(m).Term(found.portion))
 			} else if extended {
 				s.printf("Matched portion = (whole)\n")
 			}
-			s.substitution(m, found.subst)
+			s.substitution(ctx, m, found.subst)
 		},
 		end: func(total int) {
 			if total == 0 {

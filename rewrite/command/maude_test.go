@@ -50,7 +50,12 @@ func withSortedKinds(output string) string {
 func agree(t *testing.T, text string) {
 	t.Helper()
 	text = "set print format off .\n" + text
-	theirs := askMaude(t, text)
+	agreeWith(t, text, askMaude(t, text))
+}
+
+// agreeWith requires a Session to give the answers that Maude has printed.
+func agreeWith(t *testing.T, text, theirs string) {
+	t.Helper()
 	var ours, faults bytes.Buffer
 	s := NewSession(&ours, func(err error) { faults.WriteString(err.Error() + "\n") })
 	defer s.Close()

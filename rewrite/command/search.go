@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strconv"
 
@@ -38,10 +39,10 @@ func (s *Session) search(ctx context.Context, c *syntax.Command) error {
 		each: func(ctx context.Context, yield func(search.Solution) bool) error {
 			return graph.Search(ctx, goal, yield)
 		},
-		show: func(number int, found search.Solution) {
+		show: func(ctx context.Context, number int, found search.Solution) {
 			s.printf("\nSolution %d (state %d)\n", number, found.State)
 			s.statistic("states", graph.Len())
-			s.substitution(m, found.Subst)
+			s.substitution(ctx, m, found.Subst)
 			s.flushSoon(number)
 		},
 		end: func(total int) {
@@ -72,7 +73,7 @@ func (s *Session) lastSearch() (*searched, error) {
 }
 
 // showPath takes the words after `show path`: an optional `labels` or `states`, and a number.
-func (s *Session) showPath(words []token.Token) error {
+func (s *Session) showPath(ctx context.Context, words []token.Token) error {
 	g, err := s.lastSearch()
 	if err != nil {
 		return err
@@ -99,10 +100,14 @@ func (s *Session) showPath(words []token.Token) error {
 			s.printf("===[ %s ]===>\n", s.printer(g.module).Statement("rl", rule))
 		}
 		if style != "labels" {
-			s.printf("state %d, %s\n", id, s.sorted(g.module, g.State(id)))
+			s.printState(ctx, g, id)
 		}
 	}
 	return nil
+}
+
+func (s *Session) printState(ctx context.Context, g *searched, id int) {
+	s.printSorted(ctx, g.module, fmt.Sprintf("state %d, ", id), g.State(id))
 }
 
 // showGraph steps each state again, since a Graph keeps only the arc that first led to a state.
@@ -113,10 +118,13 @@ func (s *Session) showGraph(ctx context.Context) error {
 	}
 	stepper := s.newStepper(g.module)
 	for id := range g.Len() {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		if id > 0 {
 			s.printf("\n")
 		}
-		s.printf("state %d, %s\n", id, s.sorted(g.module, g.State(id)))
+		s.printState(ctx, g, id)
 		if id > g.Expanded() || id == g.Expanded() && g.Parent(g.Len()-1) != id {
 			continue
 		}

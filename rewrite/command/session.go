@@ -37,6 +37,7 @@ type Session struct {
 	// Loader reads the input, and its database holds the modules defined so far.
 	Loader *module.Loader
 
+	ctx      context.Context // of the input that is being run
 	out      *bufio.Writer
 	report   func(error)
 	reported map[diag.Error]bool // a module's faults come again with each module that imports it
@@ -90,6 +91,9 @@ func (s *Session) Close() {
 }
 
 func (s *Session) run(ctx context.Context, items iter.Seq[syntax.Item]) error {
+	s.ctx = ctx
+	s.Loader.DB.Under(ctx)
+	defer s.Loader.DB.Under(context.Background())
 	for item := range items {
 		var fault error
 		switch item := item.(type) {
@@ -129,7 +133,7 @@ func (s *Session) execute(ctx context.Context, c *syntax.Command) error {
 	case "continue":
 		return s.resume(ctx, c)
 	case "parse":
-		return s.parse(c)
+		return s.parse(ctx, c)
 	case "select":
 		_, err := s.moduleNamed(c.Body)
 		return err
@@ -159,6 +163,9 @@ func placed(err error, pos diag.Pos) error {
 
 // warn reports, once each, faults that Maude would warn of and pass over.
 func (s *Session) warn(err error) {
+	if s.ctx.Err() != nil {
+		return
+	}
 	for _, fault := range diag.From(err) {
 		warning := *fault
 		warning.Warning = true
@@ -171,7 +178,7 @@ func (s *Session) warn(err error) {
 
 func (s *Session) newReducer(m *term.Module) *reduce.Reducer {
 	r := reduce.New(m)
-	r.Limits = s.Limits
+	r.Limits, r.Approximate = s.Limits, true
 	return r
 }
 

@@ -22,6 +22,8 @@ func run(t *testing.T, text string) string {
 
 const counter = `mod COUNT is protecting NAT . sort S . op at : Nat -> S . op loop : -> S .
   eq loop = loop .  rl at(N:Nat) => at(s N:Nat) .
+  op _&_ : S S -> S .  op twice : Nat S -> S .
+  eq twice(0, X:S) = X:S .  eq twice(s N:Nat, X:S) = twice(N:Nat, X:S & X:S) .
 endm
 `
 
@@ -47,7 +49,10 @@ type writerFunc func([]byte) (int, error)
 func (w writerFunc) Write(p []byte) (int, error) { return w(p) }
 
 func TestEndlessCommandsCanBeInterrupted(t *testing.T) {
-	for _, endless := range []string{"reduce loop .", "rewrite at(0) .", "frewrite at(0) .", "search at(0) =>! X:S .", "search at(0) =>* X:S ."} {
+	for _, endless := range []string{
+		"reduce loop .", "rewrite at(0) .", "frewrite at(0) .", "search at(0) =>! X:S .", "search at(0) =>* X:S .",
+		"reduce twice(60, at(0)) .", "reduce modExp(3, 2 ^ 900000, 2 ^ 900000 + 1) .",
+	} {
 		ctx, cancel := context.WithCancel(t.Context())
 		atEcho := writerFunc(func(p []byte) (int, error) {
 			go cancel()
@@ -61,6 +66,24 @@ func TestEndlessCommandsCanBeInterrupted(t *testing.T) {
 			t.Errorf("after %s, the session fails with %v", endless, err)
 		}
 		s.Close()
+	}
+}
+
+func TestSharedTermsAreComparedByTheirSizeInMemory(t *testing.T) {
+	if got := run(t, counter+"reduce twice(60, at(0)) == twice(59, at(0) & at(0)) ."); !strings.HasSuffix(got, "true\n") {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestAModuleThatWasCutShortIsReadAgain(t *testing.T) {
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	s := NewSession(io.Discard, func(err error) { t.Error(err) })
+	if err := s.Text(ended, "input", []byte(counter)); !errors.Is(err, context.Canceled) {
+		t.Errorf("ended with %v", err)
+	}
+	if m, err := s.Loader.DB.Get("COUNT"); err != nil || len(m.Rules) != 1 {
+		t.Errorf("got %v", err)
 	}
 }
 

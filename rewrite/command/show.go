@@ -21,7 +21,7 @@ func (s *Session) show(ctx context.Context, c *syntax.Command) error {
 	var lines func(*term.Module) []string
 	switch topic {
 	case "path":
-		return s.showPath(rest)
+		return s.showPath(ctx, rest)
 	case "search":
 		return s.showGraph(ctx)
 	case "modules", "mods", "views":

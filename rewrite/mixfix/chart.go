@@ -119,7 +119,7 @@ func (in *input) recognize(l leniency) *chart {
 	return c
 }
 
-func (c *chart) exhausted() bool { return c.steps < 0 }
+func (c *chart) exhausted() bool { return c.steps < 0 || c.ctx.Err() != nil }
 
 // predict begins what the holes that wait at this column can start with.
 func (c *chart) predict() {

@@ -15,6 +15,9 @@ const ConditionHint = "a statement with a condition starts with ceq, crl or cmb"
 
 // explain says why a strict run found no parse, by the first of several diagnoses that fits.
 func (c *chart) explain() *diag.Error {
+	if err := c.ctx.Err(); err != nil {
+		return diag.From(err)[0]
+	}
 	for _, diagnose := range []func() *diag.Error{
 		c.missingPeriod, c.unknownWord, c.unbalancedBracket, c.wrongPrecedence, c.wrongArity, c.wrongKind,
 	} {

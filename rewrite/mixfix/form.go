@@ -109,11 +109,18 @@ func (g *Grammar) Parse(tokens []token.Token, vars map[string]*term.Term, forms 
 	if g.words == nil {
 		g.prepare()
 	}
-	in := g.newInput(tokens, vars, forms)
+	p, err := g.newInput(tokens, vars, forms).parse()
+	if ended := g.ctx.Err(); ended != nil {
+		return Parse{}, ended
+	}
+	return p, err
+}
+
+func (in *input) parse() (Parse, error) {
 	c := in.narrowed().recognize(strict)
 	switch {
 	case c.exhausted():
-		return Parse{}, diag.Errorf(tokens[0].Pos, "this text can be read in too many ways").
+		return Parse{}, diag.Errorf(in.tokens[0].Pos, "this text can be read in too many ways").
 			WithHint("add parentheses, or give its operators prec and gather attributes")
 	case len(c.roots) == 0:
 		return Parse{}, in.recognize(strict).explain()

@@ -5,6 +5,7 @@
 package mixfix
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"sync"
@@ -16,6 +17,7 @@ import (
 // A Grammar is the syntax of one signature. Goroutines may share it.
 type Grammar struct {
 	sig *term.Signature
+	ctx context.Context
 
 	lock sync.Mutex // guards the rest, which is filled in on first need
 
@@ -78,7 +80,15 @@ const (
 )
 
 // New returns the grammar of sig. Declarations that sig gains later may be missed.
-func New(sig *term.Signature) *Grammar { return &Grammar{sig: sig} }
+func New(sig *term.Signature) *Grammar { return &Grammar{sig: sig, ctx: context.Background()} }
+
+// Under makes parsing fail with the error of ctx, from the moment that ends. It returns g.
+func (g *Grammar) Under(ctx context.Context) *Grammar {
+	g.lock.Lock()
+	defer g.lock.Unlock()
+	g.ctx = ctx
+	return g
+}
 
 // prepare indexes the mixfix forms. Prefix forms and constants wait until a token names them.
 func (g *Grammar) prepare() {

@@ -77,7 +77,7 @@ func TestPrintDeepTerm(t *testing.T) {
 	if deep.String() != strings.Repeat("~ ", depth)+"a" {
 		t.Error("a deep term prints wrongly")
 	}
-	if got := (term.Printer{Limit: 4}).Term(deep); got != "~ ~ ~..." {
+	if got := (term.Printer{Limit: 4}).Term(deep); got != "~ ~ ..." {
 		t.Errorf("with a limit: %s", got)
 	}
 }

@@ -15,6 +15,9 @@ func (g *Grammar) AsWritten(tokens []token.Token, vars map[string]*term.Term) (*
 	g.lock.Lock()
 	defer g.lock.Unlock()
 	b := &builder{chart: g.newInput(tokens, vars, []Form{{Of(nil)}}).recognize(strict)}
+	if b.roots == nil {
+		return nil, g.ctx.Err()
+	}
 	return b.asWritten(b.children(b.roots[0], b.roots[0])[0]), err
 }
 

@@ -8,6 +8,7 @@
 package module
 
 import (
+	"context"
 	"slices"
 	"sync"
 
@@ -21,6 +22,7 @@ import (
 // A Database holds modules and views by name, over the predefined ones. Goroutines may share it.
 type Database struct {
 	mu          sync.Mutex
+	ctx         context.Context
 	entries     map[key]*entry
 	automatic   []string // the modules that each new one imports
 	definitions int
@@ -61,7 +63,19 @@ type result struct {
 
 // NewDatabase returns a database with only the predefined modules, in which BOOL is imported automatically.
 func NewDatabase() *Database {
-	return &Database{entries: map[key]*entry{}, automatic: []string{"BOOL"}, preludes: map[string]bool{}, shared: map[string]*unit{}}
+	return &Database{
+		ctx: context.Background(), entries: map[key]*entry{}, automatic: []string{"BOOL"},
+		preludes: map[string]bool{}, shared: map[string]*unit{},
+	}
+}
+
+// Under makes the reading of modules fail once ctx has ended. What was cut short is read again
+// under a later context. It returns db.
+func (db *Database) Under(ctx context.Context) *Database {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	db.ctx = ctx
+	return db
 }
 
 // define adds or replaces a module. Those that import it then see the new one.
@@ -267,6 +281,10 @@ func (db *Database) lookup(name syntax.Name, isView bool) (value, diag.List) {
 		e.value, e.failure = db.buildView(e.view)
 	} else {
 		e.value, e.failure = db.buildModule(e.definition)
+	}
+	if err := db.ctx.Err(); err != nil {
+		e.result = result{}
+		return value{}, diag.From(err)
 	}
 	return e.value, e.failure
 }

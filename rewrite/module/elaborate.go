@@ -194,7 +194,7 @@ func (e *elaborator) addOps(decl *syntax.Op) {
 		o := op{
 			opRef:    opRef{name: name.Text, types: types, poly: a.Poly != nil},
 			notation: notationOf(a.Prec, a.Gather, a.Format),
-			written:  &written{pos: name.Pos, ctor: a.Ctor, ditto: a.Ditto, attributes: attributes},
+			written:  &written{pos: name.Pos, ctor: a.Ctor, ditto: a.Ditto, pconst: a.Pconst, attributes: attributes},
 		}
 		if err = cmp.Or(err, o.check(name, o.arity())); err != nil {
 			e.fault(err)
@@ -220,11 +220,15 @@ func (e *elaborator) attributes(a *syntax.Attributes, name syntax.Name, arity in
 			return result, diag.Errorf(name.Pos, "%s has no argument %d", name.Text, place)
 		}
 	}
+	if a.Pconst && (arity > 0 || a.Poly != nil) {
+		return result, diag.Errorf(name.Pos, "only a constant that is not poly can be pconst")
+	}
 	for _, place := range a.Strat {
 		result.Strat = append(result.Strat, int(place))
 	}
 	for place := 1; a.Frozen && place <= arity; place++ {
-		result.Frozen = append(result.Frozen, a.FrozenAt == nil || slices.Contains(a.FrozenAt, syntax.Number(place)))
+		// Axioms can move an argument to the other place, so Maude freezes both.
+		result.Frozen = append(result.Frozen, a.FrozenAt == nil || a.Assoc || a.Comm || slices.Contains(a.FrozenAt, syntax.Number(place)))
 	}
 	if a.Special != nil && !e.unit.predefined {
 		return result, diag.Errorf(name.Pos, "special is not supported: Maude's C++ hooks are out of scope")

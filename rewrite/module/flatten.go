@@ -80,6 +80,9 @@ func addStatements(m *term.Module, u *unit) (faults diag.List) {
 			continue
 		}
 		s.Label = u.labels[i]
+		if written.weight != nil {
+			written.weight.carry(tr, s)
+		}
 		// An identity or a view may have taken a variable from the left side.
 		if err := CheckBindings(s); err != nil {
 			faults = append(faults, err)

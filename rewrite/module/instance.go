@@ -47,8 +47,26 @@ func (db *Database) parameter(name string, theory *unit) *unit {
 		for sort := range sortNames(theories(theory)) {
 			p.prefix.sorts[sort] = name + "$" + sort
 		}
+		p.prefix.order, _ = orderSorts(closure(theory)) // flattening reports a cycle of sorts
+		for _, o := range parameterConstants(theory) {
+			if p.prefix.order != nil {
+				p.prefix.renameConstant(o, name+"$"+o.name)
+			}
+		}
 		return db.newUnit(&source{name: name, parameter: p}, db.apply(p.prefix, theory, map[*unit]*unit{}))
 	})
+}
+
+// parameterConstants returns those of a theory that each parameter has its own copy of.
+func parameterConstants(theory *unit) (constants []op) {
+	for _, u := range theories(theory) {
+		for _, o := range u.ops {
+			if o.pconst && o.arity() == 0 && !o.poly {
+				constants = append(constants, o)
+			}
+		}
+	}
+	return constants
 }
 
 // theories returns the part of a theory that a view maps: all but the modules that it imports.
@@ -80,7 +98,12 @@ func (s *scope) instantiate(base value, arguments []syntax.ViewExpr) (value, dia
 		return value{}, fail(arguments[0].Name.Pos, "%s takes %d arguments in braces, not %d", base.name, len(base.free), len(arguments))
 	}
 	units := closure(base.unit)
+	order, failure := orderSorts(units)
+	if failure != nil {
+		return value{}, failure
+	}
 	m, images := newMorphism(), map[*unit]*unit{}
+	m.order = order
 	spellings := map[string]spelling{}
 	var free []*unit
 	for i, formal := range base.free {
@@ -100,21 +123,37 @@ func (s *scope) instantiate(base value, arguments []syntax.ViewExpr) (value, dia
 			free = append(free, next)
 			spellings[p.name] = spelling{text, true}
 		}
-		if failure := m.bind(p, actual, units); failure != nil {
-			return value{}, failure
-		}
+		m.bind(p, actual)
 		images[formal] = actual
 	}
 	dependent := map[*unit]bool{}
 	for _, u := range units {
 		dependent[u] = images[u] != nil || slices.ContainsFunc(u.imports, func(i *unit) bool { return dependent[i] })
-		for _, sort := range u.sorts {
-			if dependent[u] {
-				m.sorts[sort.Text] = respell(sort.Text, spellings)
-			}
+		if dependent[u] {
+			m.respell(u, spellings)
 		}
 	}
 	return value{s.db.apply(m, base.unit, images), free}, nil
+}
+
+// respell makes m put arguments for the parameters in the names of u's sorts and constants, as in nil{X}.
+func (m *morphism) respell(u *unit, spellings map[string]spelling) {
+	for _, sort := range u.sorts {
+		m.sorts[sort.Text] = respell(sort.Text, spellings)
+	}
+	for _, o := range u.ops {
+		if o.arity() > 0 || !isStructured(o.name) {
+			continue
+		}
+		if name := respell(o.name, spellings); name != o.name {
+			m.renameConstant(o, name)
+		}
+	}
+}
+
+// isStructured reports whether a name has the shape of a sort's with arguments.
+func isStructured(name string) bool {
+	return strings.HasSuffix(name, "}") && name[0] != '{' && !strings.ContainsAny(name, " ()[]")
 }
 
 // argumentFor returns the theory that a parameter or a view can be an argument for.
@@ -125,32 +164,30 @@ func (u *unit) argumentFor() *unit {
 	return u.parameter.theory
 }
 
-// bind makes m take the sorts and operators of p to those of actual. The units are what m starts from.
-func (m *morphism) bind(p *parameter, actual *unit, units []*unit) (failure diag.List) {
+// bind makes m take the sorts and operators of p to those of actual.
+func (m *morphism) bind(p *parameter, actual *unit) {
 	if actual.view == nil {
 		for sort, prefixed := range p.prefix.sorts {
 			m.sorts[prefixed] = actual.parameter.prefix.sort(sort)
 		}
-		return nil
+		for _, o := range parameterConstants(p.theory) {
+			m.renameConstant(p.prefix.declaration(o), actual.parameter.prefix.declaration(o).name)
+		}
+		return
 	}
 	for sort, prefixed := range p.prefix.sorts {
 		m.sorts[prefixed] = followSort(actual.view.sorts.sort(sort), actual.steps)
 	}
 	for _, target := range actual.view.ops {
-		if m.order == nil {
-			if m.order, failure = orderSorts(units); failure != nil {
-				return failure
-			}
-		}
 		image := &opImage{target: target, steps: actual.steps}
 		if target.from.poly && target.term == nil {
 			// The target is one instance, and only its name holds for all.
 			renamed, _, _ := followOp(target.op, actual.steps)
 			image = &opImage{name: renamed.name, notation: notation{prec: noPrec}}
 		}
-		m.ops[opKey(p.prefix.op(target.from.name, target.from), m.order)] = image
+		prefixed, _, _ := followOp(target.from, []*morphism{p.prefix})
+		m.ops[opKey(prefixed, m.order)] = image
 	}
-	return nil
 }
 
 // A spelling is what takes a parameter's place in the names of sorts.

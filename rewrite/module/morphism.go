@@ -57,6 +57,10 @@ func (m *morphism) op(name string, ref opRef) opRef {
 	return opRef{name, types, ref.poly}
 }
 
+func (m *morphism) renameConstant(o op, name string) {
+	m.ops[opKey(o.opRef, m.order)] = &opImage{name: name, notation: o.notation}
+}
+
 // image returns what m does to an operator's name, or nil.
 func (m *morphism) image(ref opRef) *opImage {
 	if len(m.ops) == 0 {

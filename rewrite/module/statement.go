@@ -20,12 +20,12 @@ type reader struct {
 }
 
 // newReader leaves out the sorts and operators that words cannot spell.
-func newReader(units []*unit, vars map[string]typ, words vocabulary) (*reader, diag.List) {
+func (db *Database) newReader(units []*unit, vars map[string]typ, words vocabulary) (*reader, diag.List) {
 	b, failure := declareAll(units, words)
 	if failure != nil {
 		return nil, failure
 	}
-	return &reader{b.sig, mixfix.New(b.sig), variables(vars, b.sig)}, nil
+	return &reader{b.sig, mixfix.New(b.sig).Under(db.ctx), variables(vars, b.sig)}, nil
 }
 
 func variables(types map[string]typ, sig *term.Signature) map[string]*term.Term {
@@ -48,6 +48,7 @@ func (e *elaborator) parseTerms(units []*unit, decls []syntax.Decl) diag.List {
 	for _, d := range decls {
 		if d.Statement != nil {
 			words.addTokens(d.Tokens)
+			words.addTokens(weightTokens(string(d.Statement.Metadata)))
 		}
 	}
 	for _, s := range slices.Concat(e.kinds...) {
@@ -60,7 +61,7 @@ func (e *elaborator) parseTerms(units []*unit, decls []syntax.Decl) diag.List {
 	// Hints about a fault should draw on all operators, so a fault calls for a second reading.
 	earlier := slices.Clip(e.unit.faults)
 	for _, words := range []vocabulary{words, nil} {
-		r, failure := newReader(units, e.unit.vars, words)
+		r, failure := e.db.newReader(units, e.unit.vars, words)
 		if failure != nil {
 			return failure
 		}
@@ -143,7 +144,7 @@ func (e *elaborator) readStatement(r *reader, d syntax.Decl) {
 		e.fault(err)
 		return
 	}
-	e.unit.statements = append(e.unit.statements, statement{s, written.Separator == "=>"})
+	e.unit.statements = append(e.unit.statements, statement{s, written.Separator == "=>", r.weight(s)})
 	e.unit.labels = append(e.unit.labels, s.Label)
 }
 

@@ -40,6 +40,7 @@ type source struct {
 type statement struct {
 	*term.Statement
 	isRule bool
+	weight *weight // or nil
 }
 
 // A value is what a module expression or a view expression stands for.
@@ -121,6 +122,7 @@ const noPrec = -1
 type written struct {
 	pos         diag.Pos
 	ctor, ditto bool
+	pconst      bool            // in the parameter X, this constant c of a theory is X$c
 	attributes  term.Attributes // without the notation and the identity
 	left, right bool            // the sides of the identity
 	identity    *term.Term

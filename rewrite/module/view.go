@@ -49,7 +49,7 @@ func (db *Database) buildView(def *syntax.View) (value, diag.List) {
 		failure = u.mapSorts(mappings)
 	}
 	if failure == nil {
-		failure = u.mapOps(def, mappings)
+		failure = db.mapOps(u, def, mappings)
 	}
 	if failure != nil {
 		return value{}, failure
@@ -98,7 +98,7 @@ type opMapper struct {
 	targets  map[*term.Symbol]*viewTarget
 }
 
-func (u *unit) mapOps(def *syntax.View, mappings []*syntax.Mapping) diag.List {
+func (db *Database) mapOps(u *unit, def *syntax.View, mappings []*syntax.Mapping) diag.List {
 	if !slices.ContainsFunc(theories(u.view.from), func(t *unit) bool { return t.ops != nil }) &&
 		!slices.ContainsFunc(mappings, func(m *syntax.Mapping) bool { return m.Op != nil }) {
 		return nil
@@ -114,10 +114,10 @@ func (u *unit) mapOps(def *syntax.View, mappings []*syntax.Mapping) diag.List {
 		}
 	}
 	var failure diag.List
-	if m.from, failure = newReader(closure(u.view.from), fromVars, nil); failure != nil {
+	if m.from, failure = db.newReader(closure(u.view.from), fromVars, nil); failure != nil {
 		return failure
 	}
-	if m.to, failure = newReader(closure(u), toVars, nil); failure != nil {
+	if m.to, failure = db.newReader(closure(u), toVars, nil); failure != nil {
 		return failure
 	}
 	for _, mapping := range slices.Backward(mappings) {

@@ -130,22 +130,6 @@ func (r *Reducer) evaluateOperands(op *operator, t *term.Term, steps []int) *ter
 	})
 }
 
-// compute returns the normal form that op's built-in gives, or nil.
-func (r *Reducer) compute(op *operator, args []*term.Term) *term.Term {
-	value := op.builtin(op.symbol, args)
-	if value == nil {
-		return nil
-	}
-	r.rewrites++
-	words := value.Weight()
-	if r.weigh(words); words > maxNumberBits/64 {
-		if _, isNumber := value.Rat(); isNumber {
-			r.exceed("bits in a number", maxNumberBits)
-		}
-	}
-	return r.normalize(value)
-}
-
 func (r *Reducer) equations(op *operator) *match.Net {
 	if op.net == nil {
 		r.compileEquations(op)

@@ -19,7 +19,7 @@ type Limits struct {
 	Rewrites int // applications of statements and built-ins
 	Depth    int // nested calls
 	Memory   int // bytes, for the whole process
-	Size     int // if positive, the words in one large number or collection
+	Size     int // if positive, the words in one large number or collection; a slow built-in is then refused too
 }
 
 // DefaultLimits returns limits that a terminating computation seldom meets.
@@ -27,9 +27,6 @@ type Limits struct {
 func DefaultLimits() Limits {
 	return Limits{Rewrites: 1_000_000_000, Depth: 3_000_000, Memory: int(min(4<<30, debug.SetMemoryLimit(-1)/2))}
 }
-
-// maxNumberBits bounds a number, since nothing can interrupt a multiplication. It is about ten million digits.
-const maxNumberBits = 1 << 25
 
 // A LimitError says that a computation was stopped at a limit.
 type LimitError struct {

@@ -120,37 +120,6 @@ func (op *operator) isEager(i int) bool { return op.eager == nil || op.eager[min
 // isLazy reports whether operand i stays unevaluated even in a normal form.
 func (op *operator) isLazy(i int) bool { return !op.isEager(i) && !op.names(op.strategy, i) }
 
-// builtin returns the function that computes f before any equation is tried, or nil.
-func (r *Reducer) builtin(f *term.Symbol) builtin.Func {
-	switch f.Special {
-	case term.Branch:
-		return func(_ *term.Symbol, args []*term.Term) *term.Term {
-			if args[0].Is(term.True) {
-				return args[1]
-			} else if args[0].Is(term.False) {
-				return args[2]
-			}
-			return nil
-		}
-	case term.Equality, term.Unequal:
-		return func(f *term.Symbol, args []*term.Term) *term.Term {
-			return f.Signature.Bool(term.Equal(args[0], args[1]) == (f.Special == term.Equality))
-		}
-	case term.SortTest:
-		return func(f *term.Symbol, args []*term.Term) *term.Term { return f.Signature.Bool(args[0].HasSort(f.Tested)) }
-	}
-	if f.Parameter && r.Interpret != nil {
-		return func(f *term.Symbol, args []*term.Term) *term.Term {
-			call := term.App(f, args...)
-			if value := r.Interpret(call); value != nil && !term.Equal(value, call) {
-				return value
-			}
-			return nil
-		}
-	}
-	return builtin.Lookup(f.Special)
-}
-
 func (r *Reducer) compileEquations(op *operator) {
 	scope, lefts := match.Portions, make([]*term.Term, len(op.equations))
 	if op.unbuilt {

@@ -99,7 +99,7 @@ func TestShortcutsAgreeWithBuiltins(t *testing.T) {
 		f := e.Right.Symbol()
 		for _, i := range values {
 			for _, j := range values {
-				want := builtin.Lookup(f.Special)(f, []*term.Term{m.Int(i), m.Int(j)})
+				want := builtin.Quick(f, []*term.Term{m.Int(i), m.Int(j)})
 				if want == nil {
 					want = term.App(f, m.Int(i), m.Int(j))
 				}

@@ -16,6 +16,9 @@ import (
 // each operator on first use. A function that it calls back may use it again.
 type Reducer struct {
 	Limits Limits
+	// Approximate takes the best value at hand for a built-in whose value in Maude is not known, such
+	// as a sine. Without it, such a call stops the computation with an *InexactError.
+	Approximate bool
 
 	// Interpret, if set before first use, gives the value of each call of a theory's operator on
 	// normal forms, or nil to leave the call to the equations. It must not change its answers.
@@ -47,6 +50,7 @@ func New(m *term.Module) *Reducer {
 func (r *Reducer) Fork() *Reducer {
 	fork := New(r.module)
 	fork.Limits, fork.Interpret, fork.Memo, fork.normal = r.Limits, r.Interpret, r.Memo, r.normal
+	fork.Approximate = r.Approximate
 	return fork
 }
 
@@ -54,7 +58,7 @@ func (r *Reducer) Fork() *Reducer {
 func (r *Reducer) Module() *term.Module { return r.module }
 
 // Reduce returns the normal form of t. Its variables are constants.
-// The error is that of ctx, or a *LimitError.
+// The error is that of ctx, a *LimitError or an *InexactError.
 func (r *Reducer) Reduce(ctx context.Context, t *term.Term) (normal *term.Term, err error) {
 	err = r.guard(ctx, func() { normal = r.normalize(t) })
 	return normal, err

@@ -98,6 +98,9 @@ type Attributes struct {
 	Config   bool      `parser:"| @('config' | 'configuration')"`
 	Object   bool      `parser:"| @('obj' | 'object')"`
 	Message  bool      `parser:"| @('msg' | 'message')"`
+	Pconst   bool      `parser:"| @'pconst'"`
+	Portal   bool      `parser:"| @'portal'"`
+	Rpo      *Number   `parser:"| 'rpo' @@"`
 	Latex    *Group    `parser:"| 'latex' '(' @@ ')' ))+ ']'"`
 }
 
@@ -106,7 +109,7 @@ func isOpAttribute(word string) bool {
 	case "ctor", "constructor", "ditto", "special", "prec", "precedence", "assoc", "associative", "comm", "commutative",
 		"gather", "id:", "identity:", "poly", "polymorphic", "iter", "iterated", "left", "right", "idem", "idempotent",
 		"strat", "strategy", "frozen", "memo", "format", "metadata", "config", "configuration", "obj", "object",
-		"msg", "message", "latex":
+		"msg", "message", "latex", "pconst", "portal", "rpo":
 		return true
 	}
 	return false

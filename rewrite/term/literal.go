@@ -146,8 +146,12 @@ func hashBig(n *big.Int) uint64 {
 	return (uint64(words[0])*radix+uint64(words[len(words)-1]))*radix + uint64(len(words))
 }
 
-// fraction returns the literal that x / y spells, or nil.
+// fraction returns the literal that x / y spells, or nil. It leaves two huge numbers to the built-in
+// division, since nothing could interrupt their gcd here.
 func fraction(sig *Signature, x, y *Term) *Term {
+	if x.Weight()*y.Weight() > 1<<26 {
+		return nil
+	}
 	n, isInt := x.Int()
 	if d, ok := y.Int(); ok && isInt && d.Cmp(big.NewInt(1)) > 0 {
 		if q := new(big.Rat).SetFrac(n, d); q.Denom().Cmp(d) == 0 {

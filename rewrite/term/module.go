@@ -1,6 +1,10 @@
 package term
 
-import "reprove/internal/diag"
+import (
+	"strings"
+
+	"reprove/internal/diag"
+)
 
 // A Module is a flattened module: its own statements and those of all that it imports.
 // It does not change once built, and goroutines may share it.
@@ -29,8 +33,19 @@ type Statement struct {
 	Owise    bool
 	Nonexec  bool
 
+	// WeightRenamed says that a renaming or a view has changed a name in the WeightText of Metadata,
+	// which therefore must not be read. Weight is what it stands for, or nil if that is not known.
+	WeightRenamed bool
+	Weight        *Term
+
 	Pos        diag.Pos
 	Origin     string // the module that states it, without arguments: "SET", "CLOUD"
 	Predefined bool   // Origin is one of the predefined modules
 	Axiom      bool   // Origin is a theory
+}
+
+// WeightText returns the term in a rule's `metadata "weight: ..."`.
+func WeightText(metadata string) (text string, ok bool) {
+	key, text, _ := strings.Cut(metadata, ":")
+	return text, strings.EqualFold(strings.TrimSpace(key), "weight")
 }

@@ -26,9 +26,21 @@ func alike(s, t *Term) bool {
 
 // Compare is the total order that sorts the arguments of comm operators: by arity and symbol, then
 // by number of arguments, then by arguments from the left. Variables come last.
-func Compare(s, t *Term) int { return compare(s, t, 1) }
+func Compare(s, t *Term) int {
+	var c comparison
+	return c.compare(s, t)
+}
 
-func compare(s, t *Term, depth int) int {
+// A comparison that has gone on for long remembers which large subterms were equal. Two copies of
+// a term that doubles 40 times with sharing would otherwise take 2^40 steps.
+type comparison struct {
+	depth, steps int
+	equal        map[[2]*Term]bool
+}
+
+const longComparison, largeSubterm = 1 << 20, 1 << 10 // in steps
+
+func (c *comparison) compare(s, t *Term) int {
 	for s != t {
 		switch {
 		case s.rank != t.rank:
@@ -36,11 +48,11 @@ func compare(s, t *Term, depth int) int {
 		case s.flags&t.flags&small != 0:
 			return cmp.Compare(int64(s.digest), int64(t.digest))
 		case s.size != t.size || s.size == 0 || (s.flags|t.flags)&(iterated|roped) != 0:
-			return compareUnusual(s, t, depth)
+			return c.unusual(s, t)
 		}
 		i, last := 0, int(s.size)-1
 		for ; i < last; i++ {
-			if x, y := *s.cell(i), *t.cell(i); x != y && (x.digest != y.digest || compareBelow(x, y, depth) != 0) {
+			if x, y := *s.cell(i), *t.cell(i); x != y && (x.digest != y.digest || c.below(x, y) != 0) {
 				break
 			}
 		}
@@ -49,15 +61,31 @@ func compare(s, t *Term, depth int) int {
 	return 0
 }
 
-func compareBelow(s, t *Term, depth int) int {
-	if stack.IsFull(depth) {
-		return stack.Fresh(func() int { return compare(s, t, depth+1) })
+func (c *comparison) below(s, t *Term) (order int) {
+	if c.equal != nil && c.equal[[2]*Term{s, t}] {
+		return 0
 	}
-	return compare(s, t, depth+1)
+	before := c.steps
+	c.steps++
+	if c.depth++; stack.IsFull(c.depth) {
+		moved := *c // so that c itself can stay off the heap
+		order = stack.Fresh(func() int { return moved.compare(s, t) })
+		*c = moved
+	} else {
+		order = c.compare(s, t)
+	}
+	c.depth--
+	if order == 0 && c.steps > longComparison && c.steps-before > largeSubterm {
+		if c.equal == nil {
+			c.equal = map[[2]*Term]bool{}
+		}
+		c.equal[[2]*Term{s, t}] = true
+	}
+	return order
 }
 
-// compareUnusual orders terms of one rank that do not store equally many plain operands.
-func compareUnusual(s, t *Term, depth int) int {
+// unusual orders terms of one rank that do not store equally many plain operands.
+func (c *comparison) unusual(s, t *Term) int {
 	if s.Len() != t.Len() {
 		return s.Len() - t.Len()
 	}
@@ -69,7 +97,7 @@ func compareUnusual(s, t *Term, depth int) int {
 			return order
 		}
 	}
-	return slices.CompareFunc(s.Operands(), t.Operands(), func(x, y *Term) int { return compareBelow(x, y, depth) })
+	return slices.CompareFunc(s.Operands(), t.Operands(), c.below)
 }
 
 // compareLeaves orders two variables, or two constants or literals of one symbol.

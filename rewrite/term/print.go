@@ -1,10 +1,16 @@
 package term
 
 import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"math/big"
 	"slices"
 	"strings"
 	"unsafe"
 
+	"reprove/rewrite/interrupt"
 	"reprove/rewrite/token"
 )
 
@@ -17,7 +23,10 @@ type Printer struct {
 	Format bool             // obey format attributes, which may break lines
 	Prefix bool             // write _+_(a, b) for a + b
 	Parens bool             // bracket every mixfix term
-	Limit  int              // if positive, end with "..." after about this many bytes
+
+	// Limit, if positive, cuts the text of a term to that many bytes and "...". Printing then takes
+	// time by that limit and the term's size in memory, however large it is when spelt out.
+	Limit int
 }
 
 // A Span says where a subterm is in a printed term. The inner terms of f^n(t), but for t, have none.
@@ -58,6 +67,17 @@ func (p Printer) print(t *Term, kindKnown bool) string {
 	return w.write(t, kindKnown)
 }
 
+// Write writes the text of t piece by piece, and stops when ctx ends or a write fails.
+// With sharing, a term may have more text than any memory holds.
+func (p Printer) Write(ctx context.Context, to io.Writer, t *Term) error {
+	w := writer{Printer: p, ctx: ctx, sink: to}
+	rest := w.write(t, false)
+	if w.err == nil {
+		_, w.err = io.WriteString(to, rest)
+	}
+	return w.err
+}
+
 // A writer works through a stack of tasks, so that the depth of a term costs no Go stack.
 type writer struct {
 	Printer
@@ -66,6 +86,10 @@ type writer struct {
 	shelves   [][]shelved // of older tasks
 	notations map[*Symbol]*notation
 	indent    int
+
+	ctx  context.Context // only with a sink
+	sink io.Writer       // takes the text whenever there is much of it
+	err  error
 
 	withSpans bool
 	spans     []Span
@@ -100,9 +124,9 @@ type capture struct {
 func (w *writer) write(t *Term, kindKnown bool) string {
 	w.open, w.tasks = -1, make([]task, 0, min(2+8*t.Len(), 32))
 	w.addTerm(t, place{bound: MaxPrec, kindKnown: kindKnown})
-	for w.hasTasks() {
-		if w.Limit > 0 && w.out.Len() > w.Limit {
-			return w.out.String() + "..."
+	for w.hasTasks() && w.err == nil && !w.isFull() {
+		if w.sink != nil && w.out.Len() > 1<<16 {
+			w.drain()
 		}
 		rest := len(w.tasks) - 1
 		next := w.tasks[rest]
@@ -124,7 +148,30 @@ func (w *writer) write(t *Term, kindKnown bool) string {
 			w.out.WriteString(next.text)
 		}
 	}
+	if w.isFull() {
+		return w.cut()
+	}
 	return w.out.String()
+}
+
+func (w *writer) isFull() bool { return w.Limit > 0 && w.out.Len() > w.Limit }
+
+// cut returns the text up to the limit, and ends the spans there.
+func (w *writer) cut() string {
+	text := strings.ToValidUTF8(w.out.String()[:w.Limit], "")
+	w.spans = slices.DeleteFunc(w.spans, func(s Span) bool { return s.Start >= len(text) })
+	for i, s := range w.spans {
+		if s.End == 0 || s.End > len(text) {
+			w.spans[i].End = len(text)
+		}
+	}
+	return text + "..."
+}
+
+func (w *writer) drain() {
+	_, err := io.WriteString(w.sink, w.out.String())
+	w.err = cmp.Or(w.ctx.Err(), err)
+	w.out.Reset()
 }
 
 // obey follows a word of a format attribute, but for its colours, and reports whether that left a gap.
@@ -168,7 +215,7 @@ func (w *writer) expand(t *Term, at place) {
 	}
 	f := t.Symbol()
 	if t.IsLiteral() {
-		text := literalText(t)
+		text := w.literal(t)
 		if !at.kindKnown && slices.ContainsFunc(f.Signature.Named(text), func(g *Symbol) bool { return g != f && g.Arity() == 0 }) {
 			text = "(" + text + ")." + qualifier(t)
 		}
@@ -184,7 +231,7 @@ func (w *writer) expand(t *Term, at place) {
 	argsKnown := !n.overloaded || !n.sameRange && at.kindKnown
 	switch power, base := t.Power(); {
 	case power.BitLen() > 1:
-		w.expandPrefix(f, "^"+power.String(), []*Term{base}, argsKnown)
+		w.expandPrefix(f, "^"+w.digits(power), []*Term{base}, argsKnown)
 	case n.pieces == nil || w.Prefix && f.Special != SortTest:
 		w.expandPrefix(f, "", t.Args(), argsKnown)
 	default:
@@ -205,21 +252,46 @@ func (w *writer) notation(f *Symbol) *notation {
 	return w.notations[f]
 }
 
-func literalText(t *Term) string {
+// visible leaves out arguments that lie past the limit, since each takes a byte at least.
+func (w *writer) visible(args []*Term) []*Term {
+	if w.Limit > 0 && len(args) > w.Limit+2 && len(args) > 1<<8 {
+		return args[:max(w.Limit+2, 1<<8)]
+	}
+	return args
+}
+
+func (w *writer) literal(t *Term) string {
 	if n, ok := t.Int(); ok {
-		return n.String()
+		return w.digits(n)
 	}
 	if q, ok := t.Rat(); ok {
-		return q.String()
+		return w.digits(q.Num()) + "/" + w.digits(q.Denom())
 	}
 	if x, ok := t.Float(); ok {
 		return FormatFloat(x)
 	}
 	s, _ := t.Text()
+	if w.Limit > 0 {
+		s = s[:min(len(s), w.Limit)]
+	}
 	if t.Is(Qids) {
 		return "'" + s
 	}
 	return Quote(s)
+}
+
+// digits spells a number. That takes seconds for a huge one, so under a limit only its size is given.
+func (w *writer) digits(n *big.Int) string {
+	const hugeBits = 1 << 16
+	switch {
+	case n.BitLen() > hugeBits && w.Limit > 0:
+		return fmt.Sprintf("(a number of %d bits)", n.BitLen())
+	case n.BitLen() > hugeBits && w.sink != nil:
+		text, err := interrupt.Run(w.ctx, n.String)
+		w.err = cmp.Or(w.err, err)
+		return text
+	}
+	return n.String()
 }
 
 // qualifier names a sort of t's kind: its own, or else the greatest that its operator can have.
@@ -251,7 +323,7 @@ func (w *writer) expandPrefix(f *Symbol, power string, args []*Term, argsKnown b
 		w.add(name)
 	}
 	separator := "("
-	for _, arg := range args {
+	for _, arg := range w.visible(args) {
 		w.add(separator)
 		w.addTerm(arg, place{bound: PrefixPrec, kindKnown: argsKnown})
 		separator = ", "
@@ -261,7 +333,7 @@ func (w *writer) expandPrefix(f *Symbol, power string, args []*Term, argsKnown b
 
 // expandMixfix writes the arguments of an assoc operator as if they were nested to the right.
 func (w *writer) expandMixfix(t *Term, pieces []string, at place, argsKnown bool) {
-	f, args, last := t.Symbol(), t.Args(), t.Symbol().Arity()-1
+	f, args, last := t.Symbol(), w.visible(t.Args()), t.Symbol().Arity()-1
 	prec, gathers := f.Prec, f.Gathers
 	if f.Special == SortTest {
 		prec, gathers = 0, func(int) int { return MaxPrec }

@@ -81,6 +81,9 @@ func (w describer) statements(keyword string, statements []*term.Statement) {
 	for _, s := range statements {
 		w.line(keyword, s.Label, text(s.Left), text(s.Right), name(s.Sort), s.Owise, s.Nonexec, s.Axiom, term.Quote(s.Metadata))
 		w.condition(s.Cond)
+		if s.Weight != nil {
+			w.line("weight", text(s.Weight))
+		}
 	}
 }
 

@@ -4,6 +4,7 @@
 package input
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -55,7 +56,7 @@ type Input struct {
 }
 
 // Load reads files, jobs at a time. A file with an error gives no blocks.
-func Load(files []string, jobs int, read func(path string) ([]byte, error)) (*Input, diag.List) {
+func Load(ctx context.Context, files []string, jobs int, read func(path string) ([]byte, error)) (*Input, diag.List) {
 	in := &Input{Files: files, Sources: map[string][]byte{}, originals: map[*model.Claim]*model.Claim{}, fingerprints: map[*model.Block]string{}}
 	read = in.remembering(read)
 	blocks, faults := make([][]*model.Block, len(files)), make([]diag.List, len(files))
@@ -64,7 +65,7 @@ func Load(files []string, jobs int, read func(path string) ([]byte, error)) (*In
 	for i, path := range files {
 		loaders.Go(func() error {
 			crash := diag.Recover(func() error {
-				blocks[i], faults[i] = loadFile(path, read)
+				blocks[i], faults[i] = loadFile(ctx, path, read)
 				return nil
 			})
 			faults[i] = append(faults[i], diag.From(crash)...)
@@ -76,7 +77,7 @@ func Load(files []string, jobs int, read func(path string) ([]byte, error)) (*In
 	return in, slices.Concat(faults...)
 }
 
-func loadFile(path string, read func(string) ([]byte, error)) ([]*model.Block, diag.List) {
+func loadFile(ctx context.Context, path string, read func(string) ([]byte, error)) ([]*model.Block, diag.List) {
 	if strings.EqualFold(filepath.Ext(path), ".json") {
 		protocol, err := peregrine.Load(path, read)
 		if err != nil {
@@ -84,7 +85,7 @@ func loadFile(path string, read func(string) ([]byte, error)) ([]*model.Block, d
 		}
 		return []*model.Block{protocol.Block()}, nil
 	}
-	blocks, faults := script.Load(path, read)
+	blocks, faults := script.LoadUnder(ctx, path, read)
 	if faults.Err() != nil {
 		return nil, faults
 	}

@@ -20,7 +20,7 @@ func load(t *testing.T, texts map[string]string, files ...string) *input.Input {
 	for name, text := range texts {
 		folder[name] = &fstest.MapFile{Data: []byte(text)}
 	}
-	in, faults := input.Load(files, 2, folder.ReadFile)
+	in, faults := input.Load(t.Context(), files, 2, folder.ReadFile)
 	if faults != nil {
 		t.Fatal(faults)
 	}

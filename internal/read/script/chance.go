@@ -3,7 +3,6 @@ package script
 import (
 	"math/big"
 	"slices"
-	"strings"
 
 	"reprove/internal/diag"
 	"reprove/internal/read/model"
@@ -67,7 +66,7 @@ func (s *Scope) paramConstant(tokens []token.Token) (*term.Term, error) {
 
 func (s *Scope) addValue(param *model.Param, tokens []token.Token, possibility *big.Rat) error {
 	sort := param.Constant.ResultSort()
-	p, err := s.parse(s.withFractions(tokens), mixfix.Form{mixfix.Of(sort.Kind)})
+	p, err := s.parseNumber(tokens, sort.Kind)
 	if err != nil {
 		return err
 	}
@@ -82,26 +81,41 @@ func (s *Scope) addValue(param *model.Param, tokens []token.Token, possibility *
 	return nil
 }
 
-// withFractions spells each decimal, such as 0.25, as the fraction that it is, unless the module gives it another meaning.
-func (s *Scope) withFractions(tokens []token.Token) []token.Token {
+// parseNumber reads a term in which a decimal, such as 0.25, may stand for the fraction that it is.
+// Where the module has floats, it does so only if the term has no parse with floats.
+func (s *Scope) parseNumber(tokens []token.Token, kind *term.Kind) (mixfix.Parse, error) {
+	form := mixfix.Form{mixfix.Of(kind)}
+	if s.block.Module.Special(term.Floats) != nil {
+		zero := s.block.Module.Special(term.Zero)
+		if p, err := s.parse(tokens, form); err == nil || zero == nil || kind != zero.Range {
+			return p, err
+		}
+	}
 	tokens = slices.Clone(tokens)
 	for i, t := range tokens {
-		if q := parseExact(t.Text); q != nil && s.block.Module.Literal(t.Text) == nil && s.block.Module.Named(t.Text) == nil {
+		if q := parseExact(t.Text); q != nil && s.block.Module.Named(t.Text) == nil {
 			tokens[i].Text = q.RatString()
 		}
 	}
-	return tokens
+	return s.parse(tokens, form)
 }
 
 // weight reads the term in a rule's `metadata "weight: ..."`. It returns nil if there is none.
 func (s *Scope) weight(rule *term.Statement) (*term.Term, error) {
-	key, text, _ := strings.Cut(rule.Metadata, ":")
-	if !strings.EqualFold(strings.TrimSpace(key), "weight") {
+	text, ok := term.WeightText(rule.Metadata)
+	if !ok {
 		return nil, nil
 	}
 	inWeight := func(fault *diag.Error) error {
 		fault.Pos, fault.Msg = rule.Pos, "in this rule's weight: "+fault.Msg
 		return fault
+	}
+	if rule.WeightRenamed {
+		if rule.Weight == nil {
+			return nil, inWeight(diag.Unplacedf("a renaming or a view changes its names, and it has no parse in %s", rule.Origin).
+				WithHint("write it with the operators of %s alone, and with fractions for decimals", rule.Origin))
+		}
+		return rule.Weight, nil
 	}
 	zero := s.block.Module.Special(term.Zero)
 	if zero == nil {
@@ -112,7 +126,7 @@ func (s *Scope) weight(rule *term.Statement) (*term.Term, error) {
 		return nil, inWeight(diag.From(err)[0])
 	}
 	vars := ruleVars(rule)
-	p, err := s.with(vars).parse(s.withFractions(tokens), mixfix.Form{mixfix.Of(zero.Range)})
+	p, err := s.with(vars).parseNumber(tokens, zero.Range)
 	if err != nil {
 		return nil, inWeight(diag.From(err)[0])
 	}

@@ -5,6 +5,7 @@
 package script
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -18,8 +19,13 @@ import (
 // Load reads a file and all that it loads, with read or, if that is nil, from disk.
 // It returns the blocks that have no error, in the order of loading. The faults hold warnings too.
 func Load(path string, read func(path string) ([]byte, error)) (blocks []*model.Block, faults diag.List) {
+	return LoadUnder(context.Background(), path, read)
+}
+
+// LoadUnder is Load that stops when ctx ends, with its error as the only fault.
+func LoadUnder(ctx context.Context, path string, read func(string) ([]byte, error)) (blocks []*model.Block, faults diag.List) {
 	go syntax.Prepare()
-	l := &loader{db: module.NewDatabase(), blocks: map[string]*block{}, places: map[string]diag.Pos{}}
+	l := &loader{ctx: ctx, db: module.NewDatabase().Under(ctx), blocks: map[string]*block{}, places: map[string]diag.Pos{}}
 	for item := range (&module.Loader{DB: l.db, ReadFile: read}).File(path) {
 		switch item := item.(type) {
 		case *syntax.Fault:
@@ -30,6 +36,9 @@ func Load(path string, read func(path string) ([]byte, error)) (blocks []*model.
 			if b != nil {
 				blocks = append(blocks, b.Block)
 			}
+		}
+		if err := ctx.Err(); err != nil {
+			return nil, diag.From(err)
 		}
 	}
 	return blocks, distinct(faults)
@@ -47,6 +56,7 @@ func distinct(faults diag.List) diag.List {
 
 // A loader holds what the text so far has defined.
 type loader struct {
+	ctx    context.Context
 	db     *module.Database
 	blocks map[string]*block // nil for one with an error
 	places map[string]diag.Pos

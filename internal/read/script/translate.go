@@ -84,6 +84,7 @@ func (tr *translator) system(s *model.System) *model.System {
 	for _, rule := range s.Rules {
 		restated := *rule
 		restated.Left, restated.Right, restated.Cond = tr.term(rule.Left), tr.term(rule.Right), tr.condition(rule.Cond)
+		restated.Weight = tr.term(rule.Weight)
 		image.Rules = append(image.Rules, &restated)
 	}
 	return image

@@ -11,6 +11,7 @@ import (
 
 	"reprove/internal/check/ground"
 	"reprove/internal/read/model"
+	"reprove/rewrite/builtin"
 	"reprove/rewrite/term"
 )
 
@@ -56,6 +57,7 @@ func New(sys *model.System, claims []*model.Claim) *Explorer {
 		generators: map[int]*generator{}, builders: map[*term.Sort][]*constructor{},
 		firsts: map[int]smallest{}, pools: map[round]*pool{}, further: map[*model.Claim][]unknown{}}
 	e.Reducer.Limits.Rewrites, e.Reducer.Limits.Depth = rewriteLimit, depthLimit
+	e.Reducer.Limits.Size = builtin.MaxBits / 64 // so that no built-in keeps an unhurried evaluation waiting
 	if state := e.historyState(); state != nil {
 		e.Reducer.Memo = e.observers(state.Kind())
 	}

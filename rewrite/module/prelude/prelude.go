@@ -64,6 +64,8 @@ func family(name string) string {
 		return "strict-order"
 	case "STRING", "QID":
 		return "string"
+	case "STRING-OPS":
+		return "string-ops"
 	case "TOTAL-PREORDER", "TOTAL-ORDER", "Nat<=", "Int<=", "Rat<=", "Float<=", "String<=":
 		return "total-order"
 	case "TRIV", "Bool", "Nat", "Int", "Rat", "Float", "String", "Qid":

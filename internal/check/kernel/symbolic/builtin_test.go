@@ -34,7 +34,7 @@ func TestBuiltInsKeepTheirDeclarations(t *testing.T) {
 		if !s.IsCall(call) {
 			return
 		}
-		result := builtin.Lookup(f.Special)(f, call.Args())
+		result, _ := builtin.Lookup(f.Special)(t.Context(), f, call.Args())
 		if s.IsValue(call) && (result == nil || !result.Sort().Leq(call.Sort())) {
 			t.Errorf("%v counts as a value of sort %v, but gives %v", call, call.Sort(), result)
 		}

@@ -68,9 +68,7 @@ func (s *Simplifier) call(t *term.Term) *term.Term {
 			result = s.rewrite(t)
 		}
 	case f.Special != "" && all(t.Args(), (*term.Term).IsLiteral):
-		if compute := builtin.Lookup(f.Special); compute != nil {
-			result = compute(f, t.Args())
-		}
+		result = builtin.Quick(f, t.Args())
 	default:
 		result = s.rewrite(t)
 	}

@@ -146,7 +146,7 @@ func (p *placer) under(f *term.Symbol, sort *term.Sort, path []place) (moves []m
 	}
 	for _, d := range decls {
 		for i, argSort := range d.Args {
-			if f.IsFrozen(i) && !f.Comm {
+			if f.IsFrozen(i) && !f.IsIter() { // a rule on f itself applies inside a tower, frozen or not
 				continue
 			}
 			for _, m := range p.inside(argSort, nil, path) {

@@ -104,7 +104,7 @@ func (s *Simplifier) connective(t *term.Term) *term.Term {
 	case holds == logic.False && s.isBool(t) || t.Is(term.And) && absorbed(term.False):
 		return s.no
 	case holds == nil && all(t.Args(), (*term.Term).IsLiteral):
-		return builtin.Lookup(t.Symbol().Special)(t.Symbol(), t.Args())
+		return builtin.Quick(t.Symbol(), t.Args())
 	}
 	return nil
 }
