@@ -7,6 +7,7 @@ import (
 
 	"reprove/internal/check/certificate"
 	"reprove/internal/check/kernel"
+	"reprove/internal/check/logic"
 	"reprove/internal/read/model"
 	"reprove/internal/search/chance"
 	"reprove/internal/search/explore"
@@ -55,7 +56,7 @@ func (a *attempt) aside(claim *model.Claim, method model.Method) *attempt {
 func (a *attempt) settle(ctx context.Context) error {
 	var together []*model.Claim
 	for _, claim := range a.group.Claims {
-		if a.group.Assume || !isInductive(claim) {
+		if a.group.Assume || !isInductive(claim) || logic.Exceeds(a.System, claim) {
 			if err := a.settleAlone(ctx, claim); err != nil {
 				return err
 			}
@@ -80,6 +81,8 @@ func (a *attempt) settleAlone(ctx context.Context, claim *model.Claim) (err erro
 	defer cancel()
 	a.results[claim] = &result{Verdict: Verdict{Status: Open, Reason: "this kind of claim is not supported"}}
 	switch {
+	case logic.Exceeds(a.System, claim):
+		a.results[claim].Reason = kernel.ErrExceeds.Error()
 	case isInductive(claim):
 		a.refute(ctx, claim, explore.Short)
 	case claim.Kind == model.Stabilizes:

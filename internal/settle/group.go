@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"reprove/internal/check/kernel"
+	"reprove/internal/check/logic"
 	"reprove/internal/diag"
 	"reprove/internal/read/model"
 	"reprove/internal/search/chance"
@@ -81,7 +82,7 @@ func union(a, b []string) []string {
 func (b *blockCheck) theorems(claims []*model.Claim, in *instance) []*kernel.Theorem {
 	var theorems []*kernel.Theorem
 	for _, claim := range claims {
-		if o := b.outcomes[claim]; o.theorems != nil {
+		if o := b.outcomes[claim]; o.theorems != nil && !logic.Exceeds(in.System, claim) {
 			theorems = append(theorems, o.theorems[in.index])
 		}
 	}

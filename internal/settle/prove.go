@@ -7,6 +7,7 @@ import (
 
 	"reprove/internal/check/certificate"
 	"reprove/internal/check/kernel"
+	"reprove/internal/check/logic"
 	"reprove/internal/check/replay"
 	"reprove/internal/read/model"
 	"reprove/internal/search/explore"
@@ -156,6 +157,7 @@ func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 	}
 	// A state that meets the whole group shows most. There is none if the claim fell with another.
 	for _, hypotheses := range [][]*model.Claim{a.group.Claims, {claim}} {
+		hypotheses = slices.DeleteFunc(slices.Clone(hypotheses), func(c *model.Claim) bool { return logic.Exceeds(a.System, c) })
 		goal := explore.Goal{Claim: claim, Rule: r.stuck.Rule, Before: r.stuck.Before, Cond: r.stuck.Cond, Hypotheses: hypotheses, Lemmas: lemmas}
 		if r.CTI, _ = a.explorer.Concretize(ctx, goal); r.CTI != nil || len(a.group.Claims) == 1 {
 			return

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"reprove/internal/check/logic"
 	"reprove/internal/diag"
 	"reprove/internal/read/model"
 	"reprove/internal/search/obligation"
@@ -66,6 +67,9 @@ func (b *blockCheck) initsUnseen(ctx context.Context, in *instance) []model.Init
 	defer cancel()
 	var unseen []model.Init
 	for i, start := range in.Inits {
+		if logic.Exceeds(in.System, &model.Claim{}) {
+			break // nothing is proved of such a system
+		}
 		if state, _ := in.explorer.Initial(ctx, i); state == nil {
 			unseen = append(unseen, start)
 		} else if in.Reach != nil {

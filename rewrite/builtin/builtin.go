@@ -41,6 +41,8 @@ func Lookup(s term.Special) Func {
 		return number("-_")
 	case term.Division:
 		return number("_/_")
+	case term.Has:
+		return total(has)
 	case term.Count, term.Sum:
 		return total(tally)
 	}

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"math/big"
+	"slices"
 	"strconv"
 
 	"reprove/rewrite/match"
@@ -26,7 +27,14 @@ func tally(f *term.Symbol, args []*term.Term) *term.Term {
 	return f.Signature.Int(count)
 }
 
-// Elements returns what count and sum range over in t: the arguments of an
+func has(f *term.Symbol, args []*term.Term) *term.Term {
+	return f.Signature.Bool(slices.ContainsFunc(Elements(args[1]), func(element *term.Term) bool {
+		_, fits := Fit(args[0], element)
+		return fits
+	}))
+}
+
+// Elements returns what has, count and sum range over in t: the arguments of an
 // assoc operator on top, none for such an operator's identity, or else t itself.
 func Elements(t *term.Term) []*term.Term {
 	if t.IsVar() {

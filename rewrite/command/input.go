@@ -113,7 +113,7 @@ func (s *Session) admit(c *syntax.Command, q query, pattern *term.Term) error {
 	p := s.printer(q.module)
 	text := p.Pair(q.Terms[0], q.arrow, q.Terms[1])
 	if q.Cond() != nil {
-		text += " such that " + p.Condition(q.Cond())
+		text += " such that " + p.Conjunction(q.Cond())
 	}
 	s.echo(c, q.module, text)
 	return nil

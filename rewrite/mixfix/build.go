@@ -111,24 +111,12 @@ func (b *builder) form(root *item) Parse {
 		case sortClass:
 			p.Sorts = append(p.Sorts, child.sort)
 		case conditionClass:
-			p.Conds = append(p.Conds, b.condition(child, root))
+			p.Conds = append(p.Conds, b.condition(child, root, 0))
 		default:
 			p.Terms = append(p.Terms, b.term(child, 0))
 		}
 	}
 	return p
-}
-
-func (b *builder) condition(it, root *item) term.Condition {
-	var cond term.Condition
-	for it.production.action == conjoin {
-		sides := b.children(it, root)
-		it = sides[0]
-		cond = append(cond, b.fragment(sides[1], root))
-	}
-	cond = append(cond, b.fragment(it, root))
-	slices.Reverse(cond)
-	return cond
 }
 
 func (b *builder) fragment(it, root *item) term.Fragment {
@@ -154,10 +142,14 @@ func (b *builder) term(it *item, depth int) *term.Term {
 }
 
 func (b *builder) fail(it *item, format string, args ...any) *term.Term {
+	b.refuse(it, format, args...)
+	return term.Var("?", it.kind.Top())
+}
+
+func (b *builder) refuse(it *item, format string, args ...any) {
 	if b.err == nil {
 		b.err = diag.Errorf(b.tokens[it.start].Pos, format, args...)
 	}
-	return term.Var("?", it.kind.Top())
 }
 
 func (b *builder) make(it *item, depth int) *term.Term {

@@ -53,6 +53,9 @@ func (c *chart) unexpected() *diag.Error {
 	if c.text(c.farthest) == "if" && !c.hasCondition() {
 		return fault.WithHint(ConditionHint)
 	}
+	if c.joinsFragments() && c.formulas {
+		return fault.WithHint("conditions are joined by /\\, \\/ and ->; inside a Bool term, write == for =")
+	}
 	if c.joinsFragments() {
 		return fault.WithHint("only /\\ joins conditions; inside a Bool term, write == for =, with and, or and implies")
 	}
@@ -78,6 +81,8 @@ func describe(hole Element) string {
 	switch {
 	case hole.class == conditionClass:
 		return "a condition"
+	case hole.class == binderClass:
+		return "variables and a colon"
 	case hole.class == qualifierClass:
 		return "`.Sort`"
 	case hole.class == sortClass:
@@ -92,7 +97,8 @@ func describe(hole Element) string {
 func (c *chart) missingPeriod() *diag.Error {
 	const keywords = "sort sorts subsort subsorts op ops var vars mb cmb eq ceq cq rl crl endm endfm endth endfth " +
 		"pr protecting ex extending inc including red reduce rew rewrite search " +
-		"init invariant never reachable refines stabilizes probability distribution expectation tests param prove assume endp"
+		"init define lemma fair strongly leadsto terminates " +
+		"invariant never reachable refines stabilizes probability distribution expectation tests param prove assume endp"
 	i := c.farthest
 	if i == 0 || !slices.Contains(strings.Fields(keywords), c.text(i)) || c.tokens[i-1].Pos.Line == c.tokens[i].Pos.Line && !c.canEnd(i) {
 		return nil
@@ -233,7 +239,10 @@ func (c *chart) wrongPrecedence() *diag.Error {
 	if parent == nil {
 		return nil
 	}
-	inner, outer := child.production.symbol, parent.production.symbol
+	inner, outer := child.production.symbol, parent.production.elements[0].word // of a named formula
+	if f := parent.production.symbol; f != nil {
+		outer = f.Name
+	}
 	fault := diag.Errorf(c.tokens[child.start].Pos, "%s needs parentheses as an argument of %s", inner, outer)
 	return fault.WithHint("%s has prec %d, and that place admits up to %d", inner, inner.Prec, bound)
 }

@@ -64,11 +64,8 @@ func (p Parse) Cond() term.Condition {
 }
 
 func (p Parse) equal(q Parse) bool {
-	sameFragment := func(a, b term.Fragment) bool {
-		return a.Form == b.Form && a.Sort == b.Sort && term.Equal(a.Left, b.Left) && (a.Right == nil || term.Equal(a.Right, b.Right))
-	}
 	return p.Form == q.Form && slices.EqualFunc(p.Terms, q.Terms, term.Equal) && slices.Equal(p.Sorts, q.Sorts) &&
-		slices.EqualFunc(p.Conds, q.Conds, func(c, d term.Condition) bool { return slices.EqualFunc(c, d, sameFragment) })
+		slices.EqualFunc(p.Conds, q.Conds, term.Condition.Equal)
 }
 
 // text writes p, which is a parse of form.

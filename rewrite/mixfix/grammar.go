@@ -16,8 +16,9 @@ import (
 
 // A Grammar is the syntax of one signature. Goroutines may share it.
 type Grammar struct {
-	sig *term.Signature
-	ctx context.Context
+	sig      *term.Signature
+	ctx      context.Context
+	formulas bool // see WithFormulas
 
 	lock sync.Mutex // guards the rest, which is filled in on first need
 
@@ -47,6 +48,7 @@ const (
 	termClass class = iota
 	sortClass
 	qualifierClass // the .Sort after a closing parenthesis
+	binderClass    // the variables of a quantifier, with their colon
 	conditionClass
 	formClass
 )
@@ -74,9 +76,11 @@ const (
 	group
 	iterate
 	testSort
-	relate // two terms, or a term and a sort, into a fragment
-	assert // a Bool term into a fragment
-	conjoin
+	relate  // two terms, or a term and a sort, into a fragment
+	assert  // a Bool term into a fragment
+	connect // two conditions
+	prefix  // a condition, into a negation or a quantified formula
+	refer   // terms, into the arguments of a named formula
 )
 
 // New returns the grammar of sig. Declarations that sig gains later may be missed.
@@ -121,7 +125,7 @@ func (g *Grammar) addBuiltIn() {
 		g.add(&production{class: conditionClass, action: relate, fragment: form,
 			elements: []Element{anyTerm, Word(form.String()), right}})
 	}
-	g.add(&production{class: conditionClass, action: conjoin, prec: 1,
+	g.add(&production{class: conditionClass, action: connect, prec: 1,
 		elements: []Element{Cond, Word(`/\`), {class: conditionClass}}})
 	if truth := g.sig.Special(term.True); truth != nil {
 		g.boolean = truth.Range

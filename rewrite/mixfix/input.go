@@ -104,7 +104,11 @@ func (in *input) appendTermLeaves(leaves []leaf, i int) []leaf {
 	for _, atom := range in.entries[i].atoms {
 		leaves = append(leaves, leaf{term: atom, end: i + 1})
 	}
-	text := in.text(i)
+	return in.appendVariables(leaves, in.text(i), i)
+}
+
+// appendVariables adds the variables that start with text, which stands at token i.
+func (in *input) appendVariables(leaves []leaf, text string, i int) []leaf {
 	if v := in.vars[text]; v != nil {
 		leaves = append(leaves, leaf{term: v, end: i + 1})
 	}
@@ -134,6 +138,10 @@ func (in *input) appendLeaves(leaves []leaf, c class, i int) []leaf {
 	case text == "":
 	case c == sortClass:
 		return in.appendSorts(in.appendMarkers(leaves, i), c, text, i+1)
+	case c == binderClass:
+		if vars, end := in.binders(i); vars != nil {
+			return append(leaves, leaf{class: c, term: vars[0], end: end})
+		}
 	case c != qualifierClass:
 		return in.appendTermLeaves(leaves, i)
 	case text == "." && in.text(i+1) != "[":

@@ -22,8 +22,9 @@ type Form uint8
 
 // The forms of a Fragment.
 //
-// A variable that := binds is known in the rest of its own Condition. In the premise of
-// Implication it is known in the conclusion too, which must hold for each match.
+// A := binds the variables of its pattern that have not occurred before it, where the arguments of a Named
+// formula come before its body. They are known in the rest of its own Condition. In the premise of
+// Implication they are known in the conclusion too, which must hold for each match.
 // No bound variable occurs anywhere in its statement outside its scope.
 const (
 	Equals   Form = iota // Left = Right
@@ -42,6 +43,45 @@ const (
 // IsFormula reports whether the fragment is made of Parts.
 func (f Fragment) IsFormula() bool { return f.Form >= Negation }
 
+// IsQuantifier reports whether the fragment is a Forall or an Exists.
+func (f Fragment) IsQuantifier() bool { return f.Form == Forall || f.Form == Exists }
+
+// IsAssertion reports whether the fragment is a bare Bool term.
+func (f Fragment) IsAssertion() bool { return f.Form == Equals && f.Right.Is(True) }
+
+// HasFormula reports whether c is more than a condition of Maude's.
+func (c Condition) HasFormula() bool { return slices.ContainsFunc(c, Fragment.IsFormula) }
+
+// Any reports whether a fragment of c, or of a formula in it, passes the test.
+func (c Condition) Any(test func(Fragment) bool) bool {
+	return slices.ContainsFunc(c, func(f Fragment) bool {
+		return test(f) || slices.ContainsFunc(f.Parts, func(part Condition) bool { return part.Any(test) })
+	})
+}
+
+// Equal reports whether two conditions are written alike, modulo axioms.
+func (c Condition) Equal(d Condition) bool {
+	same := func(a, b *Term) bool { return a == b || a != nil && b != nil && Equal(a, b) }
+	return slices.EqualFunc(c, d, func(f, g Fragment) bool {
+		return f.Form == g.Form && f.Sort == g.Sort && f.Name == g.Name && same(f.Left, g.Left) && same(f.Right, g.Right) &&
+			slices.EqualFunc(f.Terms, g.Terms, Equal) && slices.EqualFunc(f.Parts, g.Parts, Condition.Equal)
+	})
+}
+
+// AppendTerms adds to terms all that Map would visit.
+func (c Condition) AppendTerms(terms []*Term) []*Term {
+	c.Any(func(f Fragment) bool {
+		for _, side := range [...]*Term{f.Left, f.Right} {
+			if side != nil {
+				terms = append(terms, side)
+			}
+		}
+		terms = append(terms, f.Terms...)
+		return false
+	})
+	return terms
+}
+
 // AppendVars adds to vars each variable of c that no quantifier binds, and that is not yet there.
 func (c Condition) AppendVars(vars []*Term) []*Term {
 	for _, fragment := range c {
@@ -58,14 +98,47 @@ func (c Condition) AppendVars(vars []*Term) []*Term {
 }
 
 func (f Fragment) appendFreeVars(vars []*Term) []*Term {
-	quantifies := f.Form == Forall || f.Form == Exists
+	if f.Form == Named {
+		for _, arg := range f.Terms {
+			vars = arg.AppendVars(vars)
+		}
+	}
 	for _, v := range slices.Concat(f.Parts...).AppendVars(nil) {
-		bound := quantifies && Index(f.Terms, v) >= 0
+		bound := f.IsQuantifier() && Index(f.Terms, v) >= 0
 		if !bound && Index(vars, v) < 0 {
 			vars = append(vars, v)
 		}
 	}
 	return vars
+}
+
+// Free returns the variables of c that are not among known, and that neither a quantifier nor a match binds.
+func (c Condition) Free(known []*Term) (free []*Term) {
+	known = slices.Clone(known)
+	need := func(t *Term) {
+		if n := len(known); t != nil {
+			known = t.AppendVars(known)
+			free = append(free, known[n:]...)
+		}
+	}
+	c.Any(func(f Fragment) bool {
+		switch {
+		case f.Form == Matches:
+			need(f.Right)
+			known = f.Left.AppendVars(known)
+		case f.Form == Rewrites:
+			need(f.Left)
+			known = f.Right.AppendVars(known)
+		case f.IsQuantifier():
+			known = append(known, f.Terms...)
+		default:
+			for _, t := range append([]*Term{f.Left, f.Right}, f.Terms...) {
+				need(t)
+			}
+		}
+		return false
+	})
+	return free
 }
 
 // Map returns c with f applied to each of its terms, the variables of quantifiers included.

@@ -81,7 +81,7 @@ func (m *Module) findConstructors() {
 			unmarkedSort := slices.ContainsFunc(f.Decls, func(d Decl) bool {
 				return !settled[d.Result] && !d.Result.IsKind() && !d.Result.Parameter
 			})
-			c.is[f.Index] = !f.Parameter && (marked || f.Assoc && c.heading[f.Index] == nil || unmarkedSort && onlyTidied(c.heading[f.Index]))
+			c.is[f.Index] = !f.Parameter && !f.Fixed && (marked || f.Assoc && c.heading[f.Index] == nil || unmarkedSort && onlyTidied(c.heading[f.Index]))
 		default:
 			c.is[f.Index] = slices.ContainsFunc(f.Decls, func(d Decl) bool { return d.Ctor && d.Predefined })
 		}

@@ -124,6 +124,10 @@ type capture struct {
 func (w *writer) write(t *Term, kindKnown bool) string {
 	w.open, w.tasks = -1, make([]task, 0, min(2+8*t.Len(), 32))
 	w.addTerm(t, place{bound: MaxPrec, kindKnown: kindKnown})
+	return w.run()
+}
+
+func (w *writer) run() string {
 	for w.hasTasks() && w.err == nil && !w.isFull() {
 		if w.sink != nil && w.out.Len() > 1<<16 {
 			w.drain()

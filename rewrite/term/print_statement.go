@@ -2,29 +2,6 @@ package term
 
 import "strings"
 
-func (c Condition) String() string { return Printer{}.Condition(c) }
-
-// Condition returns the text of c, in which T = true is written T.
-func (p Printer) Condition(c Condition) string {
-	fragments := make([]string, len(c))
-	for i, fragment := range c {
-		switch {
-		case fragment.Form == HasSort:
-			fragments[i] = p.Term(fragment.Left) + " : " + fragment.Sort.Name
-		case fragment.Form == Equals && fragment.Right.Is(True):
-			fragments[i] = p.print(fragment.Left, true)
-		default:
-			fragments[i] = p.Pair(fragment.Left, fragment.Form.String(), fragment.Right)
-		}
-	}
-	return strings.Join(fragments, ` /\ `)
-}
-
-// String returns the token between the two sides of a Fragment.
-func (f Form) String() string {
-	return [...]string{Equals: "=", Matches: ":=", HasSort: ":", Rewrites: "=>"}[f]
-}
-
 // Pair returns the text of two terms of one kind, with a word between them.
 func (p Printer) Pair(left *Term, word string, right *Term) string {
 	return p.Term(left) + " " + word + " " + p.print(right, true)
@@ -42,7 +19,7 @@ func (p Printer) Statement(keyword string, s *Statement) string {
 		text += p.Pair(s.Left, "=>", s.Right)
 	}
 	if len(s.Cond) > 0 {
-		text = "c" + text + " if " + p.Condition(s.Cond)
+		text = "c" + text + " if " + p.Conjunction(s.Cond)
 	}
 	var attributes []string
 	if s.Nonexec {

@@ -50,6 +50,7 @@ type Attributes struct {
 
 	Poly      bool // an instance of a polymorphic operator
 	Parameter bool // declared by a theory, so uninterpreted
+	Fixed     bool // a constant of a proof block that stands for a value, and so is none itself
 
 	Special Special
 	Tested  *Sort // the sort that a SortTest asks about
@@ -81,7 +82,8 @@ const (
 	Strings   Special = "strings"  // the constant that heads every String; it is declared for Char too
 	Qids      Special = "qids"     // the constant that heads every Qid
 
-	// Proof blocks add these. Count and Sum take a template and a multiset or list.
+	// Proof blocks add these. Has, Count and Sum take a template and a multiset or list.
+	Has      Special = "has"      // whether some element fits the template
 	Count    Special = "count"    // how many elements fit the template
 	Sum      Special = "sum"      // the total of the Summand over those elements
 	Wildcard Special = "wildcard" // `_` in a template: anything

@@ -14,17 +14,18 @@ syntax keyword maudeKeyword red reduce rew rewrite frew frewrite search match xm
 syntax keyword maudeConditional if then else fi
 syntax keyword maudeAttribute ctor assoc comm idem iter id: prec gather frozen memo strat ditto owise nonexec metadata
 syntax keyword maudeBoolean true false
-syntax keyword maudeOperator = => := /\\ -> ~> \|= ~= =>* =>+ =>! =>1
+syntax keyword maudeOperator = => := /\\ \\/ ~ -> ~> \|= ~= =>* =>+ =>! =>1
 syntax match maudeNumber /\<-\=\d\+\%([./]\d\+\)\=\>/
 syntax match maudeQid /\<'\k\+/
 syntax region maudeString start=/"/ skip=/\\./ end=/"/ oneline
 syntax match maudeLabel /\[\s*\k\+\s*\]/ contained
 
 syntax region maudeProof matchgroup=maudeStructure start=/^\s*proof\>/ end=/\<endp\>/ contains=ALLBUT,maudeLabel,maudeNested
-syntax keyword maudeClaim contained invariant never reachable refines stabilizes nextgroup=maudeLabel skipwhite
+syntax keyword maudeClaim contained invariant never reachable lemma leadsto terminates refines stabilizes nextgroup=maudeLabel skipwhite
 syntax keyword maudeClaim contained probability distribution expectation tests nextgroup=maudeLabel skipwhite
 syntax keyword maudeTactic contained of init param prove assume by induction on simplify auto using cases unfold use with
 syntax keyword maudeTactic contained after within always eventually
+syntax keyword maudeTactic contained define forall exists fair strongly for ranking helpful
 
 syntax match maudeComment /\<\%(---\|\*\*\*\).*/ contains=@Spell
 syntax region maudeComment matchgroup=maudeComment start=/\<\%(---\|\*\*\*\)\s*(/ end=/)/ contains=maudeNested,@Spell

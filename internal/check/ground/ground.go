@@ -35,32 +35,11 @@ func New(sys *model.System) *World {
 // Unbound returns the variables of cond, and then of rest, that get no value from matching
 // pattern, which may be nil, nor from cond's own matching fragments.
 func Unbound(pattern *term.Term, cond term.Condition, rest ...*term.Term) []*term.Term {
-	var known, unbound []*term.Term
-	step := func(needed, matched *term.Term) {
-		if n := len(known); needed != nil {
-			known = needed.AppendVars(known)
-			unbound = append(unbound, known[n:]...)
-		}
-		if matched != nil {
-			known = matched.AppendVars(known)
-		}
+	var known []*term.Term
+	if pattern != nil {
+		known = pattern.AppendVars(nil)
 	}
-	step(nil, pattern)
-	for _, f := range cond {
-		switch f.Form {
-		case term.Matches:
-			step(f.Right, f.Left)
-		case term.Rewrites:
-			step(f.Left, f.Right)
-		default:
-			step(f.Left, nil)
-			step(f.Right, nil)
-		}
-	}
-	for _, t := range rest {
-		step(t, nil)
-	}
-	return unbound
+	return append(slices.Clip(cond), term.Fragment{Form: term.Named, Terms: rest}).Free(known)
 }
 
 // Further returns the variables of a claim that no match binds.

@@ -35,10 +35,16 @@ func (a *Assertion) Violation() *logic.Formula {
 // Names returns the bound variable that stands for each variable of the claim.
 func (a *Assertion) Names() term.Subst { return slices.Clone(a.names) }
 
+// ErrExceeds is the error for a claim of which logic.Exceeds holds.
+var ErrExceeds = errors.New("proofs do not support formulas, has and fixed constants")
+
 // Assert turns a Safety or Equation claim into a formula.
 func (th *Theory) Assert(claim *model.Claim) (*Assertion, error) {
 	if claim.Kind != model.Safety && claim.Kind != model.Equation {
 		return nil, errors.New("only invariants and equations are formulas")
+	}
+	if logic.Exceeds(th.System(), claim) {
+		return nil, ErrExceeds
 	}
 	sc := &symbolic.Scope{Theory: th.evaluator}
 	a := &Assertion{theory: th, claim: claim}

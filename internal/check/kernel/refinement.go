@@ -16,6 +16,9 @@ func (in *Induction) AddRefinement(claim *model.Claim) (*Conjecture, error) {
 	if claim.Kind != model.Refines || in.scheme == Structural || claim.Target.Module != th.System().Module {
 		return nil, errors.New("a refinement is proved by induction over runs")
 	}
+	if logic.Exceeds(th.System(), claim) {
+		return nil, ErrExceeds
+	}
 	sc := &symbolic.Scope{Theory: th.evaluator}
 	pattern, image := sc.Pattern(claim.Pattern), sc.Term(claim.Image)
 	if sc.Approximate {

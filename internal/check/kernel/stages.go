@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"reprove/internal/check/logic"
 	"reprove/internal/check/petri"
 	"reprove/internal/check/population"
 	"reprove/internal/read/model"
@@ -24,6 +25,9 @@ type Population struct {
 func (th *Theory) Population(ctx context.Context, solver *smt.Solver, claim *model.Claim, kinds int, lemmas []*Theorem) (*Population, error) {
 	if th.Unsupported() != nil {
 		return nil, &population.Outside{Reason: th.Unsupported().Error()}
+	}
+	if logic.Exceeds(th.System(), claim) {
+		return nil, ErrExceeds
 	}
 	var invariants []*model.Claim
 	for _, lemma := range lemmas {

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"reprove/internal/check/ground"
+	"reprove/internal/check/logic"
 	"reprove/internal/read/model"
 )
 
@@ -12,6 +13,9 @@ import (
 func (th *Theory) Reached(ctx context.Context, claim *model.Claim, trace model.Trace) (*Theorem, error) {
 	if claim.Kind != model.Reachable {
 		return nil, errors.New("a trace proves only a reachable claim")
+	}
+	if logic.Exceeds(th.System(), claim) {
+		return nil, ErrExceeds
 	}
 	world := ground.New(th.System())
 	if err := world.Confirm(ctx, claim, trace); err != nil {

@@ -44,6 +44,7 @@ func BlockTerms(b *model.Block) []*term.Term {
 		terms = append(terms, ClaimTerms(claim)...)
 	}
 	for _, group := range b.Plan {
+		terms = append(terms, group.Ranking...)
 		for _, hint := range group.Hints {
 			terms = appendTerms(append(terms, hint.Cases, hint.Unfold), hint.If)
 			for _, binding := range hint.With {
@@ -71,7 +72,7 @@ func SystemTerms(system *model.System) []*term.Term {
 
 // ClaimTerms returns the terms of a claim, and of the system that it refines.
 func ClaimTerms(claim *model.Claim) []*term.Term {
-	terms := appendTerms(appendTerms([]*term.Term{claim.Pattern, claim.Image}, claim.Given), claim.Then)
+	terms := appendTerms(appendTerms([]*term.Term{claim.Pattern, claim.Goal, claim.Image}, claim.Given), claim.Then)
 	if claim.Target != nil {
 		terms = append(terms, SystemTerms(claim.Target)...)
 	}
@@ -79,12 +80,49 @@ func ClaimTerms(claim *model.Claim) []*term.Term {
 }
 
 func appendTerms(terms []*term.Term, cond term.Condition) []*term.Term {
-	for _, fragment := range cond {
-		if terms = append(terms, fragment.Left); fragment.Right != nil {
-			terms = append(terms, fragment.Right)
+	return cond.AppendTerms(terms)
+}
+
+// Exceeds reports whether a claim, or the inits that it depends on, say more than a Formula can: they hold
+// a formula, or come to use `has` or a fixed constant.
+func Exceeds(system *model.System, claim *model.Claim) bool {
+	cond := slices.Concat(claim.Given, claim.Then)
+	var inits []model.Init
+	if claim.Kind != model.Equation {
+		inits = system.Inits
+	}
+	if claim.Target != nil {
+		inits = slices.Concat(inits, claim.Target.Inits)
+	}
+	terms := ClaimTerms(claim)
+	for _, init := range inits {
+		cond, terms = append(cond, init.Cond...), append(terms, init.Term)
+	}
+	return cond.HasFormula() || UsesNewOperators(system, cond.AppendTerms(terms)...)
+}
+
+// UsesNewOperators reports whether evaluating the terms may come to `has` or to a fixed constant.
+func UsesNewOperators(system *model.System, terms ...*term.Term) bool {
+	seen := map[*term.Symbol]bool{}
+	isNew := func(t *term.Term) bool {
+		f := t.Symbol()
+		if f == nil || seen[f] {
+			return false
+		}
+		seen[f] = true
+		for _, eq := range system.Module.EquationsOf(f) {
+			if !eq.Predefined {
+				terms = eq.Cond.AppendTerms(append(terms, eq.Left, eq.Right))
+			}
+		}
+		return f.Special == term.Has || slices.Contains(system.Constants, f)
+	}
+	for i := 0; i < len(terms); i++ {
+		if terms[i].Any(isNew) {
+			return true
 		}
 	}
-	return terms
+	return false
 }
 
 // Terms returns the terms of f, but not their subterms.

@@ -94,24 +94,35 @@ func (x *index) expected(before []string, pos diag.Pos) (keywords string, kinds 
 	case "prove", "assume":
 		switch {
 		case last == "by":
-			return "induction simplify auto", nil
+			return "induction simplify auto ranking", nil
 		case last == "then":
 			return "cases unfold use in", nil
-		case last == "rule":
+		case last == "rule" || has("helpful") && !has("using"):
 			return "", []protocol.SymbolKind{labelKind}
 		case last == "use" || has("using") || before[0] == "assume" || len(before) == 1:
 			return "", []protocol.SymbolKind{claimKind}
 		case !has("by"):
 			return "by", []protocol.SymbolKind{claimKind}
 		}
+		if has("ranking") {
+			return "on helpful using", inTerms
+		}
 		return "using then on", inTerms
+	case "fair", "strongly":
+		switch {
+		case last == "strongly":
+			return "fair", nil
+		case has("for"):
+			return "", []protocol.SymbolKind{variableKind}
+		}
+		return "for", []protocol.SymbolKind{labelKind}
 	case "proof", "view", "protecting", "pr", "extending", "ex", "including", "inc":
 		return "", []protocol.SymbolKind{moduleKind, blockKind, viewKind}
 	case "op", "ops", "var", "vars", "subsort", "subsorts":
 		return "", []protocol.SymbolKind{sortKind}
 	}
 	if x.isInBlock(pos) {
-		keywords = "count sum"
+		keywords = "count sum has forall exists"
 	}
 	return keywords, inTerms
 }

@@ -12,18 +12,18 @@ func TestCompletions(t *testing.T) {
 		t.Fatal("the example does not load")
 	}
 	for line, want := range map[string]string{
-		"un":                     "|undo unfold",
-		"load ../../../examples/ql":    "load |../../../examples/qlock.maude ../../../examples/qlock.proof",
-		"open mu":                "open |mutex",
-		"using first un":         "using first |unique",
-		"together ":              "together |with",
-		"in rule ":               "in rule |enter join leave",
-		"in rule join use f":     "in rule join use |first",
-		"step le":                "step |leave",
-		"red in QL":              "red in |QLOCK",
-		"red not(fre":            "red not(|fresh?",
-		"never [x]: [Q | < I, c": "never [x]: [Q | < I, |count critical",
-		"cases L":                "cases |L L'",
+		"un":                        "|undo unfold",
+		"load ../../../examples/ql": "load |../../../examples/qlock.maude ../../../examples/qlock.proof",
+		"open mu":                   "open |mutex",
+		"using first un":            "using first |unique",
+		"together ":                 "together |with",
+		"in rule ":                  "in rule |enter join leave",
+		"in rule join use f":        "in rule join use |first",
+		"step le":                   "step |leave",
+		"red in QL":                 "red in |QLOCK",
+		"red not(fre":               "red not(|fresh?",
+		"never [x]: [Q | < I, c":    "never [x]: [Q | < I, |count critical",
+		"cases L":                   "cases |L L'",
 	} {
 		if head, words := sh.Completions(line); head+"|"+strings.Join(words, " ") != want {
 			t.Errorf("%q gives %q and %q, want %q", line, head, words, want)

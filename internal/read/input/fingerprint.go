@@ -59,6 +59,9 @@ func (w describer) module(m *term.Module) {
 		}
 	}
 	for _, f := range m.Symbols {
+		if f.Special == term.Has {
+			continue // it follows from the others
+		}
 		w.line("op", f.Name, f.Assoc, f.Comm, f.Idem, f.LeftID, f.RightID, text(f.Identity), f.Strat, f.Frozen, f.Parameter, f.Special)
 		for _, d := range f.Decls {
 			w.line(d.Args, d.Result, d.Ctor)
@@ -91,6 +94,9 @@ func (w describer) claim(keyword string, c *model.Claim) {
 	w.line(keyword, c.Name, c.Kind, c.Never, text(c.Pattern), text(c.Image))
 	w.condition(c.Given)
 	w.condition(c.Then)
+	if c.Kind.IsLiveness() {
+		w.line(text(c.Goal), c.For, c.Fairness)
+	}
 	if c.Target != nil {
 		w.system(c.Target)
 	}
@@ -108,6 +114,13 @@ func (w describer) condition(c term.Condition) {
 	w.line("if", len(c))
 	for _, fragment := range c {
 		w.line(fragment.Form, text(fragment.Left), text(fragment.Right), name(fragment.Sort))
+		for _, t := range fragment.Terms {
+			w.line(text(t))
+		}
+		for _, part := range fragment.Parts {
+			w.line("part", len(fragment.Parts))
+			w.condition(part)
+		}
 	}
 }
 

@@ -15,6 +15,10 @@ type System struct {
 	// Module is the block's module with the block's own operators and equations, count and sum.
 	Module *term.Module
 
+	// Constants are the block's fixed constants. Each stands for any one value of its sort, the same in
+	// the inits and in the claims. The rules never mention them.
+	Constants []*term.Symbol
+
 	Inits []Init
 	// Rules are the transitions, nonexec ones too. Their unbound variables take every value.
 	Rules []*term.Statement
@@ -40,7 +44,7 @@ type Kind uint8
 // The kinds of Claim.
 const (
 	Safety     Kind = iota // invariant, never, and ceq with a Reach premise
-	Equation               // eq and ceq: Safety without a Pattern
+	Equation               // eq, ceq and lemma: Safety without a Pattern
 	Reachable              // some reachable state matches Pattern and meets Given
 	Refines                // Pattern => Image maps the system into Target
 	Stabilizes             // from Pattern, a variable, with Given, fair runs end in Then for good
@@ -48,13 +52,21 @@ const (
 	Distribution
 	Expectation
 	Tests
+	LeadsTo    // in each fair run, a match of Pattern with Given is followed by one of Goal with Then
+	Terminates // each fair run comes to a state with no step
 )
+
+// IsLiveness reports whether claims of this kind speak of the fair runs from the initial states.
+func (k Kind) IsLiveness() bool { return k == LeadsTo || k == Terminates }
 
 // A Claim is a named statement of a block.
 //
 // A Safety claim says: for each reachable state, each match of Pattern, and all values of further
 // variables that meet Given, Then has a solution. Only the variables that a `:=` of Then binds
 // are existential. With Never set there is no such Then: Given must not be met at all.
+//
+// The two sides of a LeadsTo claim share just the variables For, which are known before any `:=`.
+// Every other variable of Then is one of Goal, or is bound in Then.
 type Claim struct {
 	Name     string
 	Kind     Kind
@@ -70,21 +82,49 @@ type Claim struct {
 	Target *System    // of Refines: the other block's system, over this block's Module
 	Chance *Chance    // of Probability, Distribution, Expectation and Tests
 
+	Goal     *term.Term   // of LeadsTo
+	For      []*term.Term // of LeadsTo
+	Fairness []Fairness   // of LeadsTo and Terminates; as a lemma it serves only claims that have all of these
+
 	// Protocol, where a file states a Stabilizes claim on a net, takes the place of Pattern, Given and
 	// Then. Its transitions are the Rules of the System.
 	Protocol *Protocol
 }
 
+// Fairness keeps a label, with all the rules that bear it, from being put off for ever.
+type Fairness struct {
+	Label  string
+	Strong bool     // it fires if it can infinitely often, and not only if it always can
+	For    []string // variables that each of those rules has; it holds for each of their values
+}
+
+// Equal reports whether f and g say the same.
+func (f Fairness) Equal(g Fairness) bool {
+	return f.Label == g.Label && f.Strong == g.Strong && slices.Equal(f.For, g.For)
+}
+
+// A Definition is a named formula. Each use of it holds its own copy of Body.
+type Definition struct {
+	Name   string
+	Params []*term.Term
+	Body   term.Condition
+	Pos    diag.Pos
+}
+
 // IsInferred reports whether the prover made the claim up, so that it has no place in a file.
 func (c *Claim) IsInferred() bool { return c.Pos.IsZero() }
 
-// Vars returns the variables of Pattern, Given and Then, in that order.
+// Vars returns the variables of Pattern, Given, Goal and Then, in that order, but for quantified ones.
 func (c *Claim) Vars() []*term.Term {
 	var vars []*term.Term
 	if c.Pattern != nil {
 		vars = c.Pattern.AppendVars(nil)
 	}
-	return c.Then.AppendVars(c.Given.AppendVars(vars))
+	vars = c.Given.AppendVars(vars)
+	if c.Goal != nil {
+		vars = c.Goal.AppendVars(vars)
+	}
+	return c.Then.AppendVars(vars)
 }
 
 // Names returns the name of each claim.
@@ -133,9 +173,10 @@ type Block struct {
 	Pos, End diag.Pos
 	*System
 
-	Vars    map[string]*term.Term // the module's and the block's
-	Params  []Param
-	Weights map[*term.Statement]*term.Term // of the rules that state one, where the block has chance claims
+	Vars        map[string]*term.Term // the module's and the block's
+	Definitions []*Definition
+	Params      []Param
+	Weights     map[*term.Statement]*term.Term // of the rules that state one, where the block has chance claims
 
 	// Imported are the claims that `including` brings in as lemmas, restated over this Module.
 	Imported []Import
@@ -181,6 +222,12 @@ type Group struct {
 	On     []*term.Term // the variables of `induction on`
 	Hints  []Hint
 
+	// Of Ranking. The terms are integers or Bools, which count as 1 or 0, and the first weighs most. They
+	// speak of the state through RankedState or, where that is nil, through the left side of each claim.
+	Ranking     []*term.Term
+	RankedState *term.Term
+	Helpful     []string // labels
+
 	// Lemmas are the claims that `using` names, or without it all earlier and imported ones.
 	Lemmas   []*Claim
 	Explicit bool     // there is a `using`
@@ -196,6 +243,7 @@ const (
 	Induction
 	InductionOn
 	Simplify
+	Ranking
 )
 
 // A Hint is a manual step, which is taken before automation goes on. Its terms use the

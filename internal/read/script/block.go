@@ -30,12 +30,13 @@ type elaborator struct {
 	*block
 	*loader
 
-	grammar *mixfix.Grammar
-	restate *translator
-	scopes  map[*block]*Scope // in which to read the statements of each of helpers
-	provers map[*block]*block // of the parts whose claims need no new proof, the block that settles them
-	faults  diag.List
-	errors  int // in statements
+	grammar  *mixfix.Grammar
+	restate  *translator
+	scopes   map[*block]*Scope           // in which to read the statements of each of helpers
+	provers  map[*block]*block           // of the parts whose claims need no new proof, the block that settles them
+	fairness map[*block][]model.Fairness // of each part, as far as it has been read
+	faults   diag.List
+	errors   int // in statements
 }
 
 // maxErrors ends the reading of a block, since the search for a hint is not cheap.
@@ -43,9 +44,10 @@ const maxErrors = 20
 
 // elaborate returns nil if the block has an error.
 func (l *loader) elaborate(src *source) (*block, diag.List) {
-	e := &elaborator{loader: l, scopes: map[*block]*Scope{}, provers: map[*block]*block{}}
+	e := &elaborator{loader: l, scopes: map[*block]*Scope{}, provers: map[*block]*block{},
+		fairness: map[*block][]model.Fairness{}}
 	e.block = &block{Block: &model.Block{Name: src.Name.Text, Pos: src.pos, End: src.end}, src: src, claims: map[string]*model.Claim{}}
-	for _, pass := range []func(){e.gather, e.buildModule, e.openScopes, e.addHelpers, e.addSystem, e.addClaims, e.retireReach, e.plan} {
+	for _, pass := range []func(){e.gather, e.buildModule, e.openScopes, e.addHelpers, e.addDefinitions, e.addSystem, e.addClaims, e.retireReach, e.plan} {
 		pass()
 		if e.faults.Err() != nil {
 			return nil, e.faults
@@ -65,6 +67,10 @@ func (e *elaborator) each(blocks []*block, visit func(*Scope, *statement) error)
 			}
 			err := visit(e.scopes[b], st)
 			if err == nil {
+				continue
+			}
+			if diag.From(err).Err() == nil {
+				e.report(err) // only warnings
 				continue
 			}
 			fault := explain(diag.From(err)[0], st.tokens)
@@ -159,14 +165,14 @@ func (e *elaborator) addClaims() {
 		prover := e.provers[part]
 		e.each([]*block{part}, func(scope *Scope, st *statement) error {
 			if st.Claim == nil {
-				return nil
+				return e.addFairness(part, st)
 			}
 			name := st.Claim.Name
 			if first := e.claims[name.Text]; first != nil {
 				return diag.Errorf(name.Pos, "there is already a claim named %s, at %s", name.Text, near(first.Pos, name.Pos))
 			}
 			if prover == nil {
-				return e.addClaim(scope, st)
+				return e.addClaim(scope, st, e.fairness[part])
 			}
 			original := prover.claims[name.Text]
 			e.claims[name.Text] = e.restate.claim(original)
@@ -182,7 +188,7 @@ func (e *elaborator) addClaims() {
 	}
 }
 
-func (e *elaborator) addClaim(scope *Scope, st *statement) error {
+func (e *elaborator) addClaim(scope *Scope, st *statement, fairness []model.Fairness) error {
 	var target *model.System
 	if name, ok := st.Claim.refinedBlock(); ok {
 		refined := e.blocks[name.Text]
@@ -193,21 +199,28 @@ func (e *elaborator) addClaim(scope *Scope, st *statement) error {
 			return diag.Errorf(name.Pos, "proof %s has a param, so it is no single system to refine", name.Text).
 				WithHint("give the constant its value by an equation")
 		}
+		if refined.Constants != nil {
+			return diag.Errorf(name.Pos, "proof %s has the fixed constant %s, so it is no single system to refine", name.Text, refined.Constants[0]).
+				WithHint("refine a block that has only its init")
+		}
 		target = e.restate.system(refined.System)
 		if err := cmp.Or(e.checkUnchanged(refined.base), e.checkSameOperators(refined.base), e.checkSameValues(target, refined.base)); err != nil {
 			return err
 		}
 	}
 	c, err := scope.claim(st, target)
-	if err != nil {
+	if c == nil {
 		return err
+	}
+	if c.Kind.IsLiveness() {
+		c.Fairness = slices.Clip(fairness)
 	}
 	e.Claims = append(e.Claims, c)
 	e.claims[c.Name] = c
 	if warning := scope.missingRest(c); warning != nil {
 		e.report(warning)
 	}
-	return nil
+	return err
 }
 
 func (e *elaborator) addWeights() {

@@ -32,8 +32,14 @@ func TestSamples(t *testing.T) {
 				t.Errorf("%s: want an error at%s, got %v", path, expected[2], faults)
 			}
 		}
+		var complaints strings.Builder
 		for _, b := range blocks {
-			checkRoundTrip(t, b)
+			for _, c := range b.Claims {
+				checkRoundTrip(&complaints, b, c)
+			}
+		}
+		if complaints.Len() > 0 {
+			t.Error(complaints.String())
 		}
 	}
 }
@@ -61,20 +67,16 @@ func place(e *diag.Error, path string) string {
 	return fmt.Sprintf("%s:%d", filepath.Base(e.Pos.File), e.Pos.Line)
 }
 
-// checkRoundTrip prints each claim that a prover could make up, and reads it back.
-func checkRoundTrip(t *testing.T, b *model.Block) {
-	t.Helper()
-	scope := script.NewScope(b)
-	for _, c := range b.Claims {
-		if c.Chance != nil || c.Kind == model.Refines {
-			continue
-		}
-		untyped := *c
-		untyped.Text = ""
-		text := scope.Statement(&untyped)
-		if read, err := scope.Claim(text); err != nil || describeClaim(read) != describeClaim(c) {
-			t.Errorf("%s: %s reads back as %v, %v", c.Pos, text, read, err)
-		}
+// checkRoundTrip prints a claim that a prover could make up, and complains to out if it reads back as another.
+func checkRoundTrip(out *strings.Builder, b *model.Block, c *model.Claim) {
+	if c.Chance != nil || c.Kind == model.Refines {
+		return
+	}
+	scope, untyped := script.NewScope(b), *c
+	untyped.Text = ""
+	text := scope.Statement(&untyped)
+	if read, err := scope.Claim(text); err != nil || describeClaim(read) != describeClaim(c) {
+		fmt.Fprintf(out, "%s: %s reads back as %v, %v\n", c.Pos, text, read, err)
 	}
 }
 

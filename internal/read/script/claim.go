@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -11,34 +12,45 @@ import (
 	"reprove/rewrite/token"
 )
 
-// claim elaborates a claim. Only a refinement has a target.
+// claim elaborates a claim. Only a refinement has a target. It is nil after an error, and may come with warnings.
 func (s *Scope) claim(st *statement, target *model.System) (*model.Claim, error) {
 	written := st.Claim
 	c := &model.Claim{Name: written.Name.Text, Pos: st.pos(), End: st.end, Text: st.text, Target: target}
 	if err := readDetails(c, written); err != nil {
 		return nil, err
 	}
-	body := st.body
-	if err := s.readBody(c, written.Keyword, body); err != nil {
+	var warnings error
+	if c.Kind != model.Terminates {
+		if warnings = s.readBody(c, written, st.body); diag.From(warnings).Err() != nil {
+			return nil, warnings
+		}
+	} else if len(st.body) > 0 {
+		return nil, withForm(diag.Errorf(st.body[0].Pos, "terminates speaks of all runs, and takes only a name"), written.Keyword)
+	}
+	if err := s.checkClaim(c, st); err != nil {
 		return nil, err
 	}
+	return c, warnings
+}
+
+// checkClaim makes sure that a claim has states to speak of, and patterns that can match them.
+func (s *Scope) checkClaim(c *model.Claim, st *statement) error {
 	if c.Kind == model.Equation {
 		if err := s.takePremise(c); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	if err := s.liftPremise(c); err != nil {
-		return nil, err
+		return err
 	}
 	if c.Kind == model.Stabilizes && !c.Pattern.IsVar() {
-		return nil, diag.Errorf(body[0].Pos, "stabilizes needs a variable for the whole state").
-			WithHint("the form is: %s", FormOf(written.Keyword))
+		return withForm(diag.Errorf(st.body[0].Pos, "stabilizes needs a variable for the whole state"), st.Claim.Keyword)
 	}
-	if c.Pattern != nil && c.Kind != model.Stabilizes && s.stateKind() == nil {
-		return nil, diag.Errorf(c.Pos, "proof %s has no init, so no state is reachable", s.block.Name).
+	if c.Kind != model.Equation && c.Kind != model.Stabilizes && s.stateKind() == nil {
+		return diag.Errorf(c.Pos, "proof %s has no init, so no state is reachable", s.block.Name).
 			WithHint("add: %s", FormOf("init"))
 	}
-	return c, s.checkPatterns(c, body)
+	return s.checkPatterns(st.body, slices.Concat(c.Given, c.Then), c.Pattern, c.Goal)
 }
 
 // stateKind returns the kind of the system's states, or nil where it has no initial ones.
@@ -49,12 +61,17 @@ func (s *Scope) stateKind() *term.Kind {
 	return s.block.Inits[0].Term.Kind()
 }
 
-func (s *Scope) readBody(c *model.Claim, keyword string, body []token.Token) error {
+func (s *Scope) readBody(c *model.Claim, written *claimLine, body []token.Token) error {
+	keyword := written.Keyword
 	state, word := mixfix.Of(s.stateKind()), mixfix.Word
 	forms := []mixfix.Form{{state}, {state, word("if"), mixfix.Cond}}
 	switch {
 	case keyword == "invariant":
 		forms = []mixfix.Form{{state, word("|="), mixfix.Cond}, {state, word("|="), mixfix.Cond, word("if"), mixfix.Cond}}
+	case keyword == "lemma":
+		forms = []mixfix.Form{{mixfix.Cond}}
+	case c.Kind == model.LeadsTo:
+		return s.readLeadsTo(c, written, body)
 	case keyword == "eq":
 		forms = []mixfix.Form{{mixfix.Of(nil), word("="), mixfix.Same}}
 	case c.Kind == model.Equation:
@@ -77,6 +94,22 @@ func (s *Scope) readBody(c *model.Claim, keyword string, body []token.Token) err
 		}
 		return withForm(err, keyword)
 	}
+	if keyword == "lemma" {
+		c.Then = p.Cond()
+	} else {
+		fillClaim(c, keyword, p)
+	}
+	b := s.newBinder(body, p)
+	b.know(c.Pattern)
+	c.Given = b.condition(c.Given)
+	if keyword != "lemma" && c.Kind == model.Equation {
+		b.checkNotLocal(p.Terms...)
+	}
+	c.Then = b.condition(c.Then)
+	return cmp.Or(b.err, s.checkImage(c, body), b.faults())
+}
+
+func fillClaim(c *model.Claim, keyword string, p mixfix.Parse) {
 	c.Pattern, c.Given, c.Never = p.Terms[0], p.Cond(), keyword == "never"
 	switch {
 	case keyword == "invariant":
@@ -95,7 +128,6 @@ func (s *Scope) readBody(c *model.Claim, keyword string, body []token.Token) err
 	case len(p.Terms) > 1:
 		c.Image = p.Terms[1]
 	}
-	return s.checkImage(c, body)
 }
 
 // withForm shows the shape of a statement under an error that has no better hint.
@@ -138,19 +170,20 @@ func placeOf(t *term.Term, tokens []token.Token) diag.Pos {
 }
 
 // checkPatterns refuses a defined function where a claim matches: it would match nothing, and prove anything.
-func (s *Scope) checkPatterns(c *model.Claim, body []token.Token) error {
-	var patterns []*term.Term
-	if c.Pattern != nil {
-		patterns = append(patterns, c.Pattern)
-	}
-	for _, fragment := range slices.Concat(c.Given, c.Then) {
-		if fragment.Form == term.Matches {
-			patterns = append(patterns, fragment.Left)
+func (s *Scope) checkPatterns(body []token.Token, cond term.Condition, patterns ...*term.Term) error {
+	cond.Any(func(f term.Fragment) bool {
+		if f.Form == term.Matches {
+			patterns = append(patterns, f.Left)
 		}
-	}
-	for _, pattern := range patterns {
+		return false
+	})
+	for _, pattern := range slices.DeleteFunc(patterns, func(t *term.Term) bool { return t == nil }) {
 		if call := firstCall(s.block.Module, pattern); call != nil {
-			return diag.Errorf(placeOf(call, body), "a pattern holds constructors and variables, but %s is a function", call.Symbol()).
+			what := "is a function"
+			if call.Symbol().Fixed {
+				what = "stands for another value"
+			}
+			return diag.Errorf(placeOf(call, body), "a pattern holds constructors and variables, but %s %s", call.Symbol(), what).
 				WithHint("put a variable in its place, and say in the condition that it equals %s", s.text(call))
 		}
 	}
@@ -161,7 +194,7 @@ func (s *Scope) checkPatterns(c *model.Claim, body []token.Token) error {
 func firstCall(m *term.Module, t *term.Term) (call *term.Term) {
 	t.Any(func(sub *term.Term) bool {
 		f := sub.Symbol()
-		if f != nil && !m.IsConstructor(f) && (f.Special != "" || f.Parameter || len(m.EquationsOf(f)) > 0) {
+		if f != nil && !m.IsConstructor(f) && (f.Special != "" || f.Parameter || f.Fixed || len(m.EquationsOf(f)) > 0) {
 			call = sub
 		}
 		return call != nil

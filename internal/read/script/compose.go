@@ -44,7 +44,8 @@ func (e *elaborator) numbers() []string {
 		})
 	}
 	weighs := func(b *block) bool {
-		return b.src.has(func(st *statement) bool { return st.Claim != nil && kindOf(st.Claim.Keyword) >= model.Probability })
+		chances := []model.Kind{model.Probability, model.Distribution, model.Expectation, model.Tests}
+		return b.src.has(func(st *statement) bool { return st.Claim != nil && slices.Contains(chances, kindOf(st.Claim.Keyword)) })
 	}
 	switch {
 	case slices.ContainsFunc(e.helpers, lacksRoom):
@@ -71,6 +72,7 @@ func (e *elaborator) addHelpers() {
 		}
 		return e.addEquation(scope, st)
 	})
+	e.markFixed()
 	e.each([]*block{e.block}, func(_ *Scope, st *statement) error {
 		if st.decl == nil {
 			return nil
@@ -94,6 +96,10 @@ func (e *elaborator) addEquation(scope *Scope, st *statement) error {
 	if err != nil {
 		return err
 	}
+	if p.Cond().HasFormula() {
+		return diag.Errorf(st.pos(), "an equation without a name is run, so its condition cannot be a formula").
+			WithHint("to claim it, give it a name; to name a formula, write: %s", FormOf("define"))
+	}
 	eq := &term.Statement{Left: p.Terms[0], Right: p.Terms[1], Cond: p.Cond(), Label: written.Label, Metadata: string(written.Metadata),
 		Owise: written.Owise, Pos: st.pos(), Origin: e.partAt(st.pos()).Name}
 	elsewhere := func(d term.Decl) bool { return e.partAt(d.Pos) != e.partAt(eq.Pos) }
@@ -107,4 +113,25 @@ func (e *elaborator) addEquation(scope *Scope, st *statement) error {
 	}
 	e.Module.Equations = append(e.Module.Equations, eq)
 	return nil
+}
+
+// markFixed finds the helpers that are constants with no equation and no ctor mark. Each stands for a value,
+// unless it is a constructor of one of its block's sorts, by being an identity or since the sort has no marks.
+func (e *elaborator) markFixed() {
+	isMarked := func(sort *term.Sort) bool {
+		return slices.ContainsFunc(e.Module.Symbols, func(f *term.Symbol) bool {
+			return slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return d.Ctor && d.Result == sort })
+		})
+	}
+	for _, f := range e.Module.Symbols {
+		d := f.Decls[0]
+		part := e.partAt(d.Pos)
+		if f.Arity() > 0 || len(f.Decls) > 1 || d.Ctor || part == nil || d.Result.IsKind() {
+			continue
+		}
+		isDefined := slices.ContainsFunc(e.Module.Equations, func(eq *term.Statement) bool { return eq.Left.Symbol() == f })
+		isIdentity := slices.ContainsFunc(e.Module.Symbols, func(g *term.Symbol) bool { return g.Identity != nil && g.Identity.Symbol() == f })
+		isOwnSort := part.src.declaresSort(d.Result.Name) && e.base.Sort(d.Result.Name) == nil
+		f.Fixed = !isDefined && !isIdentity && (!isOwnSort || isMarked(d.Result))
+	}
 }

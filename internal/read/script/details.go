@@ -29,6 +29,12 @@ func readDetails(c *model.Claim, written *claimLine) error {
 	switch c.Kind {
 	case model.Refines:
 		d.take("the name of a block", func(string) bool { return true })
+	case model.LeadsTo:
+		if len(d.rest) > 0 {
+			d.oneOf("for")
+			d.take("a variable", func(string) bool { return true })
+			d.rest = nil // the variables are read with the body
+		}
 	case model.Probability:
 		c.Chance = &model.Chance{Relation: d.oneOf("<", "<=", "=", ">=", ">")}
 		d.take("a probability from 0 to 1", func(word string) bool {
@@ -62,6 +68,10 @@ func kindOf(keyword string) model.Kind {
 		return model.Refines
 	case "stabilizes":
 		return model.Stabilizes
+	case "leadsto":
+		return model.LeadsTo
+	case "terminates":
+		return model.Terminates
 	case "probability":
 		return model.Probability
 	case "distribution":

@@ -25,7 +25,34 @@ type line struct {
 	Prove     *proveLine    `parser:"| 'prove' @@"`
 	Assume    []syntax.Name `parser:"| 'assume' @@+"`
 	Including *syntax.Name  `parser:"| ('including' | 'inc') @@"`
+	Define    *defineLine   `parser:"| 'define' @@"`
+	Fair      *fairLine     `parser:"| @@"`
 	Claim     *claimLine    `parser:"| @@"`
+}
+
+type defineLine struct {
+	Name   syntax.Name `parser:"@@"`
+	Params *parameters `parser:"('(' @@ ')')? ':'"`
+}
+
+// The parameters of a definition run to the closing parenthesis.
+type parameters struct{ Tokens []token.Token }
+
+// Parse implements participle.Parseable.
+func (p *parameters) Parse(lex *lexer.PeekingLexer) error {
+	for !lex.Peek().EOF() && lex.Peek().Value != ")" {
+		p.Tokens = append(p.Tokens, token.From(*lex.Next()))
+	}
+	if len(p.Tokens) == 0 {
+		return participle.NextMatch
+	}
+	return nil
+}
+
+type fairLine struct {
+	Strong bool          `parser:"@'strongly'? 'fair'"`
+	Labels []syntax.Name `parser:"((?! 'for') @@)+"`
+	For    []syntax.Name `parser:"('for' @@+)?"`
 }
 
 // A claimLine is the head of any claim. The details that its keyword calls for are checked later.
@@ -48,11 +75,12 @@ func (d *detail) Parse(lex *lexer.PeekingLexer) error {
 }
 
 type proveLine struct {
-	Names  []syntax.Name     `parser:"((?! 'by') @@)+"`
-	Method string            `parser:"'by' @('induction' | 'simplify' | 'auto')"`
-	On     []syntax.SortName `parser:"('on' ((?! 'then' | 'using') @@)+)?"`
-	Steps  []step            `parser:"('then' @@)*"`
-	Using  []syntax.Name     `parser:"('using' @@+)?"`
+	Names   []syntax.Name     `parser:"((?! 'by') @@)+"`
+	Ranking *bubble           `parser:"'by' ('ranking' @@"`
+	Method  string            `parser:"    | @('induction' | 'simplify' | 'auto'))"`
+	On      []syntax.SortName `parser:"('on' ((?! 'then' | 'using') @@)+)?"`
+	Steps   []step            `parser:"('then' @@)*"`
+	Using   []syntax.Name     `parser:"('using' @@+)?"`
 }
 
 // A step is a manual step of a proof.
@@ -98,10 +126,15 @@ func stepFollows(lex lexer.PeekingLexer) bool {
 
 // splitList cuts tokens at each comma outside brackets that separates, given the tokens after it.
 func splitList(tokens []token.Token, separates func(rest []token.Token) bool) [][]token.Token {
+	return splitBy(tokens, func(rest []token.Token) bool { return rest[0].Text == "," && separates(rest[1:]) })
+}
+
+// splitBy drops each token outside brackets that separates, given the tokens from it on, and returns the runs between.
+func splitBy(tokens []token.Token, separates func(rest []token.Token) bool) [][]token.Token {
 	var items [][]token.Token
 	start, depth := 0, 0
 	for i, t := range tokens {
-		if depth += token.Nesting(t.Text); depth == 0 && t.Text == "," && separates(tokens[i+1:]) {
+		if depth += token.Nesting(t.Text); depth == 0 && separates(tokens[i:]) {
 			items = append(items, tokens[start:i])
 			start = i + 1
 		}
@@ -127,6 +160,21 @@ func detachColon(tokens []token.Token, from int) []token.Token {
 	return tokens
 }
 
+// cutAtColon splits tokens after the first colon that ends a word, which it detaches. So `for I:Nat: P` keeps
+// its variable. With no such colon, all is head.
+func cutAtColon(tokens []token.Token) (head, body []token.Token) {
+	i := slices.IndexFunc(tokens, func(t token.Token) bool { return strings.HasSuffix(t.Text, ":") })
+	if i < 0 {
+		return tokens, nil
+	}
+	head = slices.Clone(tokens[:i])
+	word, colon := tokens[i].Cut(len(tokens[i].Text) - 1)
+	if word.Text != "" {
+		head = append(head, word)
+	}
+	return append(head, colon), tokens[i+1:]
+}
+
 // FormOf returns the shape of the statement that a keyword starts, or "" if it is none of a block's own.
 func FormOf(keyword string) string {
 	switch keyword {
@@ -142,6 +190,16 @@ func FormOf(keyword string) string {
 		return "eq [NAME]: TERM = TERM ."
 	case "ceq", "cq":
 		return "ceq [NAME]: TERM = TERM if COND ."
+	case "lemma":
+		return "lemma [NAME]: FORMULA ."
+	case "define":
+		return "define NAME(VARIABLE, ...): FORMULA ."
+	case "fair", "strongly":
+		return "[strongly] fair LABELS [for VARIABLES] ."
+	case "leadsto":
+		return "leadsto [NAME] [for VARIABLES]: PATTERN [if COND] ~> PATTERN [if COND] ."
+	case "terminates":
+		return "terminates [NAME] ."
 	case "refines":
 		return "refines [NAME] BLOCK: PATTERN => TERM ."
 	case "stabilizes":
@@ -155,7 +213,7 @@ func FormOf(keyword string) string {
 	case "param":
 		return "param CONSTANT = VALUE . or param CONSTANT ~= { VALUE : POSSIBILITY, ... } ."
 	case "prove":
-		return "prove NAMES by induction [on VARIABLES] [then STEP]... [using NAMES] . (or: by simplify, by auto)"
+		return "prove NAMES by induction [on VARIABLES] [then STEP]... [using NAMES] . (or: by simplify, by auto, by ranking TERMS)"
 	case "assume":
 		return "assume NAMES ."
 	}

@@ -43,15 +43,12 @@ func (s *Scope) focus(hint *model.Hint, written step) ([]*term.Term, error) {
 		}
 	case written.Rule != nil:
 		hint.Rule = written.Rule.Text
-		var labels []string
-		for _, rule := range s.block.Rules {
-			labels = append(labels, rule.Label)
-			if rule.Label == hint.Rule {
-				vars = append(vars, ruleVars(rule)...)
-			}
+		rules, err := labelled(s.block.Rules, *written.Rule)
+		if err != nil {
+			return nil, err
 		}
-		if !slices.Contains(labels, hint.Rule) {
-			return nil, diag.Errorf(written.Rule.Pos, "no rule has the label %s", hint.Rule).Suggest(hint.Rule, labels)
+		for _, rule := range rules {
+			vars = append(vars, ruleVars(rule)...)
 		}
 	}
 	return vars, nil
@@ -66,11 +63,16 @@ func (s *Scope) readStep(hint *model.Hint, written step, group *model.Group) err
 	switch {
 	case written.Cases != nil:
 		p, err := s.parse(written.Cases.Tokens, anyTerm, mixfix.Form{mixfix.Word("if"), mixfix.Cond})
-		hint.If = p.Cond()
+		if err != nil {
+			return err
+		}
 		if len(p.Terms) > 0 {
 			hint.Cases = p.Terms[0]
 		}
-		return err
+		b := s.newBinder(written.Cases.Tokens, p)
+		b.know(s.named...)
+		hint.If = b.condition(p.Cond())
+		return b.err
 	case written.Unfold != nil:
 		p, err := s.parse(written.Unfold.Tokens, anyTerm)
 		if err != nil {

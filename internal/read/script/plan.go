@@ -95,6 +95,9 @@ func (p *planner) group(scope *Scope, st *statement) error {
 		return err
 	}
 	err := method(group, st.Prove)
+	if err == nil && st.Prove.Ranking != nil {
+		err = scope.readRanking(group, st.Prove.Ranking.Tokens)
+	}
 	if err == nil {
 		group.Hints, err = scope.hints(st.Prove.Steps, group)
 	}

@@ -25,14 +25,18 @@ func (s *Scope) Statement(c *model.Claim) string {
 	return statementText(term.Printer{Prefix: true}, c)
 }
 
-// statementText writes the claims that a prover can make up: Safety, Reachable, Stabilizes,
-// and an Equation with one conclusion.
+// statementText writes the claims that a prover can make up: all but refinements and those about chance.
 func statementText(p term.Printer, c *model.Claim) string {
-	given := ""
-	if len(c.Given) > 0 {
-		given = " if " + p.Condition(c.Given)
-	}
+	given := guardText(p, c.Given)
 	switch {
+	case c.Kind == model.Terminates:
+		return fmt.Sprintf("terminates [%s] .", c.Name)
+	case c.Kind == model.LeadsTo:
+		shared := ""
+		if len(c.For) > 0 {
+			shared = " for " + strings.Join(termTexts(term.Printer{Bare: true}, c.For), " ") + " "
+		}
+		return fmt.Sprintf("leadsto [%s]%s: %s%s ~> %s%s .", c.Name, shared, p.Term(c.Pattern), given, p.Term(c.Goal), guardText(p, c.Then))
 	case c.Kind == model.Stabilizes:
 		return fmt.Sprintf("stabilizes [%s]: %s |= %s ~> %s .", c.Name, p.Term(c.Pattern), p.Condition(c.Given), p.Condition(c.Then))
 	case c.Kind == model.Reachable:
@@ -41,6 +45,12 @@ func statementText(p term.Printer, c *model.Claim) string {
 		return fmt.Sprintf("never [%s]: %s%s .", c.Name, p.Term(c.Pattern), given)
 	case c.Pattern != nil:
 		return fmt.Sprintf("invariant [%s]: %s |= %s%s .", c.Name, p.Term(c.Pattern), p.Condition(c.Then), given)
+	case !c.Never && (len(c.Then) != 1 || c.Then[0].Form != term.Equals):
+		formula := c.Then
+		if len(c.Given) > 0 {
+			formula = term.Condition{{Form: term.Implication, Parts: []term.Condition{c.Given, c.Then}}}
+		}
+		return fmt.Sprintf("lemma [%s]: %s .", c.Name, p.Condition(formula))
 	}
 	keyword, equation := "ceq", "true = false"
 	if given == "" {
@@ -50,6 +60,39 @@ func statementText(p term.Printer, c *model.Claim) string {
 		equation = p.Pair(c.Then[0].Left, "=", c.Then[0].Right)
 	}
 	return fmt.Sprintf("%s [%s]: %s%s .", keyword, c.Name, equation, given)
+}
+
+func guardText(p term.Printer, guard term.Condition) string {
+	if len(guard) == 0 {
+		return ""
+	}
+	return " if " + p.Condition(guard)
+}
+
+func termTexts(p term.Printer, terms []*term.Term) (texts []string) {
+	for _, t := range terms {
+		texts = append(texts, p.Term(t))
+	}
+	return texts
+}
+
+// rankingWords writes what follows `by ranking`.
+func (s *Scope) rankingWords(g *model.Group) []string {
+	p := term.Printer{Vars: s.vars}
+	texts := termTexts(p, g.Ranking)
+	for i, text := range texts {
+		if strings.Contains(text, " ; ") {
+			texts[i] = "(" + text + ")"
+		}
+	}
+	words := []string{strings.Join(texts, " ; ")}
+	if g.RankedState != nil {
+		words = append(words, "on", p.Term(g.RankedState))
+	}
+	if len(g.Helpful) > 0 {
+		words = append(append(words, "helpful"), g.Helpful...)
+	}
+	return words
 }
 
 // ProveLine writes the prove or assume line of a group.
@@ -62,11 +105,10 @@ func (s *Scope) ProveLine(g *model.Group) string {
 		words = append(words, "auto")
 	case g.Method == model.Simplify:
 		words = append(words, "simplify")
+	case g.Method == model.Ranking:
+		words = append(append(words, "ranking"), s.rankingWords(g)...)
 	case g.Method == model.InductionOn:
-		words = append(words, "induction", "on")
-		for _, v := range g.On {
-			words = append(words, term.Printer{Vars: s.vars}.Term(v))
-		}
+		words = append(append(words, "induction", "on"), termTexts(term.Printer{Vars: s.vars}, g.On)...)
 	default:
 		words = append(words, "induction")
 	}

@@ -172,7 +172,10 @@ func (s *Scope) liftPremise(c *model.Claim) error {
 		return nil
 	}
 	premises, _ := splitPremises(s.block.Reach, slices.Concat(c.Given, c.Then), c.Vars())
-	if slices.ContainsFunc(premises, func(premise *term.Term) bool { return !term.Equal(premise, c.Pattern) }) {
+	isOther := func(premise *term.Term) bool {
+		return !term.Equal(premise, c.Pattern) && (c.Goal == nil || !term.Equal(premise, c.Goal))
+	}
+	if slices.ContainsFunc(premises, isOther) {
 		return manyPremises(c.Pos, "claim")
 	}
 	_, c.Given = splitPremises(nil, c.Given, nil)
@@ -186,6 +189,11 @@ func (s *Scope) liftPremise(c *model.Claim) error {
 	if c.Image != nil {
 		c.Image = lift.Apply(c.Image)
 	}
+	if c.Goal != nil {
+		c.Goal, c.For = lift.Apply(c.Goal), mapTerms(c.For, lift.Apply)
+		lift = lifting(c.Goal, s.block.Reach, s.block.State, c.Vars())
+		c.Goal, c.Then = lift.Apply(c.Goal), c.Then.Map(lift.Apply)
+	}
 	return nil
 }
 
@@ -197,13 +205,10 @@ func (e *elaborator) retireReach() {
 	}
 	within := func(s *term.Sort) bool { return s != nil && s.Leq(e.Reach) }
 	asks := func(cond term.Condition, terms ...*term.Term) bool {
-		for _, f := range cond {
-			terms = append(terms, f.Left, f.Right)
-			if within(f.Sort) {
-				return true
-			}
+		if cond.Any(func(f term.Fragment) bool { return within(f.Sort) }) {
+			return true
 		}
-		return slices.ContainsFunc(terms, func(t *term.Term) bool {
+		return slices.ContainsFunc(cond.AppendTerms(terms), func(t *term.Term) bool {
 			return t != nil && t.Any(func(u *term.Term) bool {
 				return u.IsVar() && within(u.Sort()) || !u.IsVar() && within(u.Symbol().Tested)
 			})
@@ -214,7 +219,7 @@ func (e *elaborator) retireReach() {
 	equationAsks := func(s *term.Statement) bool { return !s.Nonexec && statementAsks(s) }
 	initAsks := func(init model.Init) bool { return asks(init.Cond, init.Term) }
 	claimAsks := func(c *model.Claim) bool {
-		return c.Target != nil || asks(slices.Concat(c.Given, c.Then), c.Pattern, c.Image)
+		return c.Target != nil || asks(slices.Concat(c.Given, c.Then), c.Pattern, c.Goal, c.Image)
 	}
 	takesReach := func(f *term.Symbol) bool {
 		return !f.Poly && f.Special == "" && slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return slices.ContainsFunc(d.Args, within) })

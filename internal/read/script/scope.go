@@ -17,11 +17,16 @@ type Scope struct {
 	block   *model.Block
 	grammar *mixfix.Grammar
 	vars    map[string]*term.Term
+	named   []*term.Term // those that `with` has added
 }
 
 // NewScope returns the scope of a loaded block.
 func NewScope(block *model.Block) *Scope {
-	return &Scope{block: block, grammar: mixfix.New(block.Module.Signature), vars: block.Vars}
+	grammar := mixfix.WithFormulas(block.Module.Signature)
+	for _, d := range block.Definitions {
+		grammar.Define(d.Name, d.Params)
+	}
+	return &Scope{block: block, grammar: grammar, vars: block.Vars}
 }
 
 // Input is the file name in the places of text that a Scope reads.
@@ -54,7 +59,7 @@ func (s *Scope) Claim(text string) (*model.Claim, error) {
 		return nil, diag.Errorf(st.pos(), "expected a claim, such as %s", FormOf("never"))
 	}
 	c, err := s.claim(st, nil)
-	if err != nil {
+	if c == nil {
 		return nil, explain(diag.From(err)[0], st.tokens)
 	}
 	return c, nil
@@ -101,6 +106,7 @@ func readOne(text string) (*statement, error) {
 // with returns s with more variables, which go by their names. The later of two wins.
 func (s *Scope) with(vars []*term.Term) *Scope {
 	wider, copied := *s, false
+	wider.named = vars
 	for _, v := range vars {
 		if known := wider.vars[v.Name()]; known != nil && term.Equal(known, v) {
 			continue

@@ -88,6 +88,9 @@ func describeBlock(out *strings.Builder, b *model.Block) {
 			fmt.Fprintln(out, " ", term.Printer{}.Statement("rl", rule))
 		}
 	}
+	for _, f := range b.Constants {
+		fmt.Fprintln(out, "  fixed", f)
+	}
 	for _, p := range b.Params {
 		fmt.Fprintln(out, "  param", p.Constant, p.Values)
 	}
@@ -96,6 +99,10 @@ func describeBlock(out *strings.Builder, b *model.Block) {
 	}
 	for _, c := range b.Claims {
 		fmt.Fprintln(out, " ", describeClaim(c))
+		if c.Fairness != nil {
+			fmt.Fprintln(out, "    fairness", c.Fairness)
+		}
+		checkRoundTrip(out, b, c)
 	}
 	for _, group := range b.Plan {
 		listed := *group
@@ -105,7 +112,7 @@ func describeBlock(out *strings.Builder, b *model.Block) {
 }
 
 func describeClaim(c *model.Claim) string {
-	kinds := strings.Fields("safety equation reachable refines stabilizes probability distribution expectation tests")
+	kinds := strings.Fields("safety equation reachable refines stabilizes probability distribution expectation tests leadsto terminates")
 	text := kinds[c.Kind] + " " + c.Name
 	add := func(present bool, format string, args ...any) {
 		if present {
@@ -115,6 +122,7 @@ func describeClaim(c *model.Claim) string {
 	add(c.Chance != nil, " %v", c.Chance)
 	add(c.Pattern != nil, " on %v", c.Pattern)
 	add(len(c.Given) > 0, " given %v", c.Given)
+	add(c.Goal != nil, " for %v goal %v", c.For, c.Goal)
 	add(len(c.Then) > 0, " then %v", c.Then)
 	add(c.Never, " never")
 	add(c.Image != nil, " to %v", c.Image)

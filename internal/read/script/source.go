@@ -22,7 +22,7 @@ type statement struct {
 	end    diag.Pos      // of the period
 
 	line
-	body []token.Token // the terms of an init, a param or a claim
+	body []token.Token // the terms of an init, a param, a definition or a claim
 	decl *syntax.Decl
 }
 
@@ -88,22 +88,27 @@ func (s *statement) parse() *diag.Error {
 		s.decl = &decl
 		return err
 	}
-	head := len(tokens)
-	switch keyword {
-	case "prove", "assume", "including", "inc":
-	case "init", "param":
-		head = 1
+	head, body := tokens, []token.Token(nil)
+	switch {
+	case slices.Contains([]string{"prove", "assume", "including", "inc", "fair", "strongly"}, keyword):
+	case keyword == "init" || keyword == "param":
+		head, body = tokens[:1], tokens[1:]
+	case keyword == "terminates" && len(tokens) == 4:
+		head = append(slices.Clone(tokens), token.Token{Text: ":", Pos: s.end})
+	case keyword == "define" || keyword == "leadsto" && named && tokens[4].Text == "for":
+		head, body = cutAtColon(tokens)
 	default:
 		if named {
 			tokens = detachColon(tokens, 4)
 		}
-		head = cmp.Or(token.Index(tokens, ":")+1, len(tokens))
+		end := cmp.Or(token.Index(tokens, ":")+1, len(tokens))
+		head, body = tokens[:end], tokens[end:]
 	}
-	parsed, err := lineGrammar.Parse(tokens[:head], FormOf(keyword))
+	parsed, err := lineGrammar.Parse(head, FormOf(keyword))
 	if err != nil {
 		return err
 	}
-	s.line, s.body = *parsed, tokens[head:]
+	s.line, s.body = *parsed, body
 	return nil
 }
 
@@ -119,13 +124,13 @@ func explain(err *diag.Error, tokens []token.Token) *diag.Error {
 }
 
 // Keywords are the words that start the usual statements of a block, and the one that ends it.
-const Keywords = "including init invariant never reachable eq ceq refines stabilizes probability distribution " +
-	"expectation tests param prove assume var vars op ops sort endp"
+const Keywords = "including init invariant never reachable eq ceq lemma define fair strongly leadsto terminates " +
+	"refines stabilizes probability distribution expectation tests param prove assume var vars op ops sort endp"
 
 func unknownKeyword(t token.Token) *diag.Error {
 	err := syntax.Unexpected(t, "a statement of a proof block", Keywords)
-	if slices.Contains([]string{"lemma", "theorem", "claim", "goal"}, t.Text) {
-		return err.WithHint("a claim starts with invariant, never, reachable, eq or ceq")
+	if slices.Contains([]string{"theorem", "claim", "goal"}, t.Text) {
+		return err.WithHint("a claim starts with invariant, never, reachable, leadsto, lemma, eq or ceq")
 	}
 	return err
 }

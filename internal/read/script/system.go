@@ -37,6 +37,11 @@ func (e *elaborator) addSystem() {
 		}
 		return nil
 	})
+	for _, f := range e.Module.Symbols {
+		if f.Fixed && !slices.ContainsFunc(e.Params, func(p model.Param) bool { return p.Constant == f }) {
+			e.Constants = append(e.Constants, f)
+		}
+	}
 	e.report(cmp.Or(e.checkSameOperators(e.base), e.checkSameValues(e.System, e.base)))
 }
 
@@ -49,8 +54,11 @@ func (e *elaborator) addInit(scope *Scope, st *statement) error {
 	if err != nil {
 		return withForm(err, "init")
 	}
-	e.Inits = append(e.Inits, model.Init{Term: p.Terms[0], Cond: p.Cond(), Pos: st.pos()})
-	return nil
+	b := scope.newBinder(st.body, p)
+	init := model.Init{Term: p.Terms[0], Cond: b.condition(p.Cond()), Pos: st.pos()}
+	b.checkNotLocal(init.Term)
+	e.Inits = append(e.Inits, init)
+	return b.faults()
 }
 
 // addParam lets a block's own param replace an included one.

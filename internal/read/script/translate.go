@@ -71,9 +71,25 @@ func (tr *translator) condition(c term.Condition) term.Condition {
 	}
 	image := c.Map(tr.term)
 	for i := range image {
-		image[i].Sort = tr.sort(image[i].Sort)
+		tr.restateSorts(&image[i])
 	}
 	return image
+}
+
+func (tr *translator) restateSorts(f *term.Fragment) {
+	f.Sort = tr.sort(f.Sort)
+	for _, part := range f.Parts {
+		for i := range part {
+			tr.restateSorts(&part[i])
+		}
+	}
+}
+
+func mapTerms(terms []*term.Term, f func(*term.Term) *term.Term) (images []*term.Term) {
+	for _, t := range terms {
+		images = append(images, f(t))
+	}
+	return images
 }
 
 func (tr *translator) system(s *model.System) *model.System {
@@ -93,6 +109,7 @@ func (tr *translator) system(s *model.System) *model.System {
 func (tr *translator) claim(c *model.Claim) *model.Claim {
 	image := *c
 	image.Pattern, image.Image = tr.term(c.Pattern), tr.term(c.Image)
+	image.Goal, image.For = tr.term(c.Goal), mapTerms(c.For, tr.term)
 	image.Given, image.Then = tr.condition(c.Given), tr.condition(c.Then)
 	if c.Target != nil {
 		image.Target = tr.system(c.Target)

@@ -131,7 +131,7 @@ func (e *elaborator) checkSameValues(system *model.System, base *term.Module) er
 	return nil
 }
 
-// checkCountingKept refuses an operator that takes over the count or sum of a block whose results are taken as they are.
+// checkCountingKept refuses an operator that takes over the has, count or sum of a block whose results are taken as they are.
 func (e *elaborator) checkCountingKept() {
 	for _, other := range e.helpers[:len(e.helpers)-1] {
 		if e.provers[other] == nil && slices.Contains(e.parts, other) {
@@ -139,7 +139,7 @@ func (e *elaborator) checkCountingKept() {
 		}
 		for _, f := range other.Module.Symbols {
 			uses := func(st *statement) bool { return token.Index(st.tokens, f.Name) >= 0 }
-			if f.Special != term.Count && f.Special != term.Sum || !other.src.has(uses) {
+			if !takesTemplate(f) || !other.src.has(uses) {
 				continue
 			}
 			if here := e.restate.symbol(f); here != nil && here.Special != f.Special {

@@ -11,7 +11,7 @@ import (
 
 // openScopes works out the variables of this block, and restates those of the others.
 func (e *elaborator) openScopes() {
-	e.grammar, e.restate = mixfix.New(e.Module.Signature).Under(e.ctx), newTranslator(e.Module)
+	e.grammar, e.restate = mixfix.WithFormulas(e.Module.Signature).Under(e.ctx), newTranslator(e.Module)
 	own := e.restate.vars(e.base.Vars)
 	var inherited, declared []map[string]*term.Term
 	for _, other := range e.helpers[:len(e.helpers)-1] {

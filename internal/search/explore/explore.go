@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"reprove/internal/check/ground"
+	"reprove/internal/check/logic"
 	"reprove/internal/read/model"
 	"reprove/rewrite/builtin"
 	"reprove/rewrite/term"
@@ -53,6 +54,10 @@ const (
 
 // New returns an Explorer that also tries the constants of the claims. It does no work yet.
 func New(sys *model.System, claims []*model.Claim) *Explorer {
+	claims = slices.DeleteFunc(slices.Clone(claims), func(c *model.Claim) bool { return logic.Exceeds(sys, c) })
+	if logic.Exceeds(sys, &model.Claim{}) {
+		sys = &model.System{Module: sys.Module, Rules: sys.Rules}
+	}
 	e := &Explorer{World: ground.New(sys), claims: claims, turn: make(chan struct{}, 1),
 		generators: map[int]*generator{}, builders: map[*term.Sort][]*constructor{},
 		firsts: map[int]smallest{}, pools: map[round]*pool{}, further: map[*model.Claim][]unknown{}}

@@ -165,6 +165,9 @@ func (e *Explorer) sidesOf(ctx context.Context, c *model.Claim, witness term.Sub
 	if c.Never {
 		return "its condition can be met"
 	}
+	if len(c.Then) != 1 || c.Then[0].Form != term.Equals {
+		return "it is false of these values"
+	}
 	left, err := e.Reducer.Reduce(ctx, witness.Apply(c.Then[0].Left))
 	right, other := e.Reducer.Reduce(ctx, witness.Apply(c.Then[0].Right))
 	if err != nil || other != nil {

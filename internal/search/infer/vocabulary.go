@@ -42,7 +42,7 @@ func newVocabulary(prover *tactic.Prover, block *model.Block) *vocabulary {
 	for _, claim := range block.Claims {
 		if claim.Pattern != nil {
 			v.learn(claim.Pattern, place{})
-			v.learnComparisons(claim.Pattern, slices.Concat(claim.Given, claim.Then))
+			v.learnComparisons(claim.Pattern, slices.DeleteFunc(slices.Concat(claim.Given, claim.Then), term.Fragment.IsFormula))
 		}
 	}
 	for _, rule := range system.Rules {

@@ -15,7 +15,7 @@ const maxCoverageDepth = 12
 func (c *checker) checkCoverage() {
 	for _, f := range c.operators {
 		predefined := slices.ContainsFunc(c.definitions(f), func(eq *term.Statement) bool { return eq.Predefined })
-		if c.IsConstructor(f) || f.Special != "" || f.Parameter || predefined {
+		if c.IsConstructor(f) || f.Special != "" || f.Parameter || slices.Contains(c.block.Constants, f) || predefined {
 			continue
 		}
 		for _, d := range f.Decls {

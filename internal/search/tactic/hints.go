@@ -34,6 +34,8 @@ func (s *search) manualStep(g *kernel.Goal, hint model.Hint, names term.Subst) k
 		return kernel.Step{Rule: kernel.Cases, Term: simplifier.Term(translate(hint.Cases))}
 	case hint.Unfold != nil && isNamed(hint.Unfold, names):
 		return kernel.Step{Rule: kernel.Unfold, Term: translate(hint.Unfold).Map(simplifier.Term)}
+	case hint.If.HasFormula() || logic.UsesNewOperators(s.theory.System(), hint.If.AppendTerms(nil)...):
+		return kernel.Step{}
 	case hint.If != nil:
 		f := s.theory.Translate(hint.If, names)
 		s.examine(s.ctx, f.Terms()...)

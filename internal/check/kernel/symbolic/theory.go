@@ -96,6 +96,9 @@ func New(block *model.Block, system *model.System, isTotal func(*term.Symbol) bo
 	for _, mb := range m.Memberships {
 		th.examineMembership(mb)
 	}
+	if logic.Exceeds(system, &model.Claim{}) {
+		th.refuse("an init holds a formula, has or a fixed constant")
+	}
 	th.transitions = sync.OnceValue(func() []Transition { return th.TransitionsOf(system) })
 	th.checked = sync.OnceValue(func() map[*term.Symbol]bool { return th.checkedFunctions(block) })
 	th.stuck = sync.OnceValue(th.findStuck)

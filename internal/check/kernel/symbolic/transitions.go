@@ -45,6 +45,9 @@ func (th *Theory) place(system *model.System, bySort bool) (transitions []Transi
 	var tops []*term.Sort
 	for i, init := range system.Inits {
 		sc := &Scope{Theory: th}
+		if init.Cond.HasFormula() {
+			continue // the theory is unsupported
+		}
 		cond, state := sc.Condition(init.Cond), sc.Term(init.Term)
 		transitions = append(transitions, Transition{&system.Inits[i], nil, move{After: state, Approximate: sc.Approximate}, sc.Vars, sc.Names, cond})
 		sorted = sorted && !s.sortOf(state).IsKind()
