@@ -33,6 +33,12 @@ func (b *bench) search() {
 	b.atMost("Search memory / Maude's, worst", 1.0/3, slices.Max(memories), times)
 }
 
+func (b *bench) modelCheck() {
+	speeds, _ := b.besideMaude(glob("testdata/bench/ltl-*.maude")...)
+	b.atLeast("Model checking speed / Maude's, geometric mean", 3, geometricMean(speeds), times)
+	b.atLeast("Model checking speed / Maude's, worst", 1, slices.Min(speeds), times)
+}
+
 func (b *bench) reduce() {
 	speeds, _ := b.besideMaude(glob("testdata/bench/reduce-*.maude")...)
 	b.atLeast("Reduction speed / Maude's, geometric mean", 1, geometricMean(speeds), times)

@@ -35,6 +35,7 @@ func sections() []section {
 		{"editor", "The language server", (*bench).editing},
 		{"start", "Start-up", (*bench).startUp},
 		{"search", "Search", (*bench).search},
+		{"ltl", "Model checking", (*bench).modelCheck},
 		{"reduce", "Reduction", (*bench).reduce},
 		{"growth", "Growth", (*bench).growth},
 	}

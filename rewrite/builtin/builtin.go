@@ -57,6 +57,10 @@ func Lookup(s term.Special) Func {
 		return total(qid(name))
 	case "conversion":
 		return conversion(name)
+	case "ltl":
+		return func(context.Context, *term.Symbol, []*term.Term) (*term.Term, error) {
+			return nil, Inexact("the model checker works only in `reprove run`")
+		}
 	}
 	return nil
 }

@@ -20,6 +20,8 @@ func (s *Session) asDefined(m *term.Module) []string {
 		switch {
 		case decl.Import != nil:
 			imports = append(imports, importMode(decl.Tokens[0].Text)+rest)
+		case decl.IsObjectOriented():
+			signature = append(signature, decl.Tokens[0].Text+rest)
 		case decl.Sorts != nil:
 			sorts = append(sorts, "sorts"+rest)
 		case decl.Subsorts != nil:
@@ -43,7 +45,7 @@ func (s *Session) showView(name string) error {
 	var mappings []string
 	for rest := view.Tokens[token.Index(view.Tokens, "is")+1:]; len(rest) > 0; {
 		var mapping []token.Token
-		mapping, rest, _ = syntax.Cut(rest, syntax.StartsDecl) // its faults have been reported
+		mapping, rest, _ = syntax.Cut(rest, syntax.StartsMapping) // its faults have been reported
 		mappings = append(mappings, token.Join(mapping)+" .")
 	}
 	s.printf("%s\n", block(view.Tokens, mappings))

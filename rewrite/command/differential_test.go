@@ -113,7 +113,11 @@ func TestPreludeDeclaresWhatMaudeDoes(t *testing.T) {
 }
 
 // isNewer reports whether a predefined module has changed since Maude 3.2. Recorded answers cover those.
-func isNewer(name string) bool { return slices.Contains([]string{"STRING-OPS"}, name) }
+func isNewer(name string) bool {
+	return slices.Contains([]string{
+		"STRING-OPS", "INITIAL-EQUALITY-PREDICATE", "CONFIGURATION", "SATISFACTION", "MODEL-CHECKER", "LTL+", "MODEL-CHECKER+",
+	}, name)
+}
 
 // declarations returns the lines of `show ops` and `show sorts`, each with its words in order where that is free.
 func declarations(output string) (lines []string) {

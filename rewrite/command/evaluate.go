@@ -48,11 +48,14 @@ func (s *Session) rewrite(ctx context.Context, c *syntax.Command) error {
 	if err != nil {
 		return err
 	}
+	if s.settings.clearRules {
+		s.counter = 0
+	}
 	stepper := s.newStepper(m)
 	r := stepper.Reducer()
 	return s.start(ctx, c, &job{advance: func(ctx context.Context, steps int) (err error) {
 		before := r.Rewrites()
-		if c.Name == "frewrite" {
+		if c.Name != "rewrite" { // with no external objects, erewrite is frewrite
 			t, err = stepper.FairRewrite(ctx, t, steps, max(c.Bounds[1], 1))
 		} else {
 			t, err = stepper.Rewrite(ctx, t, steps)

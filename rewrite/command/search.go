@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"reprove/internal/diag"
+	"reprove/rewrite/object"
 	"reprove/rewrite/search"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
@@ -21,7 +22,10 @@ type searched struct {
 }
 
 func (s *Session) search(ctx context.Context, c *syntax.Command) error {
-	arrows := []string{search.AnySteps: "=>*", search.OneStep: "=>1", search.OneOrMore: "=>+", search.Final: "=>!"}
+	arrows := []string{
+		search.AnySteps: "=>*", search.OneStep: "=>1", search.OneOrMore: "=>+", search.Final: "=>!",
+		search.Branching: "=>#",
+	}
 	q, err := s.readQuery(c, arrows...)
 	if err != nil {
 		return err
@@ -30,6 +34,13 @@ func (s *Session) search(ctx context.Context, c *syntax.Command) error {
 	if err := s.admit(c, q, pattern); err != nil {
 		return err
 	}
+	written := q.Cond().AppendVars(pattern.AppendVars(nil))
+	if c.Full && s.Loader.DB.Definition(m.Name).IsObjectOriented() {
+		goal := term.Statement{Left: pattern, Cond: q.Cond()}
+		object.Complete(&goal, object.Full)
+		pattern, q.Conds = goal.Left, []term.Condition{goal.Cond}
+	}
+	isAdded := func(b term.Binding) bool { return term.Index(written, b.Var) < 0 }
 	graph := search.NewGraph(s.newStepper(m))
 	graph.MaxStates, graph.Workers = s.MaxStates, s.Workers
 	goal := search.Query{
@@ -42,7 +53,7 @@ func (s *Session) search(ctx context.Context, c *syntax.Command) error {
 		show: func(ctx context.Context, number int, found search.Solution) {
 			s.printf("\nSolution %d (state %d)\n", number, found.State)
 			s.statistic("states", graph.Len())
-			s.substitution(ctx, m, found.Subst)
+			s.substitution(ctx, m, slices.DeleteFunc(slices.Clone(found.Subst), isAdded))
 			s.flushSoon(number)
 		},
 		end: func(total int) {

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"reprove/internal/diag"
+	"reprove/rewrite/ltl"
 	"reprove/rewrite/mixfix"
 	"reprove/rewrite/module"
 	"reprove/rewrite/reduce"
@@ -44,6 +45,7 @@ type Session struct {
 
 	current  string // the module of a command that names none
 	settings settings
+	counter  int64 // of COUNTER
 	paused   *job
 	searched *searched
 
@@ -65,7 +67,7 @@ func NewSession(out io.Writer, report func(error)) *Session {
 		report:    report,
 		reported:  map[diag.Error]bool{},
 		current:   "CONVERSION",
-		settings:  settings{echo: true, stats: true, mixfix: true, format: true, aliases: true},
+		settings:  settings{echo: true, stats: true, mixfix: true, format: true, aliases: true, clearRules: true},
 	}
 }
 
@@ -124,7 +126,7 @@ func (s *Session) execute(ctx context.Context, c *syntax.Command) error {
 	switch c.Name {
 	case "reduce":
 		return s.reduce(ctx, c)
-	case "rewrite", "frewrite":
+	case "rewrite", "frewrite", "erewrite":
 		return s.rewrite(ctx, c)
 	case "search":
 		return s.search(ctx, c)
@@ -135,8 +137,15 @@ func (s *Session) execute(ctx context.Context, c *syntax.Command) error {
 	case "parse":
 		return s.parse(ctx, c)
 	case "select":
+		if token.Join(c.Body) == "FULL-MAUDE" {
+			return nil
+		}
 		_, err := s.moduleNamed(c.Body)
 		return err
+	case "loop":
+		if token.Join(c.Body) == "init" { // which starts Full Maude again
+			return nil
+		}
 	case "show":
 		return s.show(ctx, c)
 	case "set":
@@ -179,11 +188,12 @@ func (s *Session) warn(err error) {
 func (s *Session) newReducer(m *term.Module) *reduce.Reducer {
 	r := reduce.New(m)
 	r.Limits, r.Approximate = s.Limits, true
+	r.Extension = ltl.Options{Steps: search.Options{LeftmostGround: true}, MaxStates: s.MaxStates}.Builtin
 	return r
 }
 
 func (s *Session) newStepper(m *term.Module) *search.Stepper {
-	return search.NewStepper(s.newReducer(m), m.Rules, search.Options{LeftmostGround: true})
+	return search.NewStepper(s.newReducer(m), m.Rules, search.Options{LeftmostGround: true, Counter: &s.counter})
 }
 
 // printf leaves a failed write for the next Flush to find.

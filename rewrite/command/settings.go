@@ -9,14 +9,15 @@ import (
 	"reprove/rewrite/token"
 )
 
-// settings are the switches of the set command that change what is printed.
+// settings are the switches of the set command that have an effect.
 type settings struct {
 	echo, stats                     bool
 	mixfix, parens, format, aliases bool
+	clearRules                      bool // start the counter again with each command
 }
 
 func (s *Session) printer(m *term.Module) term.Printer {
-	p := term.Printer{Prefix: !s.settings.mixfix, Parens: s.settings.parens, Format: s.settings.format}
+	p := term.Printer{Prefix: !s.settings.mixfix, Parens: s.settings.parens, Format: s.settings.format, Commas: true}
 	if s.settings.aliases {
 		p.Vars = m.Vars
 	}
@@ -34,6 +35,8 @@ func (s *settings) set(c *syntax.Command) error {
 		s.echo = on
 	case "show stats":
 		s.stats = on
+	case "clear rules":
+		s.clearRules = on
 	case "print mixfix":
 		s.mixfix = on
 	case "print with parentheses", "print with parens":

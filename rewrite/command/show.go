@@ -31,7 +31,7 @@ func (s *Session) show(ctx context.Context, c *syntax.Command) error {
 		return s.showView(token.Join(rest))
 	case "module", "mod":
 		lines = s.asDefined
-	case "all":
+	case "all", "desugared":
 		lines = s.flattened
 	case "sorts":
 		lines = sorts

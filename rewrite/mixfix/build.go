@@ -181,7 +181,16 @@ func (b *builder) make(it *item, depth int) *term.Term {
 		args[i] = b.term(child, depth+1)
 		b.steps -= 1 + len(args[i].Args())/stepsPerItem
 	}
-	return term.App(p.symbol, args...)
+	return term.App(p.symbol, p.complete(args)...)
+}
+
+// complete adds the argument that p leaves out, if any.
+func (p *production) complete(args []*term.Term) []*term.Term {
+	if p.action != applyToNone {
+		return args
+	}
+	_, none := p.symbol.AttributeSet()
+	return append(args, term.App(none))
 }
 
 // flatten gathers the arguments of a nest of one assoc operator, so that it is built once and not at each level.

@@ -72,7 +72,8 @@ type production struct {
 type action uint8
 
 const (
-	apply action = iota
+	apply       action = iota
+	applyToNone        // with the empty set of attributes as one more argument
 	group
 	iterate
 	testSort
@@ -104,7 +105,11 @@ func (g *Grammar) prepare() {
 			continue
 		}
 		if pieces := f.Mixfix(); pieces != nil {
-			g.add(mixfixForm(f, pieces))
+			p := mixfixForm(f, pieces)
+			g.add(p)
+			if join, _ := f.AttributeSet(); join != nil {
+				g.addWithoutAttributes(p)
+			}
 		}
 	}
 	for _, name := range g.sig.SortNames() {
@@ -176,6 +181,16 @@ func mixfixForm(f *term.Symbol, pieces []string) *production {
 		}
 	}
 	return p
+}
+
+// addWithoutAttributes adds < O : C | > beside the form of an object.
+func (g *Grammar) addWithoutAttributes(object *production) {
+	short, last := *object, len(object.elements)-1
+	for short.elements[last].word != "" {
+		last--
+	}
+	short.elements, short.action = slices.Delete(slices.Clone(object.elements), last, last+1), applyToNone
+	g.add(&short)
 }
 
 func prefixForm(f *term.Symbol, name string) *production {

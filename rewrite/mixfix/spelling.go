@@ -45,8 +45,11 @@ func (c *chart) misspelling(i int) *diag.Error {
 	if home := literalModule(text); home != "" {
 		return diag.Errorf(pos, "the literal %s needs the module %s", text, home).WithHint("add: protecting %s .", home)
 	}
-	if own := inMaude(text); own != "" {
+	if own := inMaude(text); own != "" && !c.knows(token.InASCII(text)) {
 		return fault.WithHint("in a term, write %s", own)
+	}
+	if hint := token.LookalikeHint(text); hint != "" {
+		return fault.WithHint("%s", hint)
 	}
 	if parts := c.split(text); len(parts) > 1 && !isAlphanumeric(text) {
 		return fault.WithHint("tokens need spaces between them: %s", strings.Join(parts, " "))

@@ -33,5 +33,5 @@ func (b *builder) asWritten(it *item) *term.Term {
 	for _, child := range b.children(it, it) {
 		args = append(args, b.asWritten(child))
 	}
-	return term.AsWritten(p.symbol, args...)
+	return term.AsWritten(p.symbol, p.complete(args)...)
 }

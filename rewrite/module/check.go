@@ -1,6 +1,7 @@
 package module
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,7 +14,55 @@ import (
 const maxCheckedClasses = 64
 
 // check reports declarations of f that do not agree.
-func (b *builder) check(f *term.Symbol) {
+func (b *builder) check(f *term.Symbol, units []*unit) {
+	if other := b.sig.Special(f.Special); (f.Special == term.Zero || f.Special == term.True) && other != f {
+		own := b.decls[f.Index][0].unit
+		pos := importOf(units, b.decls[other.Index][0].unit, own)
+		b.fault(diag.Errorf(pos, "two copies of %s in one module are not supported", own.name))
+	}
+	known := len(b.faults)
+	b.checkDecls(f)
+	decls := b.decls[f.Index]
+	if len(b.faults) == known || slices.ContainsFunc(decls, func(d declared) bool { return !d.unit.predefined }) {
+		return
+	}
+	// The fault is in the user's imports, and a line of the prelude would not help. One report will do for all operators.
+	b.faults = b.faults[:known]
+	first, last := decls[0], decls[len(decls)-1]
+	for _, d := range slices.Backward(decls) {
+		if d.unit != last.unit {
+			first = d
+			break
+		}
+	}
+	pos := importOf(units, first.unit, last.unit)
+	if slices.ContainsFunc(b.faults, func(fault *diag.Error) bool { return fault.Pos == pos }) {
+		return
+	}
+	fault := diag.Errorf(pos, "%s of %s clashes with that of another %s", f.Name, last.unit.name, first.unit.name)
+	if one, other := first.types[f.Arity()].sort, last.types[f.Arity()].sort; one != other {
+		fault.Msg += fmt.Sprintf(": their sorts %s and %s are of one kind", one, other)
+	}
+	b.fault(fault.WithHint("import only one of them, or rename the operators of one, with * (op %s to ...)", f.Name))
+}
+
+// importOf returns the place in the first module of the user's that has both units, where it imports the second.
+func importOf(units []*unit, first, second *unit) diag.Pos {
+	for _, u := range units {
+		if all := closure(u); u.predefined || u.pos.IsZero() || !slices.Contains(all, first) || !slices.Contains(all, second) {
+			continue
+		}
+		for _, imported := range u.imports {
+			if pos, ok := u.importedAt[imported]; ok && slices.Contains(closure(imported), second) {
+				return pos
+			}
+		}
+		return u.pos
+	}
+	return units[len(units)-1].pos
+}
+
+func (b *builder) checkDecls(f *term.Symbol) {
 	decls := b.decls[f.Index]
 	first := decls[0]
 	if first.ditto {
@@ -27,9 +76,6 @@ func (b *builder) check(f *term.Symbol) {
 			b.fault(diag.Errorf(d.pos, "the attributes of %s differ from those at %s", f.Name, first.pos).
 				WithHint("declarations on the same kinds are one operator; [ditto] repeats its attributes"))
 		}
-	}
-	if (f.Special == term.Zero || f.Special == term.True) && b.sig.Special(f.Special) != f {
-		b.fault(diag.Errorf(first.pos, "two copies of %s in one module are not supported", first.unit.name))
 	}
 	if !f.Poly {
 		b.checkPreregular(f)

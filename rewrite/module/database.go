@@ -25,6 +25,7 @@ type Database struct {
 	ctx         context.Context
 	entries     map[key]*entry
 	automatic   []string // the modules that each new one imports
+	forObjects  []string // and those that each new object-oriented one imports
 	definitions int
 	preludes    map[string]bool
 	building    []*entry // innermost last
@@ -64,7 +65,7 @@ type result struct {
 // NewDatabase returns a database with only the predefined modules, in which BOOL is imported automatically.
 func NewDatabase() *Database {
 	return &Database{
-		ctx: context.Background(), entries: map[key]*entry{}, automatic: []string{"BOOL"},
+		ctx: context.Background(), entries: map[key]*entry{}, automatic: []string{"BOOL"}, forObjects: []string{"CONFIGURATION"},
 		preludes: map[string]bool{}, shared: map[string]*unit{},
 	}
 }
@@ -83,9 +84,13 @@ func (db *Database) define(m *syntax.Module) {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	e := db.entry(key{name: m.Name.Text})
-	if e.module == nil || !slices.Equal(e.module.Tokens, m.Tokens) || !slices.Equal(e.automatic, db.automatic) {
+	automatic := db.automatic
+	if m.IsObjectOriented() {
+		automatic = slices.Concat(automatic, db.forObjects)
+	}
+	if e.module == nil || !slices.Equal(e.module.Tokens, m.Tokens) || !slices.Equal(e.automatic, automatic) {
 		db.definitions++
-		e.redefine(definition{module: m, automatic: db.automatic, rank: db.definitions})
+		e.redefine(definition{module: m, automatic: automatic, rank: db.definitions})
 	}
 }
 
@@ -98,19 +103,23 @@ func (db *Database) defineView(v *syntax.View) {
 	}
 }
 
-// setInclude obeys `set include M on` or off, and its likes with protect and extend, which say whether
+// setInclude obeys `set include M on` or off, and its likes with protect, extend and oo include, which say whether
 // later modules import M without saying so. It reports whether the words after `set` are one of those.
 func (db *Database) setInclude(words []token.Token) bool {
-	if len(words) != 3 || !slices.Contains([]string{"include", "protect", "extend"}, words[0].Text) ||
+	modules := &db.automatic
+	if len(words) == 4 && (words[0].Text == "oo" || words[0].Text == "omod") {
+		modules, words = &db.forObjects, words[1:]
+	}
+	if len(words) != 3 || !slices.Contains([]string{"include", "protect", "extend", "generate-by"}, words[0].Text) ||
 		words[2].Text != "on" && words[2].Text != "off" {
 		return false
 	}
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	name := words[1].Text
-	db.automatic = slices.DeleteFunc(slices.Clone(db.automatic), func(other string) bool { return other == name })
+	*modules = slices.DeleteFunc(slices.Clone(*modules), func(other string) bool { return other == name })
 	if words[2].Text == "on" {
-		db.automatic = append(db.automatic, name)
+		*modules = append(*modules, name)
 	}
 	return true
 }
@@ -184,6 +193,13 @@ func (db *Database) Definition(name string) *syntax.Module {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	return db.find(key{name: name}).module
+}
+
+// IsPredefined reports whether a module is the prelude's, and has not been defined again.
+func (db *Database) IsPredefined(name string) bool {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	return db.find(key{name: name}).predefined
 }
 
 // ViewDefinition returns a view as it was written, or nil.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"reprove/internal/diag"
+	"reprove/rewrite/object"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
 	"reprove/rewrite/token"
@@ -18,6 +19,8 @@ type elaborator struct {
 	scope
 	unit            *unit
 	importsTheories bool
+	objectOriented  bool
+	dialect         object.Dialect
 	sorts           map[string]bool // with those of the imports
 	identities      []identity
 	kinds           [][]syntax.SortName // each [A,B] that must be one kind
@@ -29,7 +32,7 @@ type identity struct {
 }
 
 func (db *Database) newElaborator(s *source) *elaborator {
-	s.vars = map[string]typ{}
+	s.vars, s.importedAt = map[string]typ{}, map[*unit]diag.Pos{}
 	return &elaborator{scope: scope{db: db}, unit: db.newUnit(s), importsTheories: s.theory}
 }
 
@@ -49,6 +52,10 @@ func (db *Database) buildModule(def definition) (value, diag.List) {
 		return value{}, failure
 	}
 	e.unit.imports = slices.Clone(e.parameters)
+	e.objectOriented = m.IsObjectOriented()
+	if m.Full {
+		e.dialect = object.Full
+	}
 	for _, name := range def.automatic {
 		if name == m.Name.Text {
 			continue
@@ -74,6 +81,7 @@ func (e *elaborator) elaborate(decls []syntax.Decl, inherited map[string]typ) di
 			}
 		}
 	}
+	decls = e.withoutMisplaced(decls)
 	units := closure(e.unit)
 	if failure := checkSize(e.unit.pos, units); failure != nil {
 		return failure
@@ -85,8 +93,18 @@ func (e *elaborator) elaborate(decls []syntax.Decl, inherited map[string]typ) di
 		}
 	}
 	for _, d := range decls {
+		if d.Class != nil {
+			e.addClassSort(d.Class)
+		}
+	}
+	for _, d := range decls {
+		if d.Class != nil {
+			e.addClass(d.Class, units)
+		}
+	}
+	for _, d := range decls {
 		switch {
-		case d.Subsorts != nil:
+		case d.Subsorts != nil && (!d.IsObjectOriented() || e.areClasses(d.Subsorts, units)):
 			e.addSubsorts(d.Subsorts)
 		case d.Op != nil:
 			e.addOps(d.Op)
@@ -118,6 +136,7 @@ func (e *elaborator) importModule(expr *syntax.Expr) diag.List {
 		e.fault(diag.Errorf(expr.Pos(), "%s is functional, so it cannot import the system module %s", e.unit.name, imported.name))
 	default:
 		e.unit.imports = append(e.unit.imports, imported)
+		e.unit.importedAt[imported] = expr.Pos()
 	}
 	return nil
 }
@@ -196,6 +215,9 @@ func (e *elaborator) addOps(decl *syntax.Op) {
 			notation: notationOf(a.Prec, a.Gather, a.Format),
 			written:  &written{pos: name.Pos, ctor: a.Ctor, ditto: a.Ditto, pconst: a.Pconst, attributes: attributes},
 		}
+		if a.Special != nil && err == nil {
+			o.attributes.Special, o.hooks = readSpecial(a.Special.Tokens)
+		}
 		if err = cmp.Or(err, o.check(name, o.arity())); err != nil {
 			e.fault(err)
 			o.notation = notation{prec: noPrec}
@@ -232,9 +254,6 @@ func (e *elaborator) attributes(a *syntax.Attributes, name syntax.Name, arity in
 	}
 	if a.Special != nil && !e.unit.predefined {
 		return result, diag.Errorf(name.Pos, "special is not supported: Maude's C++ hooks are out of scope")
-	}
-	if a.Special != nil {
-		result.Special = term.Special(strings.Trim(a.Special.Tokens[0].Text, `"`))
 	}
 	return result, nil
 }

@@ -9,6 +9,7 @@ import (
 
 	"reprove/internal/diag"
 	"reprove/rewrite/syntax"
+	"reprove/rewrite/term"
 )
 
 // The limits on a flattened module. Without them, a few lines of instances could describe one of any size.
@@ -144,7 +145,7 @@ func (m *morphism) renameOp(mapping *syntax.OpMapping, units []*unit, ofTheory b
 	for _, u := range units {
 		for _, o := range u.ops {
 			if o.name != from.Text || u.theory && !ofTheory ||
-				mapping.Rank != nil && opKey(opRef{name: o.name, types: rankTypes(mapping.Rank)}, m.order) != opKey(o.opRef, m.order) {
+				!fitsRank(o.opRef, mapping.Rank, m.order) {
 				continue
 			}
 			if err := image.check(to, o.arity()); err != nil {
@@ -154,6 +155,17 @@ func (m *morphism) renameOp(mapping *syntax.OpMapping, units []*unit, ofTheory b
 		}
 	}
 	return nil
+}
+
+// fitsRank reports whether a mapping with that rank, which may be nil, is of an operator.
+func fitsRank(ref opRef, rank *syntax.Rank, order *term.Signature) bool {
+	if rank == nil {
+		return true
+	}
+	return slices.EqualFunc(rankTypes(rank), ref.types, func(written, own typ) bool {
+		s, t := order.Sort(written.sort), order.Sort(own.sort)
+		return written.sort == "" || s != nil && t != nil && s.Kind == t.Kind
+	})
 }
 
 // rankTypes returns the types of an opRef. It takes the first sort of a kind for all.

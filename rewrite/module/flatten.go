@@ -32,7 +32,7 @@ func flattenSome(root *unit, extra func(*term.Signature), wanted func(*unit) boo
 		b.setIdentity(b.sig.Symbols[i])
 	}
 	for i := range b.decls {
-		b.check(b.sig.Symbols[i])
+		b.check(b.sig.Symbols[i], units)
 	}
 	faults = append(faults, b.faults...)
 	if extra != nil {

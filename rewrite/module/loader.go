@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"reprove/internal/diag"
 	"reprove/rewrite/syntax"
@@ -59,7 +60,9 @@ func (l *Loader) walk(file string, src []byte, yield func(syntax.Item) bool) boo
 	for _, item := range syntax.Parse(file, src) {
 		switch item := item.(type) {
 		case *syntax.Module:
-			l.DB.define(item)
+			if !isMaudesOwn(item) {
+				l.DB.define(item)
+			}
 		case *syntax.View:
 			l.DB.defineView(item)
 		case *syntax.Command:
@@ -85,11 +88,19 @@ func (l *Loader) follow(load *syntax.Load, yield func(syntax.Item) bool) bool {
 		fault(diag.Errorf(load.Pos, "more loads than the limit of %d", maxLoads).WithHint("sload reads a file only once"))
 		return false
 	}
-	path, src, err := l.Locate(load)
-	if errors.Is(err, fs.ErrNotExist) && isMaudeLibrary(load.Path) {
-		return fault(diag.Warningf(load.Pos, "Maude's library %s is not supported, and is skipped", load.Path))
+	if isFullMaude(load.Path) {
+		return true
 	}
-	if err != nil {
+	path, src, err := l.Locate(load)
+	switch isMissing := errors.Is(err, fs.ErrNotExist); {
+	case isMissing && isPredefinedLibrary(load.Path):
+		return true
+	case isMissing && isUnsupportedLibrary(load.Path):
+		skipped := diag.Warningf(load.Pos, "Maude's library %s is not supported, and is skipped", load.Path)
+		return yield(&syntax.Fault{Err: skipped, Loss: syntax.Definitions})
+	case isMissing && filepath.Ext(load.Path) != ".proof":
+		return yield(&syntax.Fault{Err: unreadable(load.Pos, path, err), Loss: syntax.Definitions})
+	case err != nil:
 		return fault(unreadable(load.Pos, path, err))
 	}
 	id := fileIdentity(path)
@@ -102,11 +113,31 @@ func (l *Loader) follow(load *syntax.Load, yield func(syntax.Item) bool) bool {
 	return l.walk(path, src, yield)
 }
 
-// Locate reads the file of a load line, which is relative to its own file and may lack its extension.
+// Locate reads the file of a load line. That is relative to the line's own file, or else to a folder
+// in MAUDE_LIB. It may start with ~/ and lack its extension.
 func (l *Loader) Locate(load *syntax.Load) (path string, src []byte, err error) {
-	if path = load.Path; !filepath.IsAbs(path) {
-		path = filepath.Join(filepath.Dir(load.Pos.File), path)
+	path = load.Path
+	if inHome, ok := strings.CutPrefix(path, "~/"); ok {
+		if home, err := os.UserHomeDir(); err == nil {
+			path = filepath.Join(home, inHome)
+		}
 	}
+	if filepath.IsAbs(path) {
+		return l.readWithExtension(path)
+	}
+	nearby, src, err := l.readWithExtension(filepath.Join(filepath.Dir(load.Pos.File), path))
+	// MAUDE_LIB usually names Maude's own folder too, whose libraries need its C++ code.
+	if errors.Is(err, fs.ErrNotExist) && !isPredefinedLibrary(path) && !isUnsupportedLibrary(path) {
+		for _, folder := range filepath.SplitList(os.Getenv("MAUDE_LIB")) {
+			if found, src, err := l.readWithExtension(filepath.Join(folder, path)); err == nil {
+				return found, src, nil
+			}
+		}
+	}
+	return nearby, src, err
+}
+
+func (l *Loader) readWithExtension(path string) (found string, src []byte, err error) {
 	if src, err = l.read(path); err != nil {
 		for _, extension := range []string{".maude", ".fm", ".obj", ".proof"} {
 			if src, err := l.read(path + extension); err == nil {

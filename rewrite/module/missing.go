@@ -7,6 +7,7 @@ import (
 
 	"reprove/internal/diag"
 	"reprove/rewrite/syntax"
+	"reprove/rewrite/token"
 )
 
 // This file explains a module, view or library that is not there.
@@ -31,18 +32,33 @@ func unsupportedModule(name string) string {
 	switch name {
 	case "META-TERM", "META-CONDITION", "META-STRATEGY", "META-MODULE", "META-VIEW", "META-LEVEL", "META-INTERPRETER", "LEXICAL":
 		return "reflection is"
-	case "LOOP-MODE", "COUNTER", "FILE", "STD-STREAM", "DIRECTORY", "SOCKET", "PROCESS", "TIME", "PRNG":
+	case "LOOP-MODE", "FILE", "STD-STREAM", "DIRECTORY", "SOCKET", "PROCESS", "TIME", "PRNG":
 		return "external objects and their state are"
-	case "LTL", "LTL-SIMPLIFIER", "MODEL-CHECKER", "SAT-SOLVER":
-		return "Maude's LTL model checker is"
 	case "BOOLEAN", "INTEGER", "REAL", "REAL-INTEGER", "MACHINE-INT", "TERM-ORDER", "DIOPHANTINE":
 		return "Maude's libraries beyond its prelude are"
 	}
 	return ""
 }
 
-func isMaudeLibrary(path string) bool {
-	name := strings.TrimSuffix(filepath.Base(path), ".maude")
-	return strings.HasPrefix(name, "full-maude") || slices.Contains([]string{"prelude", "model-checker", "smt", "file",
-		"socket", "process", "time", "prng", "linear", "machine-int", "metaInterpreter", "term-order"}, name)
+func libraryName(path string) string { return strings.TrimSuffix(filepath.Base(path), ".maude") }
+
+// isFullMaude reports whether a path names a version of Full Maude, whose work is done here without it.
+func isFullMaude(path string) bool { return strings.HasPrefix(libraryName(path), "full-maude") }
+
+// isPredefinedLibrary reports whether a path names a file of Maude's whose modules are predefined here.
+func isPredefinedLibrary(path string) bool {
+	return libraryName(path) == "prelude" || libraryName(path) == "model-checker"
+}
+
+func isUnsupportedLibrary(path string) bool {
+	return slices.Contains([]string{
+		"smt", "file", "socket", "process", "time", "prng", "linear", "machine-int", "metaInterpreter", "term-order",
+	}, libraryName(path))
+}
+
+// isMaudesOwn reports whether m is from a copy of Maude's model-checker.maude, and rests on its C++ code.
+// Projects often keep that file beside their own.
+func isMaudesOwn(m *syntax.Module) bool {
+	hook := map[string]string{"MODEL-CHECKER": "ModelCheckerSymbol", "SAT-SOLVER": "SatSolverSymbol"}[m.Name.Text]
+	return hook != "" && token.Index(m.Tokens, hook) >= 0
 }

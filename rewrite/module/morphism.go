@@ -100,7 +100,7 @@ func (m *morphism) declaration(o op) op {
 		o.notation = image.notation // as in Maude, the old one is lost
 	}
 	renamed, _, _ := followOp(o.opRef, []*morphism{m})
-	o.opRef = m.op(renamed.name, o.opRef)
+	o.opRef, o.class = m.op(renamed.name, o.opRef), m.sort(o.class)
 	return o
 }
 

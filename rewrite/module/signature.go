@@ -83,6 +83,7 @@ func declareAll(units []*unit, words vocabulary) (*builder, diag.List) {
 	}
 	for _, f := range sig.Symbols {
 		b.setNotation(f)
+		b.setHooks(f)
 	}
 	if words == nil || words[sortTestWord] {
 		b.declareSortTests()
@@ -104,6 +105,7 @@ func (b *builder) declare(d declared, kind *term.Kind) {
 	}
 	n := d.arity()
 	decl := term.Decl{Args: sorts[:n:n], Result: sorts[n], Ctor: d.ctor, Pos: d.pos, Origin: d.unit.name, Predefined: d.unit.predefined, Generic: b.generic[d.unit]}
+	decl.Class = b.sig.Sort(d.class)
 	attributes := d.attributes
 	if problem := axiomProblem(d.op, sorts); problem != "" {
 		b.fault(diag.Errorf(d.pos, "%s %s", d.name, problem))

@@ -8,6 +8,7 @@ import (
 
 	"reprove/internal/diag"
 	"reprove/rewrite/mixfix"
+	"reprove/rewrite/object"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
 )
@@ -60,7 +61,11 @@ func (e *elaborator) parseTerms(units []*unit, decls []syntax.Decl) diag.List {
 	words.addTypes(slices.Collect(maps.Values(e.unit.vars))...)
 	// Hints about a fault should draw on all operators, so a fault calls for a second reading.
 	earlier := slices.Clip(e.unit.faults)
-	for _, words := range []vocabulary{words, nil} {
+	readings := []vocabulary{words, nil}
+	if e.objectOriented {
+		readings = readings[1:] // completion needs classes and attributes that no term spells
+	}
+	for _, words := range readings {
 		r, failure := e.db.newReader(units, e.unit.vars, words)
 		if failure != nil {
 			return failure
@@ -139,6 +144,9 @@ func (e *elaborator) readStatement(r *reader, d syntax.Decl) {
 	s.Pos, s.Origin, s.Predefined, s.Axiom = d.Pos(), e.unit.name, e.unit.predefined, e.unit.theory
 	if s.Owise = written.Owise && written.Separator == "="; s.Owise != written.Owise {
 		e.fault(diag.Errorf(d.Pos(), "only an equation can be owise"))
+	}
+	if e.objectOriented && !written.Dnt {
+		object.Complete(s, e.dialect)
 	}
 	if err := CheckBindings(s); err != nil {
 		e.fault(err)

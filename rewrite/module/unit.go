@@ -30,6 +30,7 @@ type source struct {
 	rank                       int // in the order of definition; 0 where predefined
 
 	vars       map[string]typ
+	importedAt map[*unit]diag.Pos // for those that the text names
 	statements []statement
 	faults     diag.List
 
@@ -106,6 +107,7 @@ func (r opRef) in(sig *term.Signature) *term.Symbol {
 type op struct {
 	opRef
 	notation
+	class string // whose declaration made it, if any
 	*written
 }
 
@@ -126,6 +128,7 @@ type written struct {
 	attributes  term.Attributes // without the notation and the identity
 	left, right bool            // the sides of the identity
 	identity    *term.Term
+	hooks       []opRef // under the names of the source
 }
 
 func (db *Database) newUnit(s *source, imports ...*unit) *unit {

@@ -57,7 +57,7 @@ func (db *Database) buildView(def *syntax.View) (value, diag.List) {
 	return value{u, s.parameters}, nil
 }
 
-func (u *unit) mapSorts(mappings []*syntax.Mapping) diag.List {
+func (u *unit) mapSorts(mappings []syntax.Mapping) diag.List {
 	v, theory := u.view, theories(u.view.from)
 	order, failure := orderSorts(closure(u))
 	if failure != nil {
@@ -98,9 +98,9 @@ type opMapper struct {
 	targets  map[*term.Symbol]*viewTarget
 }
 
-func (db *Database) mapOps(u *unit, def *syntax.View, mappings []*syntax.Mapping) diag.List {
+func (db *Database) mapOps(u *unit, def *syntax.View, mappings []syntax.Mapping) diag.List {
 	if !slices.ContainsFunc(theories(u.view.from), func(t *unit) bool { return t.ops != nil }) &&
-		!slices.ContainsFunc(mappings, func(m *syntax.Mapping) bool { return m.Op != nil }) {
+		!slices.ContainsFunc(mappings, func(m syntax.Mapping) bool { return m.Op != nil }) {
 		return nil
 	}
 	m := &opMapper{unit: u, targets: map[*term.Symbol]*viewTarget{}}
@@ -143,7 +143,7 @@ func (db *Database) mapOps(u *unit, def *syntax.View, mappings []*syntax.Mapping
 // toOp, as Maude does, ignores a mapping that fits no operator.
 func (m *opMapper) toOp(mapping *syntax.OpMapping) (failure diag.List) {
 	for _, f := range m.from.sig.Named(syntax.OpName(mapping.From.Tokens).Text) {
-		if f.Parameter && (mapping.Rank == nil || f == (opRef{name: f.Name, types: rankTypes(mapping.Rank)}).in(m.from.sig)) {
+		if f.Parameter && fitsRank(refOf(f), mapping.Rank, m.from.sig) {
 			failure = append(failure, m.aim(f, syntax.OpName(mapping.To.Tokens))...)
 		}
 	}

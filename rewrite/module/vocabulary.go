@@ -80,6 +80,11 @@ func implicitNames(units []*unit) (names []string) {
 			continue
 		}
 		for _, o := range u.ops {
+			for _, hook := range o.hooks {
+				if renamed, _, _ := followOp(hook, u.steps); o.attributes.Object {
+					names = append(names, renamed.name)
+				}
+			}
 			switch o.attributes.Special {
 			case term.True, term.False, term.Zero, term.Successor, term.Minus, term.Division, term.Floats, term.Strings, term.Qids:
 				names = append(names, o.name)

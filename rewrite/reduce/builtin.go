@@ -11,6 +11,11 @@ import (
 
 // builtin returns the function that computes f before any equation is tried, or nil.
 func (r *Reducer) builtin(f *term.Symbol) builtin.Func {
+	if r.Extension != nil {
+		if compute := r.Extension(r, f); compute != nil {
+			return compute
+		}
+	}
 	compute := r.ownBuiltin(f)
 	if compute == nil {
 		return builtin.Lookup(f.Special)
@@ -36,6 +41,8 @@ func (r *Reducer) ownBuiltin(f *term.Symbol) func(args []*term.Term) *term.Term 
 		return func(args []*term.Term) *term.Term {
 			return f.Signature.Bool(term.Equal(args[0], args[1]) == (f.Special == term.Equality))
 		}
+	case term.InitialEquality:
+		return func(args []*term.Term) *term.Term { return initialEquality{r, f}.decide(args[0], args[1]) }
 	case term.SortTest:
 		return func(args []*term.Term) *term.Term { return f.Signature.Bool(args[0].HasSort(f.Tested)) }
 	}
@@ -82,7 +89,7 @@ func (r *Reducer) excuse(err error, f *term.Symbol, args []*term.Term) {
 		panic(abort{&InexactError{Call: term.App(f, args...), Reason: reason}})
 	case errors.Is(err, builtin.ErrTooLarge):
 		r.exceed("bits in a number", builtin.MaxBits)
-	case r.ctx.Err() == nil:
+	case errors.Is(err, context.Canceled) && r.ctx.Err() == nil:
 		r.exceed("steps in one built-in call", builtin.SlowWork)
 	default:
 		panic(abort{err})

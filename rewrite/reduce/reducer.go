@@ -9,6 +9,7 @@ package reduce
 import (
 	"context"
 
+	"reprove/rewrite/builtin"
 	"reprove/rewrite/term"
 )
 
@@ -25,6 +26,8 @@ type Reducer struct {
 	Interpret func(call *term.Term) *term.Term
 	// Memo, if set before first use, names operators to treat as if they had the attribute memo.
 	Memo []*term.Symbol
+	// Extension, if set before first use, gives the function for a built-in that needs a package above this one, or nil.
+	Extension func(r *Reducer, f *term.Symbol) builtin.Func
 
 	module    *term.Module
 	operators []*operator     // by Symbol.Index
@@ -50,7 +53,7 @@ func New(m *term.Module) *Reducer {
 func (r *Reducer) Fork() *Reducer {
 	fork := New(r.module)
 	fork.Limits, fork.Interpret, fork.Memo, fork.normal = r.Limits, r.Interpret, r.Memo, r.normal
-	fork.Approximate = r.Approximate
+	fork.Approximate, fork.Extension = r.Approximate, r.Extension
 	return fork
 }
 
@@ -61,6 +64,25 @@ func (r *Reducer) Module() *term.Module { return r.module }
 // The error is that of ctx, a *LimitError or an *InexactError.
 func (r *Reducer) Reduce(ctx context.Context, t *term.Term) (normal *term.Term, err error) {
 	err = r.guard(ctx, func() { normal = r.normalize(t) })
+	return normal, err
+}
+
+// Apply is Reduce on f applied to normal forms, which it does not look into again.
+func (r *Reducer) Apply(ctx context.Context, f *term.Symbol, args ...*term.Term) (normal *term.Term, err error) {
+	err = r.guard(ctx, func() {
+		op := r.operator(f)
+		if !op.unbuilt {
+			normal = r.normalize(term.App(f, args...))
+			return
+		}
+		fr := r.push()
+		fr.FitSlots(len(args))
+		var code *instruction
+		if code, normal = r.dispatch(op, fr, copy(fr.Terms, args)); normal == nil {
+			normal = r.run(code, fr)
+		}
+		r.pop()
+	})
 	return normal, err
 }
 

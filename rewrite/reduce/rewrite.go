@@ -25,6 +25,7 @@ func (s *Stepper) Rewrite(ctx context.Context, t *term.Term, bound int) (result 
 }
 
 // FairRewrite is Rewrite in passes over the term, innermost first, in which each position makes up to gas steps.
+// One step of a configuration delivers all the messages that it can.
 func (s *Stepper) FairRewrite(ctx context.Context, t *term.Term, bound, gas int) (result *term.Term, err error) {
 	err = s.r.guard(ctx, func() {
 		t = s.r.normalize(t)
@@ -63,7 +64,7 @@ func (s *Stepper) pass(p position, bound *int, gas int) *term.Term {
 		}
 	}
 	for left := gas; left > 0 && *bound != 0 && s.hasRules(at.term, plain); left-- {
-		next := s.stepOnce(at, firstHere)
+		next := s.fairStep(at)
 		if next == nil {
 			break
 		}

@@ -11,6 +11,7 @@ import (
 type ruleSet struct {
 	symbol *term.Symbol
 	net    *match.Net // nil if there are none
+	counts bool       // the operator is the counter
 	turn   int        // the rule that `rewrite` tries first, so that each gets its turn
 }
 
@@ -47,7 +48,11 @@ func (set *ruleSet) apply(fr *match.Frame, wanted reach) bool {
 
 // hasRules reports whether some rule may apply at the top of t.
 func (s *Stepper) hasRules(t *term.Term, m mode) bool {
-	return !t.IsVar() && s.rulesFor(t.Symbol(), m).net != nil
+	if t.IsVar() {
+		return false
+	}
+	set := s.rulesFor(t.Symbol(), m)
+	return set.net != nil || set.counts
 }
 
 func (s *Stepper) rulesFor(f *term.Symbol, m mode) *ruleSet {
@@ -58,6 +63,7 @@ func (s *Stepper) rulesFor(f *term.Symbol, m mode) *ruleSet {
 		}
 	}
 	set := s.compileRules(f, m)
+	set.counts = f.Special == term.Counter && s.options.Counter != nil
 	s.sets[m] = append(sets, make([]*ruleSet, max(0, f.Index+1-len(sets)))...)
 	s.sets[m][f.Index] = set
 	return set

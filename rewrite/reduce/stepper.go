@@ -18,7 +18,8 @@ type Stepper struct {
 	positions []position        // of all walks in progress
 	current   walk
 	walks     int
-	inner     []innerSteps // by hash; made once there have been many walks
+	inner     []innerSteps               // by hash; made once there have been many walks
+	mailrooms map[*term.Symbol]*mailroom // by the operator of a configuration
 }
 
 // StepOptions say where rules apply, and what their unbound variables stand for.
@@ -28,6 +29,8 @@ type StepOptions struct {
 	// LeftmostGround makes a rule with no variables rewrite only its leftmost occurrence in a list.
 	// Maude 3.2 does so, and thereby misses steps that the rule has.
 	LeftmostGround bool
+	// Counter, if set, is the next value of COUNTER's counter, which only Rewrite and FairRewrite take.
+	Counter *int64
 	// Choose returns the values to try for a variable that nothing has bound, given all that are
 	// bound. Without it, nonexec rules and those with such variables are skipped.
 	Choose func(rule *term.Statement, v *term.Term, bound term.Subst) []*term.Term
@@ -126,7 +129,11 @@ func (s *Stepper) visit(root position, m mode, wanted reach, yield func(Step) bo
 			}
 			continue
 		}
-		if fr.Terms[0] = p.term; s.rulesFor(p.term.Symbol(), m|p.lazy).apply(fr, wanted) {
+		set := s.rulesFor(p.term.Symbol(), m|p.lazy)
+		if set.counts && wanted != allSteps {
+			return s.count()
+		}
+		if fr.Terms[0] = p.term; set.apply(fr, wanted) {
 			return false
 		}
 		if wanted != firstHere && !s.options.TopOnly {
@@ -134,6 +141,14 @@ func (s *Stepper) visit(root position, m mode, wanted reach, yield func(Step) bo
 		}
 	}
 	return true
+}
+
+// count makes the step from the counter to its value.
+func (s *Stepper) count() bool {
+	value := s.r.module.Int(*s.options.Counter)
+	*s.options.Counter++
+	s.r.count(nil)
+	return s.found(Step{State: s.r.normalize(value)})
 }
 
 // innerSteps are the steps of an element of a collection, taken by itself. A step changes few

@@ -34,6 +34,7 @@ const (
 	OneStep                // =>1
 	OneOrMore              // =>+
 	Final                  // =>!
+	Branching              // =>#
 )
 
 // A Query asks for the states that Start reaches and that match Pattern under Cond.
@@ -87,6 +88,11 @@ func (g *Graph) Search(ctx context.Context, q Query, yield func(Solution) bool) 
 			returned = true
 			return test(root, start)
 		}
+	case Branching:
+		if depth >= 0 {
+			depth++
+		}
+		visitor = branches(func(id int) bool { return test(id, g.State(id)) })
 	case Final:
 		if depth >= 0 {
 			depth++ // only its steps can tell whether a state at the bound is final
@@ -97,4 +103,19 @@ func (g *Graph) Search(ctx context.Context, q Query, yield func(Solution) bool) 
 		return err
 	}
 	return failure
+}
+
+// branches returns a Visitor that hears once of each state with two different successors.
+func branches(found func(id int) bool) Visitor {
+	current, first, told := -1, 0, false
+	return Visitor{Arc: func(from, to int, _ *term.Statement) bool {
+		if from != current {
+			current, first, told = from, to, false
+		}
+		if told || to == first {
+			return true
+		}
+		told = true
+		return found(from)
+	}}
 }

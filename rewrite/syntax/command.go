@@ -3,6 +3,7 @@ package syntax
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"reprove/internal/diag"
 	"reprove/rewrite/token"
@@ -15,6 +16,7 @@ type Command struct {
 	Bounds [2]int        // the numbers in brackets, or Unbounded
 	Module Name          // the zero Name where there is no `in M :`
 	Body   []token.Token // the rest, without the period
+	Full   bool          // it stands in parentheses, as for Full Maude
 }
 
 // Unbounded stands for a bound that a Command leaves out.
@@ -42,7 +44,16 @@ func commandName(word string) string {
 }
 
 func (r *reader) command() {
-	c := &Command{Pos: r.rest[0].Pos, Name: commandName(r.rest[0].Text), Bounds: [2]int{Unbounded, Unbounded}}
+	c := &Command{Pos: r.rest[0].Pos, Name: commandName(r.rest[0].Text), Bounds: [2]int{Unbounded, Unbounded}, Full: r.full}
+	if c.Name == "" { // options in braces come before the name: {fold} vu-narrow
+		name := token.Index(r.rest[:min(len(r.rest), 20)], "}") + 1
+		if name == 0 || name == len(r.rest) || !strings.HasSuffix(r.rest[name].Text, "narrow") {
+			r.stray()
+			return
+		}
+		r.take(name)
+		c.Name = r.rest[0].Text
+	}
 	switch c.Name {
 	case "quit", "pwd", "cd", "ls", "ll", "pushd", "popd", "make":
 		c.Body = r.takeLine()[1:]
@@ -66,14 +77,15 @@ func (r *reader) command() {
 			return
 		}
 	}
-	r.unfinished(missingPeriod(r.take(end)))
+	tokens := r.take(end)
+	r.unfinished(missingPeriod(tokens), tokens)
 }
 
 // cutBounds takes [N], [N, M] or [, M] off the body, unless that is all of the term.
 func (c *Command) cutBounds() {
 	end := token.Index(c.Body, "]")
 	if c.Name == "reduce" || c.Name == "parse" || end < 2 || c.Body[0].Text != "[" || end == len(c.Body)-1 ||
-		slices.Contains([]string{"=>1", "=>+", "=>*", "=>!", "<=?"}, c.Body[end+1].Text) {
+		slices.Contains([]string{"=>1", "=>+", "=>*", "=>!", "=>#", "<=?"}, c.Body[end+1].Text) {
 		return
 	}
 	bounds, slot := c.Bounds, 0

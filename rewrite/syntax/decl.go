@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"reprove/internal/diag"
@@ -14,13 +15,19 @@ type Decl struct {
 	Op        *Op        `parser:"  @@"`
 	Vars      *Vars      `parser:"| ('var' | 'vars') @@"`
 	Sorts     []SortName `parser:"| ('sort' | 'sorts') @@+"`
-	Subsorts  []Layer    `parser:"| ('subsort' | 'subsorts') @@ ('<' @@)+"`
+	Subsorts  []Layer    `parser:"| ('subsort' | 'subsorts' | 'subclass' | 'subclasses') @@ ('<' @@)+"`
 	Import    *Expr      `parser:"| ('protecting' | 'pr' | 'extending' | 'ex' | 'including' | 'inc' | 'using' | 'us' | 'generated-by' | 'gb') @@"`
+	Class     *Class
 	Statement *Statement
 }
 
 // Pos returns the place of the keyword.
 func (d Decl) Pos() diag.Pos { return d.Tokens[0].Pos }
+
+// IsObjectOriented reports whether only an omod or an oth can have d.
+func (d Decl) IsObjectOriented() bool {
+	return slices.Contains([]string{"class", "subclass", "subclasses", "msg", "msgs"}, d.Tokens[0].Text)
+}
 
 // A Layer is the sorts between two < of a subsort declaration.
 type Layer struct {
@@ -39,7 +46,7 @@ type Vars struct {
 	Type  Type   `parser:"@@"`
 }
 
-// A Rank is the types of an operator's arguments and result.
+// A Rank is the types of an operator's arguments and result. In a mapping, the zero Type fits any.
 type Rank struct {
 	Args    []Type `parser:"@@*"`
 	Partial bool   `parser:"('->' | @'~>')"`
@@ -48,7 +55,7 @@ type Rank struct {
 
 // An Op declares operators.
 type Op struct {
-	Several    bool       `parser:"('op' | @'ops')"`
+	Several    bool       `parser:"('op' | 'msg' | @('ops' | 'msgs'))"`
 	Head       Head       `parser:"@@ ':'"`
 	Rank       Rank       `parser:"@@"`
 	Attributes Attributes `parser:"@@?"`
@@ -130,6 +137,9 @@ func ParseDecl(tokens []token.Token) (Decl, *diag.Error) {
 	if !StartsDecl(keyword.Text) {
 		return Decl{}, unknownKeyword(keyword)
 	}
+	if keyword.Text == "class" {
+		return parseClass(tokens)
+	}
 	decl, err := declGrammar.Parse(tokens, declForm(keyword.Text))
 	// Without its period, a list of sorts would take in the declaration after it.
 	if cause := RunsOn(tokens); cause != nil && (err != nil || decl.Sorts != nil || decl.Subsorts != nil) {
@@ -139,6 +149,9 @@ func ParseDecl(tokens []token.Token) (Decl, *diag.Error) {
 		return Decl{}, withSpacingHint(err, tokens)
 	}
 	decl.Tokens = tokens
+	if decl.Op != nil && decl.IsObjectOriented() {
+		decl.Op.Attributes.Ctor, decl.Op.Attributes.Message = true, true
+	}
 	return *decl, nil
 }
 
@@ -146,6 +159,10 @@ func declForm(keyword string) string {
 	switch keyword {
 	case "op", "ops":
 		return "op NAME : SORTS -> SORT [ATTRIBUTES] ."
+	case "msg", "msgs":
+		return "msg NAME : SORTS -> Msg ."
+	case "subclass", "subclasses":
+		return "subclasses CLASSES < CLASSES ."
 	case "var", "vars":
 		return "vars NAMES : SORT ."
 	case "sort", "sorts":
@@ -171,9 +188,11 @@ func withSpacingHint(err *diag.Error, tokens []token.Token) *diag.Error {
 }
 
 // declarations reads each statement of a body with parse, and goes on after one that is faulty.
-func declarations[D any](body []token.Token, parse func([]token.Token) (D, *diag.Error)) (decls []D, faults diag.List) {
+func declarations[D any](body []token.Token, isKeyword func(string) bool, parse func([]token.Token) (D, *diag.Error)) (
+	decls []D, faults diag.List,
+) {
 	for len(body) > 0 {
-		tokens, rest, err := Cut(body, StartsDecl)
+		tokens, rest, err := Cut(body, isKeyword)
 		var decl D
 		if err == nil && len(tokens) == 0 {
 			err = unknownKeyword(body[0])

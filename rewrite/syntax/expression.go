@@ -73,7 +73,7 @@ var renamingGrammar = NewGrammar[struct {
 func (r *Renaming) Parse(lex *lexer.PeekingLexer) error {
 	parsed, err := renamingGrammar.continueAt("*", lex)
 	if err == nil {
-		r.Mappings = parsed.Mappings
+		r.Mappings = desugar(parsed.Mappings)
 	}
 	return err
 }
@@ -81,9 +81,13 @@ func (r *Renaming) Parse(lex *lexer.PeekingLexer) error {
 // A Mapping is one part of a renaming or of a view. Exactly one field is set.
 type Mapping struct {
 	Sort  *SortMapping  `parser:"  'sort' @@"`
-	Op    *OpMapping    `parser:"| 'op' @@"`
+	Op    *OpMapping    `parser:"| ('op' | 'msg') @@"`
 	Label *LabelMapping `parser:"| 'label' @@"`
 	Vars  *Vars         `parser:"| ('var' | 'vars') @@"`
+
+	// Only the parser sees these. It hands on the mappings of sorts and operators that they stand for.
+	Class *SortMapping `parser:"| 'class' @@"`
+	Attr  *AttrMapping `parser:"| 'attr' @@"`
 }
 
 // A SortMapping is `sort A to B`.

@@ -31,7 +31,36 @@ type Proof struct {
 
 // A Fault is a stretch of a file that gave no other item. It is a warning where the stretch is
 // Maude that is out of scope, and on which nothing else depends.
-type Fault struct{ Err *diag.Error }
+type Fault struct {
+	Err  *diag.Error
+	Loss Loss
+}
+
+// A Loss says what is missing, at worst, if a Fault is passed over.
+type Loss uint8
+
+// The losses, from the gravest.
+const (
+	Anything    Loss = iota // proof blocks too
+	Definitions             // modules and views
+	Commands
+)
+
+// lossOf judges some tokens that gave no item, by the words that start their lines.
+func lossOf(tokens []token.Token) Loss {
+	loss := Commands
+	for i, t := range tokens {
+		switch starts := i == 0 || startsLine(tokens, i) || endsInPeriod(tokens[i-1]) || tokens[i-1].Text == "("; {
+		case t.Text == "endp" || starts && t.Text == "proof" || strings.Contains(t.Text, ".proof"):
+			return Anything
+		case isCloser(t.Text) || starts && (Closer(t.Text) != "" || isLoad(t.Text) || strings.HasSuffix(t.Text, "mod")):
+			loss = Definitions
+		}
+	}
+	return loss
+}
+
+func isLoad(word string) bool { return word == "load" || word == "sload" || word == "in" }
 
 func (*Module) item()  {}
 func (*View) item()    {}
@@ -58,7 +87,7 @@ func Parse(file string, src []byte) []Item {
 		if r.cutShort {
 			r.items = r.items[:len(r.items)-1]
 		}
-		r.fault(diag.From(err)[0])
+		r.fault(diag.From(err)[0], Anything)
 	}
 	return r.items
 }
@@ -67,6 +96,7 @@ type reader struct {
 	source   string
 	rest     []token.Token
 	items    []Item
+	full     bool // the tokens stand in Full Maude's parentheses
 	cutShort bool // the last item is a Fault for want of more tokens
 }
 
@@ -74,11 +104,11 @@ func (r *reader) item() {
 	switch word := r.rest[0].Text; {
 	case Closer(word) != "":
 		r.block()
-	case word == "load" || word == "sload" || word == "in":
+	case isLoad(word):
 		r.load()
 	case word == "(":
 		r.fullMaude()
-	case commandName(word) != "":
+	case commandName(word) != "" || word == "{":
 		r.command()
 	default:
 		r.stray()
@@ -99,12 +129,12 @@ func (r *reader) takeLine() []token.Token {
 	return r.take(n)
 }
 
-func (r *reader) add(item Item)         { r.items = append(r.items, item) }
-func (r *reader) fault(err *diag.Error) { r.add(&Fault{err}) }
+func (r *reader) add(item Item)                    { r.items = append(r.items, item) }
+func (r *reader) fault(err *diag.Error, loss Loss) { r.add(&Fault{err, loss}) }
 
 // unfinished reports an item that lacks its end.
-func (r *reader) unfinished(err *diag.Error) {
-	r.fault(err)
+func (r *reader) unfinished(err *diag.Error, tokens []token.Token) {
+	r.fault(err, lossOf(tokens))
 	r.cutShort = len(r.rest) == 0
 }
 
@@ -145,13 +175,12 @@ func (r *reader) block() {
 		}
 	}
 	if end == len(r.rest) || !isCloser(r.rest[end].Text) {
-		r.take(end)
-		r.unfinished(diag.Errorf(opener.Pos, "this %s has no %s", opener.Text, want))
+		r.unfinished(diag.Errorf(opener.Pos, "this %s has no %s", opener.Text, want), r.take(end))
 		return
 	}
 	tokens := r.take(end + 1)
 	if last := tokens[end]; last.Text != want && last.Text != "jbo" {
-		r.fault(diag.Errorf(last.Pos, "%s ends with %s, not %s", opener.Text, want, last.Text))
+		r.fault(diag.Errorf(last.Pos, "%s ends with %s, not %s", opener.Text, want, last.Text), lossOf(tokens))
 	}
 	switch opener.Text {
 	case "proof":
@@ -159,7 +188,7 @@ func (r *reader) block() {
 	case "view":
 		r.add(parseView(tokens[:end]))
 	default:
-		r.add(parseModule(tokens[:end]))
+		r.add(parseModule(tokens[:end], r.full))
 	}
 }
 
@@ -173,7 +202,7 @@ func insideTerm(tokens []token.Token) bool {
 func (r *reader) load() {
 	line := r.takeLine()
 	if len(line) == 1 {
-		r.fault(diag.Errorf(line[0].End(), "%s needs a file name on the same line", line[0].Text))
+		r.fault(diag.Errorf(line[0].End(), "%s needs a file name on the same line", line[0].Text), Definitions)
 		return
 	}
 	text, _, _ := strings.Cut(r.source[line[1].Offset:], "\n")
@@ -188,17 +217,32 @@ func (r *reader) load() {
 	r.add(&Load{Pos: line[1].Pos, Path: path, Once: line[0].Text == "sload"})
 }
 
+// fullMaude reads what stands in a pair of parentheses, which is how Full Maude and other tools take their input.
 func (r *reader) fullMaude() {
 	opener := r.rest[0]
 	end := closingParenthesis(r.rest)
 	if end < 0 {
-		r.take(len(r.rest))
-		r.unfinished(diag.Errorf(opener.Pos, "this parenthesis is never closed"))
+		r.unfinished(diag.Errorf(opener.Pos, "this parenthesis is never closed"), r.take(len(r.rest)))
 		return
 	}
-	r.take(end + 1)
-	r.fault(diag.Warningf(opener.Pos, "Full Maude input in parentheses is not supported, and is skipped").
-		WithHint("a Core Maude module or command needs no parentheses"))
+	tokens := r.take(end + 1)
+	if !opensFullMaude(tokens) {
+		r.fault(diag.Warningf(opener.Pos, "`(%s ...)` is input for another tool, and is skipped", tokens[1].Text), lossOf(tokens))
+		return
+	}
+	inner := &reader{source: r.source, rest: tokens[1:end], full: true}
+	for len(inner.rest) > 0 {
+		if inner.rest[0].Text == "(" { // so that nested parentheses do not recurse
+			inner.stray()
+		} else {
+			inner.item()
+		}
+	}
+	r.items = append(r.items, inner.items...)
+}
+
+func opensFullMaude(tokens []token.Token) bool {
+	return len(tokens) > 1 && tokens[0].Text == "(" && (Closer(tokens[1].Text) != "" || commandName(tokens[1].Text) != "")
 }
 
 func startsItem(word string) bool {
@@ -207,8 +251,9 @@ func startsItem(word string) bool {
 
 // stray skips to the next line that starts an item.
 func (r *reader) stray() {
+	all := r.rest
 	first := r.takeLine()[0]
-	for len(r.rest) > 0 && !startsItem(r.rest[0].Text) {
+	for len(r.rest) > 0 && !startsItem(r.rest[0].Text) && !opensFullMaude(r.rest) {
 		r.takeLine()
 	}
 	err := Unexpected(first, "a module, a view, a proof block or a command", "fmod mod view proof load reduce rewrite search")
@@ -220,5 +265,6 @@ func (r *reader) stray() {
 	case first.Text == ".":
 		err = err.WithHint("no period follows the end of a module or a proof block")
 	}
-	r.fault(err)
+	// Stray words could be a misspelt anything.
+	r.fault(err, min(Definitions, lossOf(all[:len(all)-len(r.rest)])))
 }

@@ -2,6 +2,7 @@ package syntax
 
 import (
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/alecthomas/participle/v2"
@@ -41,6 +42,9 @@ func (g Grammar[G]) Parse(tokens []token.Token, form string) (*G, *diag.Error) {
 	if err == nil {
 		return result, nil
 	}
+	if fault := g.pasted(tokens); fault != nil {
+		return nil, fault
+	}
 	fault := diag.Errorf(tokens[len(tokens)-1].End(), "this %s ends too early", tokens[0].Text)
 	if at, ok := errors.AsType[participle.Error](err); ok {
 		for _, t := range tokens {
@@ -50,6 +54,25 @@ func (g Grammar[G]) Parse(tokens []token.Token, form string) (*G, *diag.Error) {
 		}
 	}
 	return nil, fault.WithHint("the form is: %s", form)
+}
+
+// pasted blames a character that looks like ASCII, if the tokens parse without such characters.
+func (g Grammar[G]) pasted(tokens []token.Token) *diag.Error {
+	var fault *diag.Error
+	plain := slices.Clone(tokens)
+	for i, t := range slices.Backward(tokens) {
+		if hint := token.LookalikeHint(t.Text); hint != "" {
+			plain[i].Text = token.InASCII(t.Text)
+			fault = diag.Errorf(t.Pos, "unexpected %s", t.Text).WithHint("%s", hint)
+		}
+	}
+	if fault == nil {
+		return nil
+	}
+	if _, err := g().ParseFromLexer(token.Lexer(plain)); err != nil {
+		return nil
+	}
+	return fault
 }
 
 // continueAt reads a G in the midst of another grammar, if opener is next. Thus the

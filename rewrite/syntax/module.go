@@ -16,6 +16,7 @@ type Module struct {
 	Parameters Parameters `parser:"@@? 'is'"`
 
 	Tokens []token.Token // from the keyword on, without the end
+	Full   bool          // it stands in parentheses, as for Full Maude
 	body   []token.Token
 }
 
@@ -47,6 +48,9 @@ func (m *Module) IsTheory() bool { return strings.HasSuffix(m.Keyword, "th") }
 // IsFunctional reports whether m may have no rules.
 func (m *Module) IsFunctional() bool { return m.Keyword[0] == 'f' || m.Keyword == "obj" }
 
+// IsObjectOriented reports whether m is an omod or an oth.
+func (m *Module) IsObjectOriented() bool { return m.Keyword == "omod" || m.Keyword == "oth" }
+
 // Refusal says why m is out of scope, or returns nil.
 func (m *Module) Refusal() *diag.Error {
 	if feature := outOfScope(m.Keyword); feature != "" {
@@ -56,7 +60,7 @@ func (m *Module) Refusal() *diag.Error {
 }
 
 // Decls reads the body. It leaves out each declaration that has a fault.
-func (m *Module) Decls() ([]Decl, diag.List) { return declarations(m.body, ParseDecl) }
+func (m *Module) Decls() ([]Decl, diag.List) { return declarations(m.body, StartsDecl, ParseDecl) }
 
 // A View maps a theory into a module or another theory.
 type View struct {
@@ -70,11 +74,19 @@ type View struct {
 }
 
 // Mappings reads the body. It leaves out each mapping that has a fault.
-func (v *View) Mappings() ([]*Mapping, diag.List) {
-	return declarations(v.body, func(tokens []token.Token) (*Mapping, *diag.Error) {
-		return mappingGrammar.Parse(tokens, "sort A to B .  op f to g .  op f(X) to term T .")
+func (v *View) Mappings() ([]Mapping, diag.List) {
+	mappings, faults := declarations(v.body, StartsMapping, func(tokens []token.Token) (Mapping, *diag.Error) {
+		m, err := mappingGrammar.Parse(tokens, "sort A to B .  op f to g .  op f(X) to term T .")
+		if err != nil {
+			return Mapping{}, err
+		}
+		return *m, nil
 	})
+	return desugar(mappings), faults
 }
+
+// StartsMapping is StartsDecl for the body of a view.
+func StartsMapping(word string) bool { return word == "attr" || StartsDecl(word) }
 
 var (
 	moduleGrammar  = NewGrammar[Module]()
@@ -82,13 +94,13 @@ var (
 	mappingGrammar = NewGrammar[Mapping]()
 )
 
-func parseModule(tokens []token.Token) Item {
+func parseModule(tokens []token.Token, full bool) Item {
 	header, body := cutHeader(tokens)
 	m, err := moduleGrammar.Parse(header, tokens[0].Text+" NAME{X :: THEORY, ...} is")
 	if err != nil {
-		return &Fault{err}
+		return &Fault{Err: err, Loss: Definitions}
 	}
-	m.Tokens, m.body = tokens, body
+	m.Tokens, m.body, m.Full = tokens, body, full
 	return m
 }
 
@@ -96,7 +108,7 @@ func parseView(tokens []token.Token) Item {
 	header, body := cutHeader(tokens)
 	v, err := viewGrammar.Parse(header, "view NAME from THEORY to MODULE is")
 	if err != nil {
-		return &Fault{err}
+		return &Fault{Err: err, Loss: Definitions}
 	}
 	v.Tokens, v.body = tokens, body
 	return v

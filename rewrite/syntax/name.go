@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -111,8 +112,12 @@ type Target struct{ Tokens []token.Token }
 // Parse implements participle.Parseable.
 func (t *Target) Parse(lex *lexer.PeekingLexer) error {
 	return bubble(lex, &t.Tokens, func(word, next string) bool {
-		return word == ")" || word == "[" && isOpAttribute(next) || word == "," && (next == "op" || next == "sort" || next == "label")
+		return word == ")" || word == "[" && isOpAttribute(next) || word == "," && startsMapping(next)
 	})
+}
+
+func startsMapping(word string) bool {
+	return slices.Contains([]string{"op", "sort", "label", "class", "attr", "msg"}, word)
 }
 
 // An Identity is the term after id:.

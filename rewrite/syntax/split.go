@@ -12,7 +12,8 @@ import (
 func StartsDecl(word string) bool {
 	switch word {
 	case "pr", "protecting", "ex", "extending", "inc", "including", "us", "using", "gb", "generated-by",
-		"sort", "sorts", "subsort", "subsorts", "op", "ops", "var", "vars":
+		"sort", "sorts", "subsort", "subsorts", "op", "ops", "var", "vars",
+		"class", "subclass", "subclasses", "msg", "msgs":
 		return true
 	}
 	return statementForm(word) != nil || outOfScope(word) != ""
@@ -23,8 +24,6 @@ func outOfScope(keyword string) string {
 	switch keyword {
 	case "smod", "sth", "strat", "strats", "sd", "csd":
 		return "strategies"
-	case "omod", "oth", "class", "subclass", "subclasses", "msg", "msgs":
-		return "object-oriented modules"
 	}
 	return ""
 }
@@ -68,6 +67,8 @@ func RunsOnAmong(statement []token.Token, isKeyword func(string) bool, unknown f
 		case depth > 0:
 		case statement[i].Text == "." && startsLine(statement, i+1) && statement[i+1].Pos.Column <= statement[0].Pos.Column:
 			return unknown(statement[i+1])
+		case statement[i].Text == "." && isForeignComment(statement[i+1].Text):
+			return unknown(statement[i+1])
 		case isKeyword(statement[i].Text) && startsLine(statement, i) && statement[i+1].Text != "(":
 			return missingPeriod(statement[:i]).WithHint("it runs on into the %s on line %d", statement[i].Text, statement[i].Pos.Line)
 		}
@@ -82,11 +83,19 @@ func unknownKeyword(t token.Token) *diag.Error {
 // Unexpected is the error for a word that stands where one of some keywords should.
 func Unexpected(t token.Token, expected, keywords string) *diag.Error {
 	err := diag.Errorf(t.Pos, "unexpected %s: expected %s", t.Text, expected)
-	isOpener := func(opener string) bool { return strings.HasPrefix(t.Text, opener) }
-	if slices.ContainsFunc([]string{"//", "/*", "#", "%", "--", "**", "—", "–"}, isOpener) {
+	if isForeignComment(t.Text) {
 		return err.WithHint("a comment starts with --- or ***")
 	}
+	if hint := token.LookalikeHint(t.Text); hint != "" {
+		return err.WithHint("%s", hint)
+	}
 	return err.Suggest(t.Text, strings.Fields(keywords))
+}
+
+// isForeignComment reports whether a word starts a comment in another language, or as a PDF spells Maude's.
+func isForeignComment(word string) bool {
+	isOpener := func(opener string) bool { return strings.HasPrefix(token.InASCII(word), opener) }
+	return slices.ContainsFunc([]string{"//", "/*", "#", "%", "--", "**"}, isOpener) || strings.HasPrefix(word, "–")
 }
 
 func endsInPeriod(t token.Token) bool { return strings.HasSuffix(t.Text, ".") }

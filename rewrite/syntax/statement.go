@@ -26,7 +26,8 @@ type StatementAttributes struct {
 	Label     string   `parser:"| 'label' @Word"`
 	Variant   bool     `parser:"| @'variant'"`
 	Narrowing bool     `parser:"| @'narrowing'"`
-	Print     []string `parser:"| 'print' @~(']' | 'owise' | 'otherwise' | 'nonexec' | 'metadata' | 'label' | 'variant' | 'narrowing')* ))+ ']'"`
+	Dnt       bool     `parser:"| @'dnt'"` // do not complete its objects
+	Print     []string `parser:"| 'print' @~(']' | 'owise' | 'otherwise' | 'nonexec' | 'metadata' | 'label' | 'variant' | 'narrowing' | 'dnt')* ))+ ']'"`
 }
 
 func statementForm(keyword string) *Form {
@@ -81,7 +82,7 @@ func attributesStart(body []token.Token) int {
 			continue
 		}
 		switch body[i+1].Text {
-		case "owise", "otherwise", "nonexec", "metadata", "variant", "narrowing", "print":
+		case "owise", "otherwise", "nonexec", "metadata", "variant", "narrowing", "print", "dnt":
 			return i
 		case "label":
 			if i+2 < len(body)-1 && !token.IsSpecial(body[i+2].Text) {

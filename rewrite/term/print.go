@@ -22,6 +22,7 @@ type Printer struct {
 	Bare   bool             // write every variable without its sort
 	Format bool             // obey format attributes, which may break lines
 	Prefix bool             // write _+_(a, b) for a + b
+	Commas bool             // put a space after the comma of a mixfix operator, as Maude does since 3.4
 	Parens bool             // bracket every mixfix term
 
 	// Limit, if positive, cuts the text of a term to that many bytes and "...". Printing then takes
@@ -379,7 +380,7 @@ func (w *writer) addWords(f *Symbol, pieces []string, i int) int {
 	for ; i < len(pieces) && pieces[i] != "_"; i++ {
 		special := token.IsSpecial(pieces[i])
 		w.tasks = append(w.tasks, task{format: w.formatAt(f, i), space: !tight && !special, text: pieces[i]})
-		tight = special
+		tight = special && (pieces[i] != "," || !w.Commas || w.formatAt(f, i) != "")
 	}
 	w.tasks = append(w.tasks, task{format: w.formatAt(f, i), space: !tight && i < len(pieces)})
 	return i + 1

@@ -30,6 +30,8 @@ type Decl struct {
 
 	Predefined bool // Origin is one of the predefined modules
 	Generic    bool // Origin has a parameter, or is a theory
+
+	Class *Sort // the class whose declaration made this one, of its constant or of an attribute
 }
 
 // Attributes are what all declarations of a Symbol share.
@@ -54,6 +56,8 @@ type Attributes struct {
 
 	Special Special
 	Tested  *Sort // the sort that a SortTest asks about
+	// Hooks are the operators that a predefined one works with, by their names before any renaming.
+	Hooks map[string]*Symbol
 }
 
 // A Special names the built-in meaning of a Symbol. Beside those below, a predefined operator is
@@ -82,6 +86,11 @@ const (
 	Strings   Special = "strings"  // the constant that heads every String; it is declared for Char too
 	Qids      Special = "qids"     // the constant that heads every Qid
 
+	InitialEquality Special = ".=."
+	Counter         Special = "counter" // which `rewrite` turns into 0, then 1, and so on
+	ModelCheck      Special = "ltl modelCheck"
+	SatSolve        Special = "ltl satSolve"
+
 	// Proof blocks add these. Has, Count and Sum take a template and a multiset or list.
 	Has      Special = "has"      // whether some element fits the template
 	Count    Special = "count"    // how many elements fit the template
@@ -92,6 +101,15 @@ const (
 
 // Arity returns the declared number of arguments.
 func (f *Symbol) Arity() int { return len(f.Domain) }
+
+// AttributeSet returns, if f is CONFIGURATION's <_:_|_>, the operator that joins attributes and
+// its identity. Otherwise both are nil.
+func (f *Symbol) AttributeSet() (join, none *Symbol) {
+	if !f.Object || f.Hooks["_,_"] == nil || f.Hooks["none"] == nil {
+		return nil, nil
+	}
+	return f.Hooks["_,_"], f.Hooks["none"]
+}
 
 // SetIdentity gives f its identity, which as a term can be built only after the declarations.
 func (f *Symbol) SetIdentity(id *Term, left, right bool) {

@@ -25,6 +25,9 @@ func Affordable(limit int, bytesEach int64) int {
 // noBreakSpace counts as a space, since text that is pasted from a page is often indented with it.
 const noBreakSpace = "\u00a0"
 
+// endOfFile is Ctrl-Z, with which some old editors end a file.
+const endOfFile = 0x1a
+
 // Decode returns src in UTF-8. It drops a byte order mark, and converts the UTF-16 that one announces.
 // Text whose lines end in CR alone gets LF in its place, or its first comment would hide it all.
 func Decode(src []byte) string {
@@ -86,6 +89,8 @@ func scan(pos diag.Pos, text string, take func(Token)) error {
 		case c == '\n':
 		case strings.HasPrefix(rest, noBreakSpace):
 			size = len(noBreakSpace)
+		case c == endOfFile && strings.Trim(rest, "\x1a \t\r\n") == "":
+			return nil
 		case isControl(c):
 			return diag.Errorf(pos, "unexpected control character %q", c).WithHint("is this a text file?")
 		case strings.HasPrefix(rest, "***") || strings.HasPrefix(rest, "---"):

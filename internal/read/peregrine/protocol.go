@@ -49,6 +49,9 @@ func Load(file string, read func(string) ([]byte, error)) (*Protocol, error) {
 	if !root.isObject() {
 		return nil, r.errorf(root.start, `a protocol is a JSON object, with "states", "transitions" and more`)
 	}
+	if inner, isWrapped := r.field(root, "protocol", false); isWrapped && inner.isObject() {
+		root = inner // as some generators print it
+	}
 	r.declare(root)
 	if r.errs != nil {
 		return nil, r.errs

@@ -7,6 +7,7 @@ package script
 import (
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"reprove/internal/diag"
@@ -29,7 +30,7 @@ func LoadUnder(ctx context.Context, path string, read func(string) ([]byte, erro
 	for item := range (&module.Loader{DB: l.db, ReadFile: read}).File(path) {
 		switch item := item.(type) {
 		case *syntax.Fault:
-			faults = append(faults, item.Err)
+			faults = append(faults, weigh(item, path)...)
 		case *syntax.Proof:
 			b, blockFaults := l.define(item)
 			faults = append(faults, blockFaults...)
@@ -42,6 +43,21 @@ func LoadUnder(ctx context.Context, path string, read func(string) ([]byte, erro
 		}
 	}
 	return blocks, distinct(faults)
+}
+
+// weigh returns a fault as it bears on the proofs of a file. No proof needs a command. A specification
+// that the file loads may have faults outside the modules in use, but a definition could be missing then.
+func weigh(fault *syntax.Fault, file string) diag.List {
+	isInSpecification := fault.Err.Pos.File != file && filepath.Ext(fault.Err.Pos.File) != ".proof"
+	switch {
+	case fault.Loss == syntax.Commands:
+		return nil
+	case fault.Loss == syntax.Definitions && isInSpecification:
+		warning := *fault.Err
+		warning.Warning = true
+		return diag.List{&warning}
+	}
+	return diag.List{fault.Err}
 }
 
 // distinct drops repeats, which come of a file that is loaded twice or a module that two blocks name.
@@ -83,7 +99,8 @@ func (l *loader) define(proof *syntax.Proof) (*block, diag.List) {
 }
 
 func (l *loader) module(name syntax.Name) (*term.Module, error) {
-	if l.db.Definition(name.Text) == nil {
+	// Many a user's module is called COUNTER, and nobody means to prove things of the predefined one.
+	if l.db.Definition(name.Text) == nil || name.Text == "COUNTER" && l.db.IsPredefined(name.Text) {
 		modules, _ := l.db.Names()
 		return nil, diag.Errorf(name.Pos, "no module %s is defined before this proof", name.Text).
 			WithHint("if it is in another file, add above: load FILE.maude").Suggest(name.Text, modules)

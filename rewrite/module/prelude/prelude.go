@@ -34,6 +34,16 @@ func family(name string) string {
 		return "float"
 	case "NAT-LIST", "QID-LIST", "QID-SET":
 		return "instances"
+	case "INITIAL-EQUALITY-PREDICATE":
+		return "initial-equality"
+	case "LTL", "LTL+":
+		return "ltl"
+	case "LTL-SIMPLIFIER":
+		return "ltl-simplifier"
+	case "MODEL-CHECKER", "MODEL-CHECKER+":
+		return "model-checker"
+	case "SAT-SOLVER":
+		return "sat-solver"
 	case "INT":
 		return "int"
 	case "LIST-AND-SET":
@@ -42,7 +52,7 @@ func family(name string) string {
 		return "list"
 	case "MAP", "Map":
 		return "map"
-	case "BOUND", "RANDOM":
+	case "BOUND", "RANDOM", "COUNTER":
 		return "nat-extras"
 	case "NAT":
 		return "nat"

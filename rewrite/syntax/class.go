@@ -1,0 +1,81 @@
+package syntax
+
+import (
+	"cmp"
+	"strings"
+
+	"reprove/internal/diag"
+	"reprove/rewrite/token"
+)
+
+// A Class is `class NAME | ATTRIBUTE : SORT, ...`.
+type Class struct {
+	Name       SortName `parser:"'class' @@"`
+	Attributes []Field  `parser:"('|' (@@ (',' @@)*)?)?"`
+}
+
+// A Field declares an attribute of a class.
+type Field struct {
+	Name Name `parser:"@@ ':'"`
+	Type Type `parser:"@@"`
+}
+
+// AttributeOp returns the name of the operator that an attribute stands for.
+func AttributeOp(attribute string) string { return attribute + " :_" }
+
+var classGrammar = NewGrammar[Class]()
+
+func parseClass(tokens []token.Token) (Decl, *diag.Error) {
+	var spaced []token.Token // like Maude, take `age: Nat` for `age : Nat`
+	for _, t := range tokens {
+		if len(t.Text) > 1 && strings.HasSuffix(t.Text, ":") {
+			var name token.Token
+			name, t = t.Cut(len(t.Text) - 1)
+			spaced = append(spaced, name)
+		}
+		spaced = append(spaced, t)
+	}
+	class, err := classGrammar.Parse(spaced, "class NAME | ATTRIBUTE : SORT, ... .")
+	if err != nil {
+		return Decl{}, cmp.Or(RunsOn(tokens), withSpacingHint(err, spaced))
+	}
+	return Decl{Tokens: tokens, Class: class}, nil
+}
+
+// An AttrMapping is `attr a to b` or `attr a : S to b`.
+type AttrMapping struct {
+	From Name  `parser:"@@"`
+	Type *Type `parser:"(':' @@)? 'to'"`
+	To   Name  `parser:"@@"`
+}
+
+// desugar puts mappings of sorts and operators in the place of those of classes and attributes.
+func desugar(mappings []Mapping) (plain []Mapping) {
+	word := func(text string, pos diag.Pos) []token.Token {
+		return []token.Token{{Text: token.Backquoted(text), Pos: pos}}
+	}
+	for _, m := range mappings {
+		switch {
+		case m.Class != nil:
+			from, to := m.Class.From, m.Class.To
+			constant := &OpMapping{
+				From: Source{word(from.Text, from.Pos)}, To: Target{word(to.Text, to.Pos)},
+				Rank: &Rank{Result: Type{Sort: from}},
+			}
+			plain = append(plain, Mapping{Sort: m.Class}, Mapping{Op: constant})
+		case m.Attr != nil:
+			from, to := m.Attr.From, m.Attr.To
+			op := &OpMapping{
+				From: Source{word(AttributeOp(from.Text), from.Pos)}, To: Target{word(AttributeOp(to.Text), to.Pos)},
+				Rank: &Rank{Args: []Type{{}}}, Gather: []string{"&"},
+			}
+			if m.Attr.Type != nil {
+				op.Rank.Args[0] = *m.Attr.Type
+			}
+			plain = append(plain, Mapping{Op: op})
+		default:
+			plain = append(plain, m)
+		}
+	}
+	return plain
+}
