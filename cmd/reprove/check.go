@@ -2,17 +2,17 @@ package main
 
 import (
 	"bytes"
-	"errors"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
+	"maps"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"reprove/internal/check/certificate"
 	"reprove/internal/diag"
 	"reprove/internal/present/report"
+	"reprove/internal/read/input"
+	"reprove/internal/save"
 	"reprove/internal/settle"
 )
 
@@ -49,10 +49,9 @@ Peregrine .json protocols.`,
 }
 
 func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
-	for _, output := range []string{f.html, f.dot, f.junit} {
-		if slices.Contains([]string{".proof", ".maude"}, filepath.Ext(output)) || slices.Contains(paths, output) {
-			return usageError(cmd, fmt.Errorf("%s looks like an input, and a report would replace it", output))
-		}
+	files, _ := input.Files(paths) // the check reports any fault
+	if err := f.checkOutputs(files); err != nil {
+		return err
 	}
 	if f.watch {
 		return f.runWatching(cmd, paths)
@@ -60,25 +59,57 @@ func (f *checkFlags) run(cmd *cobra.Command, paths []string) error {
 	return f.runOnce(cmd, paths)
 }
 
+// A reportFile is a form of the report that goes to a file.
+type reportFile struct {
+	path   string
+	format func(io.Writer, *settle.Report) error
+}
+
+func (f *checkFlags) reportFiles() []reportFile {
+	all := []reportFile{{f.dot, report.DOT}, {f.junit, report.JUnit}, {f.html, report.HTML}}
+	return slices.DeleteFunc(all, func(file reportFile) bool { return file.path == "" })
+}
+
+func (f *checkFlags) checkOutputs(inputs []string) error {
+	var outputs []string
+	for _, file := range f.reportFiles() {
+		if err := checkReportName(file.path); err != nil {
+			return err
+		}
+		if f.certificate != "" && certificate.Takes(f.certificate, file.path) {
+			return refuseOutput("two outputs would go to one file: %s and the certificate", file.path)
+		}
+		outputs = append(outputs, file.path)
+	}
+	return checkOutputs(outputs, inputs)
+}
+
 func (f *checkFlags) runOnce(cmd *cobra.Command, paths []string) error {
-	f.options.Certify, f.options.Survey = f.certificate != "", f.html != ""
+	f.options.Certify = f.certificate != ""
+	f.options.Survey = f.html != ""
 	result, err := f.check(cmd, paths)
 	if err != nil {
 		return err
 	}
-	var failures []error
-	if result.Certificate != nil {
-		failures = append(failures, result.Certificate.Write(f.certificate))
-	}
-	write := func(path string, format func(io.Writer, *settle.Report) error) {
-		if path != "" {
-			var text bytes.Buffer
-			failures = append(failures, format(&text, result), os.WriteFile(path, text.Bytes(), 0o666))
-		}
-	}
-	write(f.dot, report.DOT)
-	write(f.junit, report.JUnit)
-	write(f.html, report.HTML)
-	result.Diagnostics = append(result.Diagnostics, diag.From(errors.Join(failures...))...)
+	result.Diagnostics = append(result.Diagnostics, f.writeOutputs(result)...)
 	return printReport(cmd, result, f.json)
+}
+
+func (f *checkFlags) writeOutputs(result *settle.Report) (faults diag.List) {
+	// Only now is it known which files the inputs load.
+	if err := f.checkOutputs(slices.Sorted(maps.Keys(result.Sources))); err != nil {
+		return diag.From(err)
+	}
+	if result.Certificate != nil {
+		faults = diag.From(result.Certificate.Write(f.certificate))
+	}
+	for _, file := range f.reportFiles() {
+		var text bytes.Buffer
+		err := file.format(&text, result)
+		if err == nil {
+			err = save.Write(save.File{Path: file.path, Content: text.Bytes()})
+		}
+		faults = append(faults, diag.From(err)...)
+	}
+	return faults
 }

@@ -28,7 +28,7 @@ func (c collector) tune(live, work uint64) {
 	// The engine stops well before this. Other work has no way to stop, and would end in a crash.
 	if live > c.room-c.room/4 {
 		fmt.Fprintf(os.Stderr, "reprove: out of memory: this input needs more than the %d MB that the process may take\n", c.room>>20)
-		os.Exit(int(exitError))
+		exit(exitError)
 	}
 	if c.pacing {
 		debug.SetGCPercent(garbagePercent(live, work))

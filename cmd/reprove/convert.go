@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"reprove/internal/read/peregrine"
+	"reprove/internal/save"
 )
 
 type convertFlags struct {
@@ -38,11 +39,19 @@ func (f *convertFlags) run(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	dir, name := cmp.Or(f.output, filepath.Dir(args[0])), strings.TrimSuffix(filepath.Base(args[0]), filepath.Ext(args[0]))
+	dir := cmp.Or(f.output, filepath.Dir(args[0]))
+	name := strings.TrimSuffix(filepath.Base(args[0]), filepath.Ext(args[0]))
 	module, proof := protocol.Maude(name + ".maude")
-	files := map[string][]byte{name + ".maude": []byte(module), name + ".proof": []byte(proof)}
-	if f.force {
-		return writeFiles(cmd, dir, files, os.O_TRUNC)
+	files := filesBelow(dir, map[string][]byte{name + ".maude": []byte(module), name + ".proof": []byte(proof)})
+	if err := checkOutputs([]string{files[0].Path, files[1].Path}, args); err != nil {
+		return err
 	}
-	return writeNewFiles(cmd, dir, files, "give --force to replace it, or another --output")
+	if !f.force {
+		return createFiles(cmd, files, "give --force to replace it, or another --output")
+	}
+	if err := save.WriteAll(files...); err != nil {
+		return err
+	}
+	announce(cmd, files)
+	return nil
 }

@@ -43,7 +43,8 @@ func runExamples(cmd *cobra.Command, args []string) error {
 	if chosen < 0 {
 		return diag.Unplacedf("no example %s", args[0]).WithHint("`reprove examples` lists them").Suggest(args[0], namesOf(examples))
 	}
-	return writeNewFiles(cmd, args[len(args)-1], examples[chosen].Files, "name another folder after the example")
+	files := filesBelow(args[len(args)-1], examples[chosen].Files)
+	return createFiles(cmd, files, "name another folder after the example")
 }
 
 func namesOf(examples []reprove.Example) (names []string) {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -11,34 +10,33 @@ import (
 	"github.com/spf13/cobra"
 
 	"reprove/internal/diag"
+	"reprove/internal/save"
 )
 
-// writeNewFiles is writeFiles, but writes none if one exists. The hint then offers a way out.
-func writeNewFiles(cmd *cobra.Command, dir string, files map[string][]byte, hint string) error {
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if _, err := os.Lstat(filepath.Join(dir, name)); err == nil {
-			return diag.Unplacedf("%s exists", filepath.Join(dir, name)).WithHint("%s", hint)
-		}
+// filesBelow places contents, which are by their names, in a folder.
+func filesBelow(dir string, contents map[string][]byte) (files []save.File) {
+	for _, name := range slices.Sorted(maps.Keys(contents)) {
+		files = append(files, save.File{Path: filepath.Join(dir, name), Content: contents[name]})
 	}
-	return writeFiles(cmd, dir, files, os.O_EXCL)
+	return files
 }
 
-// writeFiles writes files below dir, and names each. The mode is os.O_TRUNC or os.O_EXCL.
-func writeFiles(cmd *cobra.Command, dir string, files map[string][]byte, mode int) error {
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-			return err
+// createFiles writes files and names each. If one exists it writes none, and the hint offers a way out.
+func createFiles(cmd *cobra.Command, files []save.File, hint string) error {
+	for _, file := range files {
+		if _, err := os.Lstat(file.Path); err == nil {
+			return diag.Unplacedf("%s exists", file.Path).WithHint("%s", hint)
 		}
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|mode, 0o666)
-		if err != nil {
-			return err
-		}
-		_, err = file.Write(files[name])
-		if err := errors.Join(err, file.Close()); err != nil {
-			return err
-		}
-		fmt.Fprintln(cmd.OutOrStdout(), "wrote", path)
 	}
+	if err := save.Create(files...); err != nil {
+		return err
+	}
+	announce(cmd, files)
 	return nil
+}
+
+func announce(cmd *cobra.Command, written []save.File) {
+	for _, file := range written {
+		fmt.Fprintln(cmd.OutOrStdout(), "wrote", file.Path)
+	}
 }

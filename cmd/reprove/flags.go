@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"reprove/internal/abandon"
 	"reprove/internal/present/report"
 	"reprove/internal/settle"
 )
@@ -33,7 +34,8 @@ func (f *proverFlags) withProgress(cmd *cobra.Command) (options settle.Options, 
 func (f *proverFlags) check(cmd *cobra.Command, paths []string) (*settle.Report, error) {
 	options, stop := f.withProgress(cmd)
 	defer stop()
-	return settle.Check(cmd.Context(), paths, options)
+	ctx := cmd.Context()
+	return abandon.Soon(ctx, func() (*settle.Report, error) { return settle.Check(ctx, paths, options) })
 }
 
 type secondsFlag time.Duration

@@ -2,12 +2,13 @@ package main
 
 import (
 	"errors"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"reprove/internal/present/annotate"
 	"reprove/internal/present/report"
+	"reprove/internal/read/input"
+	"reprove/internal/save"
 )
 
 type inferFlags struct {
@@ -42,7 +43,7 @@ func (f *inferFlags) run(cmd *cobra.Command, paths []string) error {
 	if result.Diagnostics.Err() != nil {
 		return exitError
 	}
-	path := filepath.Clean(paths[0])
+	path := input.Clean(paths[0])
 	source, isFile := result.Sources[path]
 	if !isFile {
 		return usageError(cmd, errors.New("infer takes one proof file"))
@@ -52,7 +53,7 @@ func (f *inferFlags) run(cmd *cobra.Command, paths []string) error {
 	if !f.write {
 		_, err = cmd.OutOrStdout().Write(text)
 	} else if edits != nil {
-		err = annotate.Replace(path, source, text)
+		err = save.Edit(path, source, text)
 	}
 	if err == nil && !result.Holds() {
 		report.NewPrinter(cmd.ErrOrStderr()).Report(result)

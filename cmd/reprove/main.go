@@ -1,6 +1,6 @@
 // Command reprove proves invariants of Maude specifications, for every number of processes.
 //
-// This package holds flags and exit status, one file for each subcommand. Package prover does
+// This package holds flags and exit status, one file for each subcommand. Package settle does
 // the work, and package report prints it.
 package main
 
@@ -13,11 +13,14 @@ import (
 	"runtime/debug"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 
+	"reprove/internal/abandon"
 	"reprove/internal/diag"
 	"reprove/internal/present/report"
+	"reprove/internal/save"
 	"reprove/internal/settle"
 )
 
@@ -32,22 +35,38 @@ const (
 
 func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
 
+// After Ctrl-C or SIGTERM, a command gets this long to end, and then this long to say so, whatever it is doing.
+const (
+	timeToEnd    = 400 * time.Millisecond
+	timeToReport = 200 * time.Millisecond
+)
+
 func main() {
 	tuneCollector()
-	os.Exit(int(execute(newRootCommand(), os.Args[1:])))
+	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is a failed write
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	status, err := abandon.After(ctx, timeToEnd+timeToReport, func() (exitStatus, error) {
+		return execute(ctx, newRootCommand(), os.Args[1:]), nil
+	})
+	if err != nil {
+		status = exitError
+	}
+	exit(status)
 }
 
-func execute(root *cobra.Command, args []string) exitStatus {
-	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is a failed write
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends the process at once
+// exit leaves no file half written.
+func exit(status exitStatus) {
+	save.Stop()
+	os.Exit(int(status))
+}
+
+func execute(ctx context.Context, root *cobra.Command, args []string) exitStatus {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 
 	root.SetArgs(args)
 	root.SetOut(output{os.Stdout, cancel})
-	err := diag.Recover(func() error { return root.ExecuteContext(ctx) })
+	_, err := abandon.After(ctx, timeToEnd, func() (any, error) { return nil, root.ExecuteContext(ctx) })
 	var status exitStatus
 	reported := errors.As(err, &status)
 	if ctx.Err() != nil && status != exitError {

@@ -51,7 +51,7 @@ func runNew(cmd *cobra.Command, args []string) error {
 		return []byte(strings.NewReplacer("$MODULE", module, "$FILE", name+".maude").Replace(template))
 	}
 	files := map[string][]byte{name + ".maude": fill(starterModule), name + ".proof": fill(starterProof)}
-	if err := writeNewFiles(cmd, dir, files, "give another name"); err != nil {
+	if err := createFiles(cmd, filesBelow(dir, files), "give another name"); err != nil {
 		return err
 	}
 	fmt.Fprintf(cmd.OutOrStdout(), "\nNext: reprove check %s.proof\n", dir+name)

@@ -14,8 +14,10 @@ import (
 	"github.com/peterh/liner"
 	"github.com/spf13/cobra"
 
+	"reprove/internal/abandon"
 	"reprove/internal/front/shell"
 	"reprove/internal/present/report"
+	"reprove/internal/save"
 	"reprove/rewrite/token"
 )
 
@@ -63,19 +65,7 @@ func (read prompter) readInput(prompt string) (string, error) {
 // until gives up waiting for a line once ctx has ended.
 func (read prompter) until(ctx context.Context) prompter {
 	return func(prompt string) (string, error) {
-		var line string
-		done := make(chan error, 1)
-		go func() {
-			var err error
-			line, err = read(prompt)
-			done <- err
-		}()
-		select {
-		case err := <-done:
-			return line, err
-		case <-ctx.Done():
-			return "", ctx.Err()
-		}
+		return abandon.After(ctx, 0, func() (string, error) { return read(prompt) })
 	}
 }
 
@@ -134,7 +124,8 @@ func converse(cmd *cobra.Command, sh *shell.Shell) error {
 			editor.AppendHistory(strings.ReplaceAll(input, "\n", " "))
 		}
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
-		err = sh.Run(ctx, input)
+		// Leaving a command behind is safe only when the shell ends, which has the terminal to restore.
+		_, err = abandon.Soon(cmd.Context(), func() (any, error) { return nil, sh.Run(ctx, input) })
 		stop()
 		if err != nil {
 			return nil
@@ -156,6 +147,6 @@ func keepHistory(editor *liner.State) (store func()) {
 		var history strings.Builder
 		_, _ = editor.WriteHistory(&history)
 		_ = os.MkdirAll(filepath.Dir(path), 0o700)
-		_ = os.WriteFile(path, []byte(history.String()), 0o600)
+		_ = save.Write(save.File{Path: path, Content: []byte(history.String()), Private: true})
 	}
 }

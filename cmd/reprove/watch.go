@@ -3,12 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
 	"reprove/internal/front/watch"
 	"reprove/internal/present/report"
+	"reprove/internal/read/input"
 	"reprove/rewrite/module"
 )
 
@@ -33,7 +33,7 @@ func (f *checkFlags) runUntilChange(ctx context.Context, cmd *cobra.Command, pat
 	}
 	defer watcher.Close()
 	for _, path := range paths {
-		if err := watcher.AddFolder(filepath.Clean(path), ".proof"); err != nil {
+		if err := watcher.AddFolder(input.Clean(path)); err != nil {
 			return err
 		}
 	}

@@ -2,6 +2,7 @@ package certificate
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -15,13 +16,15 @@ import (
 	"unicode"
 
 	"reprove/internal/diag"
+	"reprove/internal/read/input"
+	"reprove/internal/save"
 )
 
 // The parts of a certificate's folder.
 const (
-	manifestFile  = "certificate.json"
-	checksumFile  = "SHA256SUMS"
-	sourcesFolder = "sources"
+	manifestFile  = input.CertificateManifest
+	checksumFile  = input.CertificateSums
+	sourcesFolder = input.CertificateSources
 	queriesFolder = "queries"
 )
 
@@ -29,51 +32,32 @@ const (
 const maxFileSize = 256 << 20
 
 // Write puts the certificate in dir, whole or not at all. It replaces an earlier certificate or
-// an empty folder, and refuses a folder that holds anything else.
+// an empty folder, and refuses a folder that holds anything else, or one of its own inputs.
 func (c *Certificate) Write(dir string) error {
-	if err := c.write(filepath.Clean(dir)); err != nil {
-		return fmt.Errorf("cannot write the certificate to %s: %w", dir, err)
-	}
-	return nil
-}
-
-func (c *Certificate) write(dir string) error {
-	if target, err := filepath.EvalSymlinks(dir); err == nil {
-		dir = target
-	}
-	if err := checkReplaceable(dir); err != nil {
-		return err
-	}
 	manifest, err := json.Marshal(c)
-	if err != nil {
-		return err
+	if err := cmp.Or(err, checkReplaceable(dir), c.checkNoInputIn(dir)); err != nil {
+		return fmt.Errorf("cannot write the certificate to %s: %w", dir, err)
 	}
 	files := maps.Clone(c.contents)
 	files[manifestFile] = append(manifest, '\n')
 	files[checksumFile] = checksums(files)
+	return save.Folder(dir, files)
+}
 
-	if err := os.MkdirAll(filepath.Dir(dir), 0o777); err != nil {
-		return err
-	}
-	scratch, err := os.MkdirTemp(filepath.Dir(dir), ".reprove-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(scratch)
-	fresh, old := filepath.Join(scratch, "new"), filepath.Join(scratch, "old")
-	for name, content := range files {
-		path := filepath.Join(fresh, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, content, 0o666)); err != nil {
-			return err
+// Takes reports whether a certificate in dir needs that path for itself.
+func Takes(dir, path string) bool {
+	isInPart := func(part string) bool { return save.Within(path, filepath.Join(dir, part)) }
+	parts := []string{manifestFile, checksumFile, sourcesFolder, queriesFolder}
+	return save.Within(dir, path) || slices.ContainsFunc(parts, isInPart)
+}
+
+func (c *Certificate) checkNoInputIn(dir string) error {
+	for _, source := range slices.Sorted(maps.Keys(c.Sources)) {
+		if save.Within(source, dir) {
+			return fmt.Errorf("it holds the input %s", source)
 		}
 	}
-	if err := os.Rename(dir, old); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err = os.Rename(fresh, dir); err != nil {
-		_ = os.Rename(old, dir) // there may have been none
-	}
-	return err
+	return nil
 }
 
 // checkReplaceable makes sure that dir holds no file but those that a certificate there lists.

@@ -3,6 +3,7 @@ package lsp_test
 import (
 	"context"
 	"fmt"
+	"log"
 	"net"
 	"os"
 	"path/filepath"
@@ -36,12 +37,30 @@ type editor struct {
 	shown map[string][]protocol.Diagnostic
 }
 
-func newEditor(t testing.TB) *editor {
+// TestMain lets the test program stand in for a worker: a real one, or one that hangs or dies.
+func TestMain(m *testing.M) {
+	switch os.Args[len(os.Args)-1] {
+	case "works":
+		lsp.Work(context.Background(), os.Stdin, os.Stdout, settle.Options{Timeout: time.Hour})
+	case "hangs":
+		conn, _ := net.Dial("tcp", os.Args[1]) // the test sees this process start and end
+		defer conn.Close()
+		time.Sleep(time.Hour)
+	case "dies":
+		log.New(os.Stderr, "", 0).Fatal("out of memory\nmore lines")
+	default:
+		m.Run()
+	}
+}
+
+func newEditor(t testing.TB) *editor { return newEditorWith(t, os.Args[0], "works") }
+
+func newEditorWith(t testing.TB, worker ...string) *editor {
 	e := &editor{t: t, dir: t.TempDir(), texts: map[string]string{}, news: make(chan struct{}, 1), shown: map[string][]protocol.Diagnostic{}}
 	e.check(os.CopyFS(e.dir, os.DirFS("../../../proofs/cloud")))
 	near, far := net.Pipe()
 	served := make(chan error)
-	go func() { served <- lsp.Serve(context.Background(), far, settle.Options{Timeout: time.Hour}) }()
+	go func() { served <- lsp.Serve(context.Background(), far, worker) }()
 	_, e.conn, e.server = protocol.NewClient(context.Background(), e, jsonrpc2.NewStream(near))
 	_, err := e.server.Initialize(t.Context(), &protocol.InitializeParams{Capabilities: protocol.ClientCapabilities{
 		TextDocument: &protocol.TextDocumentClientCapabilities{InlayHint: &protocol.InlayHintClientCapabilities{}},
@@ -65,7 +84,11 @@ func (e *editor) check(err error) {
 func (e *editor) PublishDiagnostics(_ context.Context, params *protocol.PublishDiagnosticsParams) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	e.shown[filepath.Base(params.URI.FsPath())] = params.Diagnostics
+	name := filepath.Base(params.URI.FsPath())
+	if !params.URI.IsFile() {
+		name = params.URI.Scheme() + ":" + name
+	}
+	e.shown[name] = params.Diagnostics
 	select {
 	case e.news <- struct{}{}:
 	default:
@@ -73,7 +96,11 @@ func (e *editor) PublishDiagnostics(_ context.Context, params *protocol.PublishD
 	return nil
 }
 
+// id names a file of the folder, or with git: before its name, an old version of it.
 func (e *editor) id(name string) protocol.TextDocumentIdentifier {
+	if name, isOld := strings.CutPrefix(name, "git:"); isOld {
+		return protocol.TextDocumentIdentifier{URI: uri.MustParse("git:" + e.id(name).URI.Path() + "?HEAD")}
+	}
 	return protocol.TextDocumentIdentifier{URI: uri.File(filepath.Join(e.dir, name))}
 }
 

@@ -10,7 +10,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"reprove/internal/diag"
-	"reprove/internal/settle"
 )
 
 // fileDiagnostics holds diagnostics by the path of their file.
@@ -18,9 +17,9 @@ type fileDiagnostics map[string][]protocol.Diagnostic
 
 // diagnostics returns the faults so far, and the verdicts that need attention.
 func (c *check) diagnostics() fileDiagnostics {
-	r, _ := c.report()
+	latest := c.latest.Load()
 	all := fileDiagnostics{c.path: nil}
-	for _, fault := range r.Diagnostics {
+	for _, fault := range latest.Faults {
 		severity, message := protocol.DiagnosticSeverityError, fault.Msg
 		if fault.Warning {
 			severity = protocol.DiagnosticSeverityWarning
@@ -39,29 +38,18 @@ func (c *check) diagnostics() fileDiagnostics {
 			all.add(c.path, c.diagnostic(c.index().loadOf(at.File), severity, summary, c.related(where, fault.Msg)))
 		}
 	}
-	for _, v := range r.Verdicts {
-		severity, needsAttention := severityOf(v)
-		if !needsAttention {
+	for _, f := range latest.Findings {
+		if f.Severity == 0 {
 			continue
 		}
 		var related []protocol.DiagnosticRelatedInformation
-		if v.CTI != nil && c.files.wasRead(v.CTI.Rule.Pos.File) {
-			related = append(related, c.related(spanOf(c.files.tokenAt(v.CTI.Rule.Pos)), "the rule that breaks it"))
+		if c.files.wasRead(f.Rule.File) {
+			related = append(related, c.related(spanOf(c.files.tokenAt(f.Rule)), "the rule that breaks it"))
 		}
-		where := c.index().placeOf(v)
-		all.add(where.from.File, c.diagnostic(where, severity, c.account(v), related...))
+		where := c.index().placeOf(f)
+		all.add(where.from.File, c.diagnostic(where, f.Severity, f.Account, related...))
 	}
 	return all
-}
-
-func severityOf(v *settle.Verdict) (_ protocol.DiagnosticSeverity, needsAttention bool) {
-	switch v.Status {
-	case settle.Refuted:
-		return protocol.DiagnosticSeverityError, true
-	case settle.Assumed:
-		return protocol.DiagnosticSeverityInformation, true
-	}
-	return protocol.DiagnosticSeverityWarning, v.Status == settle.Open || v.Vacuous
 }
 
 func (c *check) diagnostic(where span, severity protocol.DiagnosticSeverity, message string, related ...protocol.DiagnosticRelatedInformation) protocol.Diagnostic {
@@ -84,16 +72,21 @@ func (f fileDiagnostics) add(path string, d protocol.Diagnostic) {
 	}
 }
 
-// publish sends the diagnostics of one file. The caller holds the server's lock.
-func (s *server) publish(path string) {
-	merged := fileDiagnostics{path: {}}
+// publishFile sends the diagnostics of one file. The caller holds the server's lock.
+func (s *server) publishFile(path string) {
+	merged := fileDiagnostics{}
 	for _, source := range slices.Sorted(maps.Keys(s.documents)) {
 		for _, d := range s.documents[source].diagnostics[path] {
 			merged.add(path, d)
 		}
 	}
-	params := &protocol.PublishDiagnosticsParams{URI: uri.File(path), Diagnostics: merged[path]}
-	if d := s.documents[path]; d != nil {
+	s.publish(uri.File(path), s.documents[path], merged[path])
+}
+
+// publish sends diagnostics for a document, or where that is nil, for a file that is not open.
+func (s *server) publish(file uri.URI, d *document, diagnostics []protocol.Diagnostic) {
+	params := &protocol.PublishDiagnosticsParams{URI: file, Diagnostics: append([]protocol.Diagnostic{}, diagnostics...)}
+	if d != nil {
 		params.URI, params.Version = d.uri, protocol.NewOptional(d.version)
 	}
 	_ = s.client.PublishDiagnostics(s.ctx, params) // a broken connection ends Serve

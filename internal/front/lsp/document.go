@@ -2,41 +2,55 @@ package lsp
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
+	"reprove/internal/read/input"
+
+	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 )
 
-// A document is a file that is open in the editor. The server's lock guards it.
+// A document is a text that is open in the editor. The server's lock guards it.
+//
+// One whose URI is not a file's, such as an old version under git:, loads what a file at its path would.
+// But it is not that file, and nothing else reads it.
 type document struct {
 	uri         uri.URI
+	path        string
 	version     int32
 	text        string
 	check       *check
 	diagnostics fileDiagnostics // as its checks last gave them
 }
 
+// keyOf returns the path of a file, and otherwise the whole URI.
+func keyOf(id uri.URI) string {
+	if id.IsFile() {
+		return id.FsPath()
+	}
+	return id.String()
+}
+
 func (s *server) DidOpen(_ context.Context, params *protocol.DidOpenTextDocumentParams) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	item := params.TextDocument
-	path := item.URI.FsPath()
-	if s.documents[path] == nil {
-		s.documents[path] = &document{uri: item.URI}
+	key := keyOf(item.URI)
+	if s.documents[key] == nil {
+		s.documents[key] = &document{uri: item.URI, path: input.Clean(item.URI.FsPath())}
 	}
-	s.setText(path, item.Version, item.Text)
+	s.setText(key, item.Version, item.Text)
 	return nil
 }
 
 func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocumentParams) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	path := params.TextDocument.URI.FsPath()
+	key := keyOf(params.TextDocument.URI)
 	for _, change := range params.ContentChanges {
-		if whole, ok := change.(*protocol.TextDocumentContentChangeWholeDocument); ok && s.documents[path] != nil {
-			s.setText(path, params.TextDocument.Version, whole.Text)
+		if whole, ok := change.(*protocol.TextDocumentContentChangeWholeDocument); ok && s.documents[key] != nil {
+			s.setText(key, params.TextDocument.Version, whole.Text)
 		}
 	}
 	return nil
@@ -45,20 +59,20 @@ func (s *server) DidChange(_ context.Context, params *protocol.DidChangeTextDocu
 func (s *server) DidClose(_ context.Context, params *protocol.DidCloseTextDocumentParams) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	path := params.TextDocument.URI.FsPath()
-	if d := s.documents[path]; d != nil {
+	key := keyOf(params.TextDocument.URI)
+	if d := s.documents[key]; d != nil {
 		d.check.cancel()
 		s.setDiagnostics(d, nil)
-		delete(s.documents, path)
-		s.recheckReaders(path)
+		delete(s.documents, key)
+		s.recheckReaders(key)
 	}
 	return nil
 }
 
-func (s *server) setText(path string, version int32, text string) {
-	d := s.documents[path]
+func (s *server) setText(key string, version int32, text string) {
+	d := s.documents[key]
 	d.version, d.text = version, text
-	s.recheckReaders(path)
+	s.recheckReaders(key)
 }
 
 func (s *server) changedOnDisk(paths []string) {
@@ -67,12 +81,12 @@ func (s *server) changedOnDisk(paths []string) {
 	s.recheckReaders(slices.DeleteFunc(paths, func(path string) bool { return s.documents[path] != nil })...)
 }
 
-// recheckReaders starts a new check of each document that is among paths, or has read another text of one.
-func (s *server) recheckReaders(paths ...string) {
+// recheckReaders starts a new check of each document that has one of the keys, or has read another text of one.
+func (s *server) recheckReaders(keys ...string) {
 	for own, d := range s.documents {
-		isOutdated := func(path string) bool { return d.check.files.isOutdated(path, s.documents[path]) }
-		if slices.Contains(paths, own) || slices.ContainsFunc(paths, isOutdated) {
-			s.startCheck(own, d)
+		isOutdated := func(key string) bool { return key != d.path && d.check.files.isOutdated(key, s.documents[key]) }
+		if slices.Contains(keys, own) || slices.ContainsFunc(keys, isOutdated) {
+			s.startCheck(d)
 		}
 	}
 }
@@ -81,8 +95,8 @@ func (s *server) recheckReaders(paths ...string) {
 func (s *server) current(id protocol.TextDocumentIdentifier) (*check, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if d := s.documents[id.URI.FsPath()]; d != nil {
+	if d := s.documents[keyOf(id.URI)]; d != nil {
 		return d.check, nil
 	}
-	return nil, fmt.Errorf("%s is not open", id.URI)
+	return nil, jsonrpc2.Errorf(jsonrpc2.InvalidParams, "%s is not open", id.URI)
 }

@@ -7,7 +7,6 @@ import (
 
 	"reprove/internal/diag"
 	"reprove/internal/read/script"
-	"reprove/internal/settle"
 	"reprove/rewrite/module"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/token"
@@ -148,19 +147,19 @@ func (x *index) own() []*item {
 	return slices.DeleteFunc(slices.Clone(x.items), func(it *item) bool { return it.at.from.File != x.path })
 }
 
-func (e entity) isClaimOf(v *settle.Verdict) bool { return e.whole.from == v.Claim.Pos }
+func (e entity) isClaimOf(f finding) bool { return e.whole.from == f.Claim }
 
-// placeOf returns the name of a verdict's claim, or of its block if the claim is written in another.
-func (x *index) placeOf(v *settle.Verdict) span {
+// placeOf returns the name of a finding's claim, or of its block if the claim is written in another.
+func (x *index) placeOf(f finding) span {
 	for _, it := range x.items {
-		if it.whole.from == v.Block.Pos {
-			if i := slices.IndexFunc(it.members, func(e entity) bool { return e.isClaimOf(v) }); i >= 0 {
+		if it.whole.from == f.Block {
+			if i := slices.IndexFunc(it.members, func(e entity) bool { return e.isClaimOf(f) }); i >= 0 {
 				return it.members[i].at
 			}
 			return it.at
 		}
 	}
-	return point(v.Block.Pos)
+	return point(f.Block)
 }
 
 // loadOf returns the path in the document's line that loads a file, or else in its first load line.

@@ -2,12 +2,15 @@ package lsp_test
 
 import (
 	"fmt"
+	"io"
+	"net"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"testing/fstest"
+	"time"
 
 	"go.lsp.dev/protocol"
 )
@@ -89,6 +92,47 @@ endp`)
 	e.await(e.hints("slow.proof"), "checking", "proved")
 	e.replace("slow.proof", "1500", "2")
 	e.await(e.hints("slow.proof"), "1 proved", "proved", "1 proved", "proved")
+}
+
+func TestAnEditEndsAWorkerThatHearsNothing(t *testing.T) {
+	workers, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer workers.Close()
+	e := newEditorWith(t, os.Args[0], workers.Addr().String(), "hangs")
+	e.open("goal.proof", goal)
+	first, err := workers.Accept()
+	e.check(err)
+	defer first.Close()
+	e.replace("goal.proof", "CV = PV", "CV = 0")
+	e.check(first.SetDeadline(time.Now().Add(time.Minute)))
+	_, err = io.ReadAll(first)
+	e.check(err)
+}
+
+func TestTheServerOutlivesAWorker(t *testing.T) {
+	e := newEditorWith(t, os.Args[0], "dies")
+	e.open("goal.proof", goal)
+	e.await(e.diagnostics("goal.proof"), "1 error the check ended early: out of memory")
+	e.await(e.hints("goal.proof"))
+}
+
+func TestAnOldVersionIsADocumentOfItsOwn(t *testing.T) {
+	e := newEditor(t)
+	e.open("goal.proof", strings.Replace(goal, "CV = PV", "CV = 0", 1))
+	e.open("git:goal.proof", strings.Replace(goal, "induction", "auto", 1))
+	e.open("git:cloud.maude", "fmod OLD is op a : -> Missing . endfm")
+	e.await(e.diagnostics("git:cloud.maude"), "1 error no sort Missing")
+	e.await(e.hints("git:goal.proof"), "1 proved", "proved")
+	e.await(e.hints("goal.proof"), "1 refuted", "refuted")
+
+	e.replace("goal.proof", "CV = 0", "CV = 1")
+	e.check(e.server.DidClose(t.Context(), &protocol.DidCloseTextDocumentParams{TextDocument: e.id("git:cloud.maude")}))
+	e.await(e.diagnostics("git:cloud.maude"))
+	e.await(e.diagnostics("goal.proof"), "5 error agree is refuted")
+	e.await(e.diagnostics("cloud.maude"))
+	e.await(e.hints("git:goal.proof"), "1 proved", "proved")
 }
 
 func TestCodeActionsFinishAProof(t *testing.T) {

@@ -72,10 +72,9 @@ func (c *check) describe(e entity) []string {
 		text = "--- " + strings.ReplaceAll(comment, "\n", "\n--- ") + "\n" + text
 	}
 	parts := []string{fenced("maude", text)}
-	r, _ := c.report()
-	for _, v := range r.Verdicts {
-		if e.isClaimOf(v) {
-			parts = append(parts, fenced("text", "In "+v.Block.Name+", "+c.account(v)))
+	for _, f := range c.latest.Load().Findings {
+		if e.isClaimOf(f) {
+			parts = append(parts, fenced("text", "In "+f.BlockName+", "+f.Account))
 		}
 	}
 	return parts

@@ -9,49 +9,45 @@ import (
 	"context"
 	"errors"
 	"io"
-	"runtime"
 	"sync"
 
 	"go.lsp.dev/jsonrpc2"
 	"go.lsp.dev/protocol"
 
-	"reprove/internal/diag"
 	"reprove/internal/front/watch"
-	"reprove/internal/settle"
 )
 
 // A server serves one client.
 type server struct {
 	protocol.UnimplementedServer
 	client  protocol.Client
-	options settle.Options
+	workers *pool
 	watcher *watch.Watcher
 	end     context.CancelCauseFunc
 	checks  sync.WaitGroup
+	phase   phase // only the reader of messages uses it
 
 	mu        sync.Mutex
 	ctx       context.Context // of all checks
 	documents map[string]*document
 	refresh   func(context.Context) error
-	shutDown  bool
 }
 
 // Serve speaks the Language Server Protocol on a stream, until the client leaves or ctx ends.
-func Serve(ctx context.Context, stream io.ReadWriteCloser, options settle.Options) error {
-	if options.Jobs == 0 {
-		// With more workers than cores, a quick claim shares a core rather than waiting for one.
-		options.Jobs = uint(max(16, 2*runtime.GOMAXPROCS(0)))
-	}
+// The worker command must start a process that calls Work on its standard input and output.
+func Serve(ctx context.Context, stream io.ReadWriteCloser, workerCommand []string) error {
 	// protocol.NewServer would handle messages concurrently, and so let a request overtake an edit.
-	conn := jsonrpc2.NewConn(jsonrpc2.NewStream(stream), jsonrpc2.WithCodec(codec{}))
-	s := &server{client: protocol.ClientDispatcher(conn), options: options, documents: map[string]*document{}}
+	conn := jsonrpc2.NewConn(forgivingStream{jsonrpc2.NewStream(stream)}, jsonrpc2.WithCodec(codec{}))
+	s := &server{client: protocol.ClientDispatcher(conn), documents: map[string]*document{}}
+	s.workers = newPool(workerCommand)
+	defer s.workers.close()
 	s.ctx, s.end = context.WithCancelCause(ctx)
 	s.watcher, _ = watch.New(s.changedOnDisk) // without one, open documents are still followed
 	if s.watcher != nil {
 		defer s.watcher.Close()
 	}
 
-	conn.Go(s.ctx, s.surviving(protocol.ServerHandler(s, jsonrpc2.MethodNotFoundHandler)))
+	conn.Go(s.ctx, s.handler())
 	select {
 	case <-conn.Done():
 		s.end(conn.Err())
@@ -66,25 +62,6 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, options settle.Option
 	}
 	return nil
 }
-
-// surviving keeps the connection up after a panic, or a notification that is unknown or malformed.
-func (s *server) surviving(handle jsonrpc2.Handler) jsonrpc2.Handler {
-	return func(ctx context.Context, request *jsonrpc2.Request) (result any, err error) {
-		err = diag.Recover(func() (err error) {
-			result, err = handle(ctx, request)
-			return err
-		})
-		if !request.IsCall() {
-			return nil, nil
-		}
-		return result, err
-	}
-}
-
-type codec struct{}
-
-func (codec) Marshal(v any) ([]byte, error)      { return protocol.Marshal(v) }
-func (codec) Unmarshal(data []byte, v any) error { return protocol.Unmarshal(data, v) }
 
 func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	const yes = protocol.Boolean(true)
@@ -108,18 +85,19 @@ func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams
 			s.refresh = s.client.CodeLensRefresh
 		}
 	}
+	s.phase = serving
 	return &protocol.InitializeResult{Capabilities: offers, ServerInfo: protocol.ServerInfo{Name: "reprove"}}, nil
 }
 
 func isSet(flag *bool) bool { return flag != nil && *flag }
 
 func (s *server) Shutdown(context.Context) error {
-	s.shutDown = true
+	s.phase = shutDown
 	return nil
 }
 
 func (s *server) Exit(context.Context) error {
-	if !s.shutDown {
+	if s.phase != shutDown {
 		s.end(errors.New("the client sent exit before shutdown"))
 	}
 	s.end(nil)

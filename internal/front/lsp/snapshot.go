@@ -5,6 +5,8 @@ import (
 	"os"
 	"sync"
 
+	"go.lsp.dev/uri"
+
 	"reprove/internal/front/watch"
 	"reprove/rewrite/module"
 	"reprove/rewrite/token"
@@ -15,6 +17,8 @@ import (
 type snapshot struct {
 	watcher *watch.Watcher // may be nil
 	buffers map[string]string
+	own     string // the path of the document that is checked
+	ownURI  uri.URI
 
 	mu    sync.Mutex
 	files map[string]*file

@@ -50,6 +50,9 @@ func (s *snapshot) rangeOf(span span) protocol.Range {
 }
 
 func (s *snapshot) location(span span) protocol.Location {
+	if span.from.File == s.own {
+		return protocol.Location{URI: s.ownURI, Range: s.rangeOf(span)}
+	}
 	return protocol.Location{URI: uri.File(span.from.File), Range: s.rangeOf(span)}
 }
 

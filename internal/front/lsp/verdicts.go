@@ -2,35 +2,13 @@ package lsp
 
 import (
 	"context"
-	"io"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
 	"reprove/internal/present/annotate"
-	"reprove/internal/present/report"
-	"reprove/internal/settle"
 )
-
-// account returns a verdict with its evidence, as `check` prints it in the document's folder.
-func (c *check) account(v *settle.Verdict) string {
-	var text strings.Builder
-	p := report.NewPrinter(&text)
-	p.Headline(v)
-	text.WriteString(remarks(v) + "\n")
-	p.Evidence(v)
-	return strings.TrimSpace(strings.ReplaceAll(text.String(), "("+filepath.Dir(c.path)+string(filepath.Separator), "("))
-}
-
-func remarks(v *settle.Verdict) string {
-	if text := report.Remarks(v); text != "" {
-		return " (" + text + ")"
-	}
-	return ""
-}
 
 // A label is the short verdict beside a claim, or the totals beside a block.
 type label struct {
@@ -39,16 +17,17 @@ type label struct {
 }
 
 func (c *check) labels() (labels []label) {
-	r, finished := c.report()
+	latest := c.latest.Load()
 	for _, block := range c.index().own() {
-		verdicts := slices.DeleteFunc(slices.Clone(r.Verdicts), func(v *settle.Verdict) bool { return v.Block.Pos != block.whole.from })
-		if finished && len(verdicts) > 0 {
-			labels = append(labels, label{c.files.restOfLine(block.whole.from), report.NewPrinter(io.Discard).Totals(verdicts)})
+		start := block.whole.from
+		if i := slices.IndexFunc(latest.Totals, func(t totals) bool { return t.Block == start }); i >= 0 && latest.Finished {
+			labels = append(labels, label{c.files.restOfLine(start), latest.Totals[i].Text})
 		}
+		findings := slices.DeleteFunc(slices.Clone(latest.Findings), func(f finding) bool { return f.Block != start })
 		for _, member := range block.members {
-			if i := slices.IndexFunc(verdicts, member.isClaimOf); i >= 0 {
-				labels = append(labels, label{member.whole, string(verdicts[i].Status) + remarks(verdicts[i])})
-			} else if member.kind == claimKind && !finished {
+			if i := slices.IndexFunc(findings, member.isClaimOf); i >= 0 {
+				labels = append(labels, label{member.whole, findings[i].Label})
+			} else if member.kind == claimKind && !latest.Finished {
 				labels = append(labels, label{member.whole, "checking"})
 			}
 		}
@@ -96,26 +75,22 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 				Edit: &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{params.TextDocument.URI: changes}}})
 		}
 	}
-	r, _ := c.report()
+	latest := c.latest.Load()
 	byAuto := false
-	for _, v := range r.Verdicts {
-		if v.Block.Pos.File != c.path || !isChosen(v, params.Range) {
-			continue
-		}
-		byAuto = byAuto || v.Chain != nil
-		if v.Suggestion != nil {
-			offer("Add the lemma "+v.Suggestion.Name, annotate.AddSuggestion(r, v))
+	for _, f := range latest.Findings {
+		if f.isChosen(params.Range) {
+			byAuto = byAuto || f.ByAuto
+			offer("Add the lemma "+f.Suggestion, f.AddSuggestion)
 		}
 	}
 	if byAuto {
-		offer("Insert the lemmas and proofs that auto found", annotate.Edits(r, c.path))
+		offer("Insert the lemmas and proofs that auto found", latest.Inferred)
 	}
 	return actions, nil
 }
 
 // isChosen reports whether a range touches the lines of a claim or of its prove line.
-func isChosen(v *settle.Verdict, chosen protocol.Range) bool {
-	touches := func(first, last int) bool { return first <= int(chosen.End.Line)+1 && int(chosen.Start.Line)+1 <= last }
-	group := v.Block.GroupOf(v.Claim)
-	return v.Claim.Pos.File == v.Block.Pos.File && (touches(v.Claim.Pos.Line, v.Claim.End.Line) || touches(group.Pos.Line, group.End.Line))
+func (f finding) isChosen(chosen protocol.Range) bool {
+	first, last := int(chosen.Start.Line)+1, int(chosen.End.Line)+1
+	return slices.ContainsFunc(f.Lines, func(lines [2]int) bool { return lines[0] <= last && first <= lines[1] })
 }

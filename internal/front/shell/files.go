@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,6 +14,7 @@ import (
 	"reprove/internal/present/annotate"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
+	"reprove/internal/save"
 	"reprove/rewrite/syntax"
 )
 
@@ -77,9 +77,9 @@ func (sh *Shell) save(_ context.Context, path string) (err error) {
 		d.undone = sh.draft
 	}
 	if d.stored == nil {
-		err = create(d.path, d.text)
+		err = save.Create(save.File{Path: d.path, Content: d.text})
 	} else {
-		err = annotate.Replace(d.path, d.stored, d.text)
+		err = save.Edit(d.path, d.stored, d.text)
 	}
 	if errors.Is(err, fs.ErrExist) {
 		err = fmt.Errorf("%s exists already, and is left as it is", d.path)
@@ -90,15 +90,6 @@ func (sh *Shell) save(_ context.Context, path string) (err error) {
 	sh.draft, d.stored = d, d.text
 	sh.printf("Saved %s.\n", d.path)
 	return nil
-}
-
-func create(path string, text []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(text)
-	return errors.Join(err, file.Close())
 }
 
 // rebased changes the load lines of a text, which work from one folder, to work from another.

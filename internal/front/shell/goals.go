@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"reprove/internal/abandon"
 	"reprove/internal/diag"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
@@ -14,7 +15,8 @@ import (
 // check checks the draft, and prints its diagnostics.
 func (sh *Shell) check(ctx context.Context, options settle.Options) (*settle.Report, error) {
 	options.ReadFile = sh.draft.read
-	result, err := settle.Check(ctx, []string{sh.draft.path}, options)
+	paths := []string{sh.draft.path}
+	result, err := abandon.Soon(ctx, func() (*settle.Report, error) { return settle.Check(ctx, paths, options) })
 	if err != nil {
 		return nil, err
 	}

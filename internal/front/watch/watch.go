@@ -14,6 +14,8 @@ import (
 	"sync"
 	"time"
 
+	"reprove/internal/read/input"
+
 	"github.com/fsnotify/fsnotify"
 )
 
@@ -26,7 +28,7 @@ type Watcher struct {
 
 	mu      sync.Mutex
 	affects map[string][]string // for the real path of an entry, the added paths that depend on it
-	folders map[string]string   // for the real path of a folder, the extension that matters in it
+	folders map[string]bool     // by their real paths, those in which new proof files matter
 }
 
 // New returns a watcher that calls changed with the added paths that have changed, once they are at rest.
@@ -35,7 +37,7 @@ func New(changed func(paths []string)) (*Watcher, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := &Watcher{source: source, affects: map[string][]string{}, folders: map[string]string{}}
+	w := &Watcher{source: source, affects: map[string][]string{}, folders: map[string]bool{}}
 	go w.listen(changed)
 	return w, nil
 }
@@ -52,21 +54,22 @@ func (w *Watcher) AddFile(path string) error {
 	return err
 }
 
-// AddFolder follows the files with an extension that come to be below root. A file as root adds nothing.
-func (w *Watcher) AddFolder(root, extension string) error {
-	return filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.IsDir() {
-			return nil // whoever reads the folder reports its faults
-		}
+// AddFolder follows the proof files that come to be below root. A file as root adds nothing.
+func (w *Watcher) AddFolder(root string) error {
+	for _, path := range input.Folders(root) {
 		folder, err := realPath(path)
 		if err != nil {
-			return nil
+			continue // whoever reads the folder reports its faults
 		}
 		w.mu.Lock()
-		w.folders[folder], w.affects[folder] = extension, []string{root}
+		w.folders[folder] = true
+		w.affects[folder] = []string{root}
 		w.mu.Unlock()
-		return w.addSource(folder)
-	})
+		if err := w.addSource(folder); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // addEntry watches the folder of entry, or where that is missing, the nearest one above.
@@ -139,8 +142,8 @@ func (w *Watcher) affectedBy(event fsnotify.Event) []string {
 		return paths
 	}
 	folder := filepath.Dir(event.Name)
-	if extension, followed := w.folders[folder]; followed && event.Has(fsnotify.Create) {
-		if info, err := os.Stat(event.Name); err == nil && (info.IsDir() || filepath.Ext(event.Name) == extension) {
+	if w.folders[folder] && event.Has(fsnotify.Create) {
+		if info, err := os.Stat(event.Name); err == nil && (info.IsDir() || input.IsProofFile(event.Name)) {
 			return w.affects[folder]
 		}
 	}

@@ -40,7 +40,7 @@ func TestChangesAreSeen(t *testing.T) {
 
 func TestOtherFilesAreIgnored(t *testing.T) {
 	changes := start(t, "lib", "lib/a.maude", "last.maude")
-	if err := errors.Join(write("lib/.a.maude.swp"), write("lib/results.xml"), os.Chmod("lib/a.maude", 0o600), write("last.maude")); err != nil {
+	if err := errors.Join(write("lib/.a.maude.swp"), write("lib/._a.proof"), write("lib/results.xml"), os.Chmod("lib/a.maude", 0o600), write("last.maude")); err != nil {
 		t.Fatal(err)
 	}
 	want(t, changes, "last.maude")
@@ -56,7 +56,7 @@ func start(t *testing.T, paths ...string) <-chan []string {
 	}
 	t.Cleanup(w.Close)
 	for _, path := range paths {
-		if err := errors.Join(w.AddFile(path), w.AddFolder(path, ".proof")); err != nil {
+		if err := errors.Join(w.AddFile(path), w.AddFolder(path)); err != nil {
 			t.Fatal(err)
 		}
 	}

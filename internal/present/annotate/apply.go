@@ -2,14 +2,8 @@ package annotate
 
 import (
 	"bytes"
-	"cmp"
-	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"unicode/utf8"
-
-	"github.com/google/renameio/v2/maybe"
 
 	"reprove/internal/diag"
 	"reprove/rewrite/token"
@@ -40,20 +34,4 @@ func Apply(source []byte, edits []Edit) []byte {
 	}
 	out.WriteString(text)
 	return out.Bytes()
-}
-
-// Replace puts new text in place of the old in one step, through a link and with the same permissions.
-func Replace(path string, old, text []byte) error {
-	target, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	info, err := os.Stat(target)
-	if err != nil {
-		return err
-	}
-	if now, err := os.ReadFile(target); err != nil || !bytes.Equal(now, old) {
-		return cmp.Or(err, fmt.Errorf("%s has changed since it was read, and is left as it is", path))
-	}
-	return maybe.WriteFile(target, text, info.Mode().Perm())
 }

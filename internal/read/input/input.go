@@ -5,9 +5,6 @@ package input
 
 import (
 	"context"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,30 +17,6 @@ import (
 	"reprove/internal/read/peregrine"
 	"reprove/internal/read/script"
 )
-
-// Files returns paths with each folder replaced by the .proof files below it, in lexical order.
-func Files(paths []string) ([]string, diag.List) {
-	var files []string
-	var faults diag.List
-	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil || !info.IsDir() {
-			files = append(files, filepath.Clean(path)) // reading it says what is wrong
-			continue
-		}
-		found := len(files)
-		err := filepath.WalkDir(path+string(filepath.Separator), func(file string, entry fs.DirEntry, err error) error {
-			if err == nil && !entry.IsDir() && filepath.Ext(file) == ".proof" {
-				files = append(files, file)
-			}
-			return err
-		})
-		if err == nil && len(files) == found {
-			err = errors.New("no .proof file in " + path)
-		}
-		faults = append(faults, diag.From(err)...)
-	}
-	return files, faults
-}
 
 // An Input is what some files hold.
 type Input struct {
