@@ -1,11 +1,16 @@
 VERSION ?= 0.1.0
 PREFIX ?= $(if $(filter 0,$(shell id -u)),/usr/local,$(HOME)/.local)
 PLATFORMS ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+# Whoever builds the Debian package maintains it. The default address is marked as none.
+DEBFULLNAME ?= The reprove project
+DEBEMAIL ?= nobody@reprove.invalid
 
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.release=$(VERSION)'
 MD2MAN = go run github.com/cpuguy83/go-md2man/v2@v2.0.7
 ARCH = $(shell go env GOARCH)
 SHARE = $(DESTDIR)$(PREFIX)/share
+FILL = sed -e 's/@VERSION@/$(VERSION)/; s/@ARCH@/$(ARCH)/' -e "s/@MAINTAINER@/$(DEBFULLNAME) <$(DEBEMAIL)>/" \
+	-e "s/@DATE@/$$(date -R $${SOURCE_DATE_EPOCH:+-u -d @$$SOURCE_DATE_EPOCH})/"
 
 .PHONY: build prove test soak lint bench figures install dist deb clean
 
@@ -70,7 +75,9 @@ deb:
 	$(MAKE) install DESTDIR=dist/deb PREFIX=/usr
 	mkdir -p dist/deb/DEBIAN dist/deb/usr/share/doc/reprove
 	cp -R README.md CHANGELOG.md docs proofs examples exercises editors dist/deb/usr/share/doc/reprove
-	sed 's/@VERSION@/$(VERSION)/; s/@ARCH@/$(ARCH)/' packaging/control > dist/deb/DEBIAN/control
+	$(FILL) packaging/control > dist/deb/DEBIAN/control
+	$(FILL) packaging/changelog | gzip -9n > dist/deb/usr/share/doc/reprove/changelog.gz
+	install -D -m 644 packaging/lintian-overrides dist/deb/usr/share/lintian/overrides/reprove
 	chmod -R u=rwX,go=rX dist/deb
 	dpkg-deb --root-owner-group --build dist/deb dist/reprove_$(VERSION)_$(ARCH).deb
 	rm -r dist/deb

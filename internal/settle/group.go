@@ -3,6 +3,7 @@ package settle
 import (
 	"context"
 	"slices"
+	"time"
 
 	"reprove/internal/check/kernel"
 	"reprove/internal/check/logic"
@@ -32,6 +33,7 @@ func newInstance(block *model.Block, index int, system model.Instance) *instance
 // settleGroup gives each claim of the group the worst of its verdicts in the block's instances.
 func (b *blockCheck) settleGroup(ctx context.Context, j job, group *model.Group) error {
 	j.faults = append(j.faults, b.lemmasLeftOut(group)...)
+	start := time.Now()
 	attempts := make([]*attempt, len(b.instances))
 	for i, in := range b.instances {
 		attempts[i] = b.newAttempt(j, in, group)
@@ -54,6 +56,7 @@ func (b *blockCheck) settleGroup(ctx context.Context, j job, group *model.Group)
 			o.theorems = nil
 		}
 		o.verdict.addFigures(attempts)
+		o.verdict.Elapsed = time.Since(start) / time.Duration(len(group.Claims))
 	}
 	b.noteUnusedLemmas(group)
 	return nil

@@ -22,6 +22,8 @@ const (
 
 // stabilize settles a stabilizes claim by stage graphs. The block's invariants come in only if it stays open without.
 func (a *attempt) stabilize(ctx context.Context, claim *model.Claim) error {
+	// A solver's models depend on what it was asked before, and the graph that is found depends on those.
+	a.solver.Close()
 	invariants := slices.DeleteFunc(slices.Clone(a.lemmas), func(lemma *kernel.Theorem) bool {
 		return lemma.Claim().Kind != model.Safety || lemma.Claim().IsInferred()
 	})

@@ -2,6 +2,7 @@ package settle
 
 import (
 	"slices"
+	"time"
 
 	"reprove/internal/check/certificate"
 	"reprove/internal/check/kernel"
@@ -37,6 +38,7 @@ type Verdict struct {
 	Inferred []*model.Claim // the lemmas that `auto` found for it, in order
 	Chain    []*model.Group // the prove lines for those and the claim, under `auto`
 	Vacuous  bool           // the situation that it speaks of never arises
+	Elapsed  time.Duration  // its share of the time that its group took
 
 	Reason  string         // why it is open or vacuous, or what refutes it beside a trace
 	Params  string         // the values of the block's params at which it fails
