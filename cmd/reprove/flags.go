@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reprove/internal/abandon"
 	"reprove/internal/present/report"
 	"reprove/internal/settle"
+	"reprove/rewrite/interrupt"
 )
 
 // proverFlags are the flags of every subcommand that proves claims.
@@ -35,7 +35,9 @@ func (f *proverFlags) check(cmd *cobra.Command, paths []string) (*settle.Report,
 	options, stop := f.withProgress(cmd)
 	defer stop()
 	ctx := cmd.Context()
-	return abandon.Soon(ctx, func() (*settle.Report, error) { return settle.Check(ctx, paths, options) })
+	return interrupt.After(ctx, interrupt.Brief, func() (*settle.Report, error) {
+		return settle.Check(ctx, paths, options)
+	})
 }
 
 type secondsFlag time.Duration

@@ -17,11 +17,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"reprove/internal/abandon"
 	"reprove/internal/diag"
 	"reprove/internal/present/report"
 	"reprove/internal/save"
 	"reprove/internal/settle"
+	"reprove/rewrite/interrupt"
 )
 
 // An exitStatus is what a subcommand returns when it has already said what went wrong.
@@ -45,7 +45,7 @@ func main() {
 	tuneCollector()
 	signal.Ignore(syscall.SIGPIPE) // so that a closed pipe is a failed write
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	status, err := abandon.After(ctx, timeToEnd+timeToReport, func() (exitStatus, error) {
+	status, err := interrupt.After(ctx, timeToEnd+timeToReport, func() (exitStatus, error) {
 		return execute(ctx, newRootCommand(), os.Args[1:]), nil
 	})
 	if err != nil {
@@ -66,7 +66,9 @@ func execute(ctx context.Context, root *cobra.Command, args []string) exitStatus
 
 	root.SetArgs(args)
 	root.SetOut(output{os.Stdout, cancel})
-	_, err := abandon.After(ctx, timeToEnd, func() (any, error) { return nil, root.ExecuteContext(ctx) })
+	_, err := interrupt.After(ctx, timeToEnd, func() (any, error) {
+		return nil, diag.Recover(func() error { return root.ExecuteContext(ctx) })
+	})
 	var status exitStatus
 	reported := errors.As(err, &status)
 	if ctx.Err() != nil && status != exitError {

@@ -14,10 +14,10 @@ import (
 	"github.com/peterh/liner"
 	"github.com/spf13/cobra"
 
-	"reprove/internal/abandon"
 	"reprove/internal/front/shell"
 	"reprove/internal/present/report"
 	"reprove/internal/save"
+	"reprove/rewrite/interrupt"
 	"reprove/rewrite/token"
 )
 
@@ -65,7 +65,7 @@ func (read prompter) readInput(prompt string) (string, error) {
 // until gives up waiting for a line once ctx has ended.
 func (read prompter) until(ctx context.Context) prompter {
 	return func(prompt string) (string, error) {
-		return abandon.After(ctx, 0, func() (string, error) { return read(prompt) })
+		return interrupt.After(ctx, 0, func() (string, error) { return read(prompt) })
 	}
 }
 
@@ -125,7 +125,7 @@ func converse(cmd *cobra.Command, sh *shell.Shell) error {
 		}
 		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt)
 		// Leaving a command behind is safe only when the shell ends, which has the terminal to restore.
-		_, err = abandon.Soon(cmd.Context(), func() (any, error) { return nil, sh.Run(ctx, input) })
+		_, err = interrupt.After(cmd.Context(), interrupt.Brief, func() (any, error) { return nil, sh.Run(ctx, input) })
 		stop()
 		if err != nil {
 			return nil

@@ -5,18 +5,20 @@ import (
 	"errors"
 	"slices"
 
-	"reprove/internal/abandon"
 	"reprove/internal/diag"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
 	"reprove/internal/settle"
+	"reprove/rewrite/interrupt"
 )
 
 // check checks the draft, and prints its diagnostics.
 func (sh *Shell) check(ctx context.Context, options settle.Options) (*settle.Report, error) {
 	options.ReadFile = sh.draft.read
 	paths := []string{sh.draft.path}
-	result, err := abandon.Soon(ctx, func() (*settle.Report, error) { return settle.Check(ctx, paths, options) })
+	result, err := interrupt.After(ctx, interrupt.Brief, func() (*settle.Report, error) {
+		return settle.Check(ctx, paths, options)
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package abandon_test
+package interrupt_test
 
 import (
 	"context"
@@ -7,7 +7,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"reprove/internal/abandon"
+	"reprove/rewrite/interrupt"
 )
 
 func TestWorkHasItsGraceAndNoMore(t *testing.T) {
@@ -24,7 +24,7 @@ func TestWorkHasItsGraceAndNoMore(t *testing.T) {
 			ctx, cancel := context.WithTimeout(t.Context(), 10*time.Second)
 			defer cancel()
 			start := time.Now()
-			result, err := abandon.After(ctx, 2*time.Second, func() (int, error) {
+			result, err := interrupt.After(ctx, 2*time.Second, func() (int, error) {
 				time.Sleep(c.work)
 				return 7, nil
 			})
