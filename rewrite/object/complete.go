@@ -113,7 +113,7 @@ func (c *completion) completePattern(o *object) {
 	for _, later := range c.namesakes(c.written[i]) {
 		for _, a := range later.attributes {
 			if f := a.Symbol(); o.attribute(f) == nil && term.Equal(later.class, o.class) {
-				o.attributes = append(o.attributes, term.App(f, c.names.fresh("A", f.Domain[0].Top())))
+				o.attributes = append(o.attributes, term.App(f, c.names.fresh(term.AddedValue, f.Domain[0].Top())))
 			}
 		}
 	}
@@ -160,13 +160,13 @@ func (n *Names) fresh(stem string, sort *term.Sort) *term.Term {
 	return term.Var(name, sort)
 }
 
-// open lets an object match subclasses and further attributes.
+// open lets an object match subclasses and further attributes. The class may be nil.
 func (n *Names) open(o *object, class *term.Sort) {
-	if !o.class.IsVar() {
-		o.class = n.fresh("V", class)
+	if class != nil && !o.class.IsVar() {
+		o.class = n.fresh(term.AddedClass, class)
 	}
 	if o.rests == nil {
-		o.rests = []*term.Term{n.fresh("Atts", o.setSort())}
+		o.rests = []*term.Term{n.fresh(term.AddedRest, o.setSort())}
 	}
 }
 
@@ -175,17 +175,8 @@ func (n *Names) addDeclared(o *object, class *term.Sort) {
 	for _, f := range o.whole.Symbol().Signature.Symbols {
 		for _, d := range f.Decls {
 			if d.Class != nil && len(d.Args) == 1 && class.Leq(d.Class) && o.attribute(f) == nil {
-				o.attributes = append(o.attributes, term.App(f, n.fresh("A", d.Args[0])))
+				o.attributes = append(o.attributes, term.App(f, n.fresh(term.AddedValue, d.Args[0])))
 			}
 		}
 	}
-}
-
-// Pattern returns t with each of its objects opened to subclasses and further attributes.
-func (n *Names) Pattern(t *term.Term) *term.Term {
-	return mapObjects(t, func(o *object) {
-		if class := o.classSort(); class != nil {
-			n.open(o, class)
-		}
-	})
 }

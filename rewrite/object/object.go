@@ -6,7 +6,7 @@
 //
 // Completion makes it apply to subclasses too, and carry the other attributes over:
 //
-//	rl < O : V:Account | balance : N, Atts > => < O : V:Account | balance : s N, Atts > .
+//	rl < O : V#:Account | balance : N, Atts# > => < O : V#:Account | balance : s N, Atts# > .
 //
 // Classes and attributes are known by the shape of their declarations, so renamings keep them.
 package object

@@ -161,6 +161,8 @@ type notation struct {
 
 	// Another operator of this name and arity exists, and has the same argument kinds, or result kind.
 	overloaded, sameDomain, sameRange bool
+
+	joinsAttributes bool // of objects
 }
 
 func notationOf(f *Symbol) *notation {
@@ -175,6 +177,10 @@ func notationOf(f *Symbol) *notation {
 			n.sameRange = n.sameRange || g.Range == f.Range
 		}
 	}
+	n.joinsAttributes = f.Name == "_,_" && slices.ContainsFunc(f.Signature.Symbols, func(g *Symbol) bool {
+		join, _ := g.AttributeSet()
+		return join == f
+	})
 	n.sameDomain = n.sameDomain || f.Arity() == 0 && f.Signature.Literal(f.Name) != nil
 	return n
 }

@@ -19,7 +19,7 @@ import (
 // The zero Printer writes one line, and each variable with its sort.
 type Printer struct {
 	Vars   map[string]*Term // declared variables, which are written without their sort
-	Bare   bool             // write every variable without its sort
+	Bare   bool             // write every variable without its sort, and objects without what completion added
 	Format bool             // obey format attributes, which may break lines
 	Prefix bool             // write _+_(a, b) for a + b
 	Commas bool             // put a space after the comma of a mixfix operator, as Maude does since 3.4
@@ -212,6 +212,10 @@ func (w *writer) addIf(wanted bool, text string) {
 
 // expand adds the tasks that write t, in the order of writing.
 func (w *writer) expand(t *Term, at place) {
+	if w.Bare && t.IsVar() && strings.HasPrefix(t.Name(), AddedClass) {
+		w.add(t.Sort().Name)
+		return
+	}
 	if t.IsVar() {
 		declared := w.Vars[t.Name()]
 		w.add(t.Name())
@@ -338,7 +342,7 @@ func (w *writer) expandPrefix(f *Symbol, power string, args []*Term, argsKnown b
 
 // expandMixfix writes the arguments of an assoc operator as if they were nested to the right.
 func (w *writer) expandMixfix(t *Term, pieces []string, at place, argsKnown bool) {
-	f, args, last := t.Symbol(), w.visible(t.Args()), t.Symbol().Arity()-1
+	f, args, last := t.Symbol(), w.arguments(t), t.Symbol().Arity()-1
 	prec, gathers := f.Prec, f.Gathers
 	if f.Special == SortTest {
 		prec, gathers = 0, func(int) int { return MaxPrec }
@@ -380,7 +384,7 @@ func (w *writer) addWords(f *Symbol, pieces []string, i int) int {
 	for ; i < len(pieces) && pieces[i] != "_"; i++ {
 		special := token.IsSpecial(pieces[i])
 		w.tasks = append(w.tasks, task{format: w.formatAt(f, i), space: !tight && !special, text: pieces[i]})
-		tight = special && (pieces[i] != "," || !w.Commas || w.formatAt(f, i) != "")
+		tight = special && (pieces[i] != "," || !w.Commas && !w.notation(f).joinsAttributes || w.formatAt(f, i) != "")
 	}
 	w.tasks = append(w.tasks, task{format: w.formatAt(f, i), space: !tight && i < len(pieces)})
 	return i + 1

@@ -140,6 +140,7 @@ func (w *writer) scope() *script.Scope {
 // declarations returns a line that declares the variables which the new lemmas bring, if they bring any.
 func (w *writer) declarations() []string {
 	var parts []string
+	w.undeclared = slices.DeleteFunc(w.undeclared, (*term.Term).IsAdded) // the lemmas leave them out
 	for len(w.undeclared) > 0 {
 		sort, names := w.undeclared[0].Sort(), []string{}
 		w.undeclared = slices.DeleteFunc(w.undeclared, func(v *term.Term) bool {

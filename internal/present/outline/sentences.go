@@ -149,7 +149,7 @@ func (t *teller) instance(at *tree, w *tactic.Wording) Sentence {
 	}
 	var values []string
 	for _, b := range step.Values {
-		if name, value := t.variableName(assertion, b.Var), show(w, b.Value); name != value && name != "" {
+		if name, value := t.variableName(assertion, b.Var), show(w, b.Value); name != value && name != "" && !b.Var.IsAdded() && !b.Value.IsAdded() {
 			values = append(values, name+" := "+value)
 		}
 	}

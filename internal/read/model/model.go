@@ -178,6 +178,8 @@ type Block struct {
 	Params      []Param
 	Weights     map[*term.Statement]*term.Term // of the rules that state one, where the block has chance claims
 
+	Objects bool // its module has classes, so the objects in its patterns and templates have been completed
+
 	// Imported are the claims that `including` brings in as lemmas, restated over this Module.
 	Imported []Import
 	Claims   []*Claim

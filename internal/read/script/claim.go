@@ -62,6 +62,7 @@ func (s *Scope) stateKind() *term.Kind {
 }
 
 func (s *Scope) readBody(c *model.Claim, written *claimLine, body []token.Token) error {
+	s, body = s.cutExactly(body)
 	keyword := written.Keyword
 	state, word := mixfix.Of(s.stateKind()), mixfix.Word
 	forms := []mixfix.Form{{state}, {state, word("if"), mixfix.Cond}}
@@ -93,6 +94,11 @@ func (s *Scope) readBody(c *model.Claim, written *claimLine, body []token.Token)
 			err = diag.Errorf(body[i].Pos, "%s takes no |=", keyword)
 		}
 		return withForm(err, keyword)
+	}
+	if c.Kind == model.Equation {
+		s.completePatterns(p, 0)
+	} else {
+		s.completePatterns(p, 1)
 	}
 	if keyword == "lemma" {
 		c.Then = p.Cond()

@@ -7,6 +7,7 @@ import (
 	"reprove/internal/read/model"
 	"reprove/rewrite/mixfix"
 	"reprove/rewrite/module"
+	"reprove/rewrite/object"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
 )
@@ -34,6 +35,7 @@ func (e *elaborator) buildModule() {
 	m, err := e.db.Extend(e.base.Name, imports, decls, declareCounting)
 	e.report(err)
 	e.System = &model.System{Module: m}
+	e.Objects = m != nil && (e.db.Definition(e.base.Name).IsObjectOriented() || object.HasClasses(m.Signature))
 }
 
 // numbers names the module that count and weights need, if the block's module lacks it and has room for it.
@@ -107,6 +109,9 @@ func (e *elaborator) addEquation(scope *Scope, st *statement) error {
 	if f := eq.Left.Symbol(); f == nil || slices.ContainsFunc(f.Decls, elsewhere) || written.Nonexec || premises != nil {
 		return diag.Errorf(eq.Pos, "an equation without a name must define an operator that its block declares").
 			WithHint("to claim it, give it a name: %s", FormOf(st.tokens[0].Text))
+	}
+	if e.Objects && !written.Dnt {
+		object.Complete(eq, object.Core)
 	}
 	if err := module.CheckBindings(eq); err != nil {
 		return err.WithHint("bind it on the left side or with :=")

@@ -61,6 +61,7 @@ func (s *Scope) define(st *statement) (*model.Definition, error) {
 	if err != nil {
 		return nil, withForm(err, "define")
 	}
+	s.completePatterns(p, 0)
 	b := s.newBinder(st.body, p)
 	b.know(d.Params...)
 	b.depth = 1 // what its := binds is its own

@@ -78,6 +78,7 @@ func (s *Scope) readLeadsTo(c *model.Claim, written *claimLine, body []token.Tok
 	if err != nil {
 		return withForm(err, written.Keyword)
 	}
+	s.completePatterns(p, 2)
 	c.Pattern, c.Goal = p.Terms[0], p.Terms[1]
 	if p.Form >= 2 {
 		c.Given = p.Conds[0]
@@ -156,6 +157,7 @@ func (s *Scope) readRankedState(group *model.Group, tokens []token.Token) ([]tok
 		}
 		p, err := s.parse(tokens[i+1:], mixfix.Form{mixfix.Of(s.stateKind())})
 		if err == nil {
+			s.completePatterns(p, 1)
 			group.RankedState = p.Terms[0]
 			return tokens[:i], s.checkPatterns(tokens[i+1:], nil, group.RankedState)
 		}

@@ -18,11 +18,22 @@ func (s *Scope) Statement(c *model.Claim) string {
 	// Like Maude's, the plain notation can be ambiguous, as f(a, b) is beside an operator _,_.
 	for _, p := range []term.Printer{{Vars: s.vars}, {Vars: s.vars, Parens: true}} {
 		text := statementText(p, c)
-		if read, err := s.Claim(text); err == nil && statementText(p, read) == text {
+		readsBack := func(typed string) bool {
+			read, err := s.Claim(typed)
+			return err == nil && statementText(p, read) == text
+		}
+		switch {
+		case !readsBack(text):
+		case s.completes():
+			return statementText(p, abbreviated(c))
+		default:
 			return text
 		}
+		if s.completes() && readsBack(s.asTyped(text)) {
+			return s.asTyped(text)
+		}
 	}
-	return statementText(term.Printer{Prefix: true}, c)
+	return s.asTyped(statementText(term.Printer{Prefix: true}, c))
 }
 
 // statementText writes the claims that a prover can make up: all but refinements and those about chance.

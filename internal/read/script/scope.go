@@ -18,6 +18,7 @@ type Scope struct {
 	grammar *mixfix.Grammar
 	vars    map[string]*term.Term
 	named   []*term.Term // those that `with` has added
+	isExact bool         // objects are not completed
 }
 
 // NewScope returns the scope of a loaded block.
@@ -36,13 +37,13 @@ func scan(text string) ([]token.Token, error) {
 	return token.ScanText(diag.StartOf(Input), text)
 }
 
-// Term reads a term of any kind. It may also use the named variables, which win over the block's.
+// Term reads a term of any kind, as it is typed. It may also use the named variables, which win over the block's.
 func (s *Scope) Term(text string, vars ...*term.Term) (*term.Term, error) {
 	tokens, err := scan(text)
 	if err != nil {
 		return nil, err
 	}
-	p, err := s.with(vars).parse(tokens, mixfix.Form{mixfix.Of(nil)})
+	p, err := s.with(vars).exact().parse(tokens, mixfix.Form{mixfix.Of(nil)})
 	if err != nil {
 		return nil, err
 	}
@@ -134,5 +135,8 @@ func (s *Scope) parse(tokens []token.Token, forms ...mixfix.Form) (mixfix.Parse,
 	if err != nil {
 		return mixfix.Parse{}, err
 	}
-	return p, checkTemplates(tokens, p)
+	if err := checkTemplates(tokens, p); err != nil {
+		return p, err
+	}
+	return p, s.completeTemplates(tokens, p)
 }
