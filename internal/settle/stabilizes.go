@@ -122,7 +122,7 @@ func (a *attempt) refuteOutside(ctx context.Context, claim *model.Claim) {
 		}
 	}
 	if a.results[claim].Status == Open {
-		trace, component, _ := a.explorer.Unsettle(ctx, claim)
+		trace, component, _ := a.explorer.FindBadComponent(ctx, claim)
 		_ = a.refuteByRun(ctx, claim, trace, component, stage.Ending(component))
 	}
 }

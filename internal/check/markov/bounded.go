@@ -12,8 +12,8 @@ import (
 	"reprove/rewrite/term"
 )
 
-// A spread is a distribution over states. One denominator serves all, so a step takes no gcd.
-type spread struct {
+// A stateDistribution is a distribution over states. One denominator serves all, so a step takes no gcd.
+type stateDistribution struct {
 	states      []State
 	mass        []*big.Int
 	stopped     *big.Int // the mass of the runs that were stopped
@@ -21,8 +21,8 @@ type spread struct {
 }
 
 // run returns the distribution after a claim's steps. A run ends at a state where stop, if set, holds.
-func (c *Chain) run(ctx context.Context, claim *model.Claim, stop Test) (*spread, error) {
-	d := &spread{[]State{Start}, []*big.Int{big.NewInt(1)}, new(big.Int), big.NewInt(1)}
+func (c *Chain) run(ctx context.Context, claim *model.Claim, stop Test) (*stateDistribution, error) {
+	d := &stateDistribution{[]State{Start}, []*big.Int{big.NewInt(1)}, new(big.Int), big.NewInt(1)}
 	stops, arcs := map[State]bool{}, 0
 	for step := 0; ; step++ {
 		moves := false
@@ -33,7 +33,8 @@ func (c *Chain) run(ctx context.Context, claim *model.Claim, stop Test) (*spread
 			if !seen && stop != nil {
 				stopped, err = stop(c.Term(s))
 			}
-			if stops[s] = stopped; stopped {
+			stops[s] = stopped
+			if stopped {
 				d.stopped.Add(d.stopped, d.mass[i])
 				d.mass[i] = nil
 			} else if err == nil && step < claim.Chance.Steps {
@@ -42,7 +43,8 @@ func (c *Chain) run(ctx context.Context, claim *model.Claim, stop Test) (*spread
 			if !seen {
 				arcs += len(row)
 			}
-			if err = cmp.Or(err, ctx.Err()); err != nil {
+			err = cmp.Or(err, ctx.Err())
+			if err != nil {
 				return nil, err
 			}
 			if len(stops) > MaxStates || arcs > MaxArcs {
@@ -58,7 +60,7 @@ func (c *Chain) run(ctx context.Context, claim *model.Claim, stop Test) (*spread
 }
 
 // advance takes one step from states whose arcs are known.
-func (c *Chain) advance(d *spread) *spread {
+func (c *Chain) advance(d *stateDistribution) *stateDistribution {
 	scale, factors := big.NewInt(1), map[*big.Rat]*big.Int{}
 	for i, s := range d.states {
 		for _, arc := range c.arcs[s] {
@@ -72,14 +74,18 @@ func (c *Chain) advance(d *spread) *spread {
 		Times(factor, chance, scale)
 	}
 
-	next := &spread{stopped: d.stopped.Mul(d.stopped, scale), denominator: d.denominator.Mul(d.denominator, scale)}
+	next := &stateDistribution{
+		stopped:     d.stopped.Mul(d.stopped, scale),
+		denominator: d.denominator.Mul(d.denominator, scale),
+	}
 	places, product := make(map[State]int, len(d.states)), new(big.Int)
 	add := func(s State, mass, factor *big.Int) {
 		if i, ok := places[s]; ok {
 			next.mass[i].Add(next.mass[i], product.Mul(mass, factor))
 		} else {
 			places[s] = len(next.states)
-			next.states, next.mass = append(next.states, s), append(next.mass, new(big.Int).Mul(mass, factor))
+			next.states = append(next.states, s)
+			next.mass = append(next.mass, new(big.Int).Mul(mass, factor))
 		}
 	}
 	for i, s := range d.states {
@@ -150,7 +156,8 @@ func (c *Chain) distribution(ctx context.Context, claim *model.Claim) ([]Outcome
 		if err != nil {
 			return nil, err
 		}
-		if value = values.Intern(value); masses[value] == nil {
+		value = values.Intern(value)
+		if masses[value] == nil {
 			masses[value] = new(big.Int)
 		}
 		masses[value].Add(masses[value], d.mass[i])
@@ -159,7 +166,8 @@ func (c *Chain) distribution(ctx context.Context, claim *model.Claim) ([]Outcome
 	numeric := true
 	for value, mass := range masses {
 		_, isNumber := value.Rat()
-		outcomes, numeric = append(outcomes, Outcome{value, new(big.Rat).SetFrac(mass, d.denominator)}), numeric && isNumber
+		outcomes = append(outcomes, Outcome{value, new(big.Rat).SetFrac(mass, d.denominator)})
+		numeric = numeric && isNumber
 	}
 	slices.SortFunc(outcomes, func(a, b Outcome) int {
 		if numeric {
@@ -167,7 +175,8 @@ func (c *Chain) distribution(ctx context.Context, claim *model.Claim) ([]Outcome
 			y, _ := b.Value.Rat()
 			return x.Cmp(y)
 		}
-		return cmp.Or(masses[b.Value].Cmp(masses[a.Value]), strings.Compare(a.Value.String(), b.Value.String()), term.Compare(a.Value, b.Value))
+		return cmp.Or(masses[b.Value].Cmp(masses[a.Value]),
+			strings.Compare(a.Value.String(), b.Value.String()), term.Compare(a.Value, b.Value))
 	})
 	return outcomes, nil
 }
@@ -176,13 +185,16 @@ func (c *Chain) distribution(ctx context.Context, claim *model.Claim) ([]Outcome
 func (c *Chain) image(ctx context.Context, claim *model.Claim, state *term.Term) (value *term.Term, inner error) {
 	err := c.reducer.Match(ctx, claim.Pattern, claim.Given, state, func(s term.Subst) bool {
 		other := value
-		if value, inner = c.reducer.Reduce(ctx, s.Apply(claim.Image)); inner == nil && other != nil && !term.Equal(other, value) {
-			inner = diag.Errorf(claim.Pos, "%s has two values, %v and %v, in the state %v", claim.Name, other, value, state)
+		value, inner = c.reducer.Reduce(ctx, s.Apply(claim.Image))
+		if inner == nil && other != nil && !term.Equal(other, value) {
+			inner = diag.Errorf(claim.Pos, "%s has two values, %v and %v, in the state %v",
+				claim.Name, other, value, state)
 		}
 		return inner == nil
 	})
 	if err == nil && inner == nil && value == nil {
-		err = diag.Errorf(claim.Pos, "%s has no value in the state %v, which does not match its pattern", claim.Name, state)
+		err = diag.Errorf(claim.Pos, "%s has no value in the state %v, which does not match its pattern",
+			claim.Name, state)
 	}
 	return value, cmp.Or(err, inner)
 }
@@ -197,7 +209,8 @@ func (c *Chain) expectation(ctx context.Context, claim *model.Claim) (*big.Rat, 
 	for _, o := range outcomes {
 		value, isNumber := o.Value.Rat()
 		if !isNumber {
-			return nil, diag.Errorf(claim.Pos, "%s takes the value %v, which is no integer or fraction", claim.Name, o.Value)
+			return nil, diag.Errorf(claim.Pos, "%s takes the value %v, which is no integer or fraction",
+				claim.Name, o.Value)
 		}
 		mean.Add(mean, new(big.Rat).Mul(value, o.Probability))
 	}

@@ -77,7 +77,8 @@ func New(ctx context.Context, sys *model.System, weights map[*term.Statement]*te
 	c := &Chain{system: sys, reducer: world.Reducer, rules: map[*term.Statement]*rule{},
 		shares: map[string][]*big.Rat{}, weights: map[*term.Term]*weight{}}
 	for i, r := range sys.Rules {
-		if c.rules[r] = (&rule{index: int32(i), weight: weights[r]}); weights[r] == nil {
+		c.rules[r] = (&rule{index: int32(i), weight: weights[r]})
+		if weights[r] == nil {
 			c.rules[r].fixed = &weight{value: big.NewRat(1, 1)}
 		}
 	}
@@ -86,7 +87,8 @@ func New(ctx context.Context, sys *model.System, weights map[*term.Statement]*te
 		Choose: func(r *term.Statement, v *term.Term, bound term.Subst) []*term.Term {
 			values, err := world.Choices(c.stepping, r, v, bound)
 			if err == nil && values == nil {
-				err = diag.Errorf(r.Pos, "this rule lets %s take any value, or more than %d, so its steps have no probabilities", v.Name(), ground.MaxChoices).
+				const fault = "this rule lets %s take any value, or more than %d, so its steps have no probabilities"
+				err = diag.Errorf(r.Pos, fault, v.Name(), ground.MaxChoices).
 					WithHint("give it a finite sort, or bound it in the condition, as in `%s <= 6`", v.Name())
 			}
 			c.unbound = cmp.Or(c.unbound, err)
@@ -107,12 +109,14 @@ func New(ctx context.Context, sys *model.System, weights map[*term.Statement]*te
 func (c *Chain) addInitial(ctx context.Context, init model.Init) error {
 	const fault = "probabilities need one initial state, "
 	if vars := ground.Unbound(nil, init.Cond, init.Term); len(vars) > 0 {
-		return diag.Errorf(init.Pos, fault+"and this init leaves %s open", vars[0].Name()).WithHint("to try several values, use a param")
+		return diag.Errorf(init.Pos, fault+"and this init leaves %s open", vars[0].Name()).
+			WithHint("to try several values, use a param")
 	}
 	var inner error
 	err := c.reducer.Solve(ctx, init.Cond, nil, func(s term.Subst) bool {
 		var state *term.Term
-		if state, inner = c.reducer.Reduce(ctx, s.Apply(init.Term)); inner == nil && c.add(state) != Start {
+		state, inner = c.reducer.Reduce(ctx, s.Apply(init.Term))
+		if inner == nil && c.add(state) != Start {
 			inner = diag.Errorf(init.Pos, fault+"and %v is a second", state)
 		}
 		return inner == nil
@@ -152,13 +156,15 @@ func (c *Chain) expand(ctx context.Context, s State, state *term.Term) ([]Arc, e
 	c.stepping, c.unbound = ctx, nil
 	err := c.stepper.Each(ctx, state, func(step search.Step) bool {
 		var w *weight
-		if w, inner = c.weigh(ctx, step, state); inner == nil && w.value.Sign() > 0 {
+		w, inner = c.weigh(ctx, step, state)
+		if inner == nil && w.value.Sign() > 0 {
 			row = append(row, Arc{c.add(step.State), c.rules[step.Rule].index, w.value})
 			key = binary.AppendUvarint(key, uint64(w.id))
 		}
 		return inner == nil
 	})
-	if err = cmp.Or(err, inner, c.unbound); err != nil {
+	err = cmp.Or(err, inner, c.unbound)
+	if err != nil {
 		return nil, err
 	}
 	shares, known := c.shares[string(key)]
@@ -195,7 +201,8 @@ func (c *Chain) weigh(ctx context.Context, step search.Step, state *term.Term) (
 	if err != nil {
 		return nil, err
 	}
-	if t = c.terms.Intern(t); c.weights[t] == nil {
+	t = c.terms.Intern(t)
+	if c.weights[t] == nil {
 		value, isNumber := t.Rat()
 		switch {
 		case !isNumber:
@@ -234,7 +241,8 @@ func (c *Chain) Test(ctx context.Context, claim *model.Claim) (Test, error) {
 }
 
 func tooLarge(claim *model.Claim) error {
-	err := diag.Errorf(claim.Pos, "the chain of %s is past the limit of %d states or %d steps between them", claim.Name, MaxStates, MaxArcs)
+	err := diag.Errorf(claim.Pos, "the chain of %s is past the limit of %d states or %d steps between them",
+		claim.Name, MaxStates, MaxArcs)
 	if claim.Chance.When == "eventually" {
 		err.Hint = "an infinite chain needs a bound, such as `within 100`"
 	}

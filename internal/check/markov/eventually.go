@@ -16,11 +16,11 @@ import (
 // From each of those other states a run can reach a goal, so no set of them keeps a run for
 // ever, and the solution is unique.
 type Equations struct {
-	chain  *Chain
-	states []State // breadth first, so the same whatever else the chain has served
-	places []int32 // by State: one more than its place in states, or 0
-	goal   []bool
-	hope   []bool // some run from it reaches a goal
+	chain    *Chain
+	states   []State // breadth first, so the same whatever else the chain has served
+	places   []int32 // by State: one more than its place in states, or 0
+	goal     []bool
+	canReach []bool // some run from it reaches a goal
 
 	sources, firstSource []int32 // the arcs reversed
 }
@@ -47,12 +47,13 @@ func (c *Chain) equations(ctx context.Context, claim *model.Claim) (*Equations, 
 		for _, arc := range e.Arcs(i) {
 			e.include(arc.To)
 		}
-		if arcs += len(e.Arcs(i)); len(e.states) > MaxStates || arcs > MaxArcs {
+		arcs += len(e.Arcs(i))
+		if len(e.states) > MaxStates || arcs > MaxArcs {
 			return nil, tooLarge(claim)
 		}
 	}
 	e.reverse()
-	e.hope = e.Reaching(e.IsGoal)
+	e.canReach = e.Reaching(e.IsGoal)
 	return e, nil
 }
 
@@ -75,8 +76,8 @@ func (e *Equations) Of(s State) int { return int(e.places[s]) - 1 }
 // IsGoal reports whether the claim's test holds at unknown i.
 func (e *Equations) IsGoal(i int) bool { return e.goal[i] }
 
-// IsHopeless reports whether no run from unknown i reaches a goal.
-func (e *Equations) IsHopeless(i int) bool { return !e.hope[i] }
+// CannotReach reports whether no run from unknown i reaches a goal.
+func (e *Equations) CannotReach(i int) bool { return !e.canReach[i] }
 
 // Arcs returns the arcs from unknown i, of which a goal has none. Callers must not change them.
 func (e *Equations) Arcs(i int) []Arc {
@@ -111,7 +112,8 @@ func (e *Equations) Reaching(wanted func(i int) bool) []bool {
 	reaches := make([]bool, e.Len())
 	var queue []int32
 	for i := range reaches {
-		if reaches[i] = wanted(i); reaches[i] {
+		reaches[i] = wanted(i)
+		if reaches[i] {
 			queue = append(queue, int32(i))
 		}
 	}
@@ -119,7 +121,8 @@ func (e *Equations) Reaching(wanted func(i int) bool) []bool {
 		i := queue[next]
 		for _, source := range e.sources[e.firstSource[i]:e.firstSource[i+1]] {
 			if !reaches[source] {
-				reaches[source], queue = true, append(queue, source)
+				reaches[source] = true
+				queue = append(queue, source)
 			}
 		}
 	}
@@ -136,7 +139,7 @@ func (e *Equations) check(ctx context.Context, values []*big.Rat) error {
 		due := zero
 		if e.goal[i] {
 			due = one
-		} else if e.hope[i] {
+		} else if e.canReach[i] {
 			for _, arc := range e.Arcs(i) {
 				due = e.chain.AddProduct(due, arc.Chance, values[e.Of(arc.To)])
 			}

@@ -62,12 +62,14 @@ func TestOnlyTheSolutionIsAccepted(t *testing.T) {
 func TestAddProductAgreesWithRat(t *testing.T) {
 	termtest.Check(t, 100, func(t *rapid.T) {
 		var numbers markov.Numbers
-		got, want := []*big.Rat{new(big.Rat), big.NewRat(1, 1)}, []*big.Rat{new(big.Rat), big.NewRat(1, 1)}
+		got := []*big.Rat{new(big.Rat), big.NewRat(1, 1)}
+		want := []*big.Rat{new(big.Rat), big.NewRat(1, 1)}
 		for range 60 {
 			x := big.NewRat(rapid.Int64Range(0, 1<<40).Draw(t, "above"), rapid.Int64Range(1, 1<<40).Draw(t, "below"))
 			sum, y := rapid.IntRange(0, len(got)-1).Draw(t, "sum"), len(got)-1
 			product := new(big.Rat).Mul(x, want[y])
-			got, want = append(got, numbers.AddProduct(got[sum], x, got[y])), append(want, product.Add(product, want[sum]))
+			got = append(got, numbers.AddProduct(got[sum], x, got[y]))
+			want = append(want, product.Add(product, want[sum]))
 			if got[y+1].Cmp(want[y+1]) != 0 {
 				t.Fatalf("got %v, want %v", got[y+1], want[y+1])
 			}

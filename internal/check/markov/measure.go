@@ -52,5 +52,6 @@ func (m Measure) Meets(claim *model.Claim) bool {
 		return true
 	}
 	order := m.Value.Cmp(claim.Chance.Bound)
-	return map[string]bool{"<": order < 0, "<=": order <= 0, "=": order == 0, ">=": order >= 0, ">": order > 0}[claim.Chance.Relation]
+	holds := map[string]bool{"<": order < 0, "<=": order <= 0, "=": order == 0, ">=": order >= 0, ">": order > 0}
+	return holds[claim.Chance.Relation]
 }

@@ -103,8 +103,8 @@ func Times(z *big.Int, q *big.Rat, n *big.Int) *big.Int { return z.Mul(z.Quo(n, 
 
 func lowestTerms(q *big.Rat) *big.Rat { return new(big.Rat).SetFrac(q.Num(), q.Denom()) }
 
-// Repeats returns 1/(1-p), the expected number of tries where each repeats with chance p < 1.
-func (n *Numbers) Repeats(p *big.Rat) *big.Rat {
+// ExpectedTries returns 1/(1-p), the expected number of tries where each repeats with chance p < 1.
+func (n *Numbers) ExpectedTries(p *big.Rat) *big.Rat {
 	op := operation{x: p}
 	z := n.results[op]
 	if z == nil {

@@ -25,7 +25,8 @@ func NewRecord(m Measure, solution []*big.Rat) *Record {
 		if _, ok := known[value]; !ok {
 			text := value.String()
 			if _, ok := places[text]; !ok {
-				places[text], r.Values = len(r.Values), append(r.Values, text)
+				places[text] = len(r.Values)
+				r.Values = append(r.Values, text)
 			}
 			known[value] = places[text]
 		}

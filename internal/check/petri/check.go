@@ -17,20 +17,20 @@ type Proof struct {
 	Graphs []Graph `json:"graphs"` // one for each goal
 }
 
-// A Graph is the stage graph of one goal. Its Root has no Bars.
+// A Graph is the stage graph of one goal. Its Root forbids nothing.
 type Graph struct {
 	Flow Flow   `json:"flow"`
 	Root *Stage `json:"root"`
 }
 
-// A Stage adds bars to those of the stage before it, and says why its components go on to the next.
+// A Stage forbids more markings than the stage before it, and says why its components go on to the next.
 //
 // With Rankings, it has one next stage. Otherwise it splits into the next stages, of which each
 // bottom component must belong to one. With no next stage and no Layer, it lies inside the goal.
 type Stage struct {
-	// Bars define this case of a split.
-	Bars []Multiset `json:"bars,omitempty"`
-	// Implied are more bars: from each, one transition leads to a state that is barred already.
+	// Forbidden defines this case of a split.
+	Forbidden []Multiset `json:"bars,omitempty"`
+	// Implied are forbidden too: from each, one transition leads to a state that is forbidden already.
 	Implied []Multiset `json:"implied,omitempty"`
 
 	// Rankings are totals that no live transition raises. Inside a component each step can be undone,
@@ -49,15 +49,15 @@ type Layer struct {
 	Runs    [][]int `json:"runs"` // of transitions
 }
 
-// Disabled returns the bars that keep the runs of l, which may be nil, from being taken.
+// Disabled returns the least markings that enable a run of l, which may be nil.
 func (l *Layer) Disabled(n *Net) []Multiset {
-	var bars []Multiset
+	var forbidden []Multiset
 	if l != nil {
 		for _, run := range l.Runs {
-			bars = append(bars, n.compose(run).Pre)
+			forbidden = append(forbidden, n.compose(run).Pre)
 		}
 	}
-	return bars
+	return forbidden
 }
 
 func (n *Net) compose(run []int) (whole Transition) {
@@ -80,10 +80,14 @@ func (p *Problem) Check(ctx context.Context, solver *smt.Solver, proof *Proof) e
 		return errors.New("the weights do not bound the population")
 	}
 	for i, graph := range proof.Graphs {
-		if !p.wellFormedFlow(graph.Flow) || !p.wellFormed(graph.Root) || len(graph.Root.Bars) > 0 {
+		if !p.wellFormedFlow(graph.Flow) || !p.wellFormed(graph.Root) || len(graph.Root.Forbidden) > 0 {
 			return errors.New("a stage graph is malformed")
 		}
-		c := checker{Net: p.Net, solver: solver, post: p.Goals[i].Post, reach: p.Reach(p.Goals[i], graph.Flow)}
+		reach, err := p.Reach(ctx, p.Goals[i], graph.Flow)
+		if err != nil {
+			return err
+		}
+		c := checker{Net: p.Net, solver: solver, post: p.Goals[i].Post, reach: reach}
 		if err := c.stage(ctx, graph.Root, nil); err != nil {
 			return err
 		}
@@ -93,11 +97,11 @@ func (p *Problem) Check(ctx context.Context, solver *smt.Solver, proof *Proof) e
 
 func (n *Net) wellFormedFlow(flow Flow) bool {
 	return !slices.ContainsFunc(flow.Measures, func(m Measure) bool { return !n.Fits(m.Weights) }) &&
-		!slices.ContainsFunc(flow.Barriers, func(b Barrier) bool { return !n.holds(b.Bars...) })
+		!slices.ContainsFunc(flow.Barriers, func(b Barrier) bool { return !n.holds(b.Forbidden...) })
 }
 
 func (n *Net) wellFormed(s *Stage) bool {
-	return s != nil && n.holds(s.Bars...) && n.holds(s.Implied...) &&
+	return s != nil && n.holds(s.Forbidden...) && n.holds(s.Implied...) &&
 		!slices.ContainsFunc(s.Rankings, func(w Weights) bool { return !n.Fits(w) }) &&
 		(s.Layer == nil || n.isLayer(s.Layer)) &&
 		!slices.ContainsFunc(s.Next, func(next *Stage) bool { return !n.wellFormed(next) })
@@ -120,80 +124,90 @@ type checker struct {
 	reach  Reach
 }
 
-// stage checks that each bottom component that avoids bars and s.Bars lies inside the goal.
-func (c *checker) stage(ctx context.Context, s *Stage, bars *Bars) error {
+// stage checks that each bottom component that avoids forbidden and s.Forbidden lies inside the goal.
+func (c *checker) stage(ctx context.Context, s *Stage, forbidden *Forbidden) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	bars, err := c.imply(bars.With(s.Bars...), s.Implied)
+	forbidden, err := c.imply(ctx, forbidden.With(s.Forbidden...), s.Implied)
 	switch {
 	case err != nil:
 	case len(s.Rankings) > 0:
-		if len(s.Next) != 1 || len(s.Next[0].Bars) > 0 {
+		if len(s.Next) != 1 || len(s.Next[0].Forbidden) > 0 {
 			return errors.New("a ranking does not lead to just one stage")
 		}
-		bars, err = c.Rank(bars, s.Rankings)
+		forbidden, err = c.Rank(ctx, forbidden, s.Rankings)
 	case len(s.Next) == 0 && s.Layer == nil:
-		err = c.none(ctx, bars, presburger.Not(c.post).SMT(Current), "a last stage lies inside the goal")
+		err = c.none(ctx, forbidden, presburger.Not(c.post).SMT(Current), "a last stage lies inside the goal")
 	default:
-		err = c.split(ctx, s, bars)
+		err = c.split(ctx, s, forbidden)
 	}
 	for i := 0; i < len(s.Next) && err == nil; i++ {
-		err = c.stage(ctx, s.Next[i], bars)
+		err = c.stage(ctx, s.Next[i], forbidden)
 	}
 	return err
 }
 
-// imply adds bars from which a transition leads to a bar. No step leaves a bottom component.
-func (c *checker) imply(bars *Bars, implied []Multiset) (*Bars, error) {
-	bars = bars.With()
+// imply forbids markings from which a transition leads to a forbidden one. No step leaves a bottom component.
+func (c *checker) imply(ctx context.Context, forbidden *Forbidden, implied []Multiset) (*Forbidden, error) {
+	forbidden = forbidden.With()
 	for _, m := range implied {
-		if !slices.ContainsFunc(c.Transitions, func(t Transition) bool { return m.Covers(t.Pre) && bars.Exclude(t.Fire(m)) }) {
-			return nil, errors.New("a bar is not implied")
+		if err := ctx.Err(); err != nil {
+			return nil, err
 		}
-		bars.add(m)
+		leadsThere := func(t Transition) bool { return m.Covers(t.Pre) && forbidden.Contains(t.Fire(m)) }
+		if !slices.ContainsFunc(c.Transitions, leadsThere) {
+			return nil, errors.New("a forbidden marking is not implied")
+		}
+		forbidden.add(m)
 	}
-	return bars, nil
+	return forbidden, nil
 }
 
-// Rank adds the bars of the transitions that the rankings show to be dead.
-func (n *Net) Rank(bars *Bars, rankings []Weights) (*Bars, error) {
+// Rank forbids the Pre of the transitions that the rankings show to be dead.
+func (n *Net) Rank(ctx context.Context, forbidden *Forbidden, rankings []Weights) (*Forbidden, error) {
 	for _, w := range rankings {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
 		var dead []Multiset
-		for _, t := range bars.Live(n.Transitions) {
+		for _, t := range forbidden.Live(n.Transitions) {
 			if change := w.Change(t); change > 0 {
 				return nil, fmt.Errorf("the live transition %s raises a ranking", t.Name)
 			} else if change < 0 {
 				dead = append(dead, t.Pre)
 			}
 		}
-		bars = bars.With(dead...)
+		forbidden = forbidden.With(dead...)
 	}
-	return bars, nil
+	return forbidden, nil
 }
 
 // split checks that some state of each component lies in a next stage, and then all its states do.
-func (c *checker) split(ctx context.Context, s *Stage, bars *Bars) error {
+func (c *checker) split(ctx context.Context, s *Stage, forbidden *Forbidden) error {
 	// One case that takes in every state needs no proof that it cannot be left.
 	if s.Layer != nil || len(s.Next) > 1 {
 		for _, next := range s.Next {
-			if i := slices.IndexFunc(c.Transitions, bars.Leaks(next.Bars)); i >= 0 {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			if i := slices.IndexFunc(c.Transitions, forbidden.Leaks(next.Forbidden)); i >= 0 {
 				return fmt.Errorf("the transition %s leaves a stage", c.Transitions[i].Name)
 			}
 		}
 	}
-	bars = bars.With(s.Layer.Disabled(c.Net)...)
+	forbidden = forbidden.With(s.Layer.Disabled(c.Net)...)
 	for _, next := range s.Next {
-		if !slices.ContainsFunc(next.Bars, func(m Multiset) bool { return !bars.Exclude(m) }) {
+		if !slices.ContainsFunc(next.Forbidden, func(m Multiset) bool { return !forbidden.Contains(m) }) {
 			return nil
 		}
 	}
-	return c.none(ctx, bars, Outside(s.Next), "a split covers its stage")
+	return c.none(ctx, forbidden, Outside(s.Next), "a split covers its stage")
 }
 
-// none checks that no reachable state that avoids bars meets the condition.
-func (c *checker) none(ctx context.Context, bars *Bars, condition, fact string) error {
-	answer, err := c.solver.Check(ctx, c.reach.Query(bars, condition))
+// none checks that no reachable state that is not forbidden meets the condition.
+func (c *checker) none(ctx context.Context, forbidden *Forbidden, condition, fact string) error {
+	answer, err := c.solver.Check(ctx, c.reach.Query(forbidden, condition))
 	if err == nil && answer.Status != smt.Unsat {
 		return fmt.Errorf("%s does not confirm that %s", c.solver.Name(), fact)
 	}

@@ -58,7 +58,8 @@ func TestEachPartOfAProofIsChecked(t *testing.T) {
 		{`"root"`, `"none"`, "malformed"},
 		{`"graphs"`, `"none"`, "one stage graph for each goal"},
 	} {
-		if err := check(t, solver, oneLeader, strings.Replace(proof, c.old, c.new, 1)); err == nil || !strings.Contains(err.Error(), c.why) {
+		err := check(t, solver, oneLeader, strings.Replace(proof, c.old, c.new, 1))
+		if err == nil || !strings.Contains(err.Error(), c.why) {
 			t.Errorf("with %s for %s: got %v, want %q", c.new, c.old, err, c.why)
 		}
 	}
@@ -81,7 +82,8 @@ func TestAStageThatRunsLeaveIsRejected(t *testing.T) {
 		`{"next": [{"bars": [[1]]}, {"bars": [[0]]}]}`:                              "leaves a stage",
 		`{"next": [{"bars": [[]]}]}`:                                                "does not confirm",
 	} {
-		if err := check(t, solver, awake, `{"bound": [1,1,1], "graphs": [{"root": `+root+`}]}`); err == nil || !strings.Contains(err.Error(), why) {
+		err := check(t, solver, awake, `{"bound": [1,1,1], "graphs": [{"root": `+root+`}]}`)
+		if err == nil || !strings.Contains(err.Error(), why) {
 			t.Errorf("%s: got %v, want %q", root, err, why)
 		}
 	}

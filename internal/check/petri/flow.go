@@ -1,6 +1,7 @@
 package petri
 
 import (
+	"context"
 	"encoding/binary"
 	"fmt"
 	"math/big"
@@ -31,32 +32,35 @@ type Measure struct {
 	Modulus int64   `json:"modulus,omitempty"`
 }
 
-// A Barrier is a set of bars. A run that starts clear of them stays so until it takes a transition
-// that leaks. Backward, the same is said of the run in reverse. Where each bar is one agent, these
+// A Barrier forbids some markings. A run that starts clear of them stays so until it takes a transition
+// that leaks. Backward, the same is said of the run in reverse. Where each marking is one agent, these
 // are the siphons and the traps of the transitions that the run takes.
 type Barrier struct {
-	Bars     []Multiset `json:"bars"`
-	Backward bool       `json:"backward,omitempty"`
+	Forbidden []Multiset `json:"bars"`
+	Backward  bool       `json:"backward,omitempty"`
 }
+
+// A trait is a number that a fact of the flow needs to know of each transition.
+type trait func(Transition) int64
 
 // A role is what a transition is to a Barrier.
 type role int64
 
 const (
 	neutral role = iota
-	blocked      // it needs a state that covers a bar
+	blocked      // it needs a forbidden state
 	leaking
 )
 
-func (b Barrier) roles() func(Transition) int64 {
-	var none *Bars
-	bars, leaks := none.With(b.Bars...), none.Leaks(b.Bars)
+func (b Barrier) roles() trait {
+	var none *Forbidden
+	forbidden, leaks := none.With(b.Forbidden...), none.Leaks(b.Forbidden)
 	return func(t Transition) int64 {
 		if b.Backward {
 			t = t.Reversed()
 		}
 		switch {
-		case bars.Exclude(t.Pre):
+		case forbidden.Contains(t.Pre):
 			return int64(blocked)
 		case leaks(t):
 			return int64(leaking)
@@ -80,9 +84,9 @@ type Reach struct {
 	Classes int
 }
 
-// Reach states the facts that flow chooses.
-func (p *Problem) Reach(goal Goal, flow Flow) Reach {
-	var traits []func(Transition) int64
+// Reach states the facts that flow chooses. The error is that of ctx.
+func (p *Problem) Reach(ctx context.Context, goal Goal, flow Flow) (Reach, error) {
+	var traits []trait
 	for _, m := range flow.Measures {
 		traits = append(traits, m.change)
 	}
@@ -90,7 +94,7 @@ func (p *Problem) Reach(goal Goal, flow Flow) Reach {
 		traits = append(traits, b.roles())
 	}
 	unused, usable := p.Unused(goal)
-	class, values := classify(usable, traits)
+	class, values := classify(ctx, usable, traits)
 
 	var script strings.Builder
 	script.WriteString(presburger.Declare(Start, len(p.Places)) + presburger.Declare(Current, len(p.Places)))
@@ -102,12 +106,21 @@ func (p *Problem) Reach(goal Goal, flow Flow) Reach {
 	}
 	absent := goal.Pre.Zeros(len(p.Places))
 	for i, m := range flow.Measures {
+		if ctx.Err() != nil {
+			break
+		}
 		script.WriteString(m.fact(column(values, i), absent))
 	}
 	for i, b := range flow.Barriers {
+		if ctx.Err() != nil {
+			break
+		}
 		script.WriteString(b.fact(column(values, len(flow.Measures)+i)))
 	}
-	return Reach{script.String(), usable, class, len(values)}
+	if err := ctx.Err(); err != nil {
+		return Reach{}, err
+	}
+	return Reach{script.String(), usable, class, len(values)}, nil
 }
 
 // Unused returns places that stay empty on all runs from a goal's starts, and the transitions that need none of them.
@@ -128,10 +141,14 @@ func (n *Net) Unused(goal Goal) (unused []bool, usable []Transition) {
 }
 
 // classify numbers the transitions alike where they agree in all traits, and gives each class's traits.
-func classify(transitions []Transition, traits []func(Transition) int64) (class []int, values [][]int64) {
+// It stops short when ctx ends.
+func classify(ctx context.Context, transitions []Transition, traits []trait) (class []int, values [][]int64) {
 	numbers := map[string]int{}
 	row, key := make([]int64, len(traits)), []byte{}
 	for _, t := range transitions {
+		if ctx.Err() != nil {
+			break
+		}
 		key = key[:0]
 		for i, trait := range traits {
 			row[i] = trait(t)
@@ -140,7 +157,8 @@ func classify(transitions []Transition, traits []func(Transition) int64) (class 
 		number, known := numbers[string(key)]
 		if !known {
 			number = len(values)
-			numbers[string(key)], values = number, append(values, slices.Clone(row))
+			numbers[string(key)] = number
+			values = append(values, slices.Clone(row))
 		}
 		class = append(class, number)
 	}
@@ -184,7 +202,7 @@ func weighted(prefix string, weights []int64) string {
 	return presburger.Apply("+", parts)
 }
 
-// fact says that if the run ever covers a bar, then it did so at first or it leaked.
+// fact says that if the run is ever in a forbidden state, then it was at first or it leaked.
 func (b Barrier) fact(roles []int64) string {
 	first, last := Start, Current
 	if b.Backward {
@@ -197,11 +215,11 @@ func (b Barrier) fact(roles []int64) string {
 	return fmt.Sprintf("(assert (=> %s %s))\n", b.crossed(last, steps[blocked]), b.crossed(first, steps[leaking]))
 }
 
-// crossed says that the state covers a bar or one of the steps was taken. It makes one sum of as
+// crossed says that the state is forbidden or one of the steps was taken. It makes one sum of as
 // much as it can, which spares the solver a case for each.
 func (b Barrier) crossed(prefix string, steps []string) string {
 	var cases []string
-	for _, m := range b.Bars {
+	for _, m := range b.Forbidden {
 		if len(m) == 1 {
 			steps = append(steps, presburger.Name(prefix, m[0]))
 		} else {
@@ -211,16 +229,16 @@ func (b Barrier) crossed(prefix string, steps []string) string {
 	return presburger.Apply("or", append(cases, "(>= "+presburger.Apply("+", steps)+" 1)"))
 }
 
-// Query asks for a reachable state that avoids bars and meets a condition on Current.
-func (r Reach) Query(bars *Bars, condition string) string {
-	return r.Script + "(assert " + Avoids(bars.All()) + ")\n(assert " + condition + ")\n"
+// Query asks for a reachable state that is not forbidden and meets a condition on Current.
+func (r Reach) Query(forbidden *Forbidden, condition string) string {
+	return r.Script + "(assert " + Avoids(forbidden.All()) + ")\n(assert " + condition + ")\n"
 }
 
-// Outside says that the current state covers a bar of each of the stages.
+// Outside says that the current state is forbidden in each of the stages.
 func Outside(stages []*Stage) string {
 	cases := make([]string, len(stages))
 	for i, s := range stages {
-		cases[i] = Avoids(s.Bars)
+		cases[i] = Avoids(s.Forbidden)
 	}
 	return "(not " + presburger.Apply("or", cases) + ")"
 }

@@ -13,7 +13,8 @@ func (m Multiset) Plus(other Multiset) Multiset {
 	sum := make(Multiset, 0, len(m)+len(other))
 	for _, p := range other {
 		i, _ := slices.BinarySearch(m, p)
-		sum, m = append(append(sum, m[:i]...), p), m[i:]
+		sum = append(append(sum, m[:i]...), p)
+		m = m[i:]
 	}
 	return append(sum, m...)
 }
@@ -23,7 +24,8 @@ func (m Multiset) Minus(other Multiset) Multiset {
 	rest := make(Multiset, 0, len(m))
 	for _, p := range other {
 		if i, found := slices.BinarySearch(m, p); found {
-			rest, m = append(rest, m[:i]...), m[i+1:]
+			rest = append(rest, m[:i]...)
+			m = m[i+1:]
 		}
 	}
 	return append(rest, m...)
@@ -32,8 +34,8 @@ func (m Multiset) Minus(other Multiset) Multiset {
 // Covers reports whether m has all the agents of other.
 func (m Multiset) Covers(other Multiset) bool { return len(other.Minus(m)) == 0 }
 
-// Runs yields each place of m with its number of agents.
-func (m Multiset) Runs() iter.Seq2[int, int] {
+// Multiplicities yields each place of m with its number of agents.
+func (m Multiset) Multiplicities() iter.Seq2[int, int] {
 	return func(yield func(int, int) bool) {
 		for rest := m; len(rest) > 0; {
 			n, _ := slices.BinarySearch(rest, rest[0]+1)

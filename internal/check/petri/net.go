@@ -1,7 +1,7 @@
 // Package petri checks stage graphs: proofs that each fair run of a Petri net settles in a given set.
 //
 // The net is bounded, so from any start its state graph is finite, and a fair run ends in a bottom
-// component. A stage stands for the bottom components that contain none of some multisets, its bars.
+// component. A stage stands for the bottom components in which no state covers a forbidden marking.
 // Each step of a graph shows that a component of one stage belongs to one of the next, and a last
 // stage lies inside the goal. The package searches for nothing and trusts nothing in a graph.
 package petri
@@ -41,8 +41,8 @@ type Problem struct {
 	Invariant presburger.Formula
 }
 
-// Spell lists the agents of m by name.
-func (n *Net) Spell(m Multiset) string {
+// Format lists the agents of m by name.
+func (n *Net) Format(m Multiset) string {
 	names := make([]string, len(m))
 	for i, p := range m {
 		names[i] = n.Places[p]
@@ -90,7 +90,8 @@ func (w Weights) Change(t Transition) int64 {
 
 // Fits reports whether w has one weight for each place, within the limit.
 func (n *Net) Fits(w Weights) bool {
-	return len(w) == len(n.Places) && !slices.ContainsFunc(w, func(x int64) bool { return x < -MaxWeight || x > MaxWeight })
+	isTooLarge := func(x int64) bool { return x < -MaxWeight || x > MaxWeight }
+	return len(w) == len(n.Places) && !slices.ContainsFunc(w, isTooLarge)
 }
 
 // holds reports whether each of the multisets is well formed.

@@ -30,7 +30,8 @@ func (s *termSet) add(t *term.Term) int {
 	if s.byHash == nil {
 		s.byHash = map[uint64][]int{}
 	}
-	s.byHash[t.Hash()], s.terms = append(s.byHash[t.Hash()], len(s.terms)), append(s.terms, t)
+	s.byHash[t.Hash()] = append(s.byHash[t.Hash()], len(s.terms))
+	s.terms = append(s.terms, t)
 	return len(s.terms) - 1
 }
 
@@ -45,10 +46,10 @@ func (s *space) withNumbers(t *term.Term, n int64) *term.Term {
 	return numbers.Apply(t)
 }
 
-func isOpen(t *term.Term) bool { return !t.IsGround() }
+func hasVariables(t *term.Term) bool { return !t.IsGround() }
 
 func groundOnly(terms []*term.Term) []*term.Term {
-	return slices.DeleteFunc(slices.Clone(terms), isOpen)
+	return slices.DeleteFunc(slices.Clone(terms), hasVariables)
 }
 
 // agentSorts returns the sorts of the parts of a multiset of that sort.
@@ -70,7 +71,7 @@ func (s *space) agentSorts(whole *term.Sort) []*term.Sort {
 func (s *space) normalOnly(terms []*term.Term) []*term.Term {
 	var set termSet
 	for _, t := range terms {
-		if isOpen(t) || term.Equal(s.reduce(t), t) {
+		if hasVariables(t) || term.Equal(s.reduce(t), t) {
 			set.add(t)
 		}
 	}

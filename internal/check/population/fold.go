@@ -9,31 +9,35 @@ import (
 	"reprove/rewrite/term"
 )
 
-// solveFold finds a closed form for a function that recurs over a crowd.
+// solveFold finds a closed form for a function that recurs over a marking.
 //
 // It guesses from the values on single agents. A guess is right if, with it in place of each
 // recursive call, some equation always applies and all that apply give the guess again. That is
 // an induction on the equations, which terminate.
-func (c *census) solveFold(k call) {
+func (e *evaluator) solveFold(k call) {
 	f, name := k.f, k.name
 	if k.carry >= 0 {
-		k = k.with(k.carry, c.module.Int(0))
+		k = k.with(k.carry, e.module.Int(0))
 	}
-	guesses := c.guesses(k)
-	if k = k.with(k.over, c.nameCrowd(f.Domain[k.over].Top(), c.whole)); k.carry >= 0 {
-		k = k.with(k.carry, c.nameScalar(f.Range.Top(), c.unknown()))
+	guesses := e.guesses(k)
+	k = k.with(k.over, e.nameMarking(f.Domain[k.over].Top(), e.whole))
+	if k.carry >= 0 {
+		k = k.with(k.carry, e.nameScalar(f.Range.Top(), e.unknown()))
 	}
 
 	for _, guess := range guesses {
-		if c.confirms(k, guess, presburger.Equal, guess(c.whole)) {
+		if e.confirms(k, guess, presburger.Equal, guess(e.whole)) {
 			return
 		}
 	}
 	// What an agent with variables adds may vary. A lower bound can still show that no start holds it.
 	for _, guess := range guesses {
-		above := func(counts crowd) presburger.Term { return presburger.Sum(guess(counts), c.unknown()) }
-		if slices.ContainsFunc(c.agents, isOpen) && c.isNumeric(f.Range) && c.confirms(k, above, presburger.AtMost, guess(c.whole)) {
-			c.folds[name] = func(counts crowd) presburger.Term { return presburger.Sum(guess(counts), c.surplus(name, counts)) }
+		above := func(counts marking) presburger.Term { return presburger.Sum(guess(counts), e.unknown()) }
+		if slices.ContainsFunc(e.agents, hasVariables) && e.isNumeric(f.Range) &&
+			e.confirms(k, above, presburger.AtMost, guess(e.whole)) {
+			e.folds[name] = func(counts marking) presburger.Term {
+				return presburger.Sum(guess(counts), e.slack(name, counts))
+			}
 			return
 		}
 	}
@@ -41,14 +45,16 @@ func (c *census) solveFold(k call) {
 }
 
 // accumulator returns the argument of a numeric function to which its recursion over the state adds, or -1.
-func (c *census) accumulator(f *term.Symbol) int {
-	for _, eq := range c.equations(f) {
-		if eq.Left.Symbol() != f || !c.isNumeric(f.Range) || !slices.ContainsFunc(eq.Left.Args(), func(t *term.Term) bool { return t.Symbol() == c.join }) {
+func (e *evaluator) accumulator(f *term.Symbol) int {
+	for _, eq := range e.equations(f) {
+		isJoin := func(t *term.Term) bool { return t.Symbol() == e.join }
+		if eq.Left.Symbol() != f || !e.isNumeric(f.Range) || !slices.ContainsFunc(eq.Left.Args(), isJoin) {
 			continue
 		}
 		for i, v := range eq.Left.Args() {
 			addsTo := func(t *term.Term) bool {
-				return t.Symbol() == f && (t.Args()[i].Is(term.Successor) || t.Args()[i].Is("number _+_")) && t.Args()[i].Contains(v)
+				return t.Symbol() == f && (t.Args()[i].Is(term.Successor) || t.Args()[i].Is("number _+_")) &&
+					t.Args()[i].Contains(v)
 			}
 			if v.IsVar() && term.Index(eq.Cond.AppendVars(nil), v) < 0 && eq.Right.Any(addsTo) {
 				return i
@@ -59,55 +65,64 @@ func (c *census) accumulator(f *term.Symbol) int {
 }
 
 // carried returns what a call has accumulated, which comes on top of its closed form.
-func (c *census) carried(k call) presburger.Term {
+func (e *evaluator) carried(k call) presburger.Term {
 	if k.carry < 0 {
 		return presburger.Int(0)
 	}
-	return c.natural(c.value(k.args[k.carry]), term.App(k.f, k.args...))
+	return e.natural(e.value(k.args[k.carry]), term.App(k.f, k.args...))
 }
 
 // confirms takes the step of the induction. If that fails, it forgets all that it found under the hypothesis.
-func (c *census) confirms(k call, hypothesis closedForm, relation func(a, b presburger.Term) presburger.Formula, value presburger.Term) (holds bool) {
-	path, outer := c.path, c.functions
+func (e *evaluator) confirms(k call, hypothesis closedForm, relation relation, value presburger.Term) (holds bool) {
+	path, outer := e.path, e.functions
 	defer func() {
-		if c.path, c.calls, c.solving = path, outer.calls, outer.solving; !holds {
-			c.folds = outer.folds
+		e.path, e.calls, e.solving = path, outer.calls, outer.solving
+		if !holds {
+			e.folds = outer.folds
 		}
 	}()
-	c.path, c.calls, c.folds, c.solving = c.anyState(), nil, maps.Clone(c.folds), c.solving+1
-	c.folds[k.name] = hypothesis
-	branches := c.branches(k)
-	return c.proves(covered(branches)) && c.proves(agree(branches, relation, presburger.Sum(c.carried(k), value)))
+	e.path = e.anyState()
+	e.calls = nil
+	e.folds = maps.Clone(e.folds)
+	e.solving = e.solving + 1
+	e.folds[k.name] = hypothesis
+	branches := e.branches(k)
+	return e.proves(covered(branches)) && e.proves(agree(branches, relation, presburger.Sum(e.carried(k), value)))
 }
 
 // guesses returns the closed forms that fit the values of a function on no agent and on one.
-func (c *census) guesses(k call) []closedForm {
+func (e *evaluator) guesses(k call) []closedForm {
 	on := func(state *term.Term) (n *big.Int) {
-		n, _ = c.encode(c.reduce(term.App(k.f, k.with(k.over, state).args...)), k.reading).Constant()
+		n, _ = e.encode(e.reduce(term.App(k.f, k.with(k.over, state).args...)), k.reading).Constant()
 		return n
 	}
-	shares, base := make([]*big.Int, len(c.agents)), new(big.Int)
-	for p, agent := range c.agents {
-		shares[p] = on(c.withNumbers(agent, 0))
+	shares, base := make([]*big.Int, len(e.agents)), new(big.Int)
+	for p, agent := range e.agents {
+		shares[p] = on(e.withNumbers(agent, 0))
 	}
 	lowest, highest := base, base
-	if c.join.Identity != nil && attempt(func() { base = on(c.join.Identity) }) == nil {
+	if e.join.Identity != nil && attempt(func() { base = on(e.join.Identity) }) == nil {
 		lowest, highest = base, base
 	} else if len(shares) > 0 {
-		lowest, highest = slices.MinFunc(shares, (*big.Int).Cmp), slices.MaxFunc(shares, (*big.Int).Cmp)
+		lowest = slices.MinFunc(shares, (*big.Int).Cmp)
+		highest = slices.MaxFunc(shares, (*big.Int).Cmp)
 	}
-	sum, most, least := summing(base, shares), extreme(lowest, shares, +1), extreme(highest, shares, -1)
-	remainder := func(m *big.Int) closedForm { return func(counts crowd) presburger.Term { return sum(counts).Mod(m) } }
-	if k.f.Range == c.module.Bool(true).Kind() {
+	sum := summing(base, shares)
+	most := extreme(lowest, shares, +1)
+	least := extreme(highest, shares, -1)
+	remainder := func(m *big.Int) closedForm {
+		return func(counts marking) presburger.Term { return sum(counts).Mod(m) }
+	}
+	if k.f.Range == e.module.Bool(true).Kind() {
 		if base.Sign() > 0 {
 			most, least = least, most
 		}
 		return []closedForm{most, least, remainder(big.NewInt(2))}
 	}
 	guesses := []closedForm{sum, most, least}
-	for _, eq := range c.equations(k.f) {
+	for _, eq := range e.equations(k.f) {
 		if eq.Right.Is("number _rem_") && eq.Right.Args()[1].IsGround() {
-			if m, ok := c.reduce(eq.Right.Args()[1]).Int(); ok && m.Sign() > 0 {
+			if m, ok := e.reduce(eq.Right.Args()[1]).Int(); ok && m.Sign() > 0 {
 				guesses = append(guesses, remainder(m))
 			}
 		}
@@ -117,7 +132,7 @@ func (c *census) guesses(k call) []closedForm {
 
 // summing adds to base what each agent's share has more than base.
 func summing(base *big.Int, shares []*big.Int) closedForm {
-	return func(counts crowd) presburger.Term {
+	return func(counts marking) presburger.Term {
 		parts := []presburger.Term{presburger.Big(base)}
 		for p, share := range shares {
 			parts = append(parts, counts[p].Times(new(big.Int).Sub(share, base)))
@@ -130,10 +145,10 @@ func summing(base *big.Int, shares []*big.Int) closedForm {
 func extreme(base *big.Int, shares []*big.Int, sign int) closedForm {
 	levels := slices.SortedFunc(slices.Values(shares), func(a, b *big.Int) int { return sign * a.Cmp(b) })
 	levels = slices.CompactFunc(levels, func(a, b *big.Int) bool { return a.Cmp(b) == 0 })
-	return func(counts crowd) presburger.Term {
+	return func(counts marking) presburger.Term {
 		value := presburger.Big(base)
 		for _, level := range levels {
-			var holders crowd
+			var holders marking
 			for p, share := range shares {
 				if share.Cmp(level) == 0 && sign*level.Cmp(base) > 0 {
 					holders = append(holders, counts[p])

@@ -46,36 +46,43 @@ func (e *Outside) Error() string { return e.Reason }
 // MaxKinds is the most kinds of agent that a net is given.
 const MaxKinds = 512
 
-// Extract reads a stabilizes claim, with up to that many kinds of agent. Past those the net overflows, and past MaxKinds it is refused.
+// Extract reads a stabilizes claim, with up to that many kinds of agent.
+// Past those the net overflows, and past MaxKinds it is refused.
 // The invariants must hold in all reachable states of the system. They serve if each start is initial.
-func Extract(ctx context.Context, solver *smt.Solver, system *model.System, claim *model.Claim, kinds int, invariants []*model.Claim) (m *Model, err error) {
+func Extract(
+	ctx context.Context, solver *smt.Solver, system *model.System, claim *model.Claim,
+	kinds int, invariants []*model.Claim,
+) (m *Model, err error) {
 	defer catch(&err)
 	if claim.Protocol != nil {
 		return &Model{Protocol: *claim.Protocol, Rules: system.Rules}, nil
 	}
 	s := newSpace(ctx, solver, system, claim)
 	s.findJoin()
-	starters, refusal := s.starters()
+	initialAgents, refusal := s.initialAgents()
 	if refusal != nil {
 		return nil, refusal
 	}
-	return s.read(starters, kinds, invariants), nil
+	return s.read(initialAgents, kinds, invariants), nil
 }
 
-// Narrow is Extract for only those starts that hold the simplest kinds of agent. Its model can refute the claim, and never prove it.
-func Narrow(ctx context.Context, solver *smt.Solver, system *model.System, claim *model.Claim, kinds int) (m *Model, err error) {
+// Narrow is Extract for only those starts that hold the simplest kinds of agent.
+// Its model can refute the claim, and never prove it.
+func Narrow(
+	ctx context.Context, solver *smt.Solver, system *model.System, claim *model.Claim, kinds int,
+) (m *Model, err error) {
 	defer catch(&err)
 	s := newSpace(ctx, solver, system, claim)
 	s.findJoin()
-	starters, refusal := s.starters()
+	initialAgents, refusal := s.initialAgents()
 	if refusal == nil {
 		refuse("the starts hold few kinds of agent already")
 	}
-	return s.read(s.simplest(starters, kinds/2), kinds, nil), nil
+	return s.read(s.simplest(initialAgents, kinds/2), kinds, nil), nil
 }
 
-// read returns the net that the starters lead to, with the claim as its goal.
-func (s *space) read(starters []*term.Term, kinds int, invariants []*model.Claim) *Model {
+// read returns the net that the initial agents lead to, with the claim as its goal.
+func (s *space) read(initialAgents []*term.Term, kinds int, invariants []*model.Claim) *Model {
 	claim := s.claim
 	for _, v := range claim.Then.AppendVars(nil) {
 		if !term.Equal(v, claim.Pattern) && term.Index(claim.Given.AppendVars(nil), v) >= 0 {
@@ -83,16 +90,16 @@ func (s *space) read(starters []*term.Term, kinds int, invariants []*model.Claim
 		}
 	}
 	if kinds >= MaxKinds {
-		s.net(starters, MaxKinds, 2) // if the kinds are endless, meetings of the newest mostly show it at once
+		s.net(initialAgents, MaxKinds, 2) // if the kinds are endless, meetings of the newest mostly show it at once
 	}
-	m := s.net(starters, min(kinds, MaxKinds), math.MaxInt)
+	m := s.net(initialAgents, min(kinds, MaxKinds), math.MaxInt)
 
-	first, now := s.census(starters), s.census(m.Agents)
+	first, now := s.evaluator(initialAgents), s.evaluator(m.Agents)
 	pre := []presburger.Formula{first.holds(claim.Pattern, claim.Given)}
 	if !s.mayBeEmpty(claim.Pattern.Sort()) {
 		pre = append(pre, presburger.Positive(first.whole.size()))
 	}
-	for p := len(starters); p < len(m.Places); p++ {
+	for p := len(initialAgents); p < len(m.Places); p++ {
 		pre = append(pre, presburger.AtMost(presburger.Var(p), presburger.Int(0)))
 	}
 	goal := petri.Goal{Pre: presburger.And(pre...), Post: now.holds(claim.Pattern, claim.Then)}
@@ -102,7 +109,8 @@ func (s *space) read(starters []*term.Term, kinds int, invariants []*model.Claim
 	if m.Overflows {
 		// Nothing takes from that place. So if it is empty in the end, the run was one of the system.
 		overflown := presburger.Positive(presburger.Var(len(m.Agents)))
-		goal.Post, m.Invariant = presburger.And(goal.Post, presburger.Not(overflown)), presburger.Or(overflown, m.Invariant)
+		goal.Post = presburger.And(goal.Post, presburger.Not(overflown))
+		m.Invariant = presburger.Or(overflown, m.Invariant)
 	}
 	m.Goals = []petri.Goal{goal}
 	return m
@@ -163,7 +171,8 @@ type space struct {
 }
 
 func newSpace(ctx context.Context, solver *smt.Solver, system *model.System, claim *model.Claim) *space {
-	return &space{ctx: ctx, solver: solver, system: system, claim: claim, module: system.Module, world: ground.New(system)}
+	return &space{ctx: ctx, solver: solver, system: system, claim: claim,
+		module: system.Module, world: ground.New(system)}
 }
 
 // findJoin finds the constructor of multisets, and checks that nothing but rules acts on them.
@@ -183,7 +192,8 @@ func (s *space) findJoin() {
 	case len(joins) != 1 || !joins[0].Comm:
 		refuse("a state of sort %s is not a multiset, built by one assoc comm constructor", claim.Pattern.Sort())
 	}
-	if s.join = joins[0]; s.join.Idem || s.join.Frozen != nil || s.join.Strat != nil {
+	s.join = joins[0]
+	if s.join.Idem || s.join.Frozen != nil || s.join.Strat != nil {
 		refuse("the multiset constructor %s is idem or frozen, or has a strategy", s.join)
 	}
 	equations := s.equations(s.join)
@@ -239,13 +249,14 @@ func (s *space) mayBeEmpty(sort *term.Sort) bool {
 
 // isRest reports whether t is a variable that can stand for several agents.
 func (s *space) isRest(t *term.Term) bool {
-	return t.IsVar() && t.Kind() == s.join.Range &&
-		(t.Sort().IsKind() || slices.ContainsFunc(s.join.Decls, func(d term.Decl) bool { return d.Result.Leq(t.Sort()) }))
+	isJoined := func(d term.Decl) bool { return d.Result.Leq(t.Sort()) }
+	return t.IsVar() && t.Kind() == s.join.Range && (t.Sort().IsKind() || slices.ContainsFunc(s.join.Decls, isJoined))
 }
 
 // holdsAll reports whether every non-empty multiset of the agents has that sort.
 func (s *space) holdsAll(sort *term.Sort, agents []*term.Term) bool {
-	return s.join.ResultSort(sort, sort).Leq(sort) && !slices.ContainsFunc(agents, func(a *term.Term) bool { return !a.Sort().Leq(sort) })
+	return s.join.ResultSort(sort, sort).Leq(sort) &&
+		!slices.ContainsFunc(agents, func(a *term.Term) bool { return !a.Sort().Leq(sort) })
 }
 
 // elements splits a pattern into parts that match one agent each, and variables for the rest.
@@ -254,7 +265,8 @@ func (s *space) elements(pattern *term.Term) (singles, rests []*term.Term) {
 		switch {
 		case s.isRest(e):
 			rests = append(rests, e)
-		case e.IsVar() && s.mayBeEmpty(e.Sort()), !e.IsVar() && !e.IsGround() && (e.Symbol().Identity != nil || e.Symbol().Idem):
+		case e.IsVar() && s.mayBeEmpty(e.Sort()),
+			!e.IsVar() && !e.IsGround() && (e.Symbol().Identity != nil || e.Symbol().Idem):
 			refuse("%s need not stand for just one agent", show(e))
 		default:
 			singles = append(singles, e)

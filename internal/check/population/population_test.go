@@ -80,7 +80,8 @@ const helpers = `
 // extract reads the claim `pre ~> post` on a module with those statements.
 func extract(t *testing.T, statements, pre, post string) (*model.Block, *population.Model, error) {
 	t.Helper()
-	source := fmt.Sprintf("mod M is %s\n%s\nendm\nproof P of M is %s\nstabilizes [c]: C |= %s ~> %s .\nendp", signature, statements, helpers, pre, post)
+	source := fmt.Sprintf("mod M is %s\n%s\nendm\nproof P of M is %s\nstabilizes [c]: C |= %s ~> %s .\nendp",
+		signature, statements, helpers, pre, post)
 	blocks, faults := script.Load("p.proof", func(string) ([]byte, error) { return []byte(source), nil })
 	if err := faults.Err(); err != nil {
 		t.Fatal(err)
@@ -107,15 +108,21 @@ func states(places, most int) []petri.Multiset {
 func TestFormulasAgreeWithTheEngine(t *testing.T) {
 	for _, condition := range []string{
 		"count(a, C) + 2 * count(b, C) >= size(C)", "count(cell(_), C) = 1", "sum(bird(_#), C) > count(_, C)",
-		"halves(C) = 3", "as(C) = 2", "as(a C) = 2", "heaviest(C) = 1", "lightest(C) > 0", "mod3(C) = 1", "weight(C) = 4",
-		"tiny(C)", "lit(C)", "even(C)", "twins(C)", "upTo(1, C) = 2", "isZero(count(a, C))", "winner(C) == yes", "winner(C) =/= winner(b C)",
-		"(count(a, C) - 3) rem 2 = -1", "(count(a, C) - 3) quo 2 = -1", "abs(count(a, C) - count(b, C)) = 1", "sd(count(a, C), 2) < 2",
-		"min(count(a, C), count(b, C)) = 1", "2 divides size(C)", "lit(C) xor even(C) xor tiny(C)", "lit(C) implies not even(C)",
+		"halves(C) = 3", "as(C) = 2", "as(a C) = 2", "heaviest(C) = 1",
+		"lightest(C) > 0", "mod3(C) = 1", "weight(C) = 4",
+		"tiny(C)", "lit(C)", "even(C)", "twins(C)", "upTo(1, C) = 2",
+		"isZero(count(a, C))", "winner(C) == yes", "winner(C) =/= winner(b C)",
+		"(count(a, C) - 3) rem 2 = -1", "(count(a, C) - 3) quo 2 = -1",
+		"abs(count(a, C) - count(b, C)) = 1", "sd(count(a, C), 2) < 2",
+		"min(count(a, C), count(b, C)) = 1", "2 divides size(C)",
+		"lit(C) xor even(C) xor tiny(C)", "lit(C) implies not even(C)",
 		"if lit(C) then count(a, C) else size(C) fi = 1", "C = a b", "C =/= none", "C :: NePop", "count(a, C) : NzNat",
 		"bird(N) R := C /\\ count(a, R) = N", "A A := C", "s N := count(a, C) /\\ N < count(b, C)", "a X := C",
-		"partial(C)", "partial(C) and lit(C)", "if lit(C) then partial(C) else even(C) fi", "unless(C)", "not unless(C)", "allA(C)",
+		"partial(C)", "partial(C) and lit(C)", "if lit(C) then partial(C) else even(C) fi",
+		"unless(C)", "not unless(C)", "allA(C)",
 		"count(a, C) * (count(b, C) - 1) = 0", "as(C) * size(C) =/= 0",
-		"tally(0, C) = 2", "capped(0, C) = 2", "from(1, C) = 2", "load(count(a, C), C) = 3", "show(if even(C) then on else off fi, C)",
+		"tally(0, C) = 2", "capped(0, C) = 2", "from(1, C) = 2",
+		"load(count(a, C), C) = 3", "show(if even(C) then on else off fi, C)",
 	} {
 		block, m, err := extract(t, "", "small(C)", condition)
 		if err != nil {
@@ -125,12 +132,14 @@ func TestFormulasAgreeWithTheEngine(t *testing.T) {
 		claim, reducer := block.Claims[0], reduce.New(block.Module)
 		for _, state := range states(len(m.Places), 4) {
 			want := false
-			err := reducer.Solve(t.Context(), claim.Then, term.Subst{{Var: claim.Pattern, Value: m.State(state)}}, func(term.Subst) bool {
+			whole := term.Subst{{Var: claim.Pattern, Value: m.State(state)}}
+			err := reducer.Solve(t.Context(), claim.Then, whole, func(term.Subst) bool {
 				want = true
 				return false
 			})
 			if got := m.Goals[0].Post.Holds(state.Counts(len(m.Places))); err != nil || got != want {
-				t.Errorf("%s is read as %v in %v, and the engine says %v, %v", condition, got, m.State(state), want, err)
+				t.Errorf("%s is read as %v in %v, and the engine says %v, %v",
+					condition, got, m.State(state), want, err)
 				break
 			}
 		}
@@ -158,10 +167,11 @@ func TestKindsOfAgentComeFromTheFirstCondition(t *testing.T) {
 		var found []string
 		for _, state := range states(len(m.Places), 3) {
 			if m.Goals[0].Pre.Holds(state.Counts(len(m.Places))) {
-				found = append(found, strings.Fields(m.Spell(state))...)
+				found = append(found, strings.Fields(m.Format(state))...)
 			}
 		}
-		if slices.Sort(found); strings.Join(slices.Compact(found), " ") != want {
+		slices.Sort(found)
+		if strings.Join(slices.Compact(found), " ") != want {
 			t.Errorf("%s admits %v, want %s", pre, slices.Compact(found), want)
 		}
 	}
@@ -186,7 +196,8 @@ func TestTransitionsAgreeWithTheEngine(t *testing.T) {
 		stepper := reduce.New(block.Module).NewStepper(block.Rules, reduce.StepOptions{Choose: choose})
 		for _, state := range states(len(m.Places), 4) {
 			// A step that changes nothing is left out of the net.
-			got, want := map[string]bool{m.State(state).String(): true}, map[string]bool{m.State(state).String(): true}
+			got := map[string]bool{m.State(state).String(): true}
+			want := map[string]bool{m.State(state).String(): true}
 			for _, transition := range m.Transitions {
 				if state.Covers(transition.Pre) {
 					got[m.State(transition.Fire(state)).String()] = true
@@ -197,7 +208,8 @@ func TestTransitionsAgreeWithTheEngine(t *testing.T) {
 				return true
 			})
 			if err != nil || fmt.Sprint(got) != fmt.Sprint(want) {
-				t.Errorf("%s: from %v the net steps to %v, and the engine to %v, %v", rules, m.State(state), got, want, err)
+				t.Errorf("%s: from %v the net steps to %v, and the engine to %v, %v",
+					rules, m.State(state), got, want, err)
 				break
 			}
 		}
@@ -206,12 +218,14 @@ func TestTransitionsAgreeWithTheEngine(t *testing.T) {
 
 func TestWhatIsOutsideTheClassIsRefusedWithTheReason(t *testing.T) {
 	for _, c := range []struct{ statements, pre, post, reason string }{
-		{"crl [peek]: a R => b R if R =/= none .", "small(C)", "true", "rule peek at p.proof:12: its condition looks at R"},
+		{"crl [peek]: a R => b R if R =/= none .", "small(C)", "true",
+			"rule peek at p.proof:12: its condition looks at R"},
 		{"rl [wipe]: a R => a .", "small(C)", "true", "rule wipe at p.proof:12: it does not leave R"},
 		{"rl [double]: a R => a R R .", "small(C)", "true", "it does not leave R"},
 		{"rl [cut]: a X Y => b X Y .", "small(C)", "true", "it splits the state between X and Y"},
 		{"rl [spawn]: none => a .", "small(C)", "true", "rule spawn at p.proof:12: it needs no agent"},
-		{"rl [pick]: a => bird(N) [nonexec] .", "small(C)", "true", "the unbound variable N is not seen to have few values"},
+		{"rl [pick]: a => bird(N) [nonexec] .", "small(C)", "true",
+			"the unbound variable N is not seen to have few values"},
 		{"eq a a = a .", "small(C)", "true", "rewrites the multiset itself"},
 		{"sort Crowd . subsort Crowd < Pop . mb a b : Crowd .", "small(C)", "true", "membership"},
 		{"sort Stranger . subsort Stranger < Agent .", "count(bird(_), C) = 0", "true", "<Stranger>"},

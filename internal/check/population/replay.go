@@ -15,7 +15,8 @@ import (
 func (m *Model) Trace(state petri.Multiset, run []int) model.Trace {
 	trace := model.Trace{{State: m.State(state)}}
 	for _, i := range run {
-		if state = m.Transitions[i].Fire(state); slices.Contains(state, len(m.Agents)) {
+		state = m.Transitions[i].Fire(state)
+		if slices.Contains(state, len(m.Agents)) {
 			return nil
 		}
 		trace = append(trace, model.Step{Rule: m.Rules[i], State: m.State(state)})
@@ -26,20 +27,24 @@ func (m *Model) Trace(state petri.Multiset, run []int) model.Trace {
 // Confirm has the engine check that a trace refutes a stabilizes claim, whatever the form of the
 // module: it starts as the claim allows, takes real steps, and ends in a state that breaks the
 // claim, inside a bottom component of that many states.
-func Confirm(ctx context.Context, system *model.System, claim *model.Claim, trace model.Trace, component int) (err error) {
+func Confirm(
+	ctx context.Context, system *model.System, claim *model.Claim, trace model.Trace, component int,
+) (err error) {
 	defer catch(&err)
 	s, steppers := newSpace(ctx, nil, system, claim), map[*term.Statement]*reduce.Stepper{}
 	for i, step := range trace[1:] {
 		if steppers[step.Rule] == nil {
 			steppers[step.Rule] = s.stepper(false, step.Rule)
 		}
-		if !slices.ContainsFunc(s.steps(steppers[step.Rule], trace[i].State), func(next reduce.Step) bool { return term.Equal(next.State, step.State) }) {
+		isTaken := func(next reduce.Step) bool { return term.Equal(next.State, step.State) }
+		if !slices.ContainsFunc(s.steps(steppers[step.Rule], trace[i].State), isTaken) {
 			return errors.New("a step of the run is no step of its rule")
 		}
 	}
 	first, last := trace[0].State, trace[len(trace)-1].State
 	// The conditions of a protocol are formulas from the outset, so there is nothing to compare them with.
-	if claim.Protocol == nil && (!first.Sort().Leq(claim.Pattern.Sort()) || !s.meets(first, claim.Given) || s.meets(last, claim.Then)) {
+	if claim.Protocol == nil &&
+		(!first.Sort().Leq(claim.Pattern.Sort()) || !s.meets(first, claim.Given) || s.meets(last, claim.Then)) {
 		return errors.New("the run does not break the claim")
 	}
 	if !s.isRecurrent(last, component) {
@@ -71,7 +76,8 @@ func (s *space) isRecurrent(state *term.Term, size int) bool {
 	for queue := []int{0}; len(queue) > 0; queue = queue[1:] {
 		for _, from := range sources[queue[0]] {
 			if !returning[from] {
-				returning[from], queue = true, append(queue, from)
+				returning[from] = true
+				queue = append(queue, from)
 			}
 		}
 	}

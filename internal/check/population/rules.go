@@ -13,8 +13,8 @@ import (
 	"reprove/rewrite/term"
 )
 
-// maxMeetings limits the groups of agents that rules are tried on.
-const maxMeetings = 1 << 20
+// maxGroups limits the groups of agents that rules are tried on.
+const maxGroups = 1 << 20
 
 // A builder closes a set of agents under the rules.
 //
@@ -22,48 +22,48 @@ const maxMeetings = 1 << 20
 // step of a few agents in it, which the engine finds when it is given just those.
 type builder struct {
 	*space
-	model    *Model
-	agents   termSet
-	limit    int // of the kinds of agent
-	meetings int
-	known    map[string]bool // the transitions so far
+	model  *Model
+	agents termSet
+	limit  int             // of the kinds of agent
+	groups int             // tried so far
+	known  map[string]bool // the transitions so far
 }
 
-// A meeting is a rule that takes several agents.
-type meeting struct {
+// An interaction is a rule that takes several agents.
+type interaction struct {
 	stepper *reduce.Stepper
-	seats   []*seat
+	slots   []*slot
 }
 
-// A seat is a pattern for one agent.
-type seat struct {
+// A slot is a pattern for one agent.
+type slot struct {
 	pattern *match.Pattern
-	takers  []int // the places that match, in order
+	places  []int // the places that match, in order
 }
 
 // overflow stands for the last place until it is known how many there are.
 const overflow = math.MaxInt32
 
-// net closes the starters under the rules, where a new kind of agent meets only so many of the latest.
-func (s *space) net(starters []*term.Term, limit, company int) *Model {
+// net closes the initial agents under the rules, where a new kind of agent meets only so many of the latest.
+func (s *space) net(initialAgents []*term.Term, limit, window int) *Model {
 	b := &builder{space: s, limit: limit, known: map[string]bool{}}
 	b.model = &Model{Protocol: model.Protocol{Problem: &petri.Problem{Net: &petri.Net{}}, Join: s.join}}
-	for _, agent := range starters {
+	for _, agent := range initialAgents {
 		b.agents.add(agent)
 	}
-	meetings, seats := b.meetingsOf(s.system.Rules)
+	interactions, slots := b.interactionsOf(s.system.Rules)
 	// All rules are tried on each agent alone, for they may apply inside it.
 	alone := s.stepper(false, s.system.Rules...)
 	for p := 0; p < len(b.agents.terms); p++ {
 		checkAgent(b.agents.terms[p])
-		for _, seat := range seats {
-			if !seat.pattern.Each(b.agents.terms[p], nil, func(term.Subst) bool { return false }) {
-				seat.takers = append(seat.takers[max(0, len(seat.takers)+1-company):], p)
+		for _, slot := range slots {
+			if !slot.pattern.Each(b.agents.terms[p], nil, func(term.Subst) bool { return false }) {
+				slot.places = append(slot.places[max(0, len(slot.places)+1-window):], p)
 			}
 		}
 		b.fire(alone, petri.Multiset{p})
-		for _, m := range meetings {
-			b.convene(m, p)
+		for _, m := range interactions {
+			b.fireGroups(m, p)
 		}
 	}
 	for _, rule := range s.system.Rules {
@@ -81,7 +81,8 @@ func (s *space) participants(rule *term.Statement) (singles []*term.Term, rest *
 	}
 	if refusal := attempt(func() {
 		var rests []*term.Term
-		if singles, rests = s.elements(rule.Left); len(rests) > 0 {
+		singles, rests = s.elements(rule.Left)
+		if len(rests) > 0 {
 			rest = rests[0]
 			s.checkUntouched(rule, singles, rests)
 			if !s.mayBeEmpty(rest.Sort()) {
@@ -105,43 +106,44 @@ func (s *space) checkUntouched(rule *term.Statement, singles, rests []*term.Term
 	case len(rests) > 1:
 		refuse("it splits the state between %s and %s", show(rest), show(rests[1]))
 	case term.Index(rule.Cond.AppendVars(nil), rest) >= 0:
-		refuse("its condition looks at %s, the rest of the state, and a step may depend only on the agents that it names", show(rest))
+		refuse("its condition looks at %s, the rest of the state, "+
+			"and a step may depend only on the agents that it names", show(rest))
 	case i < 0 || slices.ContainsFunc(slices.Concat(singles, results[:i], results[i+1:]), mentions):
 		refuse("it does not leave %s, the rest of the state, as it is", show(rest))
 	}
 }
 
-func (b *builder) meetingsOf(rules []*term.Statement) (meetings []meeting, seats []*seat) {
+func (b *builder) interactionsOf(rules []*term.Statement) (interactions []interaction, slots []*slot) {
 	var patterns termSet
 	for _, rule := range rules {
 		singles, _ := b.participants(rule)
 		if len(singles) < 2 {
 			continue
 		}
-		m := meeting{stepper: b.stepper(true, rule)}
+		m := interaction{stepper: b.stepper(true, rule)}
 		for _, pattern := range singles {
 			i := patterns.add(pattern)
-			if i == len(seats) {
-				seats = append(seats, &seat{pattern: match.Compile(pattern)})
+			if i == len(slots) {
+				slots = append(slots, &slot{pattern: match.Compile(pattern)})
 			}
-			m.seats = append(m.seats, seats[i])
+			m.slots = append(m.slots, slots[i])
 		}
-		meetings = append(meetings, m)
+		interactions = append(interactions, m)
 	}
-	return meetings, seats
+	return interactions, slots
 }
 
-// convene tries a rule on each group of agents that fills its seats and whose last place is newest.
-func (b *builder) convene(m meeting, newest int) {
-	for first, s := range m.seats {
-		if len(s.takers) == 0 || s.takers[len(s.takers)-1] != newest {
+// fireGroups tries a rule on each group of agents that fills its slots and whose last place is newest.
+func (b *builder) fireGroups(m interaction, newest int) {
+	for first, s := range m.slots {
+		if len(s.places) == 0 || s.places[len(s.places)-1] != newest {
 			continue
 		}
-		// This is the first seat that the newest kind takes, so no seating comes twice.
+		// This is the first slot that the newest kind takes, so no assignment comes twice.
 		groups := []petri.Multiset{{newest}}
-		for i, other := range m.seats {
+		for i, other := range m.slots {
 			if i != first {
-				groups = b.widen(groups, other.takers, func(p int) bool { return i > first || p != newest })
+				groups = b.widen(groups, other.places, func(p int) bool { return i > first || p != newest })
 			}
 		}
 		for _, group := range groups {
@@ -158,8 +160,8 @@ func (b *builder) widen(groups []petri.Multiset, places []int, allowed func(int)
 				wider = append(wider, group.Plus(petri.Multiset{p}))
 			}
 		}
-		if b.meetings+len(wider) > maxMeetings {
-			must(&Outside{fmt.Sprintf("the rules can take more than %d different groups of agents", maxMeetings), true})
+		if b.groups+len(wider) > maxGroups {
+			must(&Outside{fmt.Sprintf("the rules can take more than %d different groups of agents", maxGroups), true})
 		}
 	}
 	slices.SortFunc(wider, slices.Compare)
@@ -168,7 +170,7 @@ func (b *builder) widen(groups []petri.Multiset, places []int, allowed func(int)
 
 // fire adds the steps of a group of agents.
 func (b *builder) fire(stepper *reduce.Stepper, group petri.Multiset) {
-	b.meetings++
+	b.groups++
 	b.model.Agents = b.agents.terms
 	for _, step := range b.steps(stepper, b.model.State(group)) {
 		var post petri.Multiset
@@ -199,7 +201,8 @@ func (b *builder) place(agent *term.Term, maker *term.Statement) int {
 func (s *space) stepper(topOnly bool, rules ...*term.Statement) *reduce.Stepper {
 	choose := func(rule *term.Statement, v *term.Term, bound term.Subst) []*term.Term {
 		values, err := s.world.Choices(s.ctx, rule, v, bound)
-		if must(err); values == nil {
+		must(err)
+		if values == nil {
 			refuse("%s: the unbound variable %s is not seen to have few values", Describe(rule), show(v))
 		}
 		return values
@@ -234,10 +237,11 @@ func (b *builder) finish() *Model {
 		for j, p := range t.Post {
 			t.Post[j] = min(p, len(m.Agents))
 		}
-		if t.Name = rule.Label; t.Name == "" {
-			t.Name = strings.TrimSpace(m.Spell(t.Pre) + " => " + m.Spell(t.Post))
+		t.Name = rule.Label
+		if t.Name == "" {
+			t.Name = strings.TrimSpace(m.Format(t.Pre) + " => " + m.Format(t.Post))
 		} else if instances[t.Name] > 1 {
-			t.Rule, t.Name = t.Name, t.Name+"["+m.Spell(t.Pre)+"]"
+			t.Rule, t.Name = t.Name, t.Name+"["+m.Format(t.Pre)+"]"
 		}
 	}
 	return m

@@ -47,7 +47,8 @@ func AtMost(a, b Term) Formula {
 		// This undoes Indicator, so that a truth value may pass through a Term and stay plain.
 		choice := t.ops[0].of
 		under := func(value Term) Formula { return AtMost(Sum(Big(n), value.Times(t.ops[0].factor)), Term{}) }
-		return Or(And(choice.cond, under(choice.a)), And(Not(choice.cond), under(choice.b)), And(under(choice.a), under(choice.b)))
+		return Or(And(choice.cond, under(choice.a)), And(Not(choice.cond), under(choice.b)),
+			And(under(choice.a), under(choice.b)))
 	}
 	return Formula{connective: inequality, term: &t}
 }

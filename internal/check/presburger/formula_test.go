@@ -74,7 +74,8 @@ func TestFormulasKeepTheirMeaning(t *testing.T) {
 		}
 		script := p.Declare("v", len(values)) + f.Assert("v")
 		for i, zero := range f.Zeros(len(values)) {
-			if script += fmt.Sprintf("(assert (= v%d %d))", i, values[i]); want && zero && values[i] != 0 {
+			script += fmt.Sprintf("(assert (= v%d %d))", i, values[i])
+			if want && zero && values[i] != 0 {
 				rt.Fatalf("%s holds with v%d above 0", f.SMT("v"), i)
 			}
 		}

@@ -51,7 +51,8 @@ func Sum(terms ...Term) Term {
 	for _, t := range terms {
 		n, _ := t.Constant()
 		sum.constant.Add(sum.constant, n)
-		sum.vars, sum.ops = append(sum.vars, t.vars...), append(sum.ops, t.ops...)
+		sum.vars = append(sum.vars, t.vars...)
+		sum.ops = append(sum.ops, t.ops...)
 	}
 	slices.SortStableFunc(sum.vars, func(a, b multiple[int]) int { return a.of - b.of })
 	sum.vars, sum.ops = collect(sum.vars), collect(sum.ops)
@@ -165,5 +166,6 @@ func (o *operation) eval(values []int) *big.Int {
 
 // allSigns reports whether t is linear and no factor has the sign opposite to the given one.
 func (t Term) allSigns(sign int) bool {
-	return len(t.ops) == 0 && !slices.ContainsFunc(t.vars, func(v multiple[int]) bool { return v.factor.Sign() != sign })
+	isOpposite := func(v multiple[int]) bool { return v.factor.Sign() != sign }
+	return len(t.ops) == 0 && !slices.ContainsFunc(t.vars, isOpposite)
 }

@@ -54,6 +54,8 @@ func (p *Printer) step(g stage.Graph, s stage.Stage) string {
 // ending says how runs end in a stage with none after it.
 func ending(g stage.Graph, s stage.Stage) string {
 	switch {
+	case s.TimedOut:
+		return "stuck: the time ran out here"
 	case s.Step == stage.Stuck:
 		return "stuck: nothing more is known to die"
 	case s.Step == stage.Last && g.Consensus != nil:

@@ -67,7 +67,7 @@ func (w *writer) module() string {
 	spelt := petri.Net{Places: w.states}
 	for _, t := range w.Transitions {
 		label := w.identifier(strings.ReplaceAll(t.Name, "->", " to "), "t")
-		fmt.Fprintf(&b, "  rl [%s]: %s => %s .\n", label, spelt.Spell(t.Pre), spelt.Spell(t.Post))
+		fmt.Fprintf(&b, "  rl [%s]: %s => %s .\n", label, spelt.Format(t.Pre), spelt.Format(t.Post))
 	}
 	return b.String() + "endm\n"
 }

@@ -218,7 +218,7 @@ func (r *reader) transition(v value) {
 	}
 	t := petri.Transition{Name: r.label(v, "name"), Pre: r.multiset(pre), Post: r.multiset(post)}
 	if t.Name == "" {
-		t.Name = r.net.Spell(t.Pre) + " -> " + r.net.Spell(t.Post)
+		t.Name = r.net.Format(t.Pre) + " -> " + r.net.Format(t.Post)
 	}
 	// A meeting that changes nothing has no bearing on where runs end.
 	if !slices.Equal(t.Pre, t.Post) {

@@ -12,6 +12,7 @@ import (
 	"reprove/internal/check/kernel"
 	"reprove/internal/check/markov"
 	"reprove/internal/read/model"
+	"reprove/rewrite/interrupt"
 	"reprove/rewrite/term"
 )
 
@@ -43,25 +44,34 @@ func New(block *model.Block, instance model.Instance, theory *kernel.Theory) *Ca
 }
 
 // Figure works out a statement. The error is that of ctx, or a fault in the input.
-func (c *Calculator) Figure(ctx context.Context, claim *model.Claim) (f *Figure, err error) {
-	select {
-	case c.turn <- struct{}{}:
-		defer func() { <-c.turn }()
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+func (c *Calculator) Figure(ctx context.Context, claim *model.Claim) (*Figure, error) {
+	// One gcd of long numbers can take many seconds. Work that is left behind keeps its turn until it has ended.
+	return interrupt.After(ctx, interrupt.Brief, func() (*Figure, error) {
+		select {
+		case c.turn <- struct{}{}:
+			defer func() { <-c.turn }()
+			return c.figure(ctx, claim)
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	})
+}
+
+func (c *Calculator) figure(ctx context.Context, claim *model.Claim) (f *Figure, err error) {
 	if c.chain == nil {
-		if c.chain, err = markov.New(ctx, c.instance.System, c.weights); err != nil {
+		c.chain, err = markov.New(ctx, c.instance.System, c.weights)
+		if err != nil {
 			return nil, err
 		}
 	}
 	f = &Figure{Instance: c.instance}
 	runs := &runSearch{chain: c.chain, claim: claim}
-	f.Measure, f.Theorem, err = c.theory.Measure(ctx, c.chain, claim, func(e *markov.Equations) (_ []*big.Rat, err error) {
+	propose := func(e *markov.Equations) (_ []*big.Rat, err error) {
 		runs.equations = e
 		f.Solution, err = solve(ctx, e, &c.chain.Numbers)
 		return f.Solution, err
-	})
+	}
+	f.Measure, f.Theorem, err = c.theory.Measure(ctx, c.chain, claim, propose)
 	switch {
 	case err != nil:
 		return nil, err
@@ -87,7 +97,8 @@ func (f *Figure) Possibility() *big.Rat {
 // isMostPlausible reports whether each param has the first of its most plausible values.
 func isMostPlausible(in model.Instance) bool {
 	for i, param := range in.Params {
-		if in.Values[i] != slices.MaxFunc(param.Values, func(a, b model.ParamValue) int { return a.Possibility.Cmp(b.Possibility) }) {
+		byPossibility := func(a, b model.ParamValue) int { return a.Possibility.Cmp(b.Possibility) }
+		if in.Values[i] != slices.MaxFunc(param.Values, byPossibility) {
 			return false
 		}
 	}
@@ -105,7 +116,7 @@ func Gather(claim *model.Claim, figures []*Figure) *Result {
 	r := &Result{Figures: figures}
 	if claim.Kind == model.Tests {
 		worst := slices.MinFunc(figures, func(a, b *Figure) int { return a.Value.Cmp(b.Value) })
-		r.Test = sizeTest(new(big.Rat).Sub(big.NewRat(1, 1), worst.Value))
+		r.Test = sizeTest(oneMinus(worst.Value))
 		r.Test.At = worst
 	}
 	return r

@@ -78,7 +78,8 @@ func TestPayments(t *testing.T) {
 		{"1/10", "0.2", "993141/1000000", "0.006859", "312.4103"},
 	} {
 		phase := found["phase"].Figures[i]
-		if got, due := phase.Measure.String(), fmt.Sprintf("{ done : %s, failed : %s }", want.done, rat(want.failed).RatString()); got != due ||
+		due := fmt.Sprintf("{ done : %s, failed : %s }", want.done, rat(want.failed).RatString())
+		if got := phase.Measure.String(); got != due ||
 			phase.Instance.String() != "loss = "+want.loss || phase.Possibility().Cmp(rat(want.possibility)) != 0 {
 			t.Errorf("at %v the phases are %s, not %s", phase.Instance, got, due)
 		}
@@ -94,20 +95,23 @@ func TestPayments(t *testing.T) {
 			if j < 3 {
 				reached.Sub(reached, chance.Mul(chance, through))
 			}
-			if got := found["latency"].Figures[i].Outcomes[j]; got.Value.String() != latency || got.Probability.Cmp(chance) != 0 {
+			got := found["latency"].Figures[i].Outcomes[j]
+			if got.Value.String() != latency || got.Probability.Cmp(chance) != 0 {
 				t.Errorf("at %s a latency is %v, not %s with chance %v", want.loss, got, latency, chance)
 			}
 		}
 	}
 
 	likely, failing := found["charge-runs"].Shown().Likely, found["delivery-runs"].Shown().Failing
-	want := []string{"A 0.9604", "QA 0.019208", "RA 0.01882384", "QQA 0.00038416", "QRA 0.0003764768", "RQA 0.0003764768",
+	want := []string{"A 0.9604", "QA 0.019208", "RA 0.01882384", "QQA 0.00038416",
+		"QRA 0.0003764768", "RQA 0.0003764768",
 		"QQQ 0.000008", "QQR 0.00000784", "QRQ 0.00000784"}
 	if got := describe(slices.Concat(likely, failing)); !slices.Equal(got, want) {
 		t.Errorf("the runs are %v, not %v", got, want)
 	}
 	test := found["delivery-runs"].Test
-	if got := fmt.Sprintf("%v: %d %d %.5e %.6f", test.At.Instance, test.Runs, test.Allowed, test.FalseAlarm, test.Caught); got != "loss = 1/10: 10133 112 9.37102e-07 0.990005" {
+	got := fmt.Sprintf("%v: %d %d %.5e %.6f", test.At.Instance, test.Runs, test.Allowed, test.FalseAlarm, test.Caught)
+	if got != "loss = 1/10: 10133 112 9.37102e-07 0.990005" {
 		t.Errorf("the statistical test is %s", got)
 	}
 }
@@ -117,19 +121,21 @@ func TestAllRunsAreListedWhereThereAreFew(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	shown := results(t, "p.proof", strings.Replace(string(source), "[delivery-runs] 3", "[delivery-runs] 99", 1))["delivery-runs"].Shown()
-	if failing := describe(shown.Failing); len(shown.Likely) != 15 || len(failing) != 8 || failing[3] != "RQQ 0.00000784" {
+	many := strings.Replace(string(source), "[delivery-runs] 3", "[delivery-runs] 99", 1)
+	shown := results(t, "p.proof", many)["delivery-runs"].Shown()
+	failing := describe(shown.Failing)
+	if len(shown.Likely) != 15 || len(failing) != 8 || failing[3] != "RQQ 0.00000784" {
 		t.Errorf("there are %d runs, and these fail: %v", len(shown.Likely), failing)
 	}
 }
 
 // sized returns the fewest failures to allow in n runs, with the chances of a false alarm and a catch.
 func sized(failure *big.Rat, n int64) (allowed int64, alarm, caught float64) {
-	newCoin(failure).tails(n, func(k int64, atMost *big.Float) bool {
+	newBinomial(failure).tails(n, func(k int64, atMost *big.Float) bool {
 		allowed, alarm = k, complement(atMost)
 		return alarm >= 1e-6
 	})
-	return allowed, alarm, complement(newCoin(new(big.Rat).Add(failure, failure)).atMost(n, allowed))
+	return allowed, alarm, complement(newBinomial(new(big.Rat).Add(failure, failure)).atMost(n, allowed))
 }
 
 func TestFeasibleSizesComeInStretches(t *testing.T) {
@@ -169,7 +175,8 @@ func TestSizeIsTheLeast(t *testing.T) {
 			t.Errorf("at %s the test has %d runs, not %d", text, test.Runs, want)
 		}
 	}
-	if test := sizeTest(rat("1e-12")); test.FalseAlarm >= 1e-6 || test.Caught < 0.99 || math.Abs(float64(test.Runs)/7e13-1) > 0.02 {
+	test := sizeTest(rat("1e-12"))
+	if test.FalseAlarm >= 1e-6 || test.Caught < 0.99 || math.Abs(float64(test.Runs)/7e13-1) > 0.02 {
 		t.Errorf("the test of a very rare failure is %+v", test)
 	}
 }
@@ -190,7 +197,8 @@ func TestRandomChains(t *testing.T) {
 			}
 		}
 		found := results(t, "p.proof", fmt.Sprintf(`mod M is protecting NAT . sort S . op at : Nat -> S [ctor] . %s endm
-			proof P of M is init at(%d) . probability [ever] >= 0 eventually: at(0) . probability [soon] >= 0 within 7: at(0) . endp`, &rules, n-1))
+			proof P of M is init at(%d) . probability [ever] >= 0 eventually: at(0) .
+ probability [soon] >= 0 within 7: at(0) . endp`, &rules, n-1))
 
 		reach := make([]float64, n)
 		reach[0] = 1
@@ -206,7 +214,8 @@ func TestRandomChains(t *testing.T) {
 					next[from], change = sum/total, max(change, sum/total-reach[from])
 				}
 			}
-			if reach = next; step == 7 {
+			reach = next
+			if step == 7 {
 				isNear(t, found["soon"], reach[n-1])
 			}
 		}
@@ -224,15 +233,18 @@ func isNear(t *rapid.T, result *Result, want float64) {
 // defeats the prime.
 func TestRuin(t *testing.T) {
 	for _, odds := range [][2]int64{{2, 3}, {1, prime - 1}} {
-		found := results(t, "p.proof", fmt.Sprintf(`mod M is protecting NAT . sort S . op purse : Nat -> S [ctor] . var N : Nat .
+		found := results(t, "p.proof", fmt.Sprintf(`mod M is protecting NAT . sort S . op purse : Nat -> S [ctor] .
+ var N : Nat .
 			crl purse(s N) => purse(s s N) if N < 99 [metadata "weight: %d"] .
 			crl purse(s N) => purse(N) if N < 99 [metadata "weight: %d"] . endm
 			proof P of M is init purse(30) . probability [rich] >= 0 eventually: purse(100) . endp`, odds[0], odds[1]))
 		lessOne := func(n int64) *big.Rat {
-			up, down := new(big.Int).Exp(big.NewInt(odds[1]), big.NewInt(n), nil), new(big.Int).Exp(big.NewInt(odds[0]), big.NewInt(n), nil)
+			up := new(big.Int).Exp(big.NewInt(odds[1]), big.NewInt(n), nil)
+			down := new(big.Int).Exp(big.NewInt(odds[0]), big.NewInt(n), nil)
 			return markov.Fraction(up.Sub(up, down), down)
 		}
-		if got, want := found["rich"].Figures[0].Value, new(big.Rat).Quo(lessOne(30), lessOne(100)); got.String() != want.String() {
+		want := new(big.Rat).Quo(lessOne(30), lessOne(100))
+		if got := found["rich"].Figures[0].Value; got.String() != want.String() {
 			t.Errorf("at odds %v the chance is %v, not %v", odds, got, want)
 		}
 	}

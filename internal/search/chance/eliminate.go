@@ -10,7 +10,7 @@ import (
 // A field is the arithmetic that elimination needs.
 type field[T any] interface {
 	AddProduct(sum, x, y T) T
-	Repeats(p T) T // 1/(1-p)
+	ExpectedTries(p T) T // 1/(1-p)
 }
 
 // An equation gives one unknown of a component as a constant plus multiples of others.
@@ -28,7 +28,9 @@ type multiple[T any] struct {
 }
 
 func (e *equation[T]) find(unknown int32) (int, bool) {
-	return slices.BinarySearchFunc(e.terms, unknown, func(m multiple[T], unknown int32) int { return int(m.unknown - unknown) })
+	return slices.BinarySearchFunc(e.terms, unknown, func(m multiple[T], unknown int32) int {
+		return int(m.unknown - unknown)
+	})
 }
 
 // A system is the equations of one component. It is factored by Gauss's method, always taking the
@@ -42,7 +44,7 @@ type system[T any] struct {
 }
 
 func newSystem[T any](f field[T], zero T, unknowns int) *system[T] {
-	return &system[T]{field: f, zero: zero, one: f.Repeats(zero), equations: make([]equation[T], unknowns)}
+	return &system[T]{field: f, zero: zero, one: f.ExpectedTries(zero), equations: make([]equation[T], unknowns)}
 }
 
 // add adds x*y times an unknown to an equation.
@@ -52,7 +54,8 @@ func (s *system[T]) add(to, unknown int32, x, y T) {
 	if !found {
 		target.terms = slices.Insert(target.terms, i, multiple[T]{unknown, s.zero})
 		if used := &s.equations[unknown]; unknown != to {
-			used.users, used.uses = append(used.users, multiple[T]{unknown: to}), used.uses+1
+			used.users = append(used.users, multiple[T]{unknown: to})
+			used.uses = used.uses + 1
 		}
 	}
 	target.terms[i].factor = s.AddProduct(target.terms[i].factor, x, y)
@@ -85,7 +88,9 @@ func (s *system[T]) factor(ctx context.Context) error {
 // eliminate solves an unknown's equation for it, and puts the result in the equations that are left.
 func (s *system[T]) eliminate(ctx context.Context, unknown int32) {
 	own := &s.equations[unknown]
-	own.done, own.scale, s.order = true, s.Repeats(s.take(unknown, unknown)), append(s.order, unknown)
+	own.done = true
+	own.scale = s.ExpectedTries(s.take(unknown, unknown))
+	s.order = append(s.order, unknown)
 	for i, m := range own.terms {
 		own.terms[i].factor = s.AddProduct(s.zero, own.scale, m.factor)
 	}

@@ -43,7 +43,8 @@ func lift(ctx context.Context, terms [][]multiple[*big.Rat], constants []*big.Ra
 			l.system.add(int32(i), m.unknown, l.ofRat(m.factor), 1)
 		}
 		for _, m := range row {
-			whole.terms = append(whole.terms, multiple[*big.Int]{m.unknown, markov.Times(new(big.Int), m.factor, whole.denominator)})
+			factor := markov.Times(new(big.Int), m.factor, whole.denominator)
+			whole.terms = append(whole.terms, multiple[*big.Int]{m.unknown, factor})
 		}
 		whole.reciprocal = l.invert(l.ofInt(whole.denominator))
 		l.remainder[i].Mul(markov.Times(&l.remainder[i], constants[i], l.scale), whole.denominator)
@@ -69,7 +70,9 @@ func (l *lifting) addDigit() {
 		digit[i] = l.AddProduct(0, l.ofInt(&l.remainder[i]), row.reciprocal)
 	}
 	l.system.solve(digit)
-	base, value, product := big.NewInt(prime), new(big.Int), new(big.Int)
+	base := big.NewInt(prime)
+	value := new(big.Int)
+	product := new(big.Int)
 	for i, row := range l.rows {
 		rest := &l.remainder[i]
 		rest.Sub(rest, product.Mul(row.denominator, value.SetUint64(digit[i])))
@@ -91,7 +94,9 @@ func (l *lifting) fractions(ctx context.Context) []*big.Rat {
 
 	// Most unknowns need no denominator beyond those of the earlier ones.
 	var numerators, denominators []*big.Int
-	denominator, whole, digit := big.NewInt(1), new(big.Int), new(big.Int)
+	denominator := big.NewInt(1)
+	whole := new(big.Int)
+	digit := new(big.Int)
 	for i := range l.rows {
 		whole.SetInt64(0)
 		for _, digits := range slices.Backward(l.digits) {
@@ -106,7 +111,8 @@ func (l *lifting) fractions(ctx context.Context) []*big.Rat {
 		if denominator.Sign() <= 0 || denominator.BitLen() > denominatorBits || ctx.Err() != nil {
 			return nil
 		}
-		numerators, denominators = append(numerators, numerator), append(denominators, denominator)
+		numerators = append(numerators, numerator)
+		denominators = append(denominators, denominator)
 	}
 
 	full := new(big.Int).Mul(denominator, l.scale)

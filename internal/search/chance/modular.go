@@ -26,17 +26,18 @@ func (*residues) AddProduct(sum, x, y uint64) uint64 {
 	return rest
 }
 
-func (r *residues) Repeats(p uint64) uint64 { return r.invert((prime + 1 - p) % prime) }
+func (r *residues) ExpectedTries(p uint64) uint64 { return r.invert((prime + 1 - p) % prime) }
 
 // invert raises x to the power prime - 2.
 func (r *residues) invert(x uint64) uint64 {
 	inverse, ok := r.inverse[x]
 	if !ok {
 		inverse = 1
-		for exponent, square := uint64(prime-2), x; exponent > 0; exponent, square = exponent/2, r.AddProduct(0, square, square) {
+		for exponent, square := uint64(prime-2), x; exponent > 0; exponent /= 2 {
 			if exponent%2 == 1 {
 				inverse = r.AddProduct(0, inverse, square)
 			}
+			square = r.AddProduct(0, square, square)
 		}
 		r.inverse[x], r.failed = inverse, r.failed || x == 0
 	}

@@ -58,7 +58,9 @@ func (p *prefix) probability() *big.Rat {
 	for ; p.before != nil; p = p.before {
 		counts[p.arc.Chance]++
 	}
-	num, denom, power := big.NewInt(1), big.NewInt(1), new(big.Int)
+	num := big.NewInt(1)
+	denom := big.NewInt(1)
+	power := new(big.Int)
 	for chance, count := range counts {
 		num.Mul(num, power.Exp(chance.Num(), big.NewInt(count), nil))
 		denom.Mul(denom, power.Exp(chance.Denom(), big.NewInt(count), nil))
@@ -85,7 +87,8 @@ func (s *runSearch) against(ctx context.Context, value *big.Rat) *Run {
 		return nil
 	}
 	// The claim is refuted with or without a run to show.
-	if runs, _ := s.best(ctx, 1, func(passes bool) bool { return passes == passing }); len(runs) > 0 && len(runs[0].Trace) <= longestShown {
+	runs, _ := s.best(ctx, 1, func(passes bool) bool { return passes == passing })
+	if len(runs) > 0 && len(runs[0].Trace) <= longestShown {
 		return &runs[0]
 	}
 	return nil
@@ -113,11 +116,13 @@ func (s *runSearch) best(ctx context.Context, n int, wanted func(passes bool) bo
 	prefixes.Push(&prefix{residue: 1})
 	for len(runs) < n && prefixes.Len() > 0 {
 		p := prefixes.Pop()
-		if visits[p.situation]++; visits[p.situation] > n {
+		visits[p.situation]++
+		if visits[p.situation] > n {
 			continue
 		}
 		passes, arcs, err := s.examine(ctx, p, test)
-		if err = cmp.Or(err, ctx.Err()); err != nil {
+		err = cmp.Or(err, ctx.Err())
+		if err != nil {
 			return nil, err
 		}
 		if len(arcs) == 0 && wanted(passes) {
@@ -130,11 +135,13 @@ func (s *runSearch) best(ctx context.Context, n int, wanted func(passes bool) bo
 			}
 			if visits[next] < n {
 				serial++
-				prefixes.Push(&prefix{next, p, arc, serial, p.logarithm + logarithm(arc.Chance), mod.AddProduct(0, p.residue, mod.ofRat(arc.Chance))})
+				residue := mod.AddProduct(0, p.residue, mod.ofRat(arc.Chance))
+				prefixes.Push(&prefix{next, p, arc, serial, p.logarithm + logarithm(arc.Chance), residue})
 			}
 		}
 		if serial > maxPrefixes {
-			return nil, diag.Errorf(s.claim.Pos, "listing the runs of %s is past the limit of %d steps", s.claim.Name, maxPrefixes).
+			const fault = "listing the runs of %s is past the limit of %d steps"
+			return nil, diag.Errorf(s.claim.Pos, fault, s.claim.Name, maxPrefixes).
 				WithHint("ask for fewer or shorter runs")
 		}
 	}
@@ -142,14 +149,17 @@ func (s *runSearch) best(ctx context.Context, n int, wanted func(passes bool) bo
 }
 
 // examine returns the ways on from a prefix, or if it is a whole run, its outcome.
-func (s *runSearch) examine(ctx context.Context, p *prefix, test markov.Test) (passes bool, arcs []markov.Arc, err error) {
+func (s *runSearch) examine(
+	ctx context.Context, p *prefix, test markov.Test,
+) (passes bool, arcs []markov.Arc, err error) {
 	if e := s.equations; e != nil {
-		if i := e.Of(p.state); !e.IsHopeless(i) {
+		if i := e.Of(p.state); !e.CannotReach(i) {
 			return e.IsGoal(i), e.Arcs(i), nil
 		}
 		return false, nil, nil
 	}
-	if passes, err = test(s.chain.Term(p.state)); err != nil {
+	passes, err = test(s.chain.Term(p.state))
+	if err != nil {
 		return false, nil, err
 	}
 	if when := s.claim.Chance.When; when != "after" {
@@ -171,7 +181,8 @@ func merged(arcs []markov.Arc) []markov.Arc {
 		if i, ok := places[key]; ok {
 			distinct[i].Chance = new(big.Rat).Add(distinct[i].Chance, arc.Chance)
 		} else {
-			places[key], distinct = len(distinct), append(distinct, arc)
+			places[key] = len(distinct)
+			distinct = append(distinct, arc)
 		}
 	}
 	return distinct
@@ -191,7 +202,8 @@ func (s *runSearch) run(last *prefix, passes bool) Run {
 		if p.before != nil {
 			step.Rule, chance = s.chain.System().Rules[p.arc.Rule], p.arc.Chance
 		}
-		run.Trace, run.Chances = append(run.Trace, step), append(run.Chances, chance)
+		run.Trace = append(run.Trace, step)
+		run.Chances = append(run.Chances, chance)
 	}
 	slices.Reverse(run.Trace)
 	slices.Reverse(run.Chances)

@@ -3,6 +3,8 @@ package chance
 import (
 	"math/big"
 	"sort"
+
+	"reprove/internal/check/markov"
 )
 
 // What a statistical test must achieve.
@@ -31,12 +33,16 @@ type Test struct {
 // Bisection on the runs alone could miss it, since each rise of the allowance costs power.
 func sizeTest(failure *big.Rat) *Test {
 	t, one := &Test{Failure: failure}, big.NewRat(1, 1)
-	if failure.Cmp(big.NewRat(1, rarestOdds)) < 0 || new(big.Rat).Sub(one, failure).Cmp(big.NewRat(1, rarestOdds)) < 0 {
+	if failure.Denom().BitLen() > longestExact {
+		failure, _ = new(big.Float).SetPrec(longestExact).SetRat(failure).Rat(nil)
+	}
+	if failure.Cmp(big.NewRat(1, rarestOdds)) < 0 || oneMinus(failure).Cmp(big.NewRat(1, rarestOdds)) < 0 {
 		return t
 	}
 	doubled := new(big.Rat).Add(failure, failure)
-	sound, faulty := newCoin(failure), newCoin(doubled)
-	quiet, miss := toFloat(big.NewRat(falseAlarmOdds-1, falseAlarmOdds)), toFloat(big.NewRat(1, missOdds))
+	sound, faulty := newBinomial(failure), newBinomial(doubled)
+	quiet := toFloat(big.NewRat(falseAlarmOdds-1, falseAlarmOdds))
+	miss := toFloat(big.NewRat(1, missOdds))
 	if doubled.Cmp(one) >= 0 {
 		// The faulty code always fails, so it is enough that sound code seldom fails every time.
 		alarm := toFloat(big.NewRat(1, falseAlarmOdds))
@@ -70,6 +76,14 @@ func least(start int64, passes func(int64) bool) int64 {
 // precision, in bits, leaves some 20 digits beyond those that tell one number of runs from the next.
 const precision = 128
 
+// longestExact is the bits past which a chance is rounded, since adding long fractions takes seconds.
+const longestExact = 16 * precision
+
+// oneMinus keeps lowest terms, with no gcd.
+func oneMinus(q *big.Rat) *big.Rat {
+	return markov.Fraction(new(big.Int).Sub(q.Denom(), q.Num()), q.Denom())
+}
+
 func toFloat(q *big.Rat) *big.Float { return new(big.Float).SetPrec(precision).SetRat(q) }
 
 func complement(p *big.Float) float64 {
@@ -88,16 +102,16 @@ func power(x *big.Float, n int64) *big.Float {
 	return result
 }
 
-// A coin is a run that fails with some chance.
-type coin struct{ passes, odds *big.Float }
+// A binomial is the distribution of the failures in some runs, which each fail with one chance.
+type binomial struct{ passes, odds *big.Float }
 
-func newCoin(failure *big.Rat) coin {
-	passes := toFloat(new(big.Rat).Sub(big.NewRat(1, 1), failure))
-	return coin{passes, new(big.Float).Quo(toFloat(failure), passes)}
+func newBinomial(failure *big.Rat) binomial {
+	passes := toFloat(oneMinus(failure))
+	return binomial{passes, new(big.Float).Quo(toFloat(failure), passes)}
 }
 
 // tails yields the chance of at most k failures in n runs, for k from 0 to n.
-func (c coin) tails(n int64, yield func(k int64, atMost *big.Float) bool) {
+func (c binomial) tails(n int64, yield func(k int64, atMost *big.Float) bool) {
 	exactly := power(c.passes, n)
 	sum, factor := new(big.Float).Copy(exactly), new(big.Float).SetPrec(precision)
 	for k := int64(0); yield(k, sum) && k < n; k++ {
@@ -107,7 +121,7 @@ func (c coin) tails(n int64, yield func(k int64, atMost *big.Float) bool) {
 	}
 }
 
-func (c coin) atMost(n, failures int64) (chance *big.Float) {
+func (c binomial) atMost(n, failures int64) (chance *big.Float) {
 	c.tails(n, func(k int64, atMost *big.Float) bool {
 		chance = atMost
 		return k < failures

@@ -20,11 +20,14 @@ type solver struct {
 }
 
 func solve(ctx context.Context, e *markov.Equations, numbers *markov.Numbers) ([]*big.Rat, error) {
-	s := &solver{Equations: e, numbers: numbers, values: make([]*big.Rat, e.Len()), zero: numbers.Intern(new(big.Rat)), local: make([]int32, e.Len())}
+	s := &solver{
+		Equations: e, numbers: numbers, zero: numbers.Intern(new(big.Rat)),
+		values: make([]*big.Rat, e.Len()), local: make([]int32, e.Len()),
+	}
 	// The graph alone tells where the value is 0 or 1.
 	one := numbers.Intern(big.NewRat(1, 1))
-	for i, atRisk := range e.Reaching(e.IsHopeless) {
-		if e.IsHopeless(i) {
+	for i, atRisk := range e.Reaching(e.CannotReach) {
+		if e.CannotReach(i) {
 			s.values[i] = s.zero
 		} else if !atRisk {
 			s.values[i] = one
@@ -50,7 +53,8 @@ func (s *solver) settle(ctx context.Context, component []int) (err error) {
 	for i, unknown := range component {
 		s.local[unknown] = int32(i)
 	}
-	terms, constants := make([][]multiple[*big.Rat], len(component)), make([]*big.Rat, len(component))
+	terms := make([][]multiple[*big.Rat], len(component))
+	constants := make([]*big.Rat, len(component))
 	for i, unknown := range component {
 		constants[i] = s.zero
 		for _, arc := range s.Arcs(unknown) {

@@ -20,10 +20,10 @@ const (
 	maxPadding   = 8
 )
 
-// Unsettle looks for a counterexample to a Stabilizes claim by running the rules on small starts,
+// FindBadComponent looks for a counterexample to a Stabilizes claim by running the rules on small starts,
 // whatever the form of the module. It returns a run into a bottom component, up to a state there
 // that breaks the claim, and the number of states in that component. The caller is to confirm them.
-func (e *Explorer) Unsettle(ctx context.Context, c *model.Claim) (trace model.Trace, component int, err error) {
+func (e *Explorer) FindBadComponent(ctx context.Context, c *model.Claim) (trace model.Trace, component int, err error) {
 	if e.System.Reach != nil || ground.Unbound(c.Pattern, c.Given) != nil || ground.Unbound(c.Pattern, c.Then) != nil {
 		return nil, 0, nil
 	}

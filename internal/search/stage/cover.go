@@ -2,19 +2,20 @@ package stage
 
 import (
 	"cmp"
+	"context"
 	"iter"
 	"slices"
 
 	"reprove/internal/check/petri"
 )
 
-// feeders lists, for each place, the transitions that add agents to it.
-type feeders map[int][]petri.Transition
+// producers lists, for each place, the transitions that add agents to it.
+type producers map[int][]petri.Transition
 
-func feedersOf(transitions []petri.Transition) feeders {
-	f := feeders{}
+func producersOf(transitions []petri.Transition) producers {
+	f := producers{}
 	for _, t := range transitions {
-		for p := range t.Post.Minus(t.Pre).Runs() {
+		for p := range t.Post.Minus(t.Pre).Multiplicities() {
 			f[p] = append(f[p], t)
 		}
 	}
@@ -22,9 +23,9 @@ func feedersOf(transitions []petri.Transition) feeders {
 }
 
 // before yields the least states from which one step comes to cover m.
-func (f feeders) before(m petri.Multiset) iter.Seq[petri.Multiset] {
+func (f producers) before(m petri.Multiset) iter.Seq[petri.Multiset] {
 	return func(yield func(petri.Multiset) bool) {
-		for p := range m.Runs() {
+		for p := range m.Multiplicities() {
 			for _, t := range f[p] {
 				if !yield(t.Before(m)) {
 					return
@@ -35,23 +36,30 @@ func (f feeders) before(m petri.Multiset) iter.Seq[petri.Multiset] {
 }
 
 // ancestors is the backward coverability search. It lists the least states from which one of the
-// targets can be covered, but for those that are barred or cover a target. Each leads in one step
+// targets can be covered, but for those that are forbidden or cover a target. Each leads in one step
 // to an earlier one or a target. The list is complete unless it reaches the limit or a state that stops it.
-func (f feeders) ancestors(targets []petri.Multiset, bars *petri.Bars, limit int, stop func(petri.Multiset) bool) (found []petri.Multiset, complete bool) {
+func (f producers) ancestors(
+	ctx context.Context, targets []petri.Multiset, forbidden *petri.Forbidden,
+	limit int, stop func(petri.Multiset) bool,
+) (found []petri.Multiset, complete bool) {
 	var seen petri.Index
 	for _, m := range targets {
 		seen.Add(m, 0)
 	}
 	for queue := slices.Clone(targets); len(queue) > 0; queue = queue[1:] {
+		if ctx.Err() != nil {
+			return found, false
+		}
 		for m := range f.before(queue[0]) {
-			if bars.Exclude(m) || seen.Find(m, nil) {
+			if forbidden.Contains(m) || seen.Find(m, nil) {
 				continue
 			}
 			if len(found) == limit || stop != nil && stop(m) {
 				return found, false
 			}
 			seen.Add(m, 0)
-			found, queue = append(found, m), append(queue, m)
+			found = append(found, m)
+			queue = append(queue, m)
 		}
 	}
 	return found, true
@@ -60,14 +68,16 @@ func (f feeders) ancestors(targets []petri.Multiset, bars *petri.Bars, limit int
 // maxAncestors limits the search for the states that can enable one transition.
 const maxAncestors = 300
 
-// unreachable returns bars that no transition leaks through, which exclude target and not the
-// state with these counts. It returns nil if the state can cover target, or the bars are too many.
-func (f feeders) unreachable(target petri.Multiset, from []int, bars *petri.Bars) []petri.Multiset {
+// unreachable returns markings that no transition leaks through, which exclude target and not the
+// state with these counts. It returns nil if the state can cover target, or they are too many.
+func (f producers) unreachable(
+	ctx context.Context, target petri.Multiset, from []int, forbidden *petri.Forbidden,
+) []petri.Multiset {
 	within := func(m petri.Multiset) bool { return fits(m, from) }
 	if within(target) {
 		return nil
 	}
-	found, complete := f.ancestors([]petri.Multiset{target}, bars, maxAncestors, within)
+	found, complete := f.ancestors(ctx, []petri.Multiset{target}, forbidden, maxAncestors, within)
 	if !complete {
 		return nil
 	}
@@ -75,7 +85,7 @@ func (f feeders) unreachable(target petri.Multiset, from []int, bars *petri.Bars
 }
 
 func fits(m petri.Multiset, counts []int) bool {
-	for p, n := range m.Runs() {
+	for p, n := range m.Multiplicities() {
 		if counts[p] < n {
 			return false
 		}
@@ -83,11 +93,11 @@ func fits(m petri.Multiset, counts []int) bool {
 	return true
 }
 
-// minimal drops the bars that others make needless.
-func minimal(bars []petri.Multiset) []petri.Multiset {
-	var none *petri.Bars
-	slices.SortFunc(bars, func(a, b petri.Multiset) int { return cmp.Or(len(a)-len(b), slices.Compare(a, b)) })
-	return none.With(bars...).All()
+// minimal drops the markings that cover others.
+func minimal(forbidden []petri.Multiset) []petri.Multiset {
+	var none *petri.Forbidden
+	slices.SortFunc(forbidden, func(a, b petri.Multiset) int { return cmp.Or(len(a)-len(b), slices.Compare(a, b)) })
+	return none.With(forbidden...).All()
 }
 
 // A region is a set of places.
@@ -113,15 +123,15 @@ func (r region) meets(m petri.Multiset) bool {
 	return slices.ContainsFunc(m, func(p int) bool { return r[p] })
 }
 
-// bars returns the bars that keep r deserted.
-func (r region) bars() []petri.Multiset {
-	var bars []petri.Multiset
+// forbidden returns the markings to forbid, so that r stays deserted.
+func (r region) forbidden() []petri.Multiset {
+	var forbidden []petri.Multiset
 	for p, in := range r {
 		if in {
-			bars = append(bars, petri.Multiset{p})
+			forbidden = append(forbidden, petri.Multiset{p})
 		}
 	}
-	return bars
+	return forbidden
 }
 
 // largestSiphon returns the largest part of r that no transition feeds unless it takes from it.
@@ -143,14 +153,15 @@ func (r region) largestSiphon(transitions []petri.Transition) region {
 }
 
 // smallSiphon grows a siphon from one place of the siphon r, and stays inside r.
-func (r region) smallSiphon(seed int, f feeders) region {
+func (r region) smallSiphon(seed int, f producers) region {
 	siphon := make(region, len(r))
 	siphon[seed] = true
 	for queue := []int{seed}; len(queue) > 0; queue = queue[1:] {
 		for _, t := range f[queue[0]] {
 			if !siphon.meets(t.Pre) {
 				p := t.Pre[slices.IndexFunc(t.Pre, func(p int) bool { return r[p] })]
-				siphon[p], queue = true, append(queue, p)
+				siphon[p] = true
+				queue = append(queue, p)
 			}
 		}
 	}
@@ -158,11 +169,14 @@ func (r region) smallSiphon(seed int, f feeders) region {
 }
 
 // minimalSiphons returns siphons inside r that share no place and have no smaller siphon inside.
-func (r region) minimalSiphons(transitions []petri.Transition) []region {
+func (r region) minimalSiphons(ctx context.Context, transitions []petri.Transition) []region {
 	var found []region
 	for r = r.largestSiphon(transitions); slices.Contains(r, true); r = r.largestSiphon(transitions) {
 		siphon := slices.Clone(r)
 		for p := range siphon {
+			if ctx.Err() != nil {
+				return found
+			}
 			if !siphon[p] {
 				continue
 			}

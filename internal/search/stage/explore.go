@@ -89,7 +89,7 @@ var errSpent = errors.New("the budget is spent")
 
 func key(m petri.Multiset) string {
 	var bytes []byte
-	for p, n := range m.Runs() {
+	for p, n := range m.Multiplicities() {
 		bytes = binary.AppendUvarint(binary.AppendUvarint(bytes, uint64(p)), uint64(n))
 	}
 	return string(bytes)
@@ -115,7 +115,8 @@ func (e *explorer) number(m petri.Multiset) int {
 		steps := e.enabled(m)
 		e.spend(stateCost + len(steps))
 		n = len(e.nodes)
-		e.numbers[k], e.nodes = n, append(e.nodes, node{m, steps})
+		e.numbers[k] = n
+		e.nodes = append(e.nodes, node{m, steps})
 	}
 	return n
 }
@@ -198,7 +199,8 @@ func (e *explorer) shortestRun(start petri.Multiset, component []petri.Multiset)
 				return nil
 			}
 			if next := e.Transitions[t].Fire(m); !seen[key(next)] {
-				seen[key(next)], queue = true, append(queue, arrival{next, i, t})
+				seen[key(next)] = true
+				queue = append(queue, arrival{next, i, t})
 			}
 		}
 	}

@@ -20,6 +20,7 @@ type Stage struct {
 	Step     Step
 	Speed    Speed // of the step to one of Next
 	Next     []int
+	TimedOut bool // it is Stuck, and more time might have given a way on
 }
 
 // A Step is why runs go on from a stage.
@@ -48,12 +49,12 @@ func (g Graph) Stuck() int {
 	return slices.IndexFunc(g.Stages, func(s Stage) bool { return s.Step == Stuck })
 }
 
-func (s *search) describe(at *site, step Step) Stage {
-	bars := at.bars
+func (s *search) describe(at *openStage, step Step) Stage {
+	forbidden := at.forbidden
 	if step == Last {
-		bars = bars.With(region(s.goal.Post.Zeros(len(s.Places))).bars()...)
+		forbidden = forbidden.With(region(s.goal.Post.Zeros(len(s.Places))).forbidden()...)
 	}
-	live := bars.Live(s.Transitions)
+	live := forbidden.Live(s.Transitions)
 	stage := Stage{Step: step, Speed: at.speed, AllDead: len(live) == 0}
 	liveRules, listed := map[string]bool{"": true}, map[string]bool{}
 	for _, t := range live {
@@ -64,12 +65,13 @@ func (s *search) describe(at *site, step Step) Stage {
 		if liveRules[name] {
 			name = t.Name
 		}
-		if !listed[name] && bars.Exclude(t.Pre) {
-			listed[name], stage.Dead = true, append(stage.Dead, name)
+		if !listed[name] && forbidden.Contains(t.Pre) {
+			listed[name] = true
+			stage.Dead = append(stage.Dead, name)
 		}
 	}
 	for p, name := range s.Places {
-		if bars.Exclude(petri.Multiset{p}) {
+		if forbidden.Contains(petri.Multiset{p}) {
 			stage.Deserted = append(stage.Deserted, name)
 		}
 	}

@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"context"
 	"math/big"
 	"slices"
 
@@ -18,10 +19,10 @@ type entry struct {
 // effect returns what t does to each place.
 func effect(t petri.Transition) vector {
 	var v vector
-	for p, n := range t.Post.Minus(t.Pre).Runs() {
+	for p, n := range t.Post.Minus(t.Pre).Multiplicities() {
 		v = append(v, entry{p, int64(n)})
 	}
-	for p, n := range t.Pre.Minus(t.Post).Runs() {
+	for p, n := range t.Pre.Minus(t.Post).Multiplicities() {
 		v = append(v, entry{p, -int64(n)})
 	}
 	return v
@@ -50,13 +51,16 @@ type lattice struct {
 }
 
 // orthogonal returns the weights whose product with each vector is 0. For the effects of
-// transitions, these are the place invariants.
-func orthogonal(dimension int, vectors []vector, modulus int64) *lattice {
+// transitions, these are the place invariants. If ctx ends, it returns none.
+func orthogonal(ctx context.Context, dimension int, vectors []vector, modulus int64) *lattice {
 	l := &lattice{modulus: modulus}
 	for i := range dimension {
 		l.basis = append(l.basis, unit(dimension, i, 1))
 	}
 	for _, v := range vectors {
+		if ctx.Err() != nil {
+			return &lattice{modulus: modulus}
+		}
 		pivot, product := l.isolate(v)
 		if pivot < 0 {
 			continue

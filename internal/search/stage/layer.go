@@ -14,16 +14,17 @@ import (
 )
 
 // bestLayer returns a layer that is dead as soon as it is disabled, and a quick one if it can.
-func (s *search) bestLayer(ctx context.Context, at *site) (best *petri.Layer, speed Speed) {
+func (s *search) bestLayer(ctx context.Context, at *openStage) (best *petri.Layer, speed Speed) {
 	for y := range directions(s.Net, s.goal) {
 		if ctx.Err() != nil {
 			break
 		}
-		members := lasting(lowering(at.live, y), at.feeders, at.bars)
+		members := stayingDisabled(ctx, lowering(at.live, y), at.producers, at.forbidden)
 		if members == nil {
 			continue
 		}
-		if speed = at.layerSpeed(y, members); speed != Exponential {
+		speed = at.layerSpeed(ctx, y, members)
+		if speed != Exponential {
 			return layerOf(s.Net, y, members), speed
 		}
 		if best == nil {
@@ -55,17 +56,19 @@ func directions(net *petri.Net, goal petri.Goal) iter.Seq[petri.Weights] {
 	}
 }
 
-// lasting returns the largest part of some transitions that, once all of it is disabled, stays so.
-func lasting(candidates []petri.Transition, live feeders, bars *petri.Bars) []petri.Transition {
+// stayingDisabled returns the largest part of some transitions that, once all of it is disabled, stays so.
+func stayingDisabled(
+	ctx context.Context, candidates []petri.Transition, live producers, forbidden *petri.Forbidden,
+) []petri.Transition {
 	for len(candidates) > 0 {
-		disabled := bars.With(pres(candidates)...)
+		disabled := forbidden.With(presets(candidates)...)
 		kept := filter(candidates, func(t petri.Transition) bool {
 			for before := range live.before(t.Pre) {
-				if !disabled.Exclude(before) {
+				if !disabled.Contains(before) {
 					return false
 				}
 			}
-			return true
+			return ctx.Err() == nil
 		})
 		if len(kept) == len(candidates) {
 			break
@@ -77,10 +80,10 @@ func lasting(candidates []petri.Transition, live feeders, bars *petri.Bars) []pe
 
 // layerOf names transitions by their numbers, as the checker wants them.
 func layerOf(net *petri.Net, y petri.Weights, members []petri.Transition) *petri.Layer {
-	var none *petri.Bars
-	layer, disabled := &petri.Layer{Weights: y}, none.With(pres(members)...)
+	var none *petri.Forbidden
+	layer, disabled := &petri.Layer{Weights: y}, none.With(presets(members)...)
 	for i, t := range net.Transitions {
-		if y.Change(t) < 0 && disabled.Exclude(t.Pre) {
+		if y.Change(t) < 0 && disabled.Contains(t.Pre) {
 			layer.Runs = append(layer.Runs, []int{i})
 		}
 	}
@@ -92,21 +95,25 @@ const maxLongRuns = 300
 
 // longLayer returns runs that lower y, or nil if no live transition does. Each ends in such a
 // transition, and its earlier steps bring the agents together that this needs.
-func (s *search) longLayer(at *site, y petri.Weights) *petri.Layer {
+func (s *search) longLayer(ctx context.Context, at *openStage, y petri.Weights) *petri.Layer {
 	layer := &petri.Layer{Weights: y}
 	var wholes []petri.Transition
 	var enabling petri.Index
 	add := func(whole petri.Transition, run ...int) {
 		asGood := func(i int) bool { return y.Change(wholes[i]) <= y.Change(whole) }
-		if y.Change(whole) < 0 && !enabling.Find(whole.Pre, asGood) && !at.bars.Exclude(whole.Pre) {
+		if y.Change(whole) < 0 && !enabling.Find(whole.Pre, asGood) && !at.forbidden.Contains(whole.Pre) {
 			enabling.Add(whole.Pre, len(wholes))
-			wholes, layer.Runs = append(wholes, whole), append(layer.Runs, run)
+			wholes = append(wholes, whole)
+			layer.Runs = append(layer.Runs, run)
 		}
 	}
 	for i, t := range s.Transitions {
 		add(t, i)
 	}
 	for next, limit := 0, len(wholes)+maxLongRuns; next < len(wholes) && len(wholes) < limit; next++ {
+		if ctx.Err() != nil {
+			return nil
+		}
 		for i, t := range s.Transitions {
 			if slices.ContainsFunc(t.Post, func(p int) bool { return slices.Contains(wholes[next].Pre, p) }) {
 				add(t.Then(wholes[next]), append([]int{i}, layer.Runs[next]...)...)
@@ -120,7 +127,7 @@ func (s *search) longLayer(at *site, y petri.Weights) *petri.Layer {
 }
 
 // anyLayer has the solver look for a layer that is dead as soon as it is disabled, with any weights.
-func (s *search) anyLayer(ctx context.Context, at *site) (*petri.Layer, Speed) {
+func (s *search) anyLayer(ctx context.Context, at *openStage) (*petri.Layer, Speed) {
 	const weight, chosen = "y", "l"
 	var script strings.Builder
 	script.WriteString(presburger.Declare(weight, len(s.Places)))
@@ -131,18 +138,21 @@ func (s *search) anyLayer(ctx context.Context, at *site) (*petri.Layer, Speed) {
 		fmt.Fprintf(&script, "(declare-const %s Bool)\n", members[i])
 	}
 	for i, t := range at.live {
+		if ctx.Err() != nil {
+			return nil, 0
+		}
 		var change presburger.Term
 		for _, e := range effect(t) {
 			change = presburger.Sum(change, presburger.Var(e.at).Times(big.NewInt(e.value)))
 		}
 		needs := []string{presburger.Less(change, presburger.Int(0)).SMT(weight)}
-		for before := range at.feeders.before(t.Pre) {
+		for before := range at.producers.before(t.Pre) {
 			var enabled []string
 			enabling.Find(before, func(u int) bool {
 				enabled = append(enabled, members[u])
 				return false
 			})
-			if !at.bars.Exclude(before) {
+			if !at.forbidden.Contains(before) {
 				needs = append(needs, presburger.Apply("or", enabled))
 			}
 		}
@@ -158,9 +168,9 @@ func (s *search) anyLayer(ctx context.Context, at *site) (*petri.Layer, Speed) {
 	for p, w := range answer {
 		y[p] = int64(w)
 	}
-	layer := lasting(lowering(at.live, y), at.feeders, at.bars)
+	layer := stayingDisabled(ctx, lowering(at.live, y), at.producers, at.forbidden)
 	if layer == nil {
 		return nil, 0
 	}
-	return layerOf(s.Net, y, layer), at.layerSpeed(y, layer)
+	return layerOf(s.Net, y, layer), at.layerSpeed(ctx, y, layer)
 }

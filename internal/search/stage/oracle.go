@@ -25,18 +25,19 @@ type oracle struct {
 	reach petri.Reach
 	known map[string]bool // the barriers of flow
 
-	// err is the first failure of the solver. After it, every answer is Unknown.
-	err error
+	// err is the first failure of the solver, or the end of the time. After it, every answer is Unknown.
+	err      error
+	timeouts int // queries that were given up
 }
 
-func newOracle(problem *petri.Problem, goal petri.Goal, solver *smt.Solver, exact bool) *oracle {
+func newOracle(ctx context.Context, problem *petri.Problem, goal petri.Goal, solver *smt.Solver, exact bool) *oracle {
 	o := &oracle{Problem: problem, goal: goal, solver: solver, exact: exact, known: map[string]bool{}}
 	if exact {
-		o.flow = exactFlow(problem.Net, goal)
+		o.flow = exactFlow(ctx, problem.Net, goal)
 	} else {
-		o.flow = coarseFlow(problem.Net, goal)
+		o.flow = coarseFlow(ctx, problem.Net, goal)
 	}
-	o.reach = problem.Reach(goal, o.flow)
+	o.reach, o.err = problem.Reach(ctx, goal, o.flow)
 	return o
 }
 
@@ -46,17 +47,17 @@ type member struct{ start, current []int }
 // maxRefinements limits the rounds of one search for a member.
 const maxRefinements = 500
 
-// find looks for a member that avoids bars and meets an SMT-LIB condition.
-func (o *oracle) find(ctx context.Context, bars *petri.Bars, condition string) (member, smt.Status) {
+// find looks for a member that is not forbidden and meets an SMT-LIB condition.
+func (o *oracle) find(ctx context.Context, forbidden *petri.Forbidden, condition string) (member, smt.Status) {
 	n := len(o.Places)
 	for round := 0; ; round++ {
 		want := slices.Concat(names(petri.Start, n), names(petri.Current, n), names(petri.Firings, o.reach.Classes))
-		values, status := o.ask(ctx, o.reach.Query(bars, condition), want)
+		values, status := o.ask(ctx, o.reach.Query(forbidden, condition), want)
 		if status != smt.Sat {
 			return member{}, status
 		}
 		m := member{values[:n], values[n : 2*n]}
-		if round == maxRefinements || !o.refine(m, values[2*n:]) {
+		if round == maxRefinements || !o.refine(ctx, m, values[2*n:]) {
 			return m, smt.Sat
 		}
 	}
@@ -76,6 +77,8 @@ func (o *oracle) ask(ctx context.Context, script string, want []string) ([]int, 
 	answer, err := o.solver.Check(ctx, script, want...)
 	if ctx.Err() == nil {
 		o.err = err
+	} else if answer.Status == smt.Unknown {
+		o.timeouts++
 	}
 	values := make([]int, len(answer.Values))
 	for i, v := range answer.Values {
@@ -96,7 +99,7 @@ func names(prefix string, n int) []string {
 }
 
 // refine adds barriers that the run to m would have to cross, and reports whether it found any.
-func (o *oracle) refine(m member, firings []int) bool {
+func (o *oracle) refine(ctx context.Context, m member, firings []int) bool {
 	// A coarse flow does not tell which transitions were taken, so any may have been.
 	taken := o.reach.Usable
 	if o.exact {
@@ -108,51 +111,52 @@ func (o *oracle) refine(m member, firings []int) bool {
 		}
 	}
 	undone, before := reversed(taken), len(o.flow.Barriers)
-	o.addSiphons(taken, m.start, m.current, false)
-	o.addSiphons(undone, m.current, m.start, true)
+	o.addSiphons(ctx, taken, m.start, m.current, false)
+	o.addSiphons(ctx, undone, m.current, m.start, true)
 	if o.exact && len(o.flow.Barriers) == before {
-		o.addUncoverable(taken, m.start, false)
-		o.addUncoverable(undone, m.current, true)
+		o.addUncoverable(ctx, taken, m.start, false)
+		o.addUncoverable(ctx, undone, m.current, true)
 	}
 	if len(o.flow.Barriers) == before {
 		return false
 	}
-	o.reach = o.Reach(o.goal, o.flow)
+	o.reach, o.err = o.Reach(ctx, o.goal, o.flow)
 	return true
 }
 
 // addSiphons adds small siphons that are empty in first, and yet needed on the way to last.
-func (o *oracle) addSiphons(taken []petri.Transition, first, last []int, backward bool) {
+func (o *oracle) addSiphons(ctx context.Context, taken []petri.Transition, first, last []int, backward bool) {
 	empty, needed := emptyIn(first).largestSiphon(taken), slices.Clone(last)
 	if o.exact {
-		for _, p := range slices.Concat(pres(taken)...) {
+		for _, p := range slices.Concat(presets(taken)...) {
 			needed[p]++
 		}
 	}
-	feeders := sync.OnceValue(func() feeders { return feedersOf(taken) })
+	producers := sync.OnceValue(func() producers { return producersOf(taken) })
 	for p := range empty {
-		if empty[p] && needed[p] > 0 {
-			o.add(empty.smallSiphon(p, feeders()).bars(), backward)
+		if empty[p] && needed[p] > 0 && ctx.Err() == nil {
+			o.add(empty.smallSiphon(p, producers()).forbidden(), backward)
 		}
 	}
 }
 
 // addUncoverable does for transitions that need several agents what addSiphons does for places.
-func (o *oracle) addUncoverable(taken []petri.Transition, first []int, backward bool) {
-	feeders := feedersOf(taken)
+func (o *oracle) addUncoverable(ctx context.Context, taken []petri.Transition, first []int, backward bool) {
+	producers := producersOf(taken)
 	for _, t := range taken {
-		if bars := feeders.unreachable(t.Pre, first, nil); bars != nil && o.add(bars, backward) {
+		if forbidden := producers.unreachable(ctx, t.Pre, first, nil); forbidden != nil && o.add(forbidden, backward) {
 			return
 		}
 	}
 }
 
-func (o *oracle) add(bars []petri.Multiset, backward bool) bool {
-	barrier := petri.Barrier{Bars: bars, Backward: backward}
+func (o *oracle) add(forbidden []petri.Multiset, backward bool) bool {
+	barrier := petri.Barrier{Forbidden: forbidden, Backward: backward}
 	key := fmt.Sprint(barrier)
 	if o.known[key] {
 		return false
 	}
-	o.known[key], o.flow.Barriers = true, append(o.flow.Barriers, barrier)
+	o.known[key] = true
+	o.flow.Barriers = append(o.flow.Barriers, barrier)
 	return true
 }

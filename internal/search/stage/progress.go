@@ -26,8 +26,9 @@ func bound(ctx context.Context, net *petri.Net) (petri.Weights, error) {
 		if !slices.Contains(missing, 1) {
 			return total, nil
 		}
-		for p, w := range heaviest(ctx, net, net.Transitions, gain) {
-			if total[p] += w; w > 0 {
+		for p, w := range maximize(ctx, net, net.Transitions, gain) {
+			total[p] += w
+			if w > 0 {
 				missing[p] = 0
 			}
 		}
@@ -40,21 +41,24 @@ func bound(ctx context.Context, net *petri.Net) (petri.Weights, error) {
 // culprit prefers, among the transitions that add agents, one that feeds a place with no weight.
 func culprit(net *petri.Net, weights petri.Weights, otherwise int) int {
 	return max(otherwise, slices.IndexFunc(net.Transitions, func(t petri.Transition) bool {
-		return len(t.Post) > len(t.Pre) && slices.ContainsFunc(t.Post.Minus(t.Pre), func(p int) bool { return weights[p] == 0 })
+		isWeightless := func(p int) bool { return weights[p] == 0 }
+		return len(t.Post) > len(t.Pre) && slices.ContainsFunc(t.Post.Minus(t.Pre), isWeightless)
 	}))
 }
 
 // rankings returns totals that kill each live transition that is in no cycle of live transitions,
 // with the transitions that they kill.
-func rankings(ctx context.Context, net *petri.Net, bars *petri.Bars) (found []petri.Weights, dying []petri.Transition) {
-	for live := bars.Live(net.Transitions); len(live) > 0; live = bars.Live(live) {
+func rankings(
+	ctx context.Context, net *petri.Net, forbidden *petri.Forbidden,
+) (found []petri.Weights, dying []petri.Transition) {
+	for live := forbidden.Live(net.Transitions); len(live) > 0; live = forbidden.Live(live) {
 		gain := make([]float64, len(net.Places))
 		for _, v := range effects(live) {
 			for _, e := range v {
 				gain[e.at] -= float64(e.value)
 			}
 		}
-		y := heaviest(ctx, net, live, gain)
+		y := maximize(ctx, net, live, gain)
 		if y == nil {
 			break
 		}
@@ -62,7 +66,9 @@ func rankings(ctx context.Context, net *petri.Net, bars *petri.Bars) (found []pe
 		if len(lowering) == 0 {
 			break
 		}
-		found, dying, bars = append(found, y), append(dying, lowering...), bars.With(pres(lowering)...)
+		found = append(found, y)
+		dying = append(dying, lowering...)
+		forbidden = forbidden.With(presets(lowering)...)
 	}
 	return found, dying
 }
@@ -71,7 +77,7 @@ func lowering(transitions []petri.Transition, y petri.Weights) []petri.Transitio
 	return filter(transitions, func(t petri.Transition) bool { return y.Change(t) < 0 })
 }
 
-func pres(transitions []petri.Transition) []petri.Multiset {
+func presets(transitions []petri.Transition) []petri.Multiset {
 	all := make([]petri.Multiset, len(transitions))
 	for i, t := range transitions {
 		all[i] = t.Pre

@@ -64,11 +64,13 @@ func randomProblem(r *rand.Rand) *petri.Problem {
 	for range 2 + r.IntN(7) {
 		size := []int{1, 2, 2, 2, 2, 3}[r.IntN(6)]
 		t := petri.Transition{Pre: randomMultiset(r, places, size), Post: randomMultiset(r, places, size-r.IntN(10)/9)}
-		if net.Transitions = append(net.Transitions, t); len(t.Post) == size && r.IntN(5) == 0 {
+		net.Transitions = append(net.Transitions, t)
+		if len(t.Post) == size && r.IntN(5) == 0 {
 			net.Transitions = append(net.Transitions, t.Reversed())
 		}
 	}
-	goal := petri.Goal{Pre: presburger.And(randomAtom(r, places), randomAtom(r, places), randomAtom(r, places)), Post: randomAtom(r, places)}
+	pre := presburger.And(randomAtom(r, places), randomAtom(r, places), randomAtom(r, places))
+	goal := petri.Goal{Pre: pre, Post: randomAtom(r, places)}
 	if r.IntN(2) == 0 {
 		goal.Post = presburger.Or(goal.Post, randomAtom(r, places))
 	}
@@ -82,18 +84,19 @@ type plainGraph struct {
 }
 
 func (g plainGraph) reach(start petri.Multiset) map[string]petri.Multiset {
-	if seen := g.reached[g.Spell(start)]; seen != nil {
+	if seen := g.reached[g.Format(start)]; seen != nil {
 		return seen
 	}
-	seen := map[string]petri.Multiset{g.Spell(start): start}
+	seen := map[string]petri.Multiset{g.Format(start): start}
 	for queue := []petri.Multiset{start}; len(queue) > 0; queue = queue[1:] {
 		for _, t := range g.Transitions {
-			if next := t.Fire(queue[0]); queue[0].Covers(t.Pre) && seen[g.Spell(next)] == nil {
-				seen[g.Spell(next)], queue = next, append(queue, next)
+			if next := t.Fire(queue[0]); queue[0].Covers(t.Pre) && seen[g.Format(next)] == nil {
+				seen[g.Format(next)] = next
+				queue = append(queue, next)
 			}
 		}
 	}
-	g.reached[g.Spell(start)] = seen
+	g.reached[g.Format(start)] = seen
 	return seen
 }
 
@@ -103,7 +106,7 @@ func (g plainGraph) isBad(m petri.Multiset) bool {
 		return false
 	}
 	for _, later := range g.reach(m) {
-		if g.reach(later)[g.Spell(m)] == nil {
+		if g.reach(later)[g.Format(m)] == nil {
 			return false
 		}
 	}
@@ -160,7 +163,9 @@ func newSolver(t *testing.T) *smt.Solver {
 }
 
 func TestRandomProtocolsAgreeWithExhaustiveAnalysis(t *testing.T) {
-	solver, proved, refuted := newSolver(t), uint64(0), uint64(0)
+	solver := newSolver(t)
+	proved := uint64(0)
+	refuted := uint64(0)
 	for seed := range *protocols {
 		problem := randomProblem(rand.New(rand.NewPCG(seed, 0)))
 		plain := plainGraph{problem, map[string]map[string]petri.Multiset{}}
@@ -174,9 +179,11 @@ func TestRandomProtocolsAgreeWithExhaustiveAnalysis(t *testing.T) {
 		case result.Proof != nil:
 			proved, err = proved+1, problem.Check(ctx, solver, result.Proof)
 		default:
-			t.Logf("seed %d is open: %v, from %s to %s", seed, problem.Transitions, problem.Goals[0].Pre.SMT("p"), problem.Goals[0].Post.SMT("p"))
+			t.Logf("seed %d is open: %v, from %s to %s",
+				seed, problem.Transitions, problem.Goals[0].Pre.SMT("p"), problem.Goals[0].Post.SMT("p"))
 		}
-		if cancel(); err != nil {
+		cancel()
+		if err != nil {
 			t.Fatalf("seed %d: %v", seed, err)
 		}
 	}
@@ -194,11 +201,14 @@ func TestProofsDoNotCarryOverToFalseProblems(t *testing.T) {
 		problem := randomProblem(r)
 		ctx, cancel := context.WithTimeout(t.Context(), time.Second)
 		result, _ := stage.Solve(ctx, solver, problem)
-		if cancel(); result.Proof == nil {
+		cancel()
+		if result.Proof == nil {
 			continue
 		}
 		for range 6 {
-			places, goal, transitions := len(problem.Places), problem.Goals[0], slices.Clone(problem.Transitions)
+			places := len(problem.Places)
+			goal := problem.Goals[0]
+			transitions := slices.Clone(problem.Transitions)
 			switch changed := &transitions[r.IntN(len(transitions))]; r.IntN(4) {
 			case 0:
 				goal.Pre = randomAtom(r, places)
@@ -209,8 +219,10 @@ func TestProofsDoNotCarryOverToFalseProblems(t *testing.T) {
 			default:
 				transitions = append(transitions, changed.Reversed())
 			}
-			mutant := &petri.Problem{Net: &petri.Net{Places: problem.Places, Transitions: transitions}, Goals: []petri.Goal{goal}}
-			if tried++; mutant.Check(t.Context(), solver, result.Proof) != nil {
+			net := &petri.Net{Places: problem.Places, Transitions: transitions}
+			mutant := &petri.Problem{Net: net, Goals: []petri.Goal{goal}}
+			tried++
+			if mutant.Check(t.Context(), solver, result.Proof) != nil {
 				continue
 			}
 			if size := (plainGraph{mutant, map[string]map[string]petri.Multiset{}}).smallestFailure(5); size >= 0 {

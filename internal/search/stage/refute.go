@@ -42,7 +42,8 @@ func newRefuter(problem *petri.Problem) *refuter {
 }
 
 func (r *refuter) explorer(goal int, work *budget) *explorer {
-	return &explorer{Net: r.Net, budget: work, enabling: &r.enabling, post: r.Goals[goal].Post, numbers: map[string]int{}}
+	post := r.Goals[goal].Post
+	return &explorer{Net: r.Net, budget: work, enabling: &r.enabling, post: post, numbers: map[string]int{}}
 }
 
 // sweep tries every start with fewer agents than below, from the smallest on, until its work is done.
@@ -92,8 +93,8 @@ func multisets(outside region, size int) iter.Seq[petri.Multiset] {
 // ruled out all that are smaller than the one it returns.
 func (r *refuter) follow(ctx context.Context, goal int, s *search, below int) (failure *Failure, sure bool) {
 	stages := make([]string, len(s.stuck))
-	for i, bars := range s.stuck {
-		stages[i] = petri.Avoids(bars.All())
+	for i, forbidden := range s.stuck {
+		stages[i] = petri.Avoids(forbidden.All())
 	}
 	suspect := []string{presburger.Apply("or", stages), presburger.Not(s.goal.Post).SMT(petri.Current)}
 	least, sure, unsettled := r.cleared, true, 0
@@ -108,7 +109,8 @@ func (r *refuter) follow(ctx context.Context, goal int, s *search, below int) (f
 		if failure != nil {
 			return failure, sure
 		}
-		if least = len(start); !settled {
+		least = len(start)
+		if !settled {
 			unsettled++
 		}
 		suspect = append(suspect, presburger.Not(exactly(counts)).SMT(petri.Start))
@@ -128,7 +130,8 @@ func (r *refuter) try(ctx context.Context, goal int, start petri.Multiset) (fail
 		if seed > 0 {
 			e.shuffle = rand.New(rand.NewPCG(seed, seed))
 		}
-		if failure = e.fail(start); failure != nil {
+		failure = e.fail(start)
+		if failure != nil {
 			failure.Goal = goal
 			return failure, true
 		}
@@ -140,7 +143,9 @@ func (r *refuter) try(ctx context.Context, goal int, start petri.Multiset) (fail
 }
 
 // smallestStart returns the start of a member that meets all conditions, with the fewest agents from least to most.
-func (o *oracle) smallestStart(ctx context.Context, conditions []string, least, most int) (best []int, status smt.Status) {
+func (o *oracle) smallestStart(
+	ctx context.Context, conditions []string, least, most int,
+) (best []int, status smt.Status) {
 	size := presburger.Apply("+", names(petri.Start, len(o.Places)))
 	status = smt.Unsat
 	// Solvers tend to give a small start at once, so the second query tests whether it is the smallest.
@@ -154,7 +159,8 @@ func (o *oracle) smallestStart(ctx context.Context, conditions []string, least, 
 		case smt.Sat:
 			best, status, most = m.start, answer, min(limit, len(multisetOf(m.start)))-1
 		}
-		if limit = most; round > 0 {
+		limit = most
+		if round > 0 {
 			limit = (least + most) / 2
 		}
 	}

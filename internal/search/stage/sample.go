@@ -50,9 +50,9 @@ type sampler struct {
 
 func newSampler(net *petri.Net, goal petri.Goal, random *rand.Rand) sampler {
 	absent := region(goal.Pre.Zeros(len(net.Places)))
-	s := sampler{Rand: random, kinds: absent.complement().bars()}
+	s := sampler{Rand: random, kinds: absent.complement().forbidden()}
 	for _, m := range remainders(net, goal.Pre) {
-		s.odd = append(s.odd, pres(filter(net.Transitions, func(t petri.Transition) bool {
+		s.odd = append(s.odd, presets(filter(net.Transitions, func(t petri.Transition) bool {
 			return !absent.meets(t.Pre) && m.Weights.Change(t)%m.Modulus != 0
 		}))...)
 	}

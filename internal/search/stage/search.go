@@ -13,7 +13,7 @@ import (
 const (
 	maxStages  = 2000
 	maxCases   = 64   // of one split
-	maxImplied = 3000 // bars that the backward search adds to one stage
+	maxImplied = 3000 // markings that the backward search forbids in one stage
 )
 
 // A search builds the stage graph of one goal.
@@ -21,7 +21,7 @@ type search struct {
 	*oracle
 	root  *petri.Stage
 	graph Graph
-	stuck []*petri.Bars // of each stage with no way on
+	stuck []*petri.Forbidden // of each stage with no way on
 }
 
 func runSearch(ctx context.Context, o *oracle) *search {
@@ -32,41 +32,52 @@ func runSearch(ctx context.Context, o *oracle) *search {
 
 func (s *search) isStuck() bool { return s.stuck != nil }
 
-// A site is a stage that is being worked on.
-type site struct {
+func (s *search) timedOut() bool {
+	return slices.ContainsFunc(s.graph.Stages, func(stage Stage) bool { return stage.TimedOut })
+}
+
+// An openStage is a stage that is being worked on.
+type openStage struct {
 	*petri.Stage
-	bars    *petri.Bars
-	live    []petri.Transition
-	feeders feeders
-	speed   Speed
+	forbidden *petri.Forbidden
+	live      []petri.Transition
+	producers producers
+	speed     Speed
 }
 
-func (s *search) siteOf(stage *petri.Stage, bars *petri.Bars) *site {
-	live := bars.Live(s.Transitions)
-	return &site{Stage: stage, bars: bars, live: live, feeders: feedersOf(live)}
+func (s *search) openStageOf(stage *petri.Stage, forbidden *petri.Forbidden) *openStage {
+	live := forbidden.Live(s.Transitions)
+	return &openStage{Stage: stage, forbidden: forbidden, live: live, producers: producersOf(live)}
 }
 
-// settle finds the way on from a stage that avoids bars, and then from all that follow it.
-func (s *search) settle(ctx context.Context, stage *petri.Stage, bars *petri.Bars) {
-	at := s.siteOf(stage, bars.With(stage.Bars...))
+// settle finds the way on from a stage that avoids forbidden, and then from all that follow it.
+func (s *search) settle(ctx context.Context, stage *petri.Stage, forbidden *petri.Forbidden) {
+	at := s.openStageOf(stage, forbidden.With(stage.Forbidden...))
+	timeouts := s.timeouts
 	step := s.step(ctx, at)
 	number := len(s.graph.Stages)
-	s.graph.Stages = append(s.graph.Stages, s.describe(at, step))
-	switch bars = at.bars; step {
+	described := s.describe(at, step)
+	described.TimedOut = step == Stuck && (s.timeouts > timeouts || ctx.Err() != nil)
+	s.graph.Stages = append(s.graph.Stages, described)
+	forbidden = at.forbidden
+	switch step {
 	case Stuck:
-		s.stuck = append(s.stuck, bars)
+		s.stuck = append(s.stuck, forbidden)
 	case Ranking:
-		bars, _ = s.Rank(bars, stage.Rankings) // each ranking was checked when it was found
+		// Each ranking was checked when it was found, so only the end of ctx is an error.
+		if ranked, err := s.Rank(ctx, forbidden, stage.Rankings); err == nil {
+			forbidden = ranked
+		}
 	}
 	for _, next := range stage.Next {
 		s.graph.Stages[number].Next = append(s.graph.Stages[number].Next, len(s.graph.Stages))
-		s.settle(ctx, next, bars)
+		s.settle(ctx, next, forbidden)
 	}
 }
 
 // step fills in a stage. Of the ways that work it takes the first, and they are ordered by what
 // they cost and by how good a bound on the speed they give.
-func (s *search) step(ctx context.Context, at *site) Step {
+func (s *search) step(ctx context.Context, at *openStage) Step {
 	if ctx.Err() != nil || s.err != nil || len(s.graph.Stages) >= maxStages {
 		return Stuck
 	}
@@ -92,23 +103,29 @@ func (s *search) step(ctx context.Context, at *site) Step {
 		layer, speed = s.anyLayer(ctx, at)
 	}
 	if layer != nil {
-		at.Layer, at.Next, at.speed = layer, []*petri.Stage{{Bars: layer.Disabled(s.Net)}}, speed
+		at.Layer = layer
+		at.Next = []*petri.Stage{{Forbidden: layer.Disabled(s.Net)}}
+		at.speed = speed
 		return Layer
 	}
 	if at.Implied == nil {
-		if at.Implied, _ = at.feeders.ancestors(at.bars.All(), at.bars, maxImplied, nil); at.Implied != nil {
-			*at = *s.siteOf(at.Stage, at.bars.With(at.Implied...))
+		at.Implied, _ = at.producers.ancestors(ctx, at.forbidden.All(), at.forbidden, maxImplied, nil)
+		if at.Implied != nil {
+			*at = *s.openStageOf(at.Stage, at.forbidden.With(at.Implied...))
 			return s.step(ctx, at)
 		}
 	}
 	if !thorough {
 		return Stuck
 	}
-	if s.narrow(ctx, at, minimal(pres(at.live))) || s.split(ctx, at, nil) {
+	if s.narrow(ctx, at, minimal(presets(at.live))) || s.split(ctx, at, nil) {
 		return Split
 	}
 	for y := range directions(s.Net, s.goal) {
-		if layer := s.longLayer(at, y); layer != nil && s.split(ctx, at, layer) {
+		if ctx.Err() != nil {
+			break
+		}
+		if layer := s.longLayer(ctx, at, y); layer != nil && s.split(ctx, at, layer) {
 			at.speed = Exponential
 			return Layer
 		}
@@ -116,35 +133,38 @@ func (s *search) step(ctx context.Context, at *site) Step {
 	return Stuck
 }
 
-func (s *search) isLast(ctx context.Context, at *site) bool {
-	_, status := s.find(ctx, at.bars, presburger.Not(s.goal.Post).SMT(petri.Current))
+func (s *search) isLast(ctx context.Context, at *openStage) bool {
+	_, status := s.find(ctx, at.forbidden, presburger.Not(s.goal.Post).SMT(petri.Current))
 	return status == smt.Unsat
 }
 
-func (s *search) rank(ctx context.Context, at *site) bool {
-	found, dying := rankings(ctx, s.Net, at.bars)
+func (s *search) rank(ctx context.Context, at *openStage) bool {
+	found, dying := rankings(ctx, s.Net, at.forbidden)
 	if found == nil {
 		return false
 	}
-	at.Rankings, at.Next, at.speed = found, []*petri.Stage{{}}, at.rankingSpeed(found, dying)
+	at.Rankings = found
+	at.Next = []*petri.Stage{{}}
+	at.speed = at.rankingSpeed(ctx, found, dying)
 	return true
 }
 
 // occupiable returns one agent for each place that is not yet deserted.
-func (s *search) occupiable(at *site) []petri.Multiset {
-	return filter(make(region, len(s.Places)).complement().bars(), func(m petri.Multiset) bool { return !at.bars.Exclude(m) })
+func (s *search) occupiable(at *openStage) []petri.Multiset {
+	singles := make(region, len(s.Places)).complement().forbidden()
+	return filter(singles, func(m petri.Multiset) bool { return !at.forbidden.Contains(m) })
 }
 
-// narrow bars those candidates that no member of the stage covers, if that kills a transition.
-func (s *search) narrow(ctx context.Context, at *site, candidates []petri.Multiset) bool {
+// narrow forbids those candidates that no member of the stage covers, if that kills a transition.
+func (s *search) narrow(ctx context.Context, at *openStage, candidates []petri.Multiset) bool {
 	for at.kills(candidates) {
-		next := []*petri.Stage{{Bars: candidates}}
-		m, status := s.find(ctx, at.bars, petri.Outside(next))
+		next := []*petri.Stage{{Forbidden: candidates}}
+		found, status := s.find(ctx, at.forbidden, petri.Outside(next))
 		if status == smt.Unsat {
 			at.Next = next
 			return true
 		}
-		left := filter(candidates, func(bar petri.Multiset) bool { return status == smt.Sat && !fits(bar, m.current) })
+		left := filter(candidates, func(m petri.Multiset) bool { return status == smt.Sat && !fits(m, found.current) })
 		if len(left) == len(candidates) {
 			break
 		}
@@ -153,15 +173,15 @@ func (s *search) narrow(ctx context.Context, at *site, candidates []petri.Multis
 	return false
 }
 
-func (at *site) kills(more []petri.Multiset) bool {
-	return len(at.bars.With(more...).Live(at.live)) < len(at.live)
+func (at *openStage) kills(more []petri.Multiset) bool {
+	return len(at.forbidden.With(more...).Live(at.live)) < len(at.live)
 }
 
 // split shares the members of a stage among cases, in each of which a further transition is dead.
 // With a layer, it looks only at the members that enable none of it.
-func (s *search) split(ctx context.Context, at *site, layer *petri.Layer) bool {
+func (s *search) split(ctx context.Context, at *openStage, layer *petri.Layer) bool {
 	var cases []*petri.Stage
-	resting := at.bars.With(layer.Disabled(s.Net)...)
+	resting := at.forbidden.With(layer.Disabled(s.Net)...)
 	for range maxCases {
 		m, status := s.find(ctx, resting, petri.Outside(cases))
 		if status == smt.Unsat {
@@ -171,28 +191,28 @@ func (s *search) split(ctx context.Context, at *site, layer *petri.Layer) bool {
 		if status == smt.Unknown {
 			break
 		}
-		bars := at.outOfReach(m.current)
-		if bars == nil {
+		forbidden := at.outOfReach(ctx, m.current)
+		if forbidden == nil {
 			break
 		}
 		cases = slices.DeleteFunc(cases, func(c *petri.Stage) bool {
-			narrower := at.bars.With(c.Bars...)
-			return !slices.ContainsFunc(bars, func(m petri.Multiset) bool { return !narrower.Exclude(m) })
+			narrower := at.forbidden.With(c.Forbidden...)
+			return !slices.ContainsFunc(forbidden, func(m petri.Multiset) bool { return !narrower.Contains(m) })
 		})
-		cases = append(cases, &petri.Stage{Bars: bars})
+		cases = append(cases, &petri.Stage{Forbidden: forbidden})
 	}
 	return false
 }
 
-// outOfReach returns bars that a state can never come to cover and that kill a transition, or nil.
-func (at *site) outOfReach(counts []int) []petri.Multiset {
-	siphon := emptyIn(counts).largestSiphon(at.live).bars()
+// outOfReach returns markings that a state can never come to cover and that kill a transition, or nil.
+func (at *openStage) outOfReach(ctx context.Context, counts []int) []petri.Multiset {
+	siphon := emptyIn(counts).largestSiphon(at.live).forbidden()
 	if at.kills(siphon) {
-		return filter(siphon, func(m petri.Multiset) bool { return !at.bars.Exclude(m) })
+		return filter(siphon, func(m petri.Multiset) bool { return !at.forbidden.Contains(m) })
 	}
-	var bars []petri.Multiset
+	var forbidden []petri.Multiset
 	for _, t := range at.live {
-		bars = append(bars, at.feeders.unreachable(t.Pre, counts, at.bars)...)
+		forbidden = append(forbidden, at.producers.unreachable(ctx, t.Pre, counts, at.forbidden)...)
 	}
-	return minimal(bars)
+	return minimal(forbidden)
 }

@@ -9,12 +9,12 @@ import (
 	"reprove/internal/check/petri"
 )
 
-// heaviest returns weights y >= 0 that none of the transitions raises, and that make y.gain as
+// maximize returns weights y >= 0 that none of the transitions raises, and that make y.gain as
 // large as it can be for the size of y. It returns nil if it finds none.
 //
 // It runs the revised simplex method in floating point on the dual problem, which has a row for
 // each place only, however many transitions there are. Then it solves the final basis exactly.
-func heaviest(ctx context.Context, net *petri.Net, transitions []petri.Transition, gain []float64) petri.Weights {
+func maximize(ctx context.Context, net *petri.Net, transitions []petri.Transition, gain []float64) petri.Weights {
 	n := len(gain)
 	s := newSimplex(effects(transitions), gain)
 	for range 100 * (n + 10) {
@@ -27,12 +27,16 @@ func heaviest(ctx context.Context, net *petri.Net, transitions []petri.Transitio
 	for row, column := range s.basis {
 		tight[row] = append(slices.Clip(s.columns[column]), entry{n, -s.cost(column)})
 	}
-	solutions := orthogonal(n+1, tight, 0)
+	solutions := orthogonal(ctx, n+1, tight, 0)
+	if ctx.Err() != nil {
+		return nil
+	}
 	y := solutions.basis[0]
 	if y[n] < 0 {
 		solutions.scale(y, -1)
 	}
-	if y = y[:n]; !net.Fits(y) || slices.ContainsFunc(transitions, func(t petri.Transition) bool { return y.Change(t) > 0 }) {
+	y = y[:n]
+	if !net.Fits(y) || slices.ContainsFunc(transitions, func(t petri.Transition) bool { return y.Change(t) > 0 }) {
 		return nil
 	}
 	return y
@@ -62,7 +66,9 @@ func newSimplex(effects []vector, gain []float64) *simplex {
 			column += n
 		}
 		row[p], s.prices[p] = math.Copysign(1, g), float64(s.cost(column))
-		s.basis, s.inverse, s.values = append(s.basis, column), append(s.inverse, row), append(s.values, math.Abs(g))
+		s.basis = append(s.basis, column)
+		s.inverse = append(s.inverse, row)
+		s.values = append(s.values, math.Abs(g))
 	}
 	return s
 }

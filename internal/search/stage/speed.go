@@ -1,6 +1,7 @@
 package stage
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -35,31 +36,36 @@ func (s Speed) String() string {
 }
 
 // rankingSpeed bounds the wait for transitions that rankings kill, and so fire O(n) times in all.
-func (at *site) rankingSpeed(rankings []petri.Weights, dying []petri.Transition) Speed {
-	if slices.ContainsFunc(at.live, at.bars.Leaks(pres(dying))) {
+func (at *openStage) rankingSpeed(ctx context.Context, rankings []petri.Weights, dying []petri.Transition) Speed {
+	if slices.ContainsFunc(at.live, at.forbidden.Leaks(presets(dying))) {
 		// They may be disabled for a while, but a run of bounded length then enables one.
 		return Polynomial
 	}
 	// A later ranking ignores a transition that dies with an earlier one. If that takes more agents,
 	// it may meanwhile fire far more often, and raise the later ranking.
-	fewest := len(slices.MinFunc(pres(dying), func(a, b petri.Multiset) int { return len(a) - len(b) }))
+	fewest := len(slices.MinFunc(presets(dying), func(a, b petri.Multiset) int { return len(a) - len(b) }))
 	for _, u := range at.live {
 		first := slices.IndexFunc(rankings, func(y petri.Weights) bool { return y.Change(u) != 0 })
 		if first >= 0 && rankings[first].Change(u) > 0 && len(u.Pre) > fewest {
 			return Polynomial
 		}
 	}
-	return at.steadySpeed(rankings, dying, at.live)
+	return at.steadySpeed(ctx, rankings, dying, at.live)
 }
 
 // layerSpeed bounds the wait for a layer that stays enabled until it is dead. If a transition can
 // undo its work meanwhile, all that is known is that a lucky streak of O(n) steps ends it.
-func (at *site) layerSpeed(y petri.Weights, layer []petri.Transition) Speed {
+func (at *openStage) layerSpeed(ctx context.Context, y petri.Weights, layer []petri.Transition) Speed {
 	together := func(u petri.Transition) bool {
-		return slices.ContainsFunc(layer, func(t petri.Transition) bool { return !at.bars.Exclude(u.Pre.Plus(t.Pre.Minus(u.Pre))) })
+		return slices.ContainsFunc(layer, func(t petri.Transition) bool {
+			return !at.forbidden.Contains(u.Pre.Plus(t.Pre.Minus(u.Pre)))
+		})
 	}
 	var meanwhile []petri.Transition
 	for _, u := range at.live {
+		if ctx.Err() != nil {
+			return Exponential
+		}
 		if together(u) {
 			if y.Change(u) > 0 {
 				return Exponential
@@ -67,12 +73,14 @@ func (at *site) layerSpeed(y petri.Weights, layer []petri.Transition) Speed {
 			meanwhile = append(meanwhile, u)
 		}
 	}
-	return at.steadySpeed([]petri.Weights{y}, layer, meanwhile)
+	return at.steadySpeed(ctx, []petri.Weights{y}, layer, meanwhile)
 }
 
 // steadySpeed bounds the wait for transitions that fire O(n) times, and of which one is always
 // enabled. A group of k agents takes O(n^k) meetings to come together.
-func (at *site) steadySpeed(totals []petri.Weights, dying, meanwhile []petri.Transition) Speed {
+func (at *openStage) steadySpeed(
+	ctx context.Context, totals []petri.Weights, dying, meanwhile []petri.Transition,
+) Speed {
 	arity := 2
 	for _, t := range dying {
 		arity = max(arity, len(t.Pre))
@@ -83,15 +91,18 @@ func (at *site) steadySpeed(totals []petri.Weights, dying, meanwhile []petri.Tra
 	// The agents in the places that count so far often make a better total than the weights do.
 	counted := make(petri.Weights, len(totals[0]))
 	for _, y := range totals {
+		if ctx.Err() != nil {
+			return Cubic
+		}
 		for p, w := range y {
 			if w > 0 {
 				counted[p] = 1
 			}
 		}
-		dying = at.withoutBrisk(at.withoutBrisk(dying, y, meanwhile), counted, meanwhile)
+		dying = at.withoutFast(at.withoutFast(dying, y, meanwhile), counted, meanwhile)
 	}
-	for p := 0; p < len(counted) && len(dying) > 0; p++ {
-		dying = at.withoutBrisk(dying, unit(len(counted), p, 1), meanwhile)
+	for p := 0; p < len(counted) && len(dying) > 0 && ctx.Err() == nil; p++ {
+		dying = at.withoutFast(dying, unit(len(counted), p, 1), meanwhile)
 	}
 	if len(dying) > 0 {
 		return Cubic
@@ -99,29 +110,33 @@ func (at *site) steadySpeed(totals []petri.Weights, dying, meanwhile []petri.Tra
 	return QuadraticLog
 }
 
-// withoutBrisk drops the transitions that are enabled for O(n^2 log n) meetings in all.
+// withoutFast drops the transitions that are enabled for O(n^2 log n) meetings in all.
 //
 // That is so of t if it lowers a total y >= 0 that nothing raises, and while t is enabled nearly
 // every agent that counts in y has a partner with whom it would lower y. With y at k, the wait for
 // the next drop is then O(n^2 / k).
-func (at *site) withoutBrisk(dying []petri.Transition, y petri.Weights, meanwhile []petri.Transition) []petri.Transition {
+func (at *openStage) withoutFast(
+	dying []petri.Transition, y petri.Weights, meanwhile []petri.Transition,
+) []petri.Transition {
 	if slices.Min(y) < 0 || slices.ContainsFunc(meanwhile, func(u petri.Transition) bool { return y.Change(u) > 0 }) {
 		return dying
 	}
-	var none *petri.Bars
-	lowers := none.With(pres(lowering(meanwhile, y))...)
+	var none *petri.Forbidden
+	lowers := none.With(presets(lowering(meanwhile, y))...)
 	// Agents that can lower y among themselves need no partner from t.
 	var needy []int
 	for p, w := range y {
-		if pair := (petri.Multiset{p, p}); w > 0 && !lowers.Exclude(pair) && !at.bars.Exclude(pair) {
+		if pair := (petri.Multiset{p, p}); w > 0 && !lowers.Contains(pair) && !at.forbidden.Contains(pair) {
 			needy = append(needy, p)
 		}
 	}
 	return filter(dying, func(t petri.Transition) bool {
 		return y.Change(t) >= 0 || slices.ContainsFunc(needy, func(p int) bool {
 			one := petri.Multiset{p}
-			partnered := slices.ContainsFunc(t.Pre, func(q int) bool { return lowers.Exclude(one.Plus(petri.Multiset{q})) })
-			return !partnered && !at.bars.Exclude(t.Pre.Plus(one))
+			partnered := slices.ContainsFunc(t.Pre, func(q int) bool {
+				return lowers.Contains(one.Plus(petri.Multiset{q}))
+			})
+			return !partnered && !at.forbidden.Contains(t.Pre.Plus(one))
 		})
 	})
 }

@@ -8,6 +8,7 @@ package stage
 import (
 	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 
@@ -32,7 +33,7 @@ const (
 
 // Solve settles a problem if it can. With an error, the result holds what was found before it.
 func Solve(ctx context.Context, solver *smt.Solver, problem *petri.Problem) (Result, error) {
-	// Most wrong protocols fail with a few agents, so a glance at those comes first.
+	// Most wrong protocols fail with a few agents, so those are tried first.
 	refuter := newRefuter(problem)
 	if failure := refuter.sweep(ctx, math.MaxInt, 20_000+100*len(problem.Transitions)); failure != nil {
 		return Result{Failure: failure}, nil
@@ -45,7 +46,7 @@ func Solve(ctx context.Context, solver *smt.Solver, problem *petri.Problem) (Res
 	for _, exact := range []bool{false, true} {
 		for i, goal := range problem.Goals {
 			if searches[i] == nil || searches[i].isStuck() {
-				searches[i] = runSearch(ctx, newOracle(problem, goal, solver, exact))
+				searches[i] = runSearch(ctx, newOracle(ctx, problem, goal, solver, exact))
 			}
 		}
 		if !slices.ContainsFunc(searches, (*search).isStuck) {
@@ -53,7 +54,8 @@ func Solve(ctx context.Context, solver *smt.Solver, problem *petri.Problem) (Res
 			for _, s := range searches {
 				proof.Graphs = append(proof.Graphs, petri.Graph{Flow: s.flow, Root: s.root})
 			}
-			return Result{Proof: proof, Vacuous: !refuter.started && hasNoStart(ctx, solver, problem), Graphs: graphsOf(searches)}, nil
+			vacuous := !refuter.started && hasNoStart(ctx, solver, problem)
+			return Result{Proof: proof, Vacuous: vacuous, Graphs: graphsOf(searches)}, nil
 		}
 		// Where the whole flow equation is large, a failure is far cheaper to find without it.
 		if exact || len(problem.Transitions) > max(smallNet, 4*len(problem.Places)) {
@@ -67,8 +69,14 @@ func Solve(ctx context.Context, solver *smt.Solver, problem *petri.Problem) (Res
 			}
 		}
 	}
+	if slices.ContainsFunc(searches, (*search).timedOut) {
+		return Result{Graphs: graphsOf(searches)}, ErrQueryTimeout
+	}
 	return Result{Graphs: graphsOf(searches)}, nil
 }
+
+// ErrQueryTimeout says that the search stuck for want of an answer, though it had time left for other steps.
+var ErrQueryTimeout = errors.New("a query to the solver timed out, so a longer --timeout may give a stage graph")
 
 func graphsOf(searches []*search) (graphs []Graph) {
 	for _, s := range searches {
@@ -79,7 +87,8 @@ func graphsOf(searches []*search) (graphs []Graph) {
 
 func hasNoStart(ctx context.Context, solver *smt.Solver, problem *petri.Problem) bool {
 	return !slices.ContainsFunc(problem.Goals, func(goal petri.Goal) bool {
-		answer, _ := solver.Check(ctx, presburger.Declare(petri.Start, len(problem.Places))+goal.Pre.Assert(petri.Start))
+		script := presburger.Declare(petri.Start, len(problem.Places)) + goal.Pre.Assert(petri.Start)
+		answer, _ := solver.Check(ctx, script)
 		return answer.Status != smt.Unsat
 	})
 }

@@ -9,11 +9,11 @@ import (
 	"reprove/rewrite/term"
 )
 
-// starters returns the kinds of agent that a start can hold. With a refusal, some of them still have variables.
+// initialAgents returns the kinds of agent that a start can hold. With a refusal, some of them still have variables.
 //
 // It begins with a variable for each sort of agent. It drops the terms that the claim's first
 // condition rules out, whatever their variables stand for, and splits the others by constructors.
-func (s *space) starters() (agents []*term.Term, refusal *Outside) {
+func (s *space) initialAgents() (agents []*term.Term, refusal *Outside) {
 	for _, sort := range s.agentSorts(s.claim.Pattern.Sort()) {
 		agents = append(agents, s.shapes(s.fresh(sort), 1)...)
 	}
@@ -22,20 +22,22 @@ func (s *space) starters() (agents []*term.Term, refusal *Outside) {
 	})
 	for width := 1; ; {
 		agents = s.normalOnly(agents)
-		if !slices.ContainsFunc(agents, isOpen) {
+		if !slices.ContainsFunc(agents, hasVariables) {
 			return agents, nil
 		}
 		var doubt *Outside
-		if agents, doubt = s.census(agents).admitted(); !slices.ContainsFunc(agents, isOpen) {
+		agents, doubt = s.evaluator(agents).admitted()
+		if !slices.ContainsFunc(agents, hasVariables) {
 			return agents, nil
 		}
 		if s.listed < len(s.named.terms) && len(s.named.terms) <= MaxKinds {
-			agents, s.listed = append(agents, s.named.terms[s.listed:]...), len(s.named.terms)
+			agents = append(agents, s.named.terms[s.listed:]...)
+			s.listed = len(s.named.terms)
 			continue
 		}
 		finer, ok := s.splitAll(agents, width)
-		if !ok || doubt != nil && width >= patience && !s.canRead(agents) {
-			return agents, cmp.Or(doubt, tooMany(agents[slices.IndexFunc(agents, isOpen)]))
+		if !ok || doubt != nil && width >= readableWidth && !s.canRead(agents) {
+			return agents, cmp.Or(doubt, tooMany(agents[slices.IndexFunc(agents, hasVariables)]))
 		} else if i := slices.IndexFunc(agents, func(a *term.Term) bool { return s.admitsLarge(a, agents) }); i >= 0 {
 			return agents, tooMany(agents[i])
 		}
@@ -45,27 +47,29 @@ func (s *space) starters() (agents []*term.Term, refusal *Outside) {
 
 // admitted drops the agents that no start holds. A part of the condition that cannot be read yet
 // is left out, which can only admit more, and doubt says why.
-func (c *census) admitted() (agents []*term.Term, doubt *Outside) {
-	ways := c.naming(c.claim.Pattern)
-	for _, fragment := range c.world.Conjuncts(c.claim.Given) {
-		known := c.variables
-		doubt = cmp.Or(attempt(func() { ways = definite(c.solve(term.Condition{fragment}, ways...), known) }), doubt)
+func (e *evaluator) admitted() (agents []*term.Term, doubt *Outside) {
+	solutions := e.bindState(e.claim.Pattern)
+	for _, fragment := range e.world.Conjuncts(e.claim.Given) {
+		known := e.variables
+		refusal := attempt(func() { solutions = definite(e.solve(term.Condition{fragment}, solutions...), known) })
+		doubt = cmp.Or(refusal, doubt)
 	}
-	pre := anyOf(ways)
-	absent := pre.Zeros(len(c.agents))
-	for p, agent := range c.agents {
-		if !absent[p] && (agent.IsGround() || !c.proves(presburger.Not(presburger.And(pre, presburger.Positive(c.whole[p]))))) {
+	pre := anyOf(solutions)
+	absent := pre.Zeros(len(e.agents))
+	for p, agent := range e.agents {
+		occurs := presburger.And(pre, presburger.Positive(e.whole[p]))
+		if !absent[p] && (agent.IsGround() || !e.proves(presburger.Not(occurs))) {
 			agents = append(agents, agent)
 		}
 	}
 	return agents, doubt
 }
 
-// patience is the width of splitting from which a condition must be readable at least on the ground agents.
-const patience = 8
+// readableWidth is the width of splitting from which a condition must be readable at least on the ground agents.
+const readableWidth = 8
 
 func (s *space) canRead(agents []*term.Term) bool {
-	return attempt(func() { s.census(groundOnly(agents)).holds(s.claim.Pattern, s.claim.Given) }) == nil
+	return attempt(func() { s.evaluator(groundOnly(agents)).holds(s.claim.Pattern, s.claim.Given) }) == nil
 }
 
 func tooMany(agent *term.Term) *Outside {
@@ -76,12 +80,13 @@ func tooMany(agent *term.Term) *Outside {
 // admitsLarge reports whether some start holds an agent with numbers that splitting would never come to.
 func (s *space) admitsLarge(agent *term.Term, others []*term.Term) (admits bool) {
 	large := s.withNumbers(agent, MaxKinds+1)
-	if agent.IsGround() || isOpen(large) || s.named.find(large) >= 0 || !term.Equal(s.reduce(large), large) {
+	if agent.IsGround() || hasVariables(large) || s.named.find(large) >= 0 || !term.Equal(s.reduce(large), large) {
 		return false
 	}
-	c := s.census(append([]*term.Term{large}, groundOnly(others)...))
+	e := s.evaluator(append([]*term.Term{large}, groundOnly(others)...))
 	_ = attempt(func() {
-		admits = !c.proves(presburger.Not(presburger.And(c.holds(s.claim.Pattern, s.claim.Given), presburger.Positive(c.whole[0]))))
+		occurs := presburger.And(e.holds(s.claim.Pattern, s.claim.Given), presburger.Positive(e.whole[0]))
+		admits = !e.proves(presburger.Not(occurs))
 	})
 	return admits
 }
