@@ -29,3 +29,19 @@ func TestFullMaudeCompletesMore(t *testing.T) {
 		}
 	}
 }
+
+func TestFullMaudeHasTuplesAndExpressionsInCommands(t *testing.T) {
+	for text, want := range map[string]string{
+		"(red in POWER[3]{Nat} : p2 (4, 5, 6) .)":                                "NzNat: 5\n",
+		"(select TUPLE[2]{Nat, Qid} * (op p2_ to name) .) (red name((1, 'a)) .)": "Qid: 'a\n",
+		`(oth CELL is class Cell | contents : Bool . endoth)
+		 (omod LAMP is op o : -> Oid . class Lamp | lit : Bool . endom)
+		 (view Lamp from CELL to LAMP is class Cell to Lamp . attr Cell . contents to lit . endv)
+		 (omod SET-CELL{X :: CELL} is rl < O:Oid : X$Cell | contents : false > => < O:Oid : X$Cell | contents : true > . endom)
+		 (rew in SET-CELL{Lamp} : < o : Lamp | lit : false > .)`: "Object: < o : Lamp | lit : true >\n",
+	} {
+		if got := run(t, text); !strings.HasPrefix(got, "===") || !strings.HasSuffix(got, want) {
+			t.Errorf("%s gives\n%s", text, got)
+		}
+	}
+}

@@ -34,12 +34,15 @@ func (s *Session) module(name syntax.Name) (*term.Module, error) {
 }
 
 // moduleNamed is module for the words that end a select or show command.
-func (s *Session) moduleNamed(words []token.Token) (*term.Module, error) {
+func (s *Session) moduleNamed(c *syntax.Command, words []token.Token) (*term.Module, error) {
 	switch len(words) {
 	case 0:
 		return s.module(syntax.Name{})
 	case 1:
 		return s.module(syntax.NameOf(words[0]))
+	}
+	if c.Full {
+		return s.module(s.Loader.DB.Name(words))
 	}
 	return nil, notAName(words)
 }

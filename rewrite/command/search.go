@@ -26,6 +26,10 @@ func (s *Session) search(ctx context.Context, c *syntax.Command) error {
 		search.AnySteps: "=>*", search.OneStep: "=>1", search.OneOrMore: "=>+", search.Final: "=>!",
 		search.Branching: "=>#",
 	}
+	isNarrowing := func(t token.Token) bool { return slices.Contains([]string{"~>1", "~>+", "~>*", "~>!"}, t.Text) }
+	if i := slices.IndexFunc(c.Body, isNarrowing); i >= 0 && c.Full {
+		return unsupported(c, "search "+c.Body[i].Text)
+	}
 	q, err := s.readQuery(c, arrows...)
 	if err != nil {
 		return err

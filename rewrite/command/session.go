@@ -123,6 +123,9 @@ func (s *Session) run(ctx context.Context, items iter.Seq[syntax.Item]) error {
 }
 
 func (s *Session) execute(ctx context.Context, c *syntax.Command) error {
+	if c.Expression != nil {
+		c.Module = s.Loader.DB.Name(c.Expression)
+	}
 	switch c.Name {
 	case "reduce":
 		return s.reduce(ctx, c)
@@ -140,7 +143,7 @@ func (s *Session) execute(ctx context.Context, c *syntax.Command) error {
 		if token.Join(c.Body) == "FULL-MAUDE" {
 			return nil
 		}
-		_, err := s.moduleNamed(c.Body)
+		_, err := s.moduleNamed(c, c.Body)
 		return err
 	case "loop":
 		if token.Join(c.Body) == "init" { // which starts Full Maude again

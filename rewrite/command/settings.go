@@ -27,6 +27,9 @@ func (s *Session) printer(m *term.Module) term.Printer {
 func (s *settings) set(c *syntax.Command) error {
 	last := len(c.Body) - 1
 	if last < 1 || c.Body[last].Text != "on" && c.Body[last].Text != "off" {
+		if c.Full {
+			return unsupported(c, "set "+token.Join(c.Body)) // it is for another tool
+		}
 		return diag.Errorf(c.Pos, "a set command names a switch, and ends in on or off")
 	}
 	name, on := token.Join(c.Body[:last]), c.Body[last].Text == "on"

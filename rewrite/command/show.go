@@ -50,7 +50,7 @@ func (s *Session) show(ctx context.Context, c *syntax.Command) error {
 	default:
 		return unsupported(c, "show "+topic)
 	}
-	m, err := s.moduleNamed(rest)
+	m, err := s.moduleNamed(c, rest)
 	if err != nil {
 		return err
 	}

@@ -22,12 +22,18 @@ func (b *builder) check(f *term.Symbol, units []*unit) {
 	}
 	known := len(b.faults)
 	b.checkDecls(f)
-	decls := b.decls[f.Index]
-	if len(b.faults) == known || slices.ContainsFunc(decls, func(d declared) bool { return !d.unit.predefined }) {
+	if len(b.faults) == known {
+		return
+	}
+	decls := slices.DeleteFunc(slices.Clone(b.decls[f.Index]), func(d declared) bool { return !d.unit.predefined })
+	all := len(b.faults)
+	b.faults = append(b.faults[:known], slices.DeleteFunc(b.faults[known:], func(fault *diag.Error) bool {
+		return slices.ContainsFunc(decls, func(d declared) bool { return d.pos == fault.Pos })
+	})...)
+	if len(b.faults) == all {
 		return
 	}
 	// The fault is in the user's imports, and a line of the prelude would not help. One report will do for all operators.
-	b.faults = b.faults[:known]
 	first, last := decls[0], decls[len(decls)-1]
 	for _, d := range slices.Backward(decls) {
 		if d.unit != last.unit {
@@ -39,7 +45,7 @@ func (b *builder) check(f *term.Symbol, units []*unit) {
 	if slices.ContainsFunc(b.faults, func(fault *diag.Error) bool { return fault.Pos == pos }) {
 		return
 	}
-	fault := diag.Errorf(pos, "%s of %s clashes with that of another %s", f.Name, last.unit.name, first.unit.name)
+	fault := diag.Errorf(pos, "%s of %s clashes with the one that %s has already declared", f.Name, last.unit.name, first.unit.name)
 	if one, other := first.types[f.Arity()].sort, last.types[f.Arity()].sort; one != other {
 		fault.Msg += fmt.Sprintf(": their sorts %s and %s are of one kind", one, other)
 	}

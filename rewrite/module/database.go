@@ -94,6 +94,13 @@ func (db *Database) define(m *syntax.Module) {
 	}
 }
 
+// Name defines a module that stands for an expression, and returns its name.
+func (db *Database) Name(expression []token.Token) syntax.Name {
+	m := syntax.Importing(expression)
+	db.define(m)
+	return m.Name
+}
+
 // defineView adds or replaces a view.
 func (db *Database) defineView(v *syntax.View) {
 	db.mu.Lock()

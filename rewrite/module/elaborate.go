@@ -132,7 +132,7 @@ func (e *elaborator) importModule(expr *syntax.Expr) diag.List {
 	case imported.theory && !e.importsTheories:
 		e.fault(diag.Errorf(expr.Pos(), "module %s cannot import the theory %s", e.unit.name, imported.name).
 			WithHint("make it a parameter: %s{X :: %s}", e.unit.name, imported.name))
-	case imported.system && !e.unit.system:
+	case imported.system && !e.unit.system && e.dialect != object.Full:
 		e.fault(diag.Errorf(expr.Pos(), "%s is functional, so it cannot import the system module %s", e.unit.name, imported.name))
 	default:
 		e.unit.imports = append(e.unit.imports, imported)

@@ -93,7 +93,7 @@ func (s *scope) summand(summand syntax.Summand) (v value, failure diag.List) {
 	if summand.Inner != nil {
 		v, failure = s.expression(summand.Inner)
 	} else {
-		v, failure = s.db.lookup(summand.Name, false)
+		v, failure = s.db.lookup(summand.Module(), false)
 	}
 	for _, suffix := range summand.Suffixes {
 		switch {

@@ -42,11 +42,11 @@ func parseClass(tokens []token.Token) (Decl, *diag.Error) {
 	return Decl{Tokens: tokens, Class: class}, nil
 }
 
-// An AttrMapping is `attr a to b` or `attr a : S to b`.
+// An AttrMapping is `attr a to b`, `attr a : S to b`, or in Full Maude `attr Class . a to b`.
 type AttrMapping struct {
-	From Name  `parser:"@@"`
-	Type *Type `parser:"(':' @@)? 'to'"`
-	To   Name  `parser:"@@"`
+	From []SortName `parser:"@@ ('.' @@)?"`
+	Type *Type      `parser:"(':' @@)? 'to'"`
+	To   Name       `parser:"@@"`
 }
 
 // desugar puts mappings of sorts and operators in the place of those of classes and attributes.
@@ -64,15 +64,18 @@ func desugar(mappings []Mapping) (plain []Mapping) {
 			}
 			plain = append(plain, Mapping{Sort: m.Class}, Mapping{Op: constant})
 		case m.Attr != nil:
-			from, to := m.Attr.From, m.Attr.To
-			op := &OpMapping{
-				From: Source{word(AttributeOp(from.Text), from.Pos)}, To: Target{word(AttributeOp(to.Text), to.Pos)},
-				Rank: &Rank{Args: []Type{{}}}, Gather: []string{"&"},
+			// Versions of Full Maude put the class on either side of the period. Its name fits no attribute.
+			for _, from := range m.Attr.From {
+				to := m.Attr.To
+				op := &OpMapping{
+					From: Source{word(AttributeOp(from.Text), from.Pos)}, To: Target{word(AttributeOp(to.Text), to.Pos)},
+					Rank: &Rank{Args: []Type{{}}}, Gather: []string{"&"},
+				}
+				if m.Attr.Type != nil {
+					op.Rank.Args[0] = *m.Attr.Type
+				}
+				plain = append(plain, Mapping{Op: op})
 			}
-			if m.Attr.Type != nil {
-				op.Rank.Args[0] = *m.Attr.Type
-			}
-			plain = append(plain, Mapping{Op: op})
 		default:
 			plain = append(plain, m)
 		}

@@ -11,12 +11,13 @@ import (
 
 // A Command is a command of Maude's top level, such as `search [1, 10] in M : BODY .`
 type Command struct {
-	Pos    diag.Pos
-	Name   string        // in full: "reduce" for red
-	Bounds [2]int        // the numbers in brackets, or Unbounded
-	Module Name          // the zero Name where there is no `in M :`
-	Body   []token.Token // the rest, without the period
-	Full   bool          // it stands in parentheses, as for Full Maude
+	Pos        diag.Pos
+	Name       string        // in full: "reduce" for red
+	Bounds     [2]int        // the numbers in brackets, or Unbounded
+	Module     Name          // the zero Name where there is no `in M :`
+	Expression []token.Token // in the place of Module, which only Full Maude allows
+	Body       []token.Token // the rest, without the period
+	Full       bool          // it stands in parentheses, as for Full Maude
 }
 
 // Unbounded stands for a bound that a Command leaves out.
@@ -69,7 +70,7 @@ func (r *reader) command() {
 			break
 		}
 		endsLine := end+1 == len(r.rest) || startsLine(r.rest, end+1)
-		if endsInPeriod(t) && (wordsOnly || endsLine && (depth <= 0 || end+1 == len(r.rest) || startsItem(r.rest[end+1].Text))) {
+		if endsInPeriod(t) && (wordsOnly && depth <= 0 || endsLine && (depth <= 0 || end+1 == len(r.rest) || startsItem(r.rest[end+1].Text))) {
 			c.Body = dropPeriod(r.take(end + 1))[1:]
 			c.cutBounds()
 			c.cutModule()
@@ -106,5 +107,15 @@ func (c *Command) cutBounds() {
 func (c *Command) cutModule() {
 	if len(c.Body) >= 3 && c.Body[0].Text == "in" && c.Body[2].Text == ":" {
 		c.Module, c.Body = NameOf(c.Body[1]), c.Body[3:]
+		return
+	}
+	if !c.Full || len(c.Body) == 0 || c.Body[0].Text != "in" {
+		return
+	}
+	for i, depth := 1, 0; i < len(c.Body); i++ {
+		if depth += parenStep(c.Body[i].Text); depth == 0 && i > 1 && c.Body[i].Text == ":" {
+			c.Expression, c.Body = c.Body[1:i], c.Body[i+1:]
+			return
+		}
 	}
 }

@@ -68,17 +68,29 @@ func (op *Op) Names() []Name {
 		return []Name{OpName(tokens)}
 	}
 	var names []Name
+	hasPlaces := slices.ContainsFunc(tokens, func(t token.Token) bool { return strings.Contains(t.Text, "_") })
 	for len(tokens) > 0 {
 		size := closingParenthesis(tokens) + 1
 		if tokens[0].Text != "(" || size == 0 {
-			for size = 1; size < len(tokens) && tokens[size-1].Touches(tokens[size]) && tokens[size].Text != "("; {
-				size++
-			}
+			size = touching(tokens, hasPlaces)
 		}
 		names = append(names, OpName(tokens[:size]))
 		tokens = tokens[size:]
 	}
 	return names
+}
+
+// touching counts the tokens that spell one name with no space. As in Maude, `ops a, b` declares three
+// operators, so a comma joins only inside brackets or in a name with places.
+func touching(tokens []token.Token, hasPlaces bool) int {
+	size, depth := 1, token.Nesting(tokens[0].Text)
+	for ; size < len(tokens) && tokens[size-1].Touches(tokens[size]) && tokens[size].Text != "("; size++ {
+		if !hasPlaces && depth == 0 && (tokens[size-1].Text == "," || tokens[size].Text == ",") {
+			break
+		}
+		depth += token.Nesting(tokens[size].Text)
+	}
+	return size
 }
 
 // Attributes are those of an operator. The commonest come first, since the parser tries them in order.

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
@@ -20,6 +21,7 @@ func (e *Expr) Pos() diag.Pos { return e.Summands[0].Pos() }
 // A Summand is a module, instantiated and renamed from left to right.
 type Summand struct {
 	Name     Name     `parser:"( @@"`
+	Size     *Number  `parser:"  ('[' @@ ']')?"` // of Full Maude's TUPLE[2]
 	Inner    *Expr    `parser:"| '(' @@ ')' )"`
 	Suffixes []Suffix `parser:"@@*"`
 }
@@ -30,6 +32,14 @@ func (s *Summand) Pos() diag.Pos {
 		return s.Inner.Pos()
 	}
 	return s.Name.Pos
+}
+
+// Module returns the name of the module that s starts with.
+func (s *Summand) Module() Name {
+	if s.Size == nil {
+		return s.Name
+	}
+	return Name{fmt.Sprintf("%s`[%d`]", s.Name.Text, *s.Size), s.Name.Pos}
 }
 
 // A Suffix is the arguments of an instance, or a renaming.

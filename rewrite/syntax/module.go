@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/alecthomas/participle/v2/lexer"
@@ -61,6 +62,16 @@ func (m *Module) Refusal() *diag.Error {
 
 // Decls reads the body. It leaves out each declaration that has a fault.
 func (m *Module) Decls() ([]Decl, diag.List) { return declarations(m.body, StartsDecl, ParseDecl) }
+
+// Importing returns a module that only imports an expression, and has its text for a name.
+func Importing(expression []token.Token) *Module {
+	first := expression[0]
+	word := func(text string) token.Token { return token.Token{Text: text, Pos: first.Pos, Offset: -1} }
+	m := &Module{Keyword: "mod", Name: Name{token.Join(expression), first.Pos}, Full: true}
+	m.body = slices.Concat([]token.Token{word("including")}, expression, []token.Token{word(".")})
+	m.Tokens = append([]token.Token{word(m.Keyword), word(m.Name.Text), word("is")}, m.body...)
+	return m
+}
 
 // A View maps a theory into a module or another theory.
 type View struct {

@@ -4,13 +4,19 @@
 // a specification pays only for what it imports. No module here imports BOOL without saying so.
 package prelude
 
-import "embed"
+import (
+	"embed"
+	"fmt"
+)
 
 //go:embed *.maude
 var files embed.FS
 
 // Source returns the file that defines the module, theory or view of that name.
 func Source(name string) (file string, src []byte, ok bool) {
+	if size, text, ok := tuples(name); ok {
+		return fmt.Sprintf("prelude/tuple-%d.maude", size), []byte(text), true
+	}
 	file = family(name) + ".maude"
 	src, err := files.ReadFile(file)
 	return "prelude/" + file, src, err == nil
