@@ -13,7 +13,9 @@ import (
 const SlowWork = 1 << 25
 
 // patiently computes a call whose work is about that much.
-func patiently(ctx context.Context, work float64, compute plain, f *term.Symbol, args []*term.Term) (*term.Term, error) {
+func patiently(ctx context.Context, work float64, compute plain, f *term.Symbol, args []*term.Term) (
+	*term.Term, error,
+) {
 	if work < SlowWork {
 		return compute(f, args), nil
 	}

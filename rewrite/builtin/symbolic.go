@@ -33,7 +33,8 @@ func isRearranged(f *term.Symbol, args []*term.Term) bool {
 	}
 	var numbers, stuck, fractions, zeros int
 	for _, arg := range args {
-		if !slices.ContainsFunc(division.Decls, func(d term.Decl) bool { return d.Predefined && arg.Sort().Leq(d.Result) }) {
+		isRational := func(d term.Decl) bool { return d.Predefined && arg.Sort().Leq(d.Result) }
+		if !slices.ContainsFunc(division.Decls, isRational) {
 			continue
 		}
 		numbers++

@@ -29,7 +29,9 @@ type guards struct {
 
 func newGuards(ctx context.Context) *guards {
 	last := test{atom: math.MaxInt32}
-	return &guards{ctx: ctx, tests: []test{never: last, always: last}, known: map[test]guard{}, ites: map[[3]guard]guard{}}
+	return &guards{
+		ctx: ctx, tests: []test{never: last, always: last}, known: map[test]guard{}, ites: map[[3]guard]guard{},
+	}
 }
 
 func (g *guards) of(t test) guard {

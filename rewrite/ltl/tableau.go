@@ -62,7 +62,8 @@ type step struct {
 }
 
 func newTableau(ctx context.Context, fs *formulas, whole int) *tableau {
-	t := &tableau{formulas: fs, guards: newGuards(ctx), ctx: ctx, numbers: map[string]int{}, implied: make([]*big.Int, len(fs.list))}
+	t := &tableau{formulas: fs, guards: newGuards(ctx), ctx: ctx, numbers: map[string]int{}}
+	t.implied = make([]*big.Int, len(fs.list))
 	for place, f := range fs.list {
 		if f.connective == until {
 			t.untils.SetBit(&t.untils, place, 1)

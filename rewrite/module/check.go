@@ -33,7 +33,7 @@ func (b *builder) check(f *term.Symbol, units []*unit) {
 	if len(b.faults) == all {
 		return
 	}
-	// The fault is in the user's imports, and a line of the prelude would not help. One report will do for all operators.
+	// The fault is in the user's imports, and a line of the prelude would not help. One report will do.
 	first, last := decls[0], decls[len(decls)-1]
 	for _, d := range slices.Backward(decls) {
 		if d.unit != last.unit {
@@ -45,7 +45,8 @@ func (b *builder) check(f *term.Symbol, units []*unit) {
 	if slices.ContainsFunc(b.faults, func(fault *diag.Error) bool { return fault.Pos == pos }) {
 		return
 	}
-	fault := diag.Errorf(pos, "%s of %s clashes with the one that %s has already declared", f.Name, last.unit.name, first.unit.name)
+	fault := diag.Errorf(pos, "%s of %s clashes with the one that %s has already declared",
+		f.Name, last.unit.name, first.unit.name)
 	if one, other := first.types[f.Arity()].sort, last.types[f.Arity()].sort; one != other {
 		fault.Msg += fmt.Sprintf(": their sorts %s and %s are of one kind", one, other)
 	}
@@ -55,7 +56,8 @@ func (b *builder) check(f *term.Symbol, units []*unit) {
 // importOf returns the place in the first module of the user's that has both units, where it imports the second.
 func importOf(units []*unit, first, second *unit) diag.Pos {
 	for _, u := range units {
-		if all := closure(u); u.predefined || u.pos.IsZero() || !slices.Contains(all, first) || !slices.Contains(all, second) {
+		all := closure(u)
+		if u.predefined || u.pos.IsZero() || !slices.Contains(all, first) || !slices.Contains(all, second) {
 			continue
 		}
 		for _, imported := range u.imports {

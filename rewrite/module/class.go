@@ -39,7 +39,7 @@ func (e *elaborator) withoutMisplaced(decls []syntax.Decl) []syntax.Decl {
 
 func (e *elaborator) addClassSort(class *syntax.Class) {
 	if e.sorts[class.Name.Text] {
-		e.fault(diag.Errorf(class.Name.Pos, "class %s has the name of a sort that is already declared", class.Name.Text))
+		e.fault(diag.Errorf(class.Name.Pos, "class %s has the name of a sort", class.Name.Text))
 	}
 	e.addSort(class.Name)
 }
@@ -54,8 +54,8 @@ func (e *elaborator) addClass(class *syntax.Class, units []*unit) {
 	}
 	add := func(n syntax.Name, gather string, types ...typ) {
 		o := op{
-			opRef: opRef{name: n.Text, types: types}, notation: notation{prec: noPrec, gather: gather}, class: name.Text,
-			written: &written{pos: n.Pos, ctor: true, pconst: len(types) == 1},
+			opRef: opRef{name: n.Text, types: types}, notation: notation{prec: noPrec, gather: gather},
+			class: name.Text, written: &written{pos: n.Pos, ctor: true, pconst: len(types) == 1},
 		}
 		o.attributes = term.Attributes{Parameter: e.unit.theory}
 		if strings.Count(n.Text, "_") != o.arity() {

@@ -65,7 +65,8 @@ type result struct {
 // NewDatabase returns a database with only the predefined modules, in which BOOL is imported automatically.
 func NewDatabase() *Database {
 	return &Database{
-		ctx: context.Background(), entries: map[key]*entry{}, automatic: []string{"BOOL"}, forObjects: []string{"CONFIGURATION"},
+		ctx: context.Background(), entries: map[key]*entry{},
+		automatic: []string{"BOOL"}, forObjects: []string{"CONFIGURATION"},
 		preludes: map[string]bool{}, shared: map[string]*unit{},
 	}
 }

@@ -250,7 +250,8 @@ func (e *elaborator) attributes(a *syntax.Attributes, name syntax.Name, arity in
 	}
 	for place := 1; a.Frozen && place <= arity; place++ {
 		// Axioms can move an argument to the other place, so Maude freezes both.
-		result.Frozen = append(result.Frozen, a.FrozenAt == nil || a.Assoc || a.Comm || slices.Contains(a.FrozenAt, syntax.Number(place)))
+		all := a.FrozenAt == nil || a.Assoc || a.Comm
+		result.Frozen = append(result.Frozen, all || slices.Contains(a.FrozenAt, syntax.Number(place)))
 	}
 	if a.Special != nil && !e.unit.predefined {
 		return result, diag.Errorf(name.Pos, "special is not supported: Maude's C++ hooks are out of scope")

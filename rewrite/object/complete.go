@@ -73,7 +73,8 @@ func (c *completion) isUsual(cond term.Condition, terms []*term.Term) bool {
 		}
 		occurrences := append(c.namesakes(o), o)
 		for _, other := range occurrences {
-			if other.others != nil || !term.Equal(other.class, o.class) || !slices.EqualFunc(other.rests, o.rests, term.Equal) {
+			isAlike := term.Equal(other.class, o.class) && slices.EqualFunc(other.rests, o.rests, term.Equal)
+			if other.others != nil || !isAlike {
 				return false
 			}
 		}

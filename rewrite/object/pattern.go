@@ -61,7 +61,8 @@ func Templates(m *term.Module, template *term.Term) (templates []*term.Term, inn
 func classesBelow(m *term.Module, class *term.Sort) []*term.Symbol {
 	return slices.DeleteFunc(slices.Clone(m.Symbols), func(f *term.Symbol) bool {
 		isDefined := slices.ContainsFunc(m.Equations, func(eq *term.Statement) bool { return eq.Left.Symbol() == f })
-		return f.Poly || isDefined || !slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return d.Result.Leq(class) })
+		isBelow := slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return d.Result.Leq(class) })
+		return f.Poly || isDefined || !isBelow
 	})
 }
 

@@ -73,7 +73,8 @@ func (r *Reducer) compute(op *operator, args []*term.Term) *term.Term {
 	}
 	r.rewrites++
 	words := value.Weight()
-	if r.weigh(words); words > builtin.MaxBits/64 && !value.Is(term.Strings) && !value.Is(term.Qids) && value.IsLiteral() {
+	r.weigh(words)
+	if words > builtin.MaxBits/64 && value.IsLiteral() && !value.Is(term.Strings) && !value.Is(term.Qids) {
 		r.exceed("bits in a number", builtin.MaxBits)
 	}
 	r.checkContext() // a thousand calls on large numbers may take long

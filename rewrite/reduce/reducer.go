@@ -26,7 +26,7 @@ type Reducer struct {
 	Interpret func(call *term.Term) *term.Term
 	// Memo, if set before first use, names operators to treat as if they had the attribute memo.
 	Memo []*term.Symbol
-	// Extension, if set before first use, gives the function for a built-in that needs a package above this one, or nil.
+	// Extension, if set before first use, gives the function of a built-in that a package above computes, or nil.
 	Extension func(r *Reducer, f *term.Symbol) builtin.Func
 
 	module    *term.Module

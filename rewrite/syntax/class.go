@@ -68,7 +68,8 @@ func desugar(mappings []Mapping) (plain []Mapping) {
 			for _, from := range m.Attr.From {
 				to := m.Attr.To
 				op := &OpMapping{
-					From: Source{word(AttributeOp(from.Text), from.Pos)}, To: Target{word(AttributeOp(to.Text), to.Pos)},
+					From: Source{word(AttributeOp(from.Text), from.Pos)},
+					To:   Target{word(AttributeOp(to.Text), to.Pos)},
 					Rank: &Rank{Args: []Type{{}}}, Gather: []string{"&"},
 				}
 				if m.Attr.Type != nil {

@@ -45,7 +45,8 @@ func commandName(word string) string {
 }
 
 func (r *reader) command() {
-	c := &Command{Pos: r.rest[0].Pos, Name: commandName(r.rest[0].Text), Bounds: [2]int{Unbounded, Unbounded}, Full: r.full}
+	c := &Command{Pos: r.rest[0].Pos, Name: commandName(r.rest[0].Text), Bounds: [2]int{Unbounded, Unbounded}}
+	c.Full = r.full
 	if c.Name == "" { // options in braces come before the name: {fold} vu-narrow
 		name := token.Index(r.rest[:min(len(r.rest), 20)], "}") + 1
 		if name == 0 || name == len(r.rest) || !strings.HasSuffix(r.rest[name].Text, "narrow") {
@@ -70,7 +71,8 @@ func (r *reader) command() {
 			break
 		}
 		endsLine := end+1 == len(r.rest) || startsLine(r.rest, end+1)
-		if endsInPeriod(t) && (wordsOnly && depth <= 0 || endsLine && (depth <= 0 || end+1 == len(r.rest) || startsItem(r.rest[end+1].Text))) {
+		isLast := endsLine && (end+1 == len(r.rest) || startsItem(r.rest[end+1].Text))
+		if endsInPeriod(t) && (isLast || depth <= 0 && (wordsOnly || endsLine)) {
 			c.Body = dropPeriod(r.take(end + 1))[1:]
 			c.cutBounds()
 			c.cutModule()

@@ -227,7 +227,8 @@ func (r *reader) fullMaude() {
 	}
 	tokens := r.take(end + 1)
 	if !opensFullMaude(tokens) {
-		r.fault(diag.Warningf(opener.Pos, "`(%s ...)` is input for another tool, and is skipped", tokens[1].Text), lossOf(tokens))
+		skipped := diag.Warningf(opener.Pos, "`(%s ...)` is input for another tool, and is skipped", tokens[1].Text)
+		r.fault(skipped, lossOf(tokens))
 		return
 	}
 	inner := &reader{source: r.source, rest: tokens[1:end], full: true}
@@ -242,7 +243,8 @@ func (r *reader) fullMaude() {
 }
 
 func opensFullMaude(tokens []token.Token) bool {
-	return len(tokens) > 1 && tokens[0].Text == "(" && (Closer(tokens[1].Text) != "" || commandName(tokens[1].Text) != "")
+	return len(tokens) > 1 && tokens[0].Text == "(" &&
+		(Closer(tokens[1].Text) != "" || commandName(tokens[1].Text) != "")
 }
 
 func startsItem(word string) bool {

@@ -26,7 +26,8 @@ func (w *writer) arguments(t *Term) []*Term {
 	}
 	name, class, attributes := t.Arg(0), t.Arg(1), t.Arg(2)
 	all := attributes.Elements(join)
-	written := slices.DeleteFunc(slices.Clone(all), func(a *Term) bool { return a.IsAdded() || a.Len() == 1 && a.Args()[0].IsAdded() })
+	isAdded := func(a *Term) bool { return a.IsAdded() || a.Len() == 1 && a.Args()[0].IsAdded() }
+	written := slices.DeleteFunc(slices.Clone(all), isAdded)
 	if len(written) == 0 {
 		attributes = App(none)
 	} else if len(written) < len(all) {

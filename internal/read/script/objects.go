@@ -86,7 +86,7 @@ func (s *Scope) completeTemplates(tokens []token.Token, p mixfix.Parse) (err err
 			join = m.Special(term.Or)
 		}
 		if inner != nil || len(templates) > 1 && join == nil {
-			err = diag.Errorf(placeOf(t, tokens), "this template of %s cannot speak of a class with subclasses", t.Symbol()).
+			err = diag.Errorf(placeOf(t, tokens), "this template cannot name a class with subclasses").
 				WithHint("write _ for the class of an object inside another term, or define a function by equations")
 			return t
 		}
@@ -127,7 +127,8 @@ func abbreviated(c *model.Claim) *model.Claim {
 	if c.Goal != nil {
 		short.Goal = abbreviate(c.Goal)
 	}
-	short.Given, short.Then = mapPatterns(c.Given.Map(inTemplates), abbreviate), mapPatterns(c.Then.Map(inTemplates), abbreviate)
+	short.Given = mapPatterns(c.Given.Map(inTemplates), abbreviate)
+	short.Then = mapPatterns(c.Then.Map(inTemplates), abbreviate)
 	return &short
 }
 

@@ -25,5 +25,6 @@ func tuples(name string) (size int, src string, ok bool) {
 	return size, fmt.Sprintf("fmod TUPLE`[%d`]{%s} is\n", size, each("C# :: TRIV", ", ")) +
 		fmt.Sprintf("  sort %s .\n  op ((%s)) : %s -> %[1]s [ctor] .\n", sort, each("_", ","), each("C#$Elt", " ")) +
 		each("  op p#_ : "+sort+" -> C#$Elt .\n  var V# : C#$Elt .\n  eq p# "+tuple+" = V# .\n", "") +
-		fmt.Sprintf("endfm\n\nfmod POWER`[%d`]{X :: TRIV} is\n  protecting TUPLE[%[1]d]{%s} .\nendfm\n", size, each("X", ", ")), true
+		fmt.Sprintf("endfm\n\nfmod POWER`[%d`]{X :: TRIV} is\n", size) +
+		fmt.Sprintf("  protecting TUPLE[%d]{%s} .\nendfm\n", size, each("X", ", ")), true
 }
