@@ -72,7 +72,7 @@ func (b *blockCheck) run(ctx context.Context) {
 			b.runGroup(proving, group, &b.groups[i])
 			if <-specified; b.options.Settled != nil && proving.Err() == nil && b.groups[i].faults.Err() == nil {
 				for _, claim := range group.Claims {
-					b.options.Settled(*b.outcomes[claim].verdict)
+					b.options.Settled(b.outcomes[claim].verdict.under(b.hypothesesOf(claim)))
 				}
 			}
 		})
@@ -127,7 +127,6 @@ func (b *blockCheck) findings() findings {
 	var all findings
 	for _, found := range slices.Concat([]findings{b.specification, b.imports}, b.groups, []findings{b.vacuity}) {
 		all.faults = append(all.faults, found.faults...)
-		all.assumptions = append(all.assumptions, found.assumptions...)
 		all.steps = append(all.steps, found.steps...)
 	}
 	return all

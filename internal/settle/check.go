@@ -60,7 +60,7 @@ func (c *checker) run(ctx context.Context, faults diag.List, work func(*blockChe
 		return nil, context.Cause(ctx)
 	}
 
-	r := &Report{Diagnostics: faults, Sources: c.input.Sources}
+	r := &Report{Diagnostics: faults, Sources: c.input.Sources, AllowAssumed: c.options.AllowAssumed}
 	var steps [][]certificate.Step
 	for _, b := range c.blocks {
 		found := b.findings()
@@ -68,11 +68,8 @@ func (c *checker) run(ctx context.Context, faults diag.List, work func(*blockChe
 		if found.faults.Err() != nil {
 			continue // verdicts on a faulty specification would mean nothing
 		}
-		r.Assumptions = append(r.Assumptions, found.assumptions...)
-		for _, claim := range b.Claims {
-			if v := c.outcomes[claim].verdict; v != nil {
-				r.Verdicts = append(r.Verdicts, v)
-			}
+		for _, v := range b.finalVerdicts() {
+			r.Verdicts, r.Assumptions = append(r.Verdicts, v), append(r.Assumptions, v.Hypotheses...)
 		}
 	}
 	r.Diagnostics = distinct(r.Diagnostics, func(d *diag.Error) diag.Error { return *d })
@@ -85,9 +82,9 @@ func (c *checker) run(ctx context.Context, faults diag.List, work func(*blockChe
 
 // findings are what a job learns beside verdicts.
 type findings struct {
-	faults      diag.List
-	assumptions []string
-	steps       []certificate.Step
+	faults     diag.List
+	hypotheses []hypothesis
+	steps      []certificate.Step
 }
 
 // A job is a worker's solver, and a place for what it finds.

@@ -20,6 +20,8 @@ type Options struct {
 	Solver  string        // "z3", the default, or "cvc5"
 	Shard   Shard
 
+	// AllowAssumed makes a report hold although some of its verdicts are assumed.
+	AllowAssumed bool
 	// Only, if set, keeps the check to the groups of the claims that it picks, and to their lemmas.
 	// Vacuity is then not looked for.
 	Only func(*model.Block, *model.Claim) bool

@@ -33,7 +33,10 @@ func (b *blockCheck) checkSpecification(ctx context.Context, j job) error {
 		report := obligation.Check(ctx, &block, func(ctx context.Context, claim *model.Claim) bool {
 			return time.Now().Before(deadline) && holds(ctx, claim, in)
 		}, loopless)
-		j.faults, j.assumptions = append(j.faults, report.Errors...), append(j.assumptions, report.Assumptions...)
+		j.faults = append(j.faults, report.Errors...)
+		for _, text := range report.Assumptions {
+			j.hypotheses = append(j.hypotheses, hypothesis{text: text, affects: everyClaim})
+		}
 		if j.faults.Err() != nil {
 			return missing
 		}
@@ -46,7 +49,7 @@ func (b *blockCheck) checkSpecification(ctx context.Context, j job) error {
 					WithHint("with no state to start from, every invariant would hold"))
 			} else {
 				j.faults = append(j.faults, diag.Warningf(start.Pos, "found no initial state that meets this condition"))
-				j.assumptions = append(j.assumptions, fmt.Sprintf("the init at %s has an instance", start.Pos))
+				j.hypotheses = append(j.hypotheses, hypothesis{fmt.Sprintf("the init at %s has an instance", start.Pos), speaksOfAllRuns})
 			}
 		}
 	}

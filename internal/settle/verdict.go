@@ -2,6 +2,7 @@ package settle
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"reprove/internal/check/certificate"
@@ -22,7 +23,7 @@ const (
 	Proved   Status = "proved"
 	Refuted  Status = "refuted"
 	Open     Status = "open"     // neither proved nor refuted
-	Assumed  Status = "assumed"  // taken on trust, or proved from claims that are
+	Assumed  Status = "assumed"  // taken on trust, or proved from claims that are or from Hypotheses
 	Computed Status = "computed" // a statement that reports figures and claims nothing
 )
 
@@ -39,6 +40,9 @@ type Verdict struct {
 	Chain    []*model.Group // the prove lines for those and the claim, under `auto`
 	Vacuous  bool           // the situation that it speaks of never arises
 	Elapsed  time.Duration  // its share of the time that its group took
+
+	// Hypotheses are the premises behind it that could not be decided, such as that the equations of a function terminate.
+	Hypotheses []string
 
 	Reason  string         // why it is open or vacuous, or what refutes it beside a trace
 	Params  string         // the values of the block's params at which it fails
@@ -68,17 +72,34 @@ type Goal struct {
 // Holds reports whether the verdict leaves nothing to do.
 func (v *Verdict) Holds() bool { return v.Status == Proved || v.Status == Computed }
 
+// under returns v as it stands where its proof needs these hypotheses too. A run that breaks a claim needs none.
+func (v Verdict) under(hypotheses []string) Verdict {
+	switch {
+	case len(hypotheses) == 0:
+	case v.Holds() || v.Status == Assumed:
+		v.Status, v.Hypotheses = Assumed, union(v.Hypotheses, hypotheses)
+	case v.Status == Refuted && v.Claim.Kind == model.Reachable:
+		v.Status, v.Reason = Open, "no reachable state matches, if this holds: "+strings.Join(hypotheses, "; ")
+	}
+	return v
+}
+
 // A Report is all that a check found, in the order of the input.
 type Report struct {
 	Verdicts    []*Verdict
-	Assumptions []string  // what the verdicts rest on, and could not be decided
+	Assumptions []string  // the Hypotheses of all verdicts
 	Diagnostics diag.List // with any error here, the verdicts are incomplete
+
+	AllowAssumed bool // as in the Options
 
 	Sources     map[string][]byte        // the files that were read, as they were then
 	Certificate *certificate.Certificate // if Options.Certify was set, and there was no error
 }
 
-// Holds reports whether there was no error and every verdict holds.
+// Accepts reports whether a verdict holds, or is assumed where that is allowed.
+func (r *Report) Accepts(v *Verdict) bool { return v.Holds() || r.AllowAssumed && v.Status == Assumed }
+
+// Holds reports whether there was no error and r accepts every verdict.
 func (r *Report) Holds() bool {
-	return r.Diagnostics.Err() == nil && !slices.ContainsFunc(r.Verdicts, func(v *Verdict) bool { return !v.Holds() })
+	return r.Diagnostics.Err() == nil && !slices.ContainsFunc(r.Verdicts, func(v *Verdict) bool { return !r.Accepts(v) })
 }

@@ -14,7 +14,7 @@ func tally(f *term.Symbol, args []*term.Term) *term.Term {
 	template, collection := args[0], args[1]
 	count, sum := int64(0), new(big.Int)
 	for _, element := range Elements(collection) {
-		if summand, ok := Fit(template, element); ok {
+		if summand, ok := fit(template, element, f.Decls[0].Result); ok {
 			count++
 			if summand != nil {
 				sum.Add(sum, summand)
@@ -29,7 +29,7 @@ func tally(f *term.Symbol, args []*term.Term) *term.Term {
 
 func has(f *term.Symbol, args []*term.Term) *term.Term {
 	return f.Signature.Bool(slices.ContainsFunc(Elements(args[1]), func(element *term.Term) bool {
-		_, fits := Fit(args[0], element)
+		_, fits := fit(args[0], element, nil)
 		return fits
 	}))
 }
@@ -51,25 +51,27 @@ func Elements(t *term.Term) []*term.Term {
 	return []*term.Term{t}
 }
 
-// Fit reports whether t fits a template. It also returns the total of
-// the numbers at the template's Summands, or nil if there is none. Where axioms allow several
+// fit reports whether t fits a template, whose Summands stand for integers of the given sort. It also
+// returns the total of those, or nil if there is none. Where axioms allow several
 // ways to fit, the first counts.
-func Fit(template, t *term.Term) (summand *big.Int, ok bool) {
+func fit(template, t *term.Term, numbers *term.Sort) (summand *big.Int, ok bool) {
 	switch f := template.Symbol(); {
 	case template.Is(term.Wildcard):
 		return nil, true
 	case template.Is(term.Summand):
-		summand = natural(t)
-		return summand, summand != nil
+		if summand, ok = t.Int(); ok && t.Sort().Leq(numbers) {
+			return summand, true
+		}
+		return nil, false
 	case len(template.Args()) == 0:
 		return nil, term.Equal(template, t)
 	case f.Assoc || f.Comm || f.Idem || f.Identity != nil || f.Special != "":
-		return fitModuloAxioms(template, t)
+		return fitModuloAxioms(template, t, numbers)
 	case f != t.Symbol():
 		return nil, false
 	}
 	for i, arg := range template.Args() {
-		part, ok := Fit(arg, t.Args()[i])
+		part, ok := fit(arg, t.Args()[i], numbers)
 		if !ok {
 			return nil, false
 		}
@@ -78,7 +80,7 @@ func Fit(template, t *term.Term) (summand *big.Int, ok bool) {
 	return summand, true
 }
 
-func fitModuloAxioms(template, t *term.Term) (summand *big.Int, ok bool) {
+func fitModuloAxioms(template, t *term.Term, numbers *term.Sort) (summand *big.Int, ok bool) {
 	var holes term.Subst // from each variable of the pattern to the constant that it replaces
 	var pattern func(*term.Term) *term.Term
 	pattern = func(u *term.Term) *term.Term {
@@ -97,7 +99,7 @@ func fitModuloAxioms(template, t *term.Term) (summand *big.Int, ok bool) {
 	exhausted := compiled.Each(t, constants, func(s term.Subst) bool {
 		summand = nil
 		for _, hole := range holes {
-			part, fits := Fit(hole.Value, s.Lookup(hole.Var))
+			part, fits := fit(hole.Value, s.Lookup(hole.Var), numbers)
 			if !fits {
 				return true
 			}

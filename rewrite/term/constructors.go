@@ -16,7 +16,8 @@ type constructors struct {
 // IsConstructor reports whether f builds values. That is so where f is marked ctor. An unmarked
 // operator counts too if its sort has no marked constructor and no built-in values, unless its
 // equations define it. Equations such as `E ; E = E`, which only tidy its terms, do not.
-// An assoc operator with no equations needs no mark, and nor does the identity of a constructor.
+// In a sort with marks, a user's operator that has no equations, or only such, counts as well: it heads normal
+// forms, so its mark was forgotten. The identity of a constructor needs no mark either.
 func (m *Module) IsConstructor(f *Symbol) bool {
 	m.constructors.once.Do(m.findConstructors)
 	return f.Index < len(m.constructors.is) && m.constructors.is[f.Index]
@@ -64,12 +65,11 @@ func (m *Module) findConstructors() {
 			c.heading[f.Index] = append(c.heading[f.Index], eq)
 		}
 	}
-	settled := map[*Sort]bool{}
+	settled, builtIn := map[*Sort]bool{}, map[*Sort]bool{}
 	for _, f := range m.Symbols {
 		for _, d := range f.Decls {
-			if d.Ctor || f.Special != "" && d.Predefined && !f.Poly {
-				settled[d.Result] = true
-			}
+			builtIn[d.Result] = builtIn[d.Result] || f.Special != "" && d.Predefined && !f.Poly
+			settled[d.Result] = settled[d.Result] || d.Ctor || builtIn[d.Result]
 		}
 	}
 	for _, f := range m.Symbols {
@@ -78,10 +78,12 @@ func (m *Module) findConstructors() {
 			c.is[f.Index] = true
 		case "":
 			marked := slices.ContainsFunc(f.Decls, func(d Decl) bool { return d.Ctor })
-			unmarkedSort := slices.ContainsFunc(f.Decls, func(d Decl) bool {
-				return !settled[d.Result] && !d.Result.IsKind() && !d.Result.Parameter
-			})
-			c.is[f.Index] = !f.Parameter && !f.Fixed && (marked || f.Assoc && c.heading[f.Index] == nil || unmarkedSort && onlyTidied(c.heading[f.Index]))
+			admits := func(d Decl) bool { return !builtIn[d.Result] && !d.Result.IsKind() && !d.Result.Parameter }
+			unmarkedSort := slices.ContainsFunc(f.Decls, func(d Decl) bool { return admits(d) && !settled[d.Result] })
+			usersSort := slices.ContainsFunc(f.Decls, func(d Decl) bool { return admits(d) && !d.Predefined })
+			equations := c.heading[f.Index]
+			c.is[f.Index] = !f.Parameter && !f.Fixed && (marked || f.Assoc && equations == nil ||
+				unmarkedSort && keepsTerms(equations) || usersSort && onlyLaws(equations))
 		default:
 			c.is[f.Index] = slices.ContainsFunc(f.Decls, func(d Decl) bool { return d.Ctor && d.Predefined })
 		}
@@ -101,28 +103,41 @@ func (m *Module) findConstructors() {
 	}
 }
 
-// onlyTidied reports whether the equations plainly leave terms of their operator in normal form:
-// each needs two equal parts, or the operator within itself, and none is owise.
+// keepsTerms reports whether the equations plainly leave terms of their operator in normal form: none defines it.
 // So does a lone `ceq enter(S, I) = S if ...`, which undoes a step that is not enabled,
 // and so do equations that all give a term of the same operator.
-func onlyTidied(equations []*Statement) bool {
+func keepsTerms(equations []*Statement) bool {
 	if !slices.ContainsFunc(equations, func(eq *Statement) bool { return eq.Right.Symbol() != eq.Left.Symbol() }) {
 		return true
 	}
 	if len(equations) == 1 && equations[0].Cond != nil && Index(equations[0].Left.Args(), equations[0].Right) >= 0 {
 		return true
 	}
+	return !slices.ContainsFunc(equations, defines)
+}
+
+// onlyLaws is keepsTerms for a sort with marks, where only the plainest case overrules the lack of one:
+// each equation is a law that gives another term of the operator, or one of its arguments.
+func onlyLaws(equations []*Statement) bool {
 	return !slices.ContainsFunc(equations, func(eq *Statement) bool {
-		f, args := eq.Left.Symbol(), eq.Left.Args()
-		nested := slices.ContainsFunc(args, func(arg *Term) bool { return arg.Symbol() == f }) || f.Assoc && len(args) > 2
-		occurrences := 0
-		eq.Left.Any(func(t *Term) bool {
-			if t.IsVar() {
-				occurrences++
-			}
-			return false
-		})
-		repeats := f.Assoc && (occurrences > len(eq.Left.AppendVars(nil)) || Equal(args[0], args[1]))
-		return eq.Owise || !nested && !repeats
+		return defines(eq) || eq.Right.Symbol() != eq.Left.Symbol() && Index(eq.Left.Args(), eq.Right) < 0
 	})
+}
+
+// defines reports whether an equation is more than a law of its operator. A law needs the operator
+// within itself or, in a union, two equal parts or a constant that it drops.
+func defines(eq *Statement) bool {
+	f, args := eq.Left.Symbol(), eq.Left.Args()
+	nested := slices.ContainsFunc(args, func(arg *Term) bool { return arg.Symbol() == f }) || f.Assoc && len(args) > 2
+	occurrences := 0
+	eq.Left.Any(func(t *Term) bool {
+		if t.IsVar() {
+			occurrences++
+		}
+		return false
+	})
+	repeats := f.Assoc && (occurrences > len(eq.Left.AppendVars(nil)) || Equal(args[0], args[1]))
+	isConstant := func(t *Term) bool { return !t.IsVar() && t.Len() == 0 }
+	unit := f.Assoc && eq.Right.IsVar() && Index(args, eq.Right) >= 0 && slices.ContainsFunc(args, isConstant)
+	return eq.Owise || !nested && !repeats && !unit
 }

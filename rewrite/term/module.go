@@ -1,7 +1,9 @@
 package term
 
 import (
+	"regexp"
 	"strings"
+	"sync"
 
 	"reprove/internal/diag"
 )
@@ -44,8 +46,15 @@ type Statement struct {
 	Axiom      bool   // Origin is a theory
 }
 
-// WeightText returns the term in a rule's `metadata "weight: ..."`.
+// WeightText returns the term in a rule's `metadata "weight: ..."`, or metadata that is a bare number.
 func WeightText(metadata string) (text string, ok bool) {
+	if metadata != "" && bareNumber().MatchString(metadata) {
+		return metadata, true
+	}
 	key, text, _ := strings.Cut(metadata, ":")
 	return text, strings.EqualFold(strings.TrimSpace(key), "weight")
 }
+
+var bareNumber = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*-?(\d+/\d+|\d*\.?\d+([eE]-?\d+)?)\s*$`)
+})

@@ -96,7 +96,7 @@ const (
 	Count    Special = "count"    // how many elements fit the template
 	Sum      Special = "sum"      // the total of the Summand over those elements
 	Wildcard Special = "wildcard" // `_` in a template: anything
-	Summand  Special = "summand"  // `_#` in a template: any natural number
+	Summand  Special = "summand"  // `_#` in a template: any number of the Sum's result sort, which is Nat or Int
 )
 
 // Arity returns the declared number of arguments.

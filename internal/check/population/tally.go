@@ -21,6 +21,8 @@ func (e *evaluator) tally(t *term.Term) presburger.Term {
 		var share *big.Int
 		if agent.IsGround() {
 			share, _ = e.value(term.App(t.Symbol(), template, agent)).Constant()
+		} else if minus := e.module.Int(-1); minus != nil && minus.Sort().Leq(t.Sort()) {
+			refuse("%s may add up negative numbers of agents of many kinds", show(t))
 		} else {
 			share = e.leastShare(t.Is(term.Sum), template, p)
 			exact = exact && t.Is(term.Count)

@@ -44,6 +44,9 @@ func (p *Printer) Headline(v *settle.Verdict) {
 
 // Evidence prints what stands behind a verdict, each part after an empty line.
 func (p *Printer) Evidence(v *settle.Verdict) {
+	if v.Hypotheses != nil {
+		p.printf("\n  It rests on what could not be decided:\n    %s\n", strings.Join(v.Hypotheses, "\n    "))
+	}
 	if v.Trace != nil {
 		p.printf("\n  %s:\n", traceTitle(v))
 		p.Steps(v.Trace)
@@ -74,7 +77,7 @@ func (p *Printer) Evidence(v *settle.Verdict) {
 
 func traceTitle(v *settle.Verdict) string {
 	outcome := "breaks it"
-	if v.Holds() {
+	if v.Claim.Kind == model.Reachable && v.Status != settle.Refuted && v.Status != settle.Open {
 		outcome = "gets there"
 	}
 	if steps := len(v.Trace) - 1; steps > 0 {

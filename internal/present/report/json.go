@@ -34,6 +34,7 @@ type jsonClaim struct {
 	Uses       []string          `json:"uses"`
 	Unused     []string          `json:"unused,omitempty"`
 	RestsOn    []string          `json:"rests_on,omitempty"`
+	Hypotheses []string          `json:"hypotheses,omitempty"`
 	Inferred   []string          `json:"inferred,omitempty"`
 	Vacuous    bool              `json:"vacuous,omitempty"`
 	Reason     string            `json:"reason,omitempty"`
@@ -89,9 +90,10 @@ func claimToJSON(v *settle.Verdict) jsonClaim {
 	claim := jsonClaim{
 		Proof: v.Block.Name, Name: v.Claim.Name, Status: v.Status, jsonPlace: jsonPlace(v.Claim.Pos),
 		Uses: append([]string{}, v.Uses...), Unused: v.Unused, RestsOn: v.RestsOn, Vacuous: v.Vacuous, Reason: v.Reason, At: v.Params,
-		Inferred: convert(v.Inferred, func(lemma *model.Claim) string { return statement(v.Block, lemma) }),
-		Trace:    convert(v.Trace, func(s model.Step) jsonStep { return jsonStep{label(s.Rule), show(s.State)} }),
-		Graphs:   convert(v.Stages, graphToJSON), jsonChance: chanceToJSON(v.Chance),
+		Hypotheses: v.Hypotheses,
+		Inferred:   convert(v.Inferred, func(lemma *model.Claim) string { return statement(v.Block, lemma) }),
+		Trace:      convert(v.Trace, func(s model.Step) jsonStep { return jsonStep{label(s.Rule), show(s.State)} }),
+		Graphs:     convert(v.Stages, graphToJSON), jsonChance: chanceToJSON(v.Chance),
 	}
 	if v.Witness != nil {
 		claim.Witness = map[string]string{}

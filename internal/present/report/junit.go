@@ -71,7 +71,7 @@ func JUnit(w io.Writer, r *settle.Report) error {
 		suite := &junitSuite{Name: block.Name, File: filepath.ToSlash(block.Pos.File)}
 		for _, v := range verdicts {
 			test := junitCase{Name: v.Claim.Name, Class: suite.File + "." + suite.Name, Time: junitSeconds(v.Elapsed)}
-			if !v.Holds() {
+			if !r.Accepts(v) {
 				test.Failure = &junitFault{string(v.Status), plain(func(p *Printer) { p.Verdict(v) })}
 			}
 			add(suite, test)

@@ -71,6 +71,9 @@ func Remarks(v *settle.Verdict) string {
 	}
 	addNames("using", v.Uses, v.RestsOn...)
 	addNames("assuming", v.RestsOn, v.Claim.Name)
+	if v.Hypotheses != nil {
+		remarks = append(remarks, "on "+plural(len(v.Hypotheses), "undecided premise"))
+	}
 	if n := len(v.Inferred); n > 0 {
 		remarks = append(remarks, "with "+plural(n, "inferred lemma"))
 	}

@@ -47,7 +47,7 @@ func (l *loader) elaborate(src *source) (*block, diag.List) {
 	e := &elaborator{loader: l, scopes: map[*block]*Scope{}, provers: map[*block]*block{},
 		fairness: map[*block][]model.Fairness{}}
 	e.block = &block{Block: &model.Block{Name: src.Name.Text, Pos: src.pos, End: src.end}, src: src, claims: map[string]*model.Claim{}}
-	for _, pass := range []func(){e.gather, e.buildModule, e.openScopes, e.addHelpers, e.addDefinitions, e.addSystem, e.addClaims, e.retireReach, e.plan} {
+	for _, pass := range []func(){e.gather, e.buildModule, e.openScopes, e.addHelpers, e.addDefinitions, e.addSystem, e.addClaims, e.retireReach, e.plan, e.checkDoubts} {
 		pass()
 		if e.faults.Err() != nil {
 			return nil, e.faults
@@ -204,7 +204,8 @@ func (e *elaborator) addClaim(scope *Scope, st *statement, fairness []model.Fair
 				WithHint("refine a block that has only its init")
 		}
 		target = e.restate.system(refined.System)
-		if err := cmp.Or(e.checkUnchanged(refined.base), e.checkSameOperators(refined.base), e.checkSameValues(target, refined.base)); err != nil {
+		if err := cmp.Or(e.checkUnchanged(refined.base), e.checkImports(refined.base),
+			e.checkSameOperators(refined.base), e.checkSameValues(target, refined.base)); err != nil {
 			return err
 		}
 	}

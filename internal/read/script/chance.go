@@ -2,7 +2,9 @@ package script
 
 import (
 	"math/big"
+	"regexp"
 	"slices"
+	"sync"
 
 	"reprove/internal/diag"
 	"reprove/internal/read/model"
@@ -13,17 +15,12 @@ import (
 
 // param reads `C = V` or `C ~= { V : D, ... }`.
 func (s *Scope) param(st *statement) (model.Param, error) {
-	tokens := st.body
-	misshapen := diag.Errorf(st.pos(), "this param is not well formed").WithHint("the form is: %s", FormOf("param"))
-	sign := slices.IndexFunc(tokens, func(t token.Token) bool { return t.Text == "=" || t.Text == "~=" })
-	if sign < 1 || sign == len(tokens)-1 {
-		return model.Param{}, misshapen
-	}
-	constant, err := s.paramConstant(tokens[:sign])
+	constant, sign, err := s.paramConstant(st)
 	if err != nil {
 		return model.Param{}, err
 	}
-	param := model.Param{Constant: constant.Symbol(), Pos: st.pos()}
+	tokens, misshapen := st.body, misshapenParam(st)
+	param := model.Param{Constant: constant, Pos: st.pos()}
 	values := tokens[sign+1:]
 	if tokens[sign].Text == "=" {
 		return param, s.addValue(&param, values, big.NewRat(1, 1))
@@ -48,20 +45,31 @@ func (s *Scope) param(st *statement) (model.Param, error) {
 	return param, nil
 }
 
-func (s *Scope) paramConstant(tokens []token.Token) (*term.Term, error) {
-	p, err := s.parse(tokens, mixfix.Form{mixfix.Of(nil)})
+func misshapenParam(st *statement) error {
+	return diag.Errorf(st.pos(), "this param is not well formed").WithHint("the form is: %s", FormOf("param"))
+}
+
+// paramConstant returns the constant of a param, and the place of the sign after it.
+func (s *Scope) paramConstant(st *statement) (_ *term.Symbol, sign int, _ error) {
+	tokens := st.body
+	sign = slices.IndexFunc(tokens, func(t token.Token) bool { return t.Text == "=" || t.Text == "~=" })
+	if sign < 1 || sign == len(tokens)-1 {
+		return nil, 0, misshapenParam(st)
+	}
+	p, err := s.parse(tokens[:sign], mixfix.Form{mixfix.Of(nil)})
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	constant := p.Terms[0]
-	f := constant.Symbol()
-	switch {
-	case f == nil || f.Arity() > 0 || f.Special != "" || slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return d.Ctor }):
-		return nil, diag.Errorf(tokens[0].Pos, "a param is a constant that is no constructor, unlike %s", s.text(constant))
-	case len(s.block.Module.EquationsOf(f)) > 0:
-		return nil, diag.Errorf(tokens[0].Pos, "%s already has a value, from the equation at %s", f, s.block.Module.EquationsOf(f)[0].Pos)
+	f := p.Terms[0].Symbol()
+	if f == nil || f.Arity() > 0 || f.Special != "" || slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return d.Ctor }) {
+		return nil, 0, diag.Errorf(tokens[0].Pos, "a param is a constant that is no constructor, unlike %s", s.text(p.Terms[0]))
 	}
-	return constant, nil
+	for _, eq := range s.block.Module.Equations {
+		if eq.Left.Symbol() == f && !eq.Nonexec {
+			return nil, 0, diag.Errorf(tokens[0].Pos, "%s already has a value, from the equation at %s", f, eq.Pos)
+		}
+	}
+	return f, sign, nil
 }
 
 func (s *Scope) addValue(param *model.Param, tokens []token.Token, possibility *big.Rat) error {
@@ -104,7 +112,7 @@ func (s *Scope) parseNumber(tokens []token.Token, kind *term.Kind) (mixfix.Parse
 func (s *Scope) weight(rule *term.Statement) (*term.Term, error) {
 	text, ok := term.WeightText(rule.Metadata)
 	if !ok {
-		return nil, nil
+		return nil, s.checkNoWeight(rule)
 	}
 	inWeight := func(fault *diag.Error) error {
 		fault.Pos, fault.Msg = rule.Pos, "in this rule's weight: "+fault.Msg
@@ -134,4 +142,24 @@ func (s *Scope) weight(rule *term.Statement) (*term.Term, error) {
 		return nil, inWeight(diag.Unplacedf("the rule has no variable %s", all[len(vars)].Name()))
 	}
 	return p.Terms[0], nil
+}
+
+// weightLike finds a word for a weight with a sign or a number after it, and a number with a percent sign.
+var weightLike = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(\b(w[eigh]{2,4}ts?|weigth|prob\w*|chance|odds|rate)|^\s*[wp])\b\s*([:=(]|\.?\d)|^\s*[\d.]+\s*%\s*$`)
+})
+
+// checkNoWeight refuses metadata that is not read as a weight, but may be meant as one.
+func (s *Scope) checkNoWeight(rule *term.Statement) error {
+	isNumber := false
+	zero := s.block.Module.Special(term.Zero)
+	if tokens, err := scan(rule.Metadata); err == nil && zero != nil {
+		_, err = s.with(ruleVars(rule)).parseNumber(tokens, zero.Range)
+		isNumber = err == nil
+	}
+	if !isNumber && !weightLike().MatchString(rule.Metadata) {
+		return nil
+	}
+	return diag.Errorf(rule.Pos, "the metadata %s looks like a weight, but is not read as one", term.Quote(rule.Metadata)).
+		WithHint(`write "weight: TERM" or a bare number; or reword it, if the rule is to weigh 1`)
 }

@@ -177,13 +177,7 @@ func placeOf(t *term.Term, tokens []token.Token) diag.Pos {
 
 // checkPatterns refuses a defined function where a claim matches: it would match nothing, and prove anything.
 func (s *Scope) checkPatterns(body []token.Token, cond term.Condition, patterns ...*term.Term) error {
-	cond.Any(func(f term.Fragment) bool {
-		if f.Form == term.Matches {
-			patterns = append(patterns, f.Left)
-		}
-		return false
-	})
-	for _, pattern := range slices.DeleteFunc(patterns, func(t *term.Term) bool { return t == nil }) {
+	for _, pattern := range appendPatterns(slices.DeleteFunc(patterns, func(t *term.Term) bool { return t == nil }), cond) {
 		if call := firstCall(s.block.Module, pattern); call != nil {
 			what := "is a function"
 			if call.Symbol().Fixed {

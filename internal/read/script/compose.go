@@ -1,6 +1,7 @@
 package script
 
 import (
+	"cmp"
 	"slices"
 
 	"reprove/internal/diag"
@@ -81,7 +82,7 @@ func (e *elaborator) addHelpers() {
 		}
 		return e.checkNoNewValues(st.decl)
 	})
-	e.report(e.checkUnchanged(e.base))
+	e.report(cmp.Or(e.checkUnchanged(e.base), e.checkImports(e.base)))
 	e.checkCountingKept()
 }
 
@@ -122,6 +123,7 @@ func (e *elaborator) addEquation(scope *Scope, st *statement) error {
 
 // markFixed finds the helpers that are constants with no equation and no ctor mark. Each stands for a value,
 // unless it is a constructor of one of its block's sorts, by being an identity or since the sort has no marks.
+// The constant of a param stands for a value too. All this must be known before anyone asks for constructors.
 func (e *elaborator) markFixed() {
 	isMarked := func(sort *term.Sort) bool {
 		return slices.ContainsFunc(e.Module.Symbols, func(f *term.Symbol) bool {
@@ -139,4 +141,13 @@ func (e *elaborator) markFixed() {
 		isOwnSort := part.src.declaresSort(d.Result.Name) && e.base.Sort(d.Result.Name) == nil
 		f.Fixed = !isDefined && !isIdentity && (!isOwnSort || isMarked(d.Result))
 	}
+	e.each(e.parts, func(scope *Scope, st *statement) error {
+		if !st.Param {
+			return nil
+		}
+		if constant, _, err := scope.paramConstant(st); err == nil { // addParam reports the error
+			constant.Fixed = true
+		}
+		return nil
+	})
 }

@@ -33,7 +33,7 @@ func declareCounting(sig *term.Signature) {
 		nat = successor.Decls[0].Args[0]
 		for _, kind := range kinds {
 			declareTally(sig, "count", term.Count, kind, nat)
-			declareTally(sig, "sum", term.Sum, kind, nat)
+			declareTally(sig, "sum", term.Sum, kind, totalSort(sig, kind, nat))
 		}
 	}
 	for _, kind := range sig.Kinds {
@@ -53,6 +53,42 @@ func declareCounting(sig *term.Signature) {
 			}
 		}
 	}
+}
+
+// integerSort returns Int, which is the least sort of both 0 and -1.
+func integerSort(nat, negative *term.Sort) *term.Sort {
+	for _, sort := range slices.Backward(nat.Kind.Sorts) {
+		if nat.Leq(sort) && negative.Leq(sort) {
+			return sort
+		}
+	}
+	return nat
+}
+
+// totalSort returns the sort of a sum over a kind of collection: Int if its elements can hold a negative number.
+func totalSort(sig *term.Signature, kind *term.Kind, nat *term.Sort) *term.Sort {
+	negative := sig.Int(-1)
+	if negative == nil {
+		return nat
+	}
+	for kinds, i := []*term.Kind{kind}, 0; i < len(kinds); i++ {
+		for _, f := range sig.Symbols {
+			if f.Range != kinds[i] || f.Special != "" {
+				continue
+			}
+			for _, d := range f.Decls {
+				if slices.ContainsFunc(d.Args, negative.Sort().Leq) {
+					return integerSort(nat, negative.Sort())
+				}
+			}
+			for _, part := range f.Domain {
+				if !slices.Contains(kinds, part) {
+					kinds = append(kinds, part)
+				}
+			}
+		}
+	}
+	return nat
 }
 
 // declareTally declares a function of a template and a collection, under a name that is free on that kind.
@@ -86,6 +122,9 @@ func checkTemplates(tokens []token.Token, p mixfix.Parse) error {
 		case t.Is(term.Sum) && summands(t.Args()[0]) != 1:
 			return diag.Errorf(tokens[i].Pos, "the first argument of sum needs exactly one _#").
 				WithHint("_# marks the number to add up, as in sum(job(_, _#), JOBS)")
+		case t.Is(term.Sum) && doubtfulPlace(t.Args()[0], t.Sort()) != nil:
+			return diag.Errorf(tokens[i].Pos, "_# stands where any %s may be, and sum would skip what is no integer", doubtfulPlace(t.Args()[0], t.Sort())).
+				WithHint("define this total by equations, which say what the other values add")
 		case takesTemplate(t.Symbol()):
 			terms = append(terms, t.Args()[1])
 		default:
@@ -93,6 +132,23 @@ func checkTemplates(tokens []token.Token, p mixfix.Parse) error {
 		}
 	}
 	return nil
+}
+
+// doubtfulPlace returns the sort of the argument at which a template has its _#, if that holds more than these numbers.
+func doubtfulPlace(template *term.Term, numbers *term.Sort) (place *term.Sort) {
+	template.Any(func(t *term.Term) bool {
+		i := slices.IndexFunc(t.Args(), func(arg *term.Term) bool { return arg.Is(term.Summand) })
+		if i < 0 || t.Symbol().Assoc || t.Symbol().Special != "" {
+			return false
+		}
+		for _, d := range t.Symbol().Decls {
+			if !d.Args[i].Leq(numbers) {
+				place = d.Args[i]
+			}
+		}
+		return place != nil
+	})
+	return place
 }
 
 func summands(template *term.Term) (count int) {

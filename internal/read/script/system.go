@@ -42,7 +42,7 @@ func (e *elaborator) addSystem() {
 			e.Constants = append(e.Constants, f)
 		}
 	}
-	e.report(cmp.Or(e.checkSameOperators(e.base), e.checkSameValues(e.System, e.base)))
+	e.report(cmp.Or(e.checkSameOperators(e.base), e.checkSameValues(e.System, e.base), e.checkCombinations()))
 }
 
 func (e *elaborator) addInit(scope *Scope, st *statement) error {
@@ -75,6 +75,20 @@ func (e *elaborator) addParam(scope *Scope, st *statement) error {
 		return diag.Errorf(param.Pos, "%s already has a param at %s", param.Constant, near(e.Params[i].Pos, param.Pos))
 	default:
 		e.Params[i] = param
+	}
+	return nil
+}
+
+// maxCombinations limits the combinations of a block's params, each of which is a system to check.
+const maxCombinations = 10_000
+
+func (e *elaborator) checkCombinations() error {
+	combinations := 1
+	for _, param := range e.Params {
+		if combinations *= len(param.Values); combinations > maxCombinations {
+			return diag.Errorf(param.Pos, "with this param, the values have more combinations than the limit of %d", maxCombinations).
+				WithHint("give some params fewer values, or vary them in separate blocks")
+		}
 	}
 	return nil
 }

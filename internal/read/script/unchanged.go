@@ -1,6 +1,7 @@
 package script
 
 import (
+	"fmt"
 	"slices"
 
 	"reprove/internal/diag"
@@ -73,7 +74,7 @@ func (e *elaborator) checkSameOperators(base *term.Module) error {
 	back := newTranslator(base)
 	for _, f := range e.Module.Symbols {
 		own := back.symbol(f)
-		if own != nil && base.IsConstructor(own) && !e.Module.IsConstructor(f) {
+		if own != nil && base.IsConstructor(own) && !e.Module.IsConstructor(f) && !f.Fixed {
 			return diag.Errorf(f.Decls[0].Pos, "in proof %s, %s would no longer be a constructor, as others of its sort are marked", e.Name, f).
 				WithHint("mark it with [ctor]")
 		}
@@ -92,10 +93,48 @@ func (e *elaborator) checkSameOperators(base *term.Module) error {
 	return nil
 }
 
+// checkImports refuses an import that declares one of a module's own operators again. A library's
+// `last` on lists of numbers would join the module's `last` on numbers, and its equations would come first.
+func (e *elaborator) checkImports(base *term.Module) error {
+	for _, own := range base.Symbols {
+		f := e.restate.symbol(own)
+		if f == nil || own.Special != "" || !slices.ContainsFunc(own.Decls, func(d term.Decl) bool { return !d.Predefined }) {
+			continue
+		}
+		for _, d := range f.Decls {
+			isOwn := slices.ContainsFunc(own.Decls, func(o term.Decl) bool {
+				return o.Pos == d.Pos || !d.Predefined && fmt.Sprint(o.Args, o.Result) == fmt.Sprint(d.Args, d.Result)
+			})
+			if !isOwn && e.partAt(d.Pos) == nil {
+				return diag.Errorf(e.Pos, "proof %s imports %s, whose operator %s would merge with that of %s, at %s",
+					e.Name, d.Origin, f, base.Name, near(own.Decls[0].Pos, e.Pos)).
+					WithHint("rename one of the two, or import %s in the module", d.Origin)
+			}
+		}
+	}
+	return nil
+}
+
 // checkSameValues refuses a constructor from outside a system's module that its initial states or
 // nonexec rules could choose. Two modules that are read together merge the sorts that they name alike.
 func (e *elaborator) checkSameValues(system *model.System, base *term.Module) error {
-	var chosen []*term.Term
+	back := newTranslator(base)
+	for _, sort := range partSorts(e.Module, chosenVars(system)) {
+		for _, f := range e.Module.Constructors(sort) {
+			for _, d := range f.Decls {
+				isForeign := back.symbol(f) == nil && (d.Ctor || e.partAt(d.Pos) == nil)
+				if d.Result.Leq(sort) && f.Special == "" && back.sort(sort) != nil && isForeign {
+					return diag.Errorf(d.Pos, "in proof %s, this constructor would add values to the sort %s of %s", e.Name, sort, base.Name).
+						WithHint("give one of the two sorts another name")
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// chosenVars returns the variables to which a system's inits and nonexec rules give any value.
+func chosenVars(system *model.System) (chosen []*term.Term) {
 	for _, init := range system.Inits {
 		chosen = init.Cond.AppendVars(init.Term.AppendVars(chosen))
 	}
@@ -104,31 +143,33 @@ func (e *elaborator) checkSameValues(system *model.System, base *term.Module) er
 			chosen = append(chosen, ruleVars(rule)[len(rule.Left.AppendVars(nil)):]...)
 		}
 	}
-	var pending []*term.Sort
-	for _, v := range chosen {
-		pending = append(pending, v.Sort())
-	}
-	back := newTranslator(base)
-	for seen := map[*term.Sort]bool{}; len(pending) > 0; pending = pending[1:] {
-		sort := pending[0]
-		if seen[sort] || back.sort(sort) == nil {
-			continue
+	return chosen
+}
+
+// partSorts returns the sorts of the variables, and of all that their values are built from.
+func partSorts(m *term.Module, vars []*term.Term) (sorts []*term.Sort) {
+	seen := map[*term.Sort]bool{}
+	add := func(sort *term.Sort) {
+		if !seen[sort] {
+			seen[sort] = true
+			sorts = append(sorts, sort)
 		}
-		seen[sort] = true
-		for _, f := range e.Module.Constructors(sort) {
+	}
+	for _, v := range vars {
+		add(v.Sort())
+	}
+	for i := 0; i < len(sorts); i++ {
+		for _, f := range m.Constructors(sorts[i]) {
 			for _, d := range f.Decls {
-				if !d.Result.Leq(sort) || f.Special != "" {
-					continue
-				}
-				pending = append(pending, d.Args...)
-				if back.symbol(f) == nil && (d.Ctor || e.partAt(d.Pos) == nil) {
-					return diag.Errorf(d.Pos, "in proof %s, this constructor would add values to the sort %s of %s", e.Name, sort, base.Name).
-						WithHint("give one of the two sorts another name")
+				for _, arg := range d.Args {
+					if d.Result.Leq(sorts[i]) && f.Special == "" {
+						add(arg)
+					}
 				}
 			}
 		}
 	}
-	return nil
+	return sorts
 }
 
 // checkCountingKept refuses an operator that takes over the has, count or sum of a block whose results are taken as they are.

@@ -70,7 +70,7 @@ func (s *Simplifier) fitsTemplate(t *term.Term) (vars []*term.Term, fit *logic.F
 	open = func(u *term.Term) *term.Term {
 		switch {
 		case u.Is(term.Summand) && t.Is(term.Sum):
-			vars = append(vars, logic.NewVar(logic.Bound, len(vars), "N", s.naturals))
+			vars = append(vars, logic.NewVar(logic.Bound, len(vars), "N", t.Symbol().Decls[0].Result))
 			share = term.App(s.module.Special(plus), share, vars[len(vars)-1])
 		case isWildcard(u):
 			vars = append(vars, logic.NewVar(logic.Bound|logic.Wild, len(vars), "ANY", u.Kind().Top()))
