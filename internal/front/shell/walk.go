@@ -10,6 +10,7 @@ import (
 
 	"reprove/internal/check/ground"
 	"reprove/internal/present/report"
+	"reprove/internal/present/report/diff"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
 	"reprove/internal/search/explore"
@@ -72,7 +73,11 @@ func (sh *Shell) look(ctx context.Context) (err error) {
 		return err
 	}
 	state := w.trace[len(w.trace)-1].State
-	sh.printf("State %d: %s\n", len(w.trace)-1, state)
+	var shown *diff.State
+	for _, step := range w.trace {
+		shown = shown.Next(step.State)
+	}
+	sh.printf("State %d: %s\n", len(w.trace)-1, shown)
 	for _, claim := range w.block.Claims {
 		if claim.Kind == model.Safety && len(ground.Further(claim)) == 0 {
 			if broken, _ := w.explorer.Shows(ctx, claim, state, nil); broken { // a fault shows nothing
@@ -81,7 +86,7 @@ func (sh *Shell) look(ctx context.Context) (err error) {
 		}
 	}
 	w.choices, err = w.explorer.Successors(ctx, state, maxSteps)
-	sh.print.Choices(state, w.choices)
+	sh.print.Choices(shown, w.choices)
 	if err == nil && w.choices == nil {
 		sh.printf("No rule applies.\n")
 	} else if len(w.choices) == maxSteps {

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"reprove/internal/check/markov"
 	"reprove/internal/read/model"
 	"reprove/internal/search/chance"
 	"reprove/internal/settle"
@@ -39,7 +40,7 @@ func (p *Printer) figures(v *settle.Verdict) {
 
 func figureRows(f *chance.Figure, row func(...string)) {
 	for _, o := range f.Outcomes {
-		row(append(paramCells(f), o.Value.String(), decimal(o.Probability), fraction(o.Probability))...)
+		row(append(paramCells(f), show(o.Value), decimal(o.Probability), fraction(o.Probability))...)
 	}
 	if f.Value != nil && f.Theorem == nil {
 		row(append(paramCells(f), decimal(f.Value), fraction(f.Value), "fails")...)
@@ -96,7 +97,7 @@ func (list runList) rows(row func(...string)) {
 			outcome = "passes"
 		}
 		row(decimal(run.Probability), decimal(cumulative.Add(cumulative, run.Probability)), outcome,
-			strings.Join(decisions(run), " "), run.Trace[len(run.Trace)-1].State.String())
+			strings.Join(decisions(run), " "), show(run.Trace[len(run.Trace)-1].State))
 	}
 }
 
@@ -118,21 +119,40 @@ func testAdvice(t *chance.Test) string {
 		advice, t.Runs, plural(int(t.Allowed), "failure"), t.FalseAlarm, t.Caught)
 }
 
-// decimal prints ten significant digits, after a ~ if they are not exact.
-func decimal(q *big.Rat) string {
-	text := new(big.Float).SetPrec(128).SetRat(q).Text('g', 10)
-	if shown, ok := new(big.Rat).SetString(text); !ok || shown.Cmp(q) != 0 {
-		return "~" + text
+// mostDigits is how many significant digits a decimal has.
+const mostDigits = 10
+
+// fewDigits is how many it has where there is little room.
+const fewDigits = 4
+
+func decimal(q *big.Rat) string { return rounded(q, mostDigits) }
+
+// rounded prints some digits, after a ~ if they are not exact. It never lets a chance that is nearly 1
+// look certain: that gets more digits, or else its distance from 1.
+func rounded(q *big.Rat, digits int) string {
+	text := new(big.Float).SetPrec(128).SetRat(q).Text('g', digits)
+	shown, ok := new(big.Rat).SetString(text)
+	switch {
+	case ok && shown.Cmp(q) == 0:
+		return text
+	case text == "1" && q.Cmp(shown) < 0 && digits < mostDigits:
+		return rounded(q, digits+1)
+	case text == "1" && q.Cmp(shown) < 0:
+		return "1 - " + rounded(markov.Fraction(new(big.Int).Sub(q.Denom(), q.Num()), q.Denom()), fewDigits)
 	}
-	return text
+	return "~" + text
 }
 
 func fraction(q *big.Rat) string {
+	const tooLong = "(exact in --json)"
+	if q.Denom().BitLen() > 4*longestFraction { // spelling it out could take seconds
+		return tooLong
+	}
 	switch text := q.RatString(); {
 	case q.IsInt() && text == decimal(q):
 		return ""
 	case len(text) > longestFraction:
-		return "(exact in --json)"
+		return tooLong
 	default:
 		return text
 	}

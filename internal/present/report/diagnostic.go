@@ -17,7 +17,7 @@ const quoteReach = 120
 // Diagnostics prints each fault as `file:line:column: message`, over its source line and hint.
 func (p *Printer) Diagnostics(list diag.List) {
 	for _, d := range list {
-		place, message, tint := "reprove", d.Msg, color.FgRed
+		place, message, tint := "reprove", clip(d.Msg), color.FgRed
 		if !d.Pos.IsZero() {
 			place = d.Pos.String()
 		}
@@ -30,7 +30,7 @@ func (p *Printer) Diagnostics(list diag.List) {
 			p.printf("%s\n%s%s\n", text, indent, p.paint("^", color.Bold, tint))
 		}
 		if d.Hint != "" {
-			p.printf("%s %s\n", p.paint("hint:", color.FgCyan), d.Hint)
+			p.printf("%s %s\n", p.paint("hint:", color.FgCyan), clip(d.Hint))
 		}
 	}
 }

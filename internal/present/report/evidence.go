@@ -3,7 +3,6 @@ package report
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/fatih/color"
 
@@ -13,9 +12,6 @@ import (
 	"reprove/rewrite/term"
 )
 
-// traceEnds is how many steps are shown at each end of a long trace.
-const traceEnds = 25
-
 func hasEvidence(v *settle.Verdict) bool {
 	return v.Status == settle.Refuted || v.Status == settle.Open || v.Vacuous || v.Trace != nil || v.Chance != nil || v.Stages != nil
 }
@@ -24,7 +20,7 @@ func hasEvidence(v *settle.Verdict) bool {
 func (p *Printer) Verdict(v *settle.Verdict) {
 	p.printf("%s ", p.paint(v.Claim.Pos.String()+":", color.Bold))
 	p.Headline(v)
-	p.printf("\n  %s\n", v.Claim.Text)
+	p.printf("\n  %s\n", clip(v.Claim.Text))
 	p.Evidence(v)
 }
 
@@ -38,14 +34,14 @@ func (p *Printer) Headline(v *settle.Verdict) {
 		p.printf(" at %s", v.Params)
 	}
 	if v.Reason != "" {
-		p.printf(": %s", v.Reason)
+		p.printf(": %s", clip(v.Reason))
 	}
 }
 
 // Evidence prints what stands behind a verdict, each part after an empty line.
 func (p *Printer) Evidence(v *settle.Verdict) {
 	if v.Hypotheses != nil {
-		p.printf("\n  It rests on what could not be decided:\n    %s\n", strings.Join(v.Hypotheses, "\n    "))
+		p.printf("\n  It rests on what could not be decided:\n    %s\n", clip(strings.Join(v.Hypotheses, "\n    ")))
 	}
 	if v.Trace != nil {
 		p.printf("\n  %s:\n", traceTitle(v))
@@ -86,29 +82,9 @@ func traceTitle(v *settle.Verdict) string {
 	return "An initial state " + outcome
 }
 
-// Steps prints a run, and marks what each step changes.
-func (p *Printer) Steps(trace model.Trace) {
-	steps := len(trace) - 1
-	labels, width := make([]string, len(trace)), 0
-	for i, step := range trace {
-		labels[i] = fmt.Sprintf("%*d  %s", len(fmt.Sprint(steps)), i, RuleName(step.Rule))
-		width = max(width, utf8.RuneCountInString(labels[i]))
-	}
-	var previous *term.Term
-	for i, step := range trace {
-		if i <= traceEnds || i > steps-traceEnds {
-			p.state(fmt.Sprintf("%-*s", width, labels[i]), step.State, previous)
-		} else if i == traceEnds+1 {
-			p.printf("    ... %s more, which --json lists\n", plural(steps-2*traceEnds, "step"))
-		}
-		previous = step.State
-	}
-}
-
 func (p *Printer) cti(cti *model.CTI) {
 	p.printf("\n  Counterexample to induction: %s breaks it, from a state that meets every hypothesis.\n", p.rule(cti.Rule))
-	p.state("before", cti.Before, cti.After)
-	p.state("after ", cti.After, cti.Before)
+	p.sides("", sides(cti.Before, cti.After))
 }
 
 func (p *Printer) goal(goal *settle.Goal) {
@@ -117,38 +93,15 @@ func (p *Printer) goal(goal *settle.Goal) {
 	} else {
 		p.printf("\n  This case could not be ruled out:\n")
 	}
-	if goal.Before != nil {
-		p.printf("    before  %s\n", show(goal.Before))
-	}
-	if goal.After != nil {
-		p.printf("    after   %s\n", show(goal.After))
-	}
+	p.sides("", sides(goal.Before, goal.After))
 	p.facts("    ", goal.Facts)
 }
 
 func (p *Printer) facts(indent string, facts []string) {
 	lead := "where"
 	for _, fact := range facts {
-		p.printf("%s%-6s  %s\n", indent, lead, fact)
+		p.printf("%s%-6s  %s\n", indent, lead, clip(fact))
 		lead = "and"
-	}
-}
-
-// state prints a labelled state, and marks where it differs from other: in colour, or else on a line below.
-func (p *Printer) state(label string, state, other *term.Term) {
-	line := "    " + label + "  "
-	marks := strings.Repeat(" ", utf8.RuneCountInString(line))
-	for _, piece := range Changes(state, other) {
-		text, mark := piece.Text, " "
-		if piece.Changed {
-			text, mark = p.paint(text, color.Bold, color.FgCyan), "^"
-		}
-		line += text
-		marks += strings.Repeat(mark, utf8.RuneCountInString(piece.Text))
-	}
-	p.printf("%s\n", line)
-	if marks = strings.TrimRight(marks, " "); marks != "" && !p.colour {
-		p.printf("%s\n", marks)
 	}
 }
 
@@ -174,15 +127,15 @@ func bindings(values term.Subst) string {
 	return strings.Join(convert(values, func(b term.Binding) string { return b.Var.Name() + " = " + show(b.Value) }), ", ")
 }
 
-// bare leaves out the sorts of variables, which in evidence are names that the prover made up.
-func bare() term.Printer { return term.Printer{Bare: true} }
-
 // show prints a term of the evidence, or nothing for nil.
-func show(t *term.Term) string {
+// It leaves out the sorts of variables, which there are names that the prover made up.
+func show(t *term.Term) string { return showUpTo(t, longestRead) }
+
+func showUpTo(t *term.Term, limit int) string {
 	if t == nil {
 		return ""
 	}
-	return bare().Term(t)
+	return term.Printer{Bare: true, Limit: limit}.Term(t)
 }
 
 // statement prints a claim so that it can be pasted into block.

@@ -141,13 +141,7 @@ func (p *Printer) proofCase(c *outline.Case, indent, number string) {
 	if c.Lead != "" {
 		p.printf("%s%s\n", indent, c.Lead)
 	}
-	label := indent[len("    "):] + "  "
-	if c.Before != nil {
-		p.state(label+"before", c.Before, nil)
-		p.state(label+"after ", c.After, c.Before)
-	} else if c.After != nil {
-		p.state(label+"state ", c.After, nil)
-	}
+	p.sides(indent[len("    "):]+"  ", sides(c.Before, c.After))
 	p.facts(indent+"  ", c.Facts)
 	for _, sentence := range c.Argument {
 		p.prose(indent, sentence)
@@ -166,7 +160,7 @@ func (p *Printer) proofCase(c *outline.Case, indent, number string) {
 func (p *Printer) prose(indent string, sentence outline.Sentence) {
 	words := []string{""}
 	for _, phrase := range sentence {
-		pieces := []string{phrase.Text}
+		pieces := []string{clip(phrase.Text)}
 		if !phrase.Code {
 			pieces = strings.Split(phrase.Text, " ")
 		}

@@ -4,14 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/fatih/color"
 
 	"reprove/internal/present/outline"
-	"reprove/internal/read/model"
 	"reprove/internal/settle"
-	"reprove/rewrite/term"
 )
 
 // Goals prints a line for each goal of a claim, with what closes it.
@@ -48,16 +45,5 @@ func (p *Printer) Unfinished(v *settle.Verdict) {
 	} else if hasEvidence(v) {
 		p.printf("\n")
 		p.Verdict(v)
-	}
-}
-
-// Choices numbers the steps from a state, which is nil before the first, and marks what each changes.
-func (p *Printer) Choices(state *term.Term, steps []model.Step) {
-	width := 0
-	for _, step := range steps {
-		width = max(width, utf8.RuneCountInString(RuleName(step.Rule)))
-	}
-	for i, step := range steps {
-		p.state(fmt.Sprintf("%*d  %-*s", len(fmt.Sprint(len(steps))), i+1, width, RuleName(step.Rule)), step.State, state)
 	}
 }

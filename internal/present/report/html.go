@@ -1,32 +1,47 @@
 package report
 
 import (
+	"crypto/sha256"
 	"embed"
-	"fmt"
+	"encoding/base64"
 	"html/template"
 	"io"
 	"slices"
 	"strings"
 
-	"reprove/internal/diag"
 	"reprove/internal/present/outline"
+	"reprove/internal/present/report/diff"
 	"reprove/internal/present/report/figure"
 	"reprove/internal/read/model"
 	"reprove/internal/settle"
-	"reprove/rewrite/term"
 )
 
-//go:embed page
+//go:embed page/*.html page/*.css
 var pageFiles embed.FS
 
-// HTML writes a report as one page that needs no other file and runs no script.
+//go:embed page/page.js
+var pageScript string
+
+// The measures of a page.
+const (
+	pageTraceEnds = 250 // steps at each end of a long trace
+	firstNotices  = 5   // of a kind, which show before the rest are unfolded
+	paperWidth    = 660 // pixels inside a card
+)
+
+// HTML writes a report as one page that needs no other file, and is whole even where its script may not run.
 // Its grids show the claims that are not proved only if the check was run with Options.Survey.
 func HTML(w io.Writer, r *settle.Report) error {
 	templates, err := template.New("page.html").Funcs(template.FuncMap{
-		"changes": Changes, "ruleName": RuleName, "partTitle": partTitle, "method": method, "plural": plural,
-		"bindings": bindings, "statement": statement, "moves": moves, "join": strings.Join,
-		"add": func(a, b int) int { return a + b }, "traceTitle": traceTitle,
-	}).ParseFS(pageFiles, "page/*")
+		"ruleName": RuleName, "partTitle": partTitle, "method": method, "traceTitle": traceTitle,
+		"bindings": bindings, "statement": statement, "sides": sides, "skipped": skipped, "removals": removals,
+		"plural": plural, "clip": clip, "join": strings.Join,
+		"rows":      func(trace model.Trace) []diff.Row { return diff.Rows(trace, pageTraceEnds) },
+		"add":       func(a, b int) int { return a + b },
+		"percent":   func(n, share int) int { return n * share / 100 },
+		"fitsPaper": func(width int) bool { return width <= paperWidth },
+		"series":    seriesClass,
+	}).ParseFS(pageFiles, "page/*.html", "page/*.css")
 	if err != nil {
 		return err
 	}
@@ -34,12 +49,22 @@ func HTML(w io.Writer, r *settle.Report) error {
 }
 
 type page struct {
-	Title       string
-	Totals      []total
-	Unsettled   []*card
-	Assumptions []string
-	Diagnostics diag.List
-	Sections    []*section
+	Title              string
+	Totals, Meter      []total
+	Unsettled, Vacuous []*card
+	Errors, Warnings   []string
+	Notices            []notices
+	Sections           []*section
+
+	// The page's policy lets no script run but the one with this hash.
+	Script     template.JS
+	ScriptHash string
+}
+
+// notices are the messages of one kind.
+type notices struct {
+	ID, Class, Label string
+	First, Rest      []string
 }
 
 // A section shows one block.
@@ -54,6 +79,8 @@ type section struct {
 // A card shows a claim, an inferred lemma or a derived law.
 type card struct {
 	ID, Name, Statement string
+	Section             *section
+	InGrid              bool
 	Status              settle.Status
 	Source              outline.Source
 	Verdict             *settle.Verdict // of a claim
@@ -67,53 +94,111 @@ type card struct {
 }
 
 func newPage(r *settle.Report) *page {
-	p := &page{Totals: totalsOf(r.Verdicts), Assumptions: r.Assumptions, Diagnostics: r.Diagnostics, Title: "Proof report"}
-	cards := map[*model.Claim]*card{}
-	for i, verdicts := range byBlock(r.Verdicts) {
-		s := newSection(fmt.Sprint("b", i), verdicts, cards)
-		p.Sections = append(p.Sections, s)
-		for _, c := range s.Cards {
-			if c.Verdict != nil && !c.Verdict.Holds() {
-				p.Unsettled = append(p.Unsettled, c)
-			}
+	hash := sha256.Sum256([]byte(pageScript))
+	p := &page{Title: "Proof report", Totals: totalsOf(r.Verdicts)}
+	p.Script, p.ScriptHash = template.JS(pageScript), base64.StdEncoding.EncodeToString(hash[:])
+	cards, ids := map[*model.Claim]*card{}, anchors{}
+	blocks := byBlock(r.Verdicts)
+	for i, id := range ids.ofBlocks(blocks) {
+		p.Sections = append(p.Sections, newSection(id, blocks[i], cards, ids))
+	}
+	for _, v := range r.Verdicts {
+		if !v.Holds() {
+			p.Unsettled = append(p.Unsettled, cards[v.Claim])
+		} else if v.Vacuous {
+			p.Vacuous = append(p.Vacuous, cards[v.Claim])
 		}
 	}
 	if len(p.Sections) == 1 {
 		p.Title = p.Sections[0].Name
 	}
+	p.addNotices(r)
+	p.addMeter()
 	return p
 }
 
+func (p *page) addNotices(r *settle.Report) {
+	for _, d := range r.Diagnostics {
+		text := clip(d.Error())
+		if d.Hint != "" {
+			text += "\nHint: " + clip(d.Hint)
+		}
+		if d.Warning {
+			p.Warnings = append(p.Warnings, text)
+		} else {
+			p.Errors = append(p.Errors, text)
+		}
+	}
+	add := func(id string, class settle.Status, label string, texts []string) {
+		if n := min(len(texts), firstNotices); n > 0 {
+			p.Notices = append(p.Notices, notices{id, string(class), label, texts[:n], texts[n:]})
+		}
+	}
+	add("__errors", settle.Refuted, "Error", p.Errors)
+	add("__assumed", settle.Assumed, "Assumed, since it could not be decided", convert(r.Assumptions, clip))
+	add("__warnings", settle.Open, "Warning", p.Warnings)
+}
+
+// addMeter gives errors and vacuous claims their share of the bar, so that it is all green only if all is well.
+func (p *page) addMeter() {
+	for _, t := range p.Totals {
+		if t.Status == settle.Proved {
+			t.Count -= len(p.Vacuous)
+		}
+		p.Meter = append(p.Meter, t)
+	}
+	p.Meter = append(p.Meter, total{"vacuous", len(p.Vacuous)}, total{settle.Refuted, len(p.Errors)})
+	p.Meter = slices.DeleteFunc(p.Meter, func(t total) bool { return t.Count <= 0 })
+}
+
 // newSection adds the cards of its claims to those of earlier blocks.
-func newSection(id string, verdicts []*settle.Verdict, cards map[*model.Claim]*card) *section {
+func newSection(id string, verdicts []*settle.Verdict, cards map[*model.Claim]*card, ids anchors) *section {
 	s := &section{Block: verdicts[0].Block, ID: id}
 	book := outline.NewBook(s.Block)
 	for _, v := range verdicts {
 		own, support := book.Proofs(v)
 		for _, proof := range slices.Backward(support) {
-			s.add(&card{Name: proof.Name, Statement: proof.Statement, Status: settle.Proved, Source: proof.Source, Proof: proof, uses: proof.Uses})
-			if v.Status == settle.Assumed && proof.Source == outline.Inferred {
-				s.Cards[len(s.Cards)-1].Status = settle.Assumed // it may be what rests on trust
-			}
+			s.add(supportCard(proof, v), ids.fresh(id+"."+anchorOfText(proof.Statement)))
 		}
-		c := &card{Name: v.Claim.Name, Statement: v.Claim.Text, Status: v.Status, Source: outline.Stated, Verdict: v, Proof: own,
-			uses: v.Uses, Stages: convert(v.Stages, newStageView), Chance: newChanceView(v)}
-		if own != nil && (len(s.Params) == 0 || !own.Proved) {
-			c.uses = own.Uses
-		}
-		cards[v.Claim] = c
-		s.add(c)
+		cards[v.Claim] = claimCard(own, v)
+		s.add(cards[v.Claim], ids.fresh(id+"."+anchorName(v.Claim.Name)))
 	}
 	s.link(cards)
-	s.Lemmas, s.Grid = s.lemmaDiagram(), newGrid(s)
+	s.Lemmas = s.lemmaDiagram()
+	s.Grid = newGrid(s, ids)
 	return s
 }
 
-func (s *section) add(c *card) {
-	c.ID = fmt.Sprint(s.ID, "c", len(s.Cards))
+// supportCard shows a lemma or a law that was found for a verdict.
+func supportCard(proof *outline.Proof, v *settle.Verdict) *card {
+	c := &card{
+		Name: proof.Name, Statement: proof.Statement, Status: settle.Proved, Source: proof.Source,
+		Proof: proof, uses: proof.Uses,
+	}
+	if v.Status == settle.Assumed && proof.Source == outline.Inferred {
+		c.Status = settle.Assumed // it may be what rests on trust
+	}
+	return c
+}
+
+// claimCard shows a verdict, and its proof if it has one.
+func claimCard(proof *outline.Proof, v *settle.Verdict) *card {
+	c := &card{
+		Name: v.Claim.Name, Statement: v.Claim.Text, Status: v.Status, Source: outline.Stated,
+		Verdict: v, Proof: proof, uses: v.Uses, Stages: convert(v.Stages, newStageView), Chance: newChanceView(v),
+	}
+	if proof != nil && (len(v.Block.Params) == 0 || !proof.Proved) {
+		c.uses = proof.Uses
+	}
+	return c
+}
+
+func (s *section) add(c *card, id string) {
+	c.ID, c.Section = id, s
 	s.Cards = append(s.Cards, c)
 	if c.Proof != nil {
-		c.Parts = slices.DeleteFunc(slices.Clone(c.Proof.Parts), func(part *outline.Part) bool { return part.Base || part.Rule != nil })
+		isInGrid := func(part *outline.Part) bool { return part.Base || part.Rule != nil }
+		c.Parts = slices.DeleteFunc(slices.Clone(c.Proof.Parts), isInGrid)
 	}
 }
 
@@ -176,28 +261,4 @@ func (s *section) lemmaDiagram() *figure.Diagram {
 		return nil
 	}
 	return figure.Layered(nodes)
-}
-
-// A move is a row of a trace.
-type move struct {
-	Number  int
-	Rule    string
-	State   []Piece
-	Skipped int // how many steps after it are left out
-}
-
-// pageTraceEnds is how many steps a page shows at each end of a long trace.
-const pageTraceEnds = 250
-
-func moves(trace model.Trace) (rows []move) {
-	var previous *term.Term
-	for i, step := range trace {
-		if i < pageTraceEnds || i >= len(trace)-pageTraceEnds {
-			rows = append(rows, move{Number: i, Rule: RuleName(step.Rule), State: Changes(step.State, previous)})
-		} else {
-			rows[len(rows)-1].Skipped++
-		}
-		previous = step.State
-	}
-	return rows
 }

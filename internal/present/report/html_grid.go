@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"unicode/utf8"
 
 	"reprove/internal/present/outline"
 	"reprove/internal/settle"
@@ -15,28 +16,34 @@ const (
 	maxPanels = 3000
 	// roomyColumns is how many columns a grid can have and still name lemmas in its cells.
 	roomyColumns = 11
+	// headEvery is how many rows go under one heading, so that one is always near.
+	headEvery = 25
 )
 
 // A grid has a row for each induction over runs, and a column for the base case and for each rule.
 type grid struct {
-	Columns         []string
-	Rows            []gridRow
-	Dense, Abridged bool
-	Panels          []*cell
-	Legend          []*mark // those that it has
+	Columns          []string
+	Rows             []gridRow
+	Dense, Abridged  bool
+	NameWidth, Width int // in pixels
+	Panels           []*cell
+	Legend           []*mark // those that it has
 }
 
 type gridRow struct {
 	*card
-	Cells []*cell
+	Cells  []*cell
+	Headed bool
 }
 
 // A cell is what closes one claim under one rule.
 type cell struct {
-	Card        *card
-	Parts       []*outline.Part
-	Mark        *mark
-	Text, Panel string
+	ID, Column, Text string
+	Link             string // the id of its panel, or of the run that it ends
+	Card             *card
+	Parts            []*outline.Part
+	Cited            []*card
+	Mark             *mark
 
 	weight outline.Closing
 }
@@ -55,22 +62,20 @@ func marks() []*mark {
 		outline.BySolver:     {"s", "S", "solver"},
 		outline.ByLemma:      {"l", "L", "another claim"},
 		outline.Open:         {"o", "?", "open"},
-		broken:               {"x", "✕", "breaks it"},
+		broken:               {"x", "✕", "breaks it, and leads to the run"},
 	}
 }
 
-func newGrid(s *section) *grid {
-	g := &grid{Columns: []string{RuleName(nil)}, Dense: len(s.Rules) >= roomyColumns}
-	columns := map[*term.Statement]int{nil: 0}
-	for _, rule := range s.Rules {
-		columns[rule] = len(g.Columns)
-		g.Columns = append(g.Columns, RuleName(rule))
-	}
+func newGrid(s *section, ids anchors) *grid {
+	rules := append([]*term.Statement{nil}, s.Rules...)
+	g := &grid{Columns: convert(rules, RuleName), Dense: len(rules) > roomyColumns}
 	var cells []*cell
 	for _, c := range s.Cards {
 		if c.Proof != nil && c.Proof.OverRuns {
-			g.Rows = append(g.Rows, newRow(c, columns))
-			cells = append(cells, g.Rows[len(g.Rows)-1].Cells...)
+			row := gridRow{card: c, Cells: cellsOf(c, rules, ids), Headed: len(g.Rows)%headEvery == 0}
+			c.InGrid = true
+			g.Rows = append(g.Rows, row)
+			cells = append(cells, row.Cells...)
 		}
 	}
 	if cells == nil {
@@ -82,8 +87,10 @@ func newGrid(s *section) *grid {
 	slices.SortStableFunc(cells, func(a, b *cell) int { return cmp.Compare(b.weight, a.weight) })
 	for i, c := range cells {
 		c.Mark = marks[c.weight]
-		if i < maxPanels && c.Parts != nil {
-			c.Panel = fmt.Sprint(s.ID, "p", i)
+		if c.weight == broken {
+			c.Link = c.Card.ID + "._run"
+		} else if i < maxPanels && c.Parts != nil {
+			c.Link = c.ID
 			g.Panels = append(g.Panels, c)
 		}
 		c.Text = c.Mark.Sign
@@ -94,42 +101,61 @@ func newGrid(s *section) *grid {
 			g.Legend = slices.Insert(g.Legend, 0, c.Mark)
 		}
 	}
+	g.measure(cells)
 	return g
 }
 
-func newRow(c *card, columns map[*term.Statement]int) gridRow {
-	row := gridRow{c, make([]*cell, len(columns))}
-	for i := range row.Cells {
-		row.Cells[i] = &cell{Card: c}
-	}
+func cellsOf(c *card, rules []*term.Statement, ids anchors) []*cell {
+	byRule := map[*term.Statement]*cell{}
+	cells := convert(rules, func(rule *term.Statement) *cell {
+		byRule[rule] = &cell{ID: ids.fresh(c.ID + "." + anchorOfRule(rule)), Column: RuleName(rule), Card: c}
+		return byRule[rule]
+	})
 	for _, part := range c.Proof.Parts {
-		if part.Base || part.Rule != nil {
-			own := row.Cells[columns[part.Rule]]
-			own.Parts = append(own.Parts, part)
-			own.weight = max(own.weight, part.Closing)
+		if own := byRule[part.Rule]; own != nil && (part.Base || part.Rule != nil) {
+			own.add(part)
 		}
 	}
 	if v := c.Verdict; c.Status == settle.Refuted && v.Trace != nil {
-		if last := row.Cells[columns[v.Trace[len(v.Trace)-1].Rule]]; last.weight == outline.Open {
+		if last := byRule[v.Trace[len(v.Trace)-1].Rule]; last != nil {
 			last.weight = broken
 		}
 	}
-	return row
+	return cells
+}
+
+func (c *cell) add(part *outline.Part) {
+	c.Parts = append(c.Parts, part)
+	c.weight = max(c.weight, part.Closing)
+	for _, used := range c.Card.Uses {
+		if slices.Contains(part.Uses, used.Name) && !slices.Contains(c.Cited, used) {
+			c.Cited = append(c.Cited, used)
+		}
+	}
 }
 
 // lemmas names the first claim that a cell appeals to, and counts the others.
 func (c *cell) lemmas() string {
-	var names []string
-	for _, used := range c.Card.Uses {
-		if used.Source != outline.Derived && slices.ContainsFunc(c.Parts, func(part *outline.Part) bool { return slices.Contains(part.Uses, used.Name) }) {
-			names = append(names, used.Name)
+	claims := slices.DeleteFunc(slices.Clone(c.Cited), func(used *card) bool { return used.Source == outline.Derived })
+	switch len(claims) {
+	case 0:
+		return c.Mark.Sign
+	case 1:
+		return claims[0].Name
+	}
+	return fmt.Sprintf("%s +%d", claims[0].Name, len(claims)-1)
+}
+
+// measure fixes the grid's width, so that the page can tell with no script whether it fits. Longer names wrap.
+func (g *grid) measure(cells []*cell) {
+	const denseCell, longestName, longestCell = 24, 24, 14
+	width := func(text string, most int) int { return 15*min(utf8.RuneCountInString(text), most)/2 + 16 }
+	cellWidth := denseCell
+	for _, c := range cells {
+		g.NameWidth = max(g.NameWidth, width(c.Card.Name, longestName))
+		if !g.Dense {
+			cellWidth = max(cellWidth, width(c.Text, longestCell), width(c.Column, longestCell))
 		}
 	}
-	if names == nil {
-		return c.Mark.Sign
-	}
-	if len(names) > 1 {
-		return fmt.Sprintf("%s +%d", names[0], len(names)-1)
-	}
-	return names[0]
+	g.Width = g.NameWidth + cellWidth*len(g.Columns)
 }

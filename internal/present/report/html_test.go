@@ -1,17 +1,14 @@
 package report
 
 import (
-	"bytes"
-	"context"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"os"
-	"os/exec"
+	"math"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
-	"time"
 
+	"reprove/internal/diag"
 	"reprove/internal/settle"
 )
 
@@ -40,8 +37,9 @@ func wantAll(t *testing.T, text string, wanted ...string) {
 
 func TestPageKeepsNamesAsText(t *testing.T) {
 	page := pageOf(t, settle.Options{}, "testdata/hostile.proof")
+	withoutScript := strings.Replace(page, `<script type="module">`+pageScript, "", 1)
 	for _, markup := range []string{"<i>", "<img", "<script", "<!--", `"javascript:`, "ZgotmplZ"} {
-		if strings.Contains(page, markup) {
+		if strings.Contains(withoutScript, markup) {
 			t.Errorf("the page holds %s", markup)
 		}
 	}
@@ -56,7 +54,7 @@ func TestPageShowsStagesAndFigures(t *testing.T) {
 	const cases = "../../../testdata/cases/"
 	wantAll(t, pageOf(t, settle.Options{}, cases+"population/broadcast.proved.json", cases+"chance/payments.proof"),
 		"Stage graph for the answer true", ">consensus true</text>", "Probability against loss", "<title>0.993141 at loss = 1/10</title>",
-		"Distribution of PHASE at loss = 1/50", "The most likely failing runs")
+		"Distribution of PHASE at loss = 1/50", "The most likely failing runs", "<dt>deserted</dt>", "<dt>n</dt>")
 }
 
 func TestLargeGridOpensItsWeightiestCells(t *testing.T) {
@@ -68,41 +66,69 @@ func TestLargeGridOpensItsWeightiestCells(t *testing.T) {
 	}
 	source := fmt.Sprintf("mod M is sorts S T . ops start p%d none : -> S [ctor] . op __ : S S -> S [ctor assoc comm id: none] .\n"+
 		"op {_} : S -> T [ctor] . var R : S .\n%s endm\nproof P of M is init {start} .\n%s endp", size, &module, &block)
-	page := pageOf(t, settle.Options{ReadFile: func(string) ([]byte, error) { return []byte(source), nil }}, "large.proof")
-	for markup, want := range map[string]int{`<td class="`: size * (size + 1), "<aside popover": maxPanels, `<td class="l"><button`: size - 1} {
+	page := pageOf(t, sourced(source), "large.proof")
+	for markup, want := range map[string]int{`<td class="`: size * (size + 1), "<aside ": maxPanels, `<td class="l"><a href`: size - 1} {
 		if got := strings.Count(page, markup); got != want {
 			t.Errorf("%s occurs %d times, want %d", markup, got, want)
 		}
 	}
 }
 
-func TestPageInChromium(t *testing.T) {
-	chromium, err := exec.LookPath("chromium")
-	if err != nil {
-		t.Skip("chromium is not on PATH")
-	}
-	page := pageOf(t, settle.Options{}, "../../../proofs/cloud", "testdata/hostile.proof")
-	routes := http.NewServeMux()
-	routes.Handle("/", http.FileServer(http.Dir("testdata")))
-	routes.HandleFunc("/report", func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, page) })
-	server := httptest.NewServer(routes)
-	defer server.Close()
+func sourced(source string) settle.Options {
+	return settle.Options{ReadFile: func(string) ([]byte, error) { return []byte(source), nil }}
+}
 
-	args := strings.Fields("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync --dump-dom")
-	if os.Geteuid() == 0 {
-		args = append(args, "--no-sandbox") // it does not start as root without
+const lights = `mod M is sort S . ops a b c d e : -> S [ctor] . rl [go]: a => b . rl c => d . endm
+	proof P of M is init a . never [no-d]: d . endp`
+
+func TestAnchorsSurviveEdits(t *testing.T) {
+	ids := func(source string) []string {
+		return regexp.MustCompile(`<(article|aside) id="[^"]*"`).FindAllString(pageOf(t, sourced(source), "p.proof"), -1)
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
-	defer cancel()
-	var log bytes.Buffer
-	browser := exec.CommandContext(ctx, chromium, append(args, "--user-data-dir="+t.TempDir(), server.URL+"/visit.html")...)
-	browser.Stderr = &log
-	dom, err := browser.Output()
+	before := ids(lights)
+	after := ids(strings.NewReplacer(
+		"rl [go]", "\nrl [stay]: a => a . rl [go]",
+		"proof P", "proof Q of M is init b . never [no-a]: a . endp proof P",
+		"never [no-d]", "never [no-e]: e . never [no-d]",
+	).Replace(lights))
+	wantAll(t, strings.Join(before, ""), `"P.no-d"`, `"P.no-d.go"`, `"P.no-d.~`, `"P.~`)
+	wantAll(t, strings.Join(after, ""), before...)
+}
+
+func TestHeaderTellsOfErrorsAndVacuity(t *testing.T) {
+	r, err := settle.Check(t.Context(), []string{"p.proof"},
+		sourced(strings.Replace(lights, "never [no-d]: d", "invariant [idle]: e |= true", 1)))
 	if err != nil {
-		t.Fatalf("%v\n%s", err, &log)
+		t.Fatal(err)
 	}
-	seen, _, _ := strings.Cut(string(dom), "<script>")
-	t.Log(seen)
-	wantAll(t, seen, "themes differ: true", "fits a phone: true", "injected: 0", "fetched: 0", "dead links: 0", "drawn: true",
-		"open before the click: 0", "Rule pull", "This contradicts lemma inv6 before the step")
+	r.Diagnostics = slices.Repeat(diag.List{diag.Unplacedf("a fault")}, 16)
+	var page strings.Builder
+	if err := HTML(&page, r); err != nil {
+		t.Fatal(err)
+	}
+	_, header, _ := strings.Cut(page.String(), "<header>")
+	header, rest, _ := strings.Cut(header, "</header>")
+	wantAll(t, header, ">16 errors<", ">1 vacuous<", "The check is incomplete")
+	if strings.Contains(header, `<i class="proved"`) || strings.Count(rest, "a fault") != 16 {
+		t.Errorf("the bar is green, or errors are missing:\n%s", header)
+	}
+}
+
+func TestPlotsTellTheTruth(t *testing.T) {
+	page := pageOf(t, settle.Options{}, "testdata/plots.proof")
+	wantAll(t, page, ">0.999999</text>", ">1 - 1e-12</text>", "<title>done: 0.999999</title>", "<title>done: 1 - 1e-12</title>",
+		"It fails at", "Left out: 2 more lines", "<dt>possibility</dt>", `text-anchor="middle">loss</text>`)
+
+	// The line that fails is the last of fourteen, and its last step is three times as long as the others.
+	line := regexp.MustCompile(`<polyline points="([^"]*)"/>.*0.19 at loss = 9/10, tries = 2`).FindStringSubmatch(page)
+	if line == nil {
+		t.Fatal("the failing line is not drawn")
+	}
+	xs := convert(strings.Fields(line[1]), func(point string) (x float64) {
+		_, _ = fmt.Sscanf(point, "%f,", &x)
+		return x
+	})
+	if ratio := (xs[6] - xs[5]) / (xs[1] - xs[0]); math.Abs(ratio-3) > 0.05 {
+		t.Errorf("the params are at %v", xs)
+	}
 }

@@ -26,7 +26,8 @@ func (p *Printer) Report(r *settle.Report) {
 		p.printf("\n")
 	}
 	if len(r.Assumptions) > 0 {
-		p.printf("%s\n  %s\n\n", p.paint("Assumed, since it could not be decided:", color.FgYellow), strings.Join(r.Assumptions, "\n  "))
+		p.printf("%s\n  %s\n\n", p.paint("Assumed, since it could not be decided:", color.FgYellow),
+			clip(strings.Join(r.Assumptions, "\n  ")))
 	}
 	if len(r.Verdicts) > 0 || r.Holds() {
 		p.printf("%s\n", p.Totals(r.Verdicts))
@@ -77,7 +78,7 @@ func Remarks(v *settle.Verdict) string {
 	if n := len(v.Inferred); n > 0 {
 		remarks = append(remarks, "with "+plural(n, "inferred lemma"))
 	}
-	addNames("no need for", v.Unused)
+	addNames("not used directly:", v.Unused)
 	if v.Vacuous {
 		remarks = append(remarks, "vacuous")
 	}

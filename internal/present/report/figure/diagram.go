@@ -67,7 +67,7 @@ func Layered(nodes []Node) *Diagram {
 	d := &Diagram{}
 	numbers := make([]int, len(nodes))
 	for i, node := range nodes {
-		numbers[i], d.Boxes = i, append(d.Boxes, &Box{Node: node, Short: shorten(node.Label)})
+		numbers[i], d.Boxes = i, append(d.Boxes, &Box{Node: node, Short: Shorten(node.Label)})
 	}
 	x := margin
 	for _, column := range d.columns(scc.Components(numbers, func(i int) []int { return nodes[i].From })) {
@@ -77,7 +77,8 @@ func Layered(nodes []Node) *Diagram {
 	return d
 }
 
-func shorten(label string) string {
+// Shorten cuts a label to what a figure has room for.
+func Shorten(label string) string {
 	if letters := []rune(label); len(letters) > longestLabel {
 		return string(letters[:longestLabel-1]) + "…"
 	}

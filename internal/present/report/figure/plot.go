@@ -1,6 +1,7 @@
 package figure
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -10,8 +11,9 @@ import (
 
 // The measures of a plot.
 const (
-	plotWidth, plotHeight = 520, 210
-	topRoom, bottomRoom   = 18, 26
+	plotWidth, plotHeight = 360, 230 // so that its text can be read on a phone
+	topRoom, bottomRoom   = 38, 40
+	plotLetter            = 6.7
 	rightRoom             = 16
 	widestBar             = 56
 )
@@ -20,6 +22,7 @@ const (
 type Sample struct {
 	X, Y         float64
 	Label, Title string // for the axis, and for the sample itself
+	Figure       string // its value in brief
 	Class        string
 }
 
@@ -30,7 +33,8 @@ type Plot struct {
 	XTicks, YTicks []Tick
 	Bars           []Mark
 	Lines          []Line
-	Bound          *Tick // a level to compare with
+	Figures        []Label // the values of the marks, where there is room
+	Bound          *Tick   // a level to compare with
 
 	low, high float64 // of the vertical axis
 }
@@ -45,8 +49,12 @@ type Tick struct {
 type Mark struct {
 	Sample
 	Left, Top, Width, Height float64
-	Middle                   float64
-	Figure                   string // its value in brief, if there is room above it
+}
+
+// A Label is text, centred on a point of its baseline.
+type Label struct {
+	X, Y float64
+	Text string
 }
 
 // A Line joins the marks of one series.
@@ -69,11 +77,11 @@ func Bars(samples []Sample) *Plot {
 	width := min(max(0.8*(across(gap)-across(0)), 1), widestBar)
 	for _, s := range samples {
 		height := max(p.up(0)-p.up(s.Y), 1)
-		bar := Mark{s, round(across(s.X) - width/2), round(p.up(0) - height), round(width), round(height), across(s.X), ""}
-		if figure := strconv.FormatFloat(s.Y, 'g', 5, 64); letterWidth*float64(len(figure)) < across(gap)-across(0) {
-			bar.Figure = figure
-		}
+		bar := Mark{s, round(across(s.X) - width/2), round(p.up(0) - height), round(width), round(height)}
 		p.Bars = append(p.Bars, bar)
+		if textWidth(s.Figure) < across(gap)-across(0) {
+			p.label(across(s.X), bar.Top-5, s.Figure)
+		}
 	}
 	return p
 }
@@ -86,13 +94,16 @@ func Lines(series [][]Sample, bound *Sample) *Plot {
 		p = newPlot(all, bound.Y)
 		p.Bound = &Tick{p.up(bound.Y), bound.Label}
 	}
-	first := series[0]
-	across := p.horizontal(first, (first[len(first)-1].X-first[0].X)*0.06)
+	slices.SortStableFunc(all, func(a, b Sample) int { return cmp.Compare(a.X, b.X) })
+	across := p.horizontal(all, cmp.Or((all[len(all)-1].X-all[0].X)*0.08, 1))
 	for _, samples := range series {
 		var line Line
 		for _, s := range samples {
 			line.Points += fmt.Sprint(across(s.X), ",", p.up(s.Y), " ")
 			line.Marks = append(line.Marks, Mark{Sample: s, Left: across(s.X), Top: p.up(s.Y)})
+			if len(series) == 1 {
+				p.label(across(s.X), p.up(s.Y)-9, s.Figure)
+			}
 		}
 		p.Lines = append(p.Lines, line)
 	}
@@ -121,10 +132,34 @@ func newPlot(samples []Sample, level float64) *Plot {
 	for i := range int(last-first) + 1 {
 		y := (first + float64(i)) * step
 		p.YTicks = append(p.YTicks, Tick{p.up(y), strconv.FormatFloat(y, 'g', 14, 64)})
-		p.Area.X = max(p.Area.X, int(letterWidth*float64(len(p.YTicks[i].Label)))+12)
+		p.Area.X = max(p.Area.X, int(textWidth(p.YTicks[i].Label))+10)
 	}
 	p.Area.Width = plotWidth - p.Area.X - rightRoom
 	return p
+}
+
+// Middle returns the middle of the horizontal axis.
+func (p *Plot) Middle() int { return p.Area.X + p.Area.Width/2 }
+
+func textWidth(text string) float64 { return plotLetter * float64(utf8.RuneCountInString(text)) }
+
+// within moves the middle of a text so that all of it is in the plot.
+func (p *Plot) within(x float64, text string) float64 {
+	half := textWidth(text) / 2
+	return round(max(half, min(x, float64(p.Width)-half)))
+}
+
+// label adds a figure, unless it would lie on the one before.
+func (p *Plot) label(x, y float64, text string) {
+	const lineHeight = 12
+	x = p.within(max(x, float64(p.Area.X)+textWidth(text)/2), text)
+	if n := len(p.Figures); n > 0 {
+		last := p.Figures[n-1]
+		if math.Abs(y-last.Y) < lineHeight && x-last.X < (textWidth(text)+textWidth(last.Text))/2+plotLetter {
+			return
+		}
+	}
+	p.Figures = append(p.Figures, Label{x, round(y), text})
 }
 
 func (p *Plot) up(y float64) float64 {
@@ -134,12 +169,16 @@ func (p *Plot) up(y float64) float64 {
 // horizontal returns the scale for samples with some room on each side, and labels those that there is space for.
 func (p *Plot) horizontal(samples []Sample, room float64) func(float64) float64 {
 	left, right := samples[0].X-room, samples[len(samples)-1].X+room
-	across := func(x float64) float64 { return round(float64(p.Area.X) + float64(p.Area.Width)*(x-left)/(right-left)) }
+	across := func(x float64) float64 {
+		return round(float64(p.Area.X) + float64(p.Area.Width)*(x-left)/(right-left))
+	}
 	free := math.Inf(-1)
 	for _, s := range samples {
-		label := shorten(s.Label)
-		if half := letterWidth * float64(utf8.RuneCountInString(label)+1) / 2; across(s.X)-half >= free {
-			p.XTicks, free = append(p.XTicks, Tick{across(s.X), label}), across(s.X)+half
+		label := Shorten(s.Label)
+		at, half := p.within(across(s.X), label), (textWidth(label)+plotLetter)/2
+		if at-half >= free {
+			p.XTicks = append(p.XTicks, Tick{at, label})
+			free = at + half
 		}
 	}
 	return across

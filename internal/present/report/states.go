@@ -1,0 +1,124 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/fatih/color"
+
+	"reprove/internal/present/report/diff"
+	"reprove/internal/read/model"
+	"reprove/rewrite/term"
+)
+
+// traceEnds is how many rows are shown at each end of a long trace.
+const traceEnds = 25
+
+// Steps prints a run, and marks what each step changes.
+func (p *Printer) Steps(trace model.Trace) { p.steps(trace) }
+
+// steps returns the last state as it is shown.
+func (p *Printer) steps(trace model.Trace) (last *diff.State) {
+	rows := diff.FoldedRows(trace, traceEnds)
+	digits, width := len(fmt.Sprint(len(trace)-1)), 0
+	for _, row := range rows {
+		width = max(width, utf8.RuneCountInString(RuleName(row.Rule)))
+	}
+	for _, row := range rows {
+		if row.State == nil {
+			p.printf("    %*s  ... %s\n", digits, "", skipped(row))
+		} else {
+			p.state(fmt.Sprintf("%*d  %-*s", digits, row.Number, width, RuleName(row.Rule)), row.State)
+			last = row.State
+		}
+	}
+	return last
+}
+
+// skipped describes the steps that a row leaves out.
+func skipped(row diff.Row) string {
+	text := plural(row.Skipped, "more step")
+	switch names := convert(row.Cycle, RuleName); len(names) {
+	case 0:
+		return text + ", which --json lists"
+	case 1:
+		return text + " by " + names[0]
+	default:
+		return text + ", by " + listed(names) + " in turn"
+	}
+}
+
+// Choices numbers the steps from a state, which is nil before the first, and marks what each changes.
+func (p *Printer) Choices(from *diff.State, steps []model.Step) {
+	digits, width := len(fmt.Sprint(len(steps))), 0
+	for _, step := range steps {
+		width = max(width, utf8.RuneCountInString(RuleName(step.Rule)))
+	}
+	for i, step := range steps {
+		p.state(fmt.Sprintf("%*d  %-*s", digits, i+1, width, RuleName(step.Rule)), from.Next(step.State))
+	}
+}
+
+// A labelled state is one side of a step.
+type labelled struct {
+	Label string
+	State *diff.State
+}
+
+// sides shows a step. Either state may be nil.
+func sides(before, after *term.Term) []labelled {
+	switch {
+	case before == nil && after == nil:
+		return nil
+	case before == nil:
+		return []labelled{{"state", diff.Show(after)}}
+	case after == nil:
+		return []labelled{{"before", diff.Show(before)}}
+	}
+	first := diff.Show(before)
+	return []labelled{{"before", first}, {"after", first.Next(after)}}
+}
+
+// sides prints the states of a step, further in than a trace by indent.
+func (p *Printer) sides(indent string, states []labelled) {
+	for _, side := range states {
+		p.state(fmt.Sprintf("%s%-6s", indent, side.Label), side.State)
+	}
+}
+
+// state prints a labelled state with its marks: in colour, or else on a line below.
+func (p *Printer) state(label string, state *diff.State) {
+	var line, marks strings.Builder
+	line.WriteString("    " + label)
+	if label != "" {
+		line.WriteString("  ")
+	}
+	margin := strings.Repeat(" ", utf8.RuneCountInString(line.String()))
+	for _, piece := range state.Pieces {
+		text, mark := piece.Text, " "
+		if piece.Marked {
+			text, mark = p.paint(text, color.Bold, color.FgCyan), "^"
+		}
+		line.WriteString(text)
+		marks.WriteString(strings.Repeat(mark, utf8.RuneCountInString(piece.Text)))
+	}
+	p.printf("%s\n", &line)
+	if under := strings.TrimRight(marks.String(), " "); under != "" && !p.colour {
+		p.printf("%s%s\n", margin, under)
+	}
+	if state.Removed != nil {
+		p.printf("%s%s\n", margin, p.paint("removed: "+removals(state), color.FgRed))
+	}
+}
+
+func removals(state *diff.State) string { return clip(listed(state.Removed)) }
+
+// listed joins words as a sentence does.
+func listed(words []string) string {
+	last := len(words) - 1
+	if last < 1 {
+		return strings.Join(words, "")
+	}
+	return strings.Join(words[:last], ", ") + " and " + words[last]
+}
