@@ -28,7 +28,8 @@ func (c *chooser) decide(options ...Option) string {
 	}
 	if c.fault == nil && c.pick != nil {
 		var i int
-		if i, c.fault = c.pick(options); c.fault == nil {
+		i, c.fault = c.pick(options)
+		if c.fault == nil {
 			return options[i].Name
 		}
 	}
@@ -38,7 +39,8 @@ func (c *chooser) decide(options ...Option) string {
 	left := c.random.Float64()
 	for _, o := range options[1:] {
 		weight, _ := o.Weight.Float64()
-		if left -= weight; left < 0 {
+		left -= weight
+		if left < 0 {
 			return o.Name
 		}
 	}

@@ -10,7 +10,8 @@ import (
 )
 
 func coin(decide conformance.Decider, heads, tails int64) string {
-	return decide(conformance.Option{Name: "heads", Weight: big.NewRat(heads, 1)}, conformance.Option{Name: "tails", Weight: big.NewRat(tails, 1)})
+	return decide(conformance.Option{Name: "heads", Weight: big.NewRat(heads, 1)},
+		conformance.Option{Name: "tails", Weight: big.NewRat(tails, 1)})
 }
 
 func ExampleEnumerate() {
@@ -42,7 +43,9 @@ func TestFaults(t *testing.T) {
 		t.Fatal(err)
 	}
 	compare := func(code func(conformance.Decider) string) error {
-		return model.Compare("side", func(_ conformance.Params, decide conformance.Decider) string { return code(decide) })
+		return model.Compare("side", func(_ conformance.Params, decide conformance.Decider) string {
+			return code(decide)
+		})
 	}
 	replay := func(name string, heads, tails int64) error {
 		return model.Replay(name, func(_ conformance.Params, decide conformance.Decider) []string {
@@ -52,7 +55,8 @@ func TestFaults(t *testing.T) {
 	play := func(offers ...string) error {
 		return model.Replay("A.runs", func(_ conformance.Params, decide conformance.Decider) []string {
 			for _, name := range offers {
-				decide(conformance.Option{Name: "heads", Weight: big.NewRat(1, 1)}, conformance.Option{Name: name, Weight: big.NewRat(1, 1)})
+				decide(conformance.Option{Name: "heads", Weight: big.NewRat(1, 1)},
+					conformance.Option{Name: name, Weight: big.NewRat(1, 1)})
 			}
 			return nil
 		})
@@ -67,7 +71,8 @@ func TestFaults(t *testing.T) {
 		want string
 	}{
 		{compare(func(d conformance.Decider) string { return coin(d, 1, 2) }), "<nil>"},
-		{compare(func(d conformance.Decider) string { return coin(d, 1, 1) }), "side is heads with chance 1/2, and in the model with 1/3 (probability 0.167)"},
+		{compare(func(d conformance.Decider) string { return coin(d, 1, 1) }),
+			"side is heads with chance 1/2, and in the model with 1/3 (probability 0.167)"},
 		{compare(func(d conformance.Decider) string { return coin(d, -1, 2) }), "missing or negative"},
 		{compare(func(d conformance.Decider) string { return coin(d, 0, 0) }), "no option of positive weight"},
 		{compare(func(d conformance.Decider) string {
@@ -90,7 +95,8 @@ func TestFaults(t *testing.T) {
 		{play("tails"), "ends in [], and the model in [tails]"},
 		{replay("runs", 1, 2), "write A.runs"},
 		{replay("side", 1, 2), "no tests statement named side"},
-		{parse(`{"version": 1, "diagnostics": [{"severity": "error", "file": "p", "line": 3, "message": "no sort"}]}`), "p:3: no sort"},
+		{parse(`{"version": 1, "diagnostics": [{"severity": "error", "file": "p", "line": 3, "message": "no sort"}]}`),
+			"p:3: no sort"},
 		{parse(`{}`), "not a report of version 1"},
 		{parse(strings.Replace(report, "computed", "refuted", 1)), "the model's claim side is refuted"},
 	} {

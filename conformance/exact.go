@@ -74,7 +74,9 @@ type outcome struct {
 // of params. A result is a value as the model prints it. A difference is reported as a *Mismatch,
 // with the probability that the code puts on other results than the model does.
 func (m *Model) Compare(name string, code Code[string]) error {
-	s, err := m.find(name, "distribution", func(s statement) bool { return len(s.Values) > 0 && s.Values[0].Distribution != nil })
+	s, err := m.find(name, "distribution", func(s statement) bool {
+		return len(s.Values) > 0 && s.Values[0].Distribution != nil
+	})
 	if err != nil {
 		return err
 	}
@@ -93,7 +95,8 @@ func (m *Model) Compare(name string, code Code[string]) error {
 		for _, o := range figure.Distribution {
 			want[o.Value] = o.Probability
 		}
-		mismatch, largest := &Mismatch{Params: figure.Params, Probability: new(big.Rat)}, new(big.Rat)
+		mismatch := &Mismatch{Params: figure.Params, Probability: new(big.Rat)}
+		largest := new(big.Rat)
 		for _, result := range slices.Sorted(maps.Keys(got)) {
 			excess := new(big.Rat).Sub(got[result], want[result])
 			if excess.Sign() > 0 {
@@ -101,7 +104,8 @@ func (m *Model) Compare(name string, code Code[string]) error {
 			}
 			if excess.Cmp(largest) > 0 {
 				largest = excess
-				mismatch.Detail = fmt.Sprintf("%s is %s with chance %s, and in the model with %s", name, result, got[result].RatString(), want[result].RatString())
+				mismatch.Detail = fmt.Sprintf("%s is %s with chance %s, and in the model with %s",
+					name, result, got[result].RatString(), want[result].RatString())
 			}
 		}
 		if largest.Sign() > 0 {

@@ -38,7 +38,8 @@ func (m *Model) Replay(name string, code Code[[]string]) error {
 	}
 	for _, r := range slices.Concat(t.Likely, t.Failing) {
 		if err := r.replay(t.Params, code); err != nil {
-			return &Mismatch{Params: t.Params, Probability: r.Probability, Detail: fmt.Sprintf("on the run [%s], %v", strings.Join(r.Decisions, " "), err)}
+			detail := fmt.Sprintf("on the run [%s], %v", strings.Join(r.Decisions, " "), err)
+			return &Mismatch{Params: t.Params, Probability: r.Probability, Detail: detail}
 		}
 	}
 	return nil

@@ -27,14 +27,17 @@ func tuneCollector() {
 func (c collector) tune(live, work uint64) {
 	// The engine stops well before this. Other work has no way to stop, and would end in a crash.
 	if live > c.room-c.room/4 {
-		fmt.Fprintf(os.Stderr, "reprove: out of memory: this input needs more than the %d MB that the process may take\n", c.room>>20)
+		const fault = "reprove: out of memory: this input needs more than the %d MB that the process may take\n"
+		fmt.Fprintf(os.Stderr, fault, c.room>>20)
 		exit(exitError)
 	}
 	if c.pacing {
 		debug.SetGCPercent(garbagePercent(live, work))
 	}
 	runtime.AddCleanup(new(*byte), func(c collector) { // runs after the next collection
-		samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/total:bytes"}, {Name: "/gc/scan/stack:bytes"}}
+		samples := []metrics.Sample{
+			{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/total:bytes"}, {Name: "/gc/scan/stack:bytes"},
+		}
 		metrics.Read(samples)
 		live := samples[0].Value.Uint64() + samples[2].Value.Uint64()
 		c.tune(live, min(live, samples[1].Value.Uint64()))

@@ -43,7 +43,8 @@ func TestDocs(t *testing.T) {
 }
 
 func TestLinksLeadSomewhere(t *testing.T) {
-	link, heading := regexp.MustCompile(`\]\(([^)#: ]*)(?:#([\w-]+))?\)`), regexp.MustCompile(`(?m)^#+ (.*)$`)
+	link := regexp.MustCompile(`\]\(([^)#: ]*)(?:#([\w-]+))?\)`)
+	heading := regexp.MustCompile(`(?m)^#+ (.*)$`)
 	anchorOf := strings.NewReplacer(" ", "-", "`", "", "'", "", ",", "")
 	pages, err := filepath.Glob("../../*/*.md")
 	must(t, err)
@@ -54,9 +55,9 @@ func TestLinksLeadSomewhere(t *testing.T) {
 			target := filepath.Join(filepath.Dir(page), cmp.Or(parts[1], filepath.Base(page)))
 			_, err := os.Stat(target)
 			text, _ := os.ReadFile(target) // a folder has no headings
-			if err != nil || parts[2] != "" && !slices.ContainsFunc(heading.FindAllStringSubmatch(string(text), -1), func(h []string) bool {
-				return anchorOf.Replace(strings.ToLower(h[1])) == parts[2]
-			}) {
+			isTarget := func(h []string) bool { return anchorOf.Replace(strings.ToLower(h[1])) == parts[2] }
+			headings := heading.FindAllStringSubmatch(string(text), -1)
+			if err != nil || parts[2] != "" && !slices.ContainsFunc(headings, isTarget) {
 				t.Errorf("%s: %s leads nowhere", page, parts[0])
 			}
 		}
@@ -66,7 +67,8 @@ func TestLinksLeadSomewhere(t *testing.T) {
 var fencedBlock = regexp.MustCompile("(?ms)^```(\\w*) ?(\\S*)\n(.*?)^```$")
 
 func must(t *testing.T, err error) {
-	if t.Helper(); err != nil {
+	t.Helper()
+	if err != nil {
 		t.Fatal(err)
 	}
 }
@@ -89,7 +91,8 @@ func (r *reader) follow(block string) string {
 	case language == "console":
 		session := r.session(body)
 		if session != body && !*update {
-			r.t.Errorf("the page shows\n%s\nbut the commands give\n%s\n`go test ./cmd/reprove -update` rewrites the page", body, session)
+			r.t.Errorf("the page shows\n%s\nbut the commands give\n%s\n"+
+				"`go test ./cmd/reprove -update` rewrites the page", body, session)
 		}
 		return "```console\n" + session + "```"
 	case language == "sh":
@@ -141,7 +144,8 @@ func (r *reader) patch(path, diff string) {
 		}
 	}
 	source, err := os.ReadFile(path)
-	if must(r.t, err); strings.Count(string(source), before) != 1 {
+	must(r.t, err)
+	if strings.Count(string(source), before) != 1 {
 		r.t.Fatalf("%s does not hold this exactly once:\n%s", path, before)
 	}
 	must(r.t, os.WriteFile(path, []byte(strings.Replace(string(source), before, after, 1)), 0o666))

@@ -41,7 +41,8 @@ func runExamples(cmd *cobra.Command, args []string) error {
 	}
 	chosen := slices.Index(namesOf(examples), args[0])
 	if chosen < 0 {
-		return diag.Unplacedf("no example %s", args[0]).WithHint("`reprove examples` lists them").Suggest(args[0], namesOf(examples))
+		return diag.Unplacedf("no example %s", args[0]).
+			WithHint("`reprove examples` lists them").Suggest(args[0], namesOf(examples))
 	}
 	files := filesBelow(args[len(args)-1], examples[chosen].Files)
 	return createFiles(cmd, files, "name another folder after the example")

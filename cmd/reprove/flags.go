@@ -17,12 +17,15 @@ import (
 type proverFlags struct{ options settle.Options }
 
 func (f *proverFlags) declare(cmd *cobra.Command) {
-	cmd.Flags().UintVarP(&f.options.Jobs, "jobs", "j", 0, "work on `N` groups of claims at once (default one for each core)")
+	cmd.Flags().UintVarP(&f.options.Jobs, "jobs", "j", 0,
+		"work on `N` groups of claims at once (default one for each core)")
 	f.options.Timeout, f.options.Solver = settle.DefaultTimeout, "z3"
 	cmd.Flags().Var((*secondsFlag)(&f.options.Timeout), "timeout", "time limit for each claim")
-	cmd.Flags().BoolVar(&f.options.AllowAssumed, "allow-assumed", false, "exit with status 0 although some claims are assumed")
+	cmd.Flags().BoolVar(&f.options.AllowAssumed, "allow-assumed", false,
+		"exit with status 0 although some claims are assumed")
 	cmd.Flags().Var((*solverFlag)(&f.options.Solver), "solver", "SMT solver")
-	_ = cmd.RegisterFlagCompletionFunc("solver", cobra.FixedCompletions([]string{"z3", "cvc5"}, cobra.ShellCompDirectiveNoFileComp))
+	_ = cmd.RegisterFlagCompletionFunc("solver",
+		cobra.FixedCompletions([]string{"z3", "cvc5"}, cobra.ShellCompDirectiveNoFileComp))
 }
 
 // withProgress returns the options, set to show progress on standard error until stop is called.

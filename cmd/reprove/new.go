@@ -41,7 +41,8 @@ func runNew(cmd *cobra.Command, args []string) error {
 	}
 	name = strings.TrimSuffix(strings.TrimSuffix(name, ".proof"), ".maude")
 	if !regexp.MustCompile(`^\pL[\pL\pN_-]*$`).MatchString(name) {
-		return diag.Unplacedf("%q cannot name a module", name).WithHint("start with a letter, and go on with letters, digits and hyphens")
+		return diag.Unplacedf("%q cannot name a module", name).
+			WithHint("start with a letter, and go on with letters, digits and hyphens")
 	}
 	module := strings.ToUpper(strings.ReplaceAll(name, "_", "-"))
 	if _, _, predefined := prelude.Source(module); predefined {

@@ -42,7 +42,9 @@ func (l *runLimits) apply(session *command.Session) {
 func withLimitHint(err error) diag.List {
 	faults := diag.From(err)
 	if limit, ok := errors.AsType[*reduce.LimitError](err); ok {
-		flags := map[string]string{"rewrites": "rewrites", "nested calls": "depth", "states": "states", "MB of memory": "memory"}
+		flags := map[string]string{
+			"rewrites": "rewrites", "nested calls": "depth", "states": "states", "MB of memory": "memory",
+		}
 		if flag, ok := flags[limit.Unit]; ok {
 			faults[0].Hint = "if the command does end, raise --max-" + flag
 		}

@@ -54,7 +54,8 @@ func (read prompter) readInput(prompt string) (string, error) {
 	input, err := read(prompt)
 	for err == nil && shell.IsUnfinished(input) {
 		var line string
-		if line, err = read(fmt.Sprintf("%*s", len(prompt), "> ")); errors.Is(err, io.EOF) {
+		line, err = read(fmt.Sprintf("%*s", len(prompt), "> "))
+		if errors.Is(err, io.EOF) {
 			return input, nil
 		}
 		input += "\n" + line

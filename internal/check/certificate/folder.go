@@ -144,7 +144,8 @@ func (c *Certificate) read(dir string) error {
 	}
 	for _, name := range names {
 		if c.contents[name] == nil {
-			if c.contents[name], err = readLimited(root, name); err != nil {
+			c.contents[name], err = readLimited(root, name)
+			if err != nil {
 				return err
 			}
 		}

@@ -56,7 +56,8 @@ func TestMain(m *testing.M) {
 func newEditor(t testing.TB) *editor { return newEditorWith(t, os.Args[0], "works") }
 
 func newEditorWith(t testing.TB, worker ...string) *editor {
-	e := &editor{t: t, dir: t.TempDir(), texts: map[string]string{}, news: make(chan struct{}, 1), shown: map[string][]protocol.Diagnostic{}}
+	e := &editor{t: t, dir: t.TempDir(), texts: map[string]string{},
+		news: make(chan struct{}, 1), shown: map[string][]protocol.Diagnostic{}}
 	e.check(os.CopyFS(e.dir, os.DirFS("../../../proofs/cloud")))
 	near, far := net.Pipe()
 	served := make(chan error)
@@ -76,7 +77,8 @@ func newEditorWith(t testing.TB, worker ...string) *editor {
 }
 
 func (e *editor) check(err error) {
-	if e.t.Helper(); err != nil {
+	e.t.Helper()
+	if err != nil {
 		e.t.Fatal(err)
 	}
 }
@@ -113,7 +115,8 @@ func (e *editor) onDisk(name string) string {
 // open opens a buffer, which is not saved.
 func (e *editor) open(name, text string) {
 	e.texts[name] = text
-	e.check(e.server.DidOpen(e.t.Context(), &protocol.DidOpenTextDocumentParams{TextDocument: protocol.TextDocumentItem{URI: e.id(name).URI, Text: text}}))
+	item := protocol.TextDocumentItem{URI: e.id(name).URI, Text: text}
+	e.check(e.server.DidOpen(e.t.Context(), &protocol.DidOpenTextDocumentParams{TextDocument: item}))
 }
 
 func (e *editor) replace(name, old, new string) {
@@ -122,8 +125,10 @@ func (e *editor) replace(name, old, new string) {
 	}
 	e.texts[name], e.edits = strings.Replace(e.texts[name], old, new, 1), e.edits+1
 	e.check(e.server.DidChange(e.t.Context(), &protocol.DidChangeTextDocumentParams{
-		TextDocument:   protocol.VersionedTextDocumentIdentifier{TextDocumentIdentifier: e.id(name), Version: e.edits},
-		ContentChanges: []protocol.TextDocumentContentChangeEvent{&protocol.TextDocumentContentChangeWholeDocument{Text: e.texts[name]}},
+		TextDocument: protocol.VersionedTextDocumentIdentifier{TextDocumentIdentifier: e.id(name), Version: e.edits},
+		ContentChanges: []protocol.TextDocumentContentChangeEvent{
+			&protocol.TextDocumentContentChangeWholeDocument{Text: e.texts[name]},
+		},
 	}))
 }
 
@@ -136,12 +141,14 @@ func (e *editor) at(name, piece string) protocol.TextDocumentPositionParams {
 	}
 	lines := strings.Split(e.texts[name][:start+len(before)], "\n")
 	column := len(utf16.Encode([]rune(lines[len(lines)-1])))
-	return protocol.TextDocumentPositionParams{TextDocument: e.id(name), Position: protocol.Position{Line: uint32(len(lines) - 1), Character: uint32(column)}}
+	at := protocol.Position{Line: uint32(len(lines) - 1), Character: uint32(column)}
+	return protocol.TextDocumentPositionParams{TextDocument: e.id(name), Position: at}
 }
 
 func (e *editor) offset(text string, at protocol.Position) int {
 	lines := strings.SplitAfter(text, "\n")
-	return len(strings.Join(lines[:at.Line], "")) + len(string(utf16.Decode(utf16.Encode([]rune(lines[at.Line]))[:at.Character])))
+	before := utf16.Decode(utf16.Encode([]rune(lines[at.Line]))[:at.Character])
+	return len(strings.Join(lines[:at.Line], "")) + len(string(before))
 }
 
 // quote returns the text in a range of a buffer, or of a file that is not open.
@@ -171,7 +178,8 @@ func (e *editor) diagnostics(name string) func() []string {
 		e.mu.Lock()
 		defer e.mu.Unlock()
 		for _, d := range e.shown[name] {
-			lines = append(lines, fmt.Sprint(d.Range.Start.Line+1, " ", []string{"", "error", "warning", "note"}[d.Severity], " ", d.Message))
+			severity := []string{"", "error", "warning", "note"}[d.Severity]
+			lines = append(lines, fmt.Sprint(d.Range.Start.Line+1, " ", severity, " ", d.Message))
 		}
 		return lines
 	}
@@ -179,7 +187,8 @@ func (e *editor) diagnostics(name string) func() []string {
 
 func (e *editor) hints(name string) func() []string {
 	return func() (lines []string) {
-		hints, err := e.server.InlayHint(e.t.Context(), &protocol.InlayHintParams{TextDocument: e.id(name), Range: protocol.Range{End: protocol.Position{Line: 1000}}})
+		whole := protocol.Range{End: protocol.Position{Line: 1000}}
+		hints, err := e.server.InlayHint(e.t.Context(), &protocol.InlayHintParams{TextDocument: e.id(name), Range: whole})
 		e.check(err)
 		for _, hint := range hints {
 			lines = append(lines, fmt.Sprint(hint.Label))
@@ -191,8 +200,11 @@ func (e *editor) hints(name string) func() []string {
 // act applies the only code action at a place, and returns its title.
 func (e *editor) act(name, piece string) string {
 	at := e.at(name, piece)
-	actions, err := e.server.CodeAction(e.t.Context(), &protocol.CodeActionParams{TextDocument: at.TextDocument, Range: protocol.Range{Start: at.Position, End: at.Position}})
-	if e.check(err); len(actions) != 1 {
+	params := &protocol.CodeActionParams{TextDocument: at.TextDocument}
+	params.Range = protocol.Range{Start: at.Position, End: at.Position}
+	actions, err := e.server.CodeAction(e.t.Context(), params)
+	e.check(err)
+	if len(actions) != 1 {
 		e.t.Fatalf("%d actions, want 1", len(actions))
 	}
 	action, text := actions[0].(*protocol.CodeAction), e.texts[name]

@@ -52,7 +52,9 @@ func (c *check) diagnostics() fileDiagnostics {
 	return all
 }
 
-func (c *check) diagnostic(where span, severity protocol.DiagnosticSeverity, message string, related ...protocol.DiagnosticRelatedInformation) protocol.Diagnostic {
+func (c *check) diagnostic(
+	where span, severity protocol.DiagnosticSeverity, message string, related ...protocol.DiagnosticRelatedInformation,
+) protocol.Diagnostic {
 	return protocol.Diagnostic{Range: c.files.rangeOf(where), Severity: severity, Message: protocol.String(message),
 		Source: protocol.NewOptional("reprove"), RelatedInformation: related}
 }
@@ -85,7 +87,8 @@ func (s *server) publishFile(path string) {
 
 // publish sends diagnostics for a document, or where that is nil, for a file that is not open.
 func (s *server) publish(file uri.URI, d *document, diagnostics []protocol.Diagnostic) {
-	params := &protocol.PublishDiagnosticsParams{URI: file, Diagnostics: append([]protocol.Diagnostic{}, diagnostics...)}
+	params := &protocol.PublishDiagnosticsParams{URI: file}
+	params.Diagnostics = append([]protocol.Diagnostic{}, diagnostics...) // never null
 	if d != nil {
 		params.URI, params.Version = d.uri, protocol.NewOptional(d.version)
 	}

@@ -76,7 +76,8 @@ func (x *index) add(found syntax.Item) {
 		x.faults = append(x.faults, found.Err)
 	case *syntax.Module:
 		decls, _ := found.Decls()
-		x.items = append(x.items, &item{entity: x.newEntity(found.Name, moduleKind, found.Tokens), members: x.declared(decls), module: found.Name.Text})
+		own := x.newEntity(found.Name, moduleKind, found.Tokens)
+		x.items = append(x.items, &item{entity: own, members: x.declared(decls), module: found.Name.Text})
 		if found.Name.Pos.File == x.path {
 			_, err := x.db.Get(found.Name.Text)
 			x.faults = append(x.faults, diag.From(err)...)

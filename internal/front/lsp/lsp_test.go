@@ -28,7 +28,8 @@ func TestVerdictsFollowEdits(t *testing.T) {
 	e := newEditor(t)
 	e.open("goal.proof", goal)
 	e.await(e.diagnostics("goal.proof"), "5 warning agree is open")
-	if shown := e.diagnostics("goal.proof")()[0]; !strings.Contains(shown, "Counterexample to induction") || !strings.Contains(shown, "(cloud.maude:") {
+	shown := e.diagnostics("goal.proof")()[0]
+	if !strings.Contains(shown, "Counterexample to induction") || !strings.Contains(shown, "(cloud.maude:") {
 		t.Errorf("no counterexample in %q", shown)
 	}
 	e.replace("goal.proof", "by induction", "by auto")
@@ -52,7 +53,8 @@ func TestLoadedFiles(t *testing.T) {
 	e.await(e.diagnostics("cloud.maude"))
 	e.await(e.diagnostics("goal.proof"))
 
-	e.check(os.WriteFile(filepath.Join(e.dir, "cloud.maude"), []byte(strings.Replace(sound, "[< busy, PV >", "[< busy, CV >", 1)), 0o666))
+	faulty := strings.Replace(sound, "[< busy, PV >", "[< busy, CV >", 1)
+	e.check(os.WriteFile(filepath.Join(e.dir, "cloud.maude"), []byte(faulty), 0o666))
 	e.await(e.diagnostics("goal.proof"), "5 error agree is refuted")
 }
 
@@ -141,7 +143,8 @@ func TestCodeActionsFinishAProof(t *testing.T) {
 	e.await(e.hints("auto.proof"), "1 proved", "proved (with ")
 	e.act("auto.proof", "prove ‸agree")
 	e.await(func() []string { return []string{slices.Max(e.hints("auto.proof")()[1:])} }, "proved (using ")
-	if text := e.texts["auto.proof"]; strings.Contains(text, "auto") || strings.Count(text, "\n") != strings.Count(text, "\r\n") {
+	text := e.texts["auto.proof"]
+	if strings.Contains(text, "auto") || strings.Count(text, "\n") != strings.Count(text, "\r\n") {
 		t.Errorf("after the action: %q", text)
 	}
 
@@ -152,7 +155,8 @@ proof HINT of CLOUD is
   prove quiet by induction .
 endp`)
 	e.await(e.hints("hint.proof"), "1 open", "open")
-	if title := e.act("hint.proof", "[‸quiet]"); !strings.Contains(e.texts["hint.proof"], "prove "+strings.TrimPrefix(title, "Add the lemma ")+" quiet by") {
+	title := e.act("hint.proof", "[‸quiet]")
+	if !strings.Contains(e.texts["hint.proof"], "prove "+strings.TrimPrefix(title, "Add the lemma ")+" quiet by") {
 		t.Errorf("after %q: %s", title, e.texts["hint.proof"])
 	}
 	e.await(e.hints("hint.proof"), "2 ", "", "")
@@ -176,11 +180,14 @@ func TestHoverAndDefinition(t *testing.T) {
 		{"‸invariant", "invariant [NAME]: PATTERN", ""},
 		{"sides ag‸ree", "", ""},
 	} {
-		hover, err := e.server.Hover(t.Context(), &protocol.HoverParams{TextDocumentPositionParams: e.at("goal.proof", c.at)})
-		if e.check(err); (hover == nil) != (c.hover == "") || hover != nil && !strings.Contains(hover.Contents.(*protocol.MarkupContent).Value, c.hover) {
+		at := e.at("goal.proof", c.at)
+		hover, err := e.server.Hover(t.Context(), &protocol.HoverParams{TextDocumentPositionParams: at})
+		e.check(err)
+		if (hover == nil) != (c.hover == "") ||
+			hover != nil && !strings.Contains(hover.Contents.(*protocol.MarkupContent).Value, c.hover) {
 			t.Errorf("hover at %s: %+v, want %q", c.at, hover, c.hover)
 		}
-		found, err := e.server.Definition(t.Context(), &protocol.DefinitionParams{TextDocumentPositionParams: e.at("goal.proof", c.at)})
+		found, err := e.server.Definition(t.Context(), &protocol.DefinitionParams{TextDocumentPositionParams: at})
 		e.check(err)
 		var places string
 		locations, _ := found.(protocol.LocationSlice)
@@ -206,7 +213,8 @@ func TestCompletionInUnfinishedText(t *testing.T) {
 		{"prove x by induction then in rule ", "", "fetch", "agree"},
 	} {
 		e.open("goal.proof", strings.Replace(goal, "endp", c.typed+"\nendp", 1))
-		result, err := e.server.Completion(t.Context(), &protocol.CompletionParams{TextDocumentPositionParams: e.at("goal.proof", c.typed+"‸\nendp")})
+		at := e.at("goal.proof", c.typed+"‸\nendp")
+		result, err := e.server.Completion(t.Context(), &protocol.CompletionParams{TextDocumentPositionParams: at})
 		e.check(err)
 		replaced := map[string]string{}
 		for _, item := range result.(protocol.CompletionItemSlice) {
@@ -220,7 +228,8 @@ func TestCompletionInUnfinishedText(t *testing.T) {
 
 func TestDocumentSymbols(t *testing.T) {
 	e := newEditor(t)
-	e.open("a.proof", "mod M is sort S . ops a b : -> S . var X : S . rl [go]: a => b . endm\nproof P of M is never [no-b]: b . endp")
+	e.open("a.proof", "mod M is sort S . ops a b : -> S . var X : S . rl [go]: a => b . endm\n"+
+		"proof P of M is never [no-b]: b . endp")
 	result, err := e.server.DocumentSymbol(t.Context(), &protocol.DocumentSymbolParams{TextDocument: e.id("a.proof")})
 	e.check(err)
 	var names []string
@@ -242,7 +251,10 @@ func TestHalfTypedText(t *testing.T) {
 	text := "fmod L{X :: TRIV} is sort L{X} . op _`,_ : L{X} L{X} -> L{X} . endfm\n" + goal
 	for end := 0; end <= len(text); end += 3 {
 		e.open("goal.proof", text[:end]+"\nendp")
-		for _, at := range []protocol.TextDocumentPositionParams{e.at("goal.proof", text[:end]+"‸"), {TextDocument: e.id("goal.proof"), Position: protocol.Position{Line: 99, Character: 99}}} {
+		for _, at := range []protocol.TextDocumentPositionParams{
+			e.at("goal.proof", text[:end]+"‸"),
+			{TextDocument: e.id("goal.proof"), Position: protocol.Position{Line: 99, Character: 99}},
+		} {
 			_, err := e.server.Hover(t.Context(), &protocol.HoverParams{TextDocumentPositionParams: at})
 			e.check(err)
 			_, err = e.server.Completion(t.Context(), &protocol.CompletionParams{TextDocumentPositionParams: at})
@@ -257,7 +269,8 @@ func BenchmarkEdit(b *testing.B) {
 		{"proved", "using inv1 inv2 inv3 inv4 inv5 inv6", "using inv3 inv4 inv5 inv6", "7 proved"},
 		{"open", "using inv1 inv2 inv3 inv4 inv5 inv6", "using inv1", "6 proved, 1 open"},
 		{"refuted", "CV:Nat = PV:Nat", "CV:Nat = 0", "6 proved, 1 refuted"},
-		{"auto", "prove goal by induction using inv1 inv2 inv3 inv4 inv5 inv6", "prove goal by auto using inv1", "7 proved"},
+		{"auto", "prove goal by induction using inv1 inv2 inv3 inv4 inv5 inv6",
+			"prove goal by auto using inv1", "7 proved"},
 	} {
 		b.Run(c.name, func(b *testing.B) {
 			e := newEditor(b)

@@ -31,7 +31,8 @@ func (s *server) wordAt(params protocol.TextDocumentPositionParams) (*check, tok
 	}
 	if mark := strings.LastIndexAny(word.Text, ":."); mark > 0 && len(c.index().meanings(word)) == 0 {
 		name, rest := word.Cut(mark)
-		if _, word = rest.Cut(1); word.Text == "" || pos.Before(word.Pos) {
+		_, word = rest.Cut(1)
+		if word.Text == "" || pos.Before(word.Pos) {
 			word = name
 		}
 	}
@@ -58,7 +59,8 @@ func (s *server) Hover(_ context.Context, params *protocol.HoverParams) (*protoc
 	if parts == nil {
 		return nil, nil
 	}
-	contents := &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: strings.Join(slices.Compact(parts), "\n\n")}
+	text := strings.Join(slices.Compact(parts), "\n\n")
+	contents := &protocol.MarkupContent{Kind: protocol.MarkupKindMarkdown, Value: text}
 	return &protocol.Hover{Contents: contents, Range: new(c.files.rangeOf(spanOf(word)))}, nil
 }
 
@@ -122,13 +124,17 @@ func (s *server) Definition(_ context.Context, params *protocol.DefinitionParams
 	return locations, nil
 }
 
-func (s *server) DocumentSymbol(_ context.Context, params *protocol.DocumentSymbolParams) (protocol.DocumentSymbolResult, error) {
+func (s *server) DocumentSymbol(
+	_ context.Context, params *protocol.DocumentSymbolParams,
+) (protocol.DocumentSymbolResult, error) {
 	c, err := s.current(params.TextDocument)
 	if err != nil {
 		return nil, err
 	}
 	symbolOf := func(e entity) protocol.DocumentSymbol {
-		return protocol.DocumentSymbol{Name: e.name, Kind: e.kind, Range: c.files.rangeOf(e.whole), SelectionRange: c.files.rangeOf(e.at)}
+		return protocol.DocumentSymbol{
+			Name: e.name, Kind: e.kind, Range: c.files.rangeOf(e.whole), SelectionRange: c.files.rangeOf(e.at),
+		}
 	}
 	symbols := protocol.DocumentSymbolSlice{}
 	for _, it := range c.index().own() {

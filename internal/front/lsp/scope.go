@@ -115,7 +115,8 @@ func (x *index) meanings(word token.Token) (found []entity) {
 		if e.at.holds(word.Pos) && e.at.to != word.Pos && e.declaration == "" {
 			return []entity{e}
 		}
-		hidden := e.kind == variableKind && slices.ContainsFunc(found, func(near entity) bool { return near.kind == variableKind })
+		hidden := e.kind == variableKind &&
+			slices.ContainsFunc(found, func(near entity) bool { return near.kind == variableKind })
 		if !hidden && e.isSpeltWith(word.Text) {
 			found = append(found, e)
 		}

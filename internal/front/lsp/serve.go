@@ -66,7 +66,9 @@ func Serve(ctx context.Context, stream io.ReadWriteCloser, workerCommand []strin
 func (s *server) Initialize(_ context.Context, params *protocol.InitializeParams) (*protocol.InitializeResult, error) {
 	const yes = protocol.Boolean(true)
 	offers := protocol.ServerCapabilities{
-		TextDocumentSync:   &protocol.TextDocumentSyncOptions{OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindFull)},
+		TextDocumentSync: &protocol.TextDocumentSyncOptions{
+			OpenClose: new(true), Change: new(protocol.TextDocumentSyncKindFull),
+		},
 		CompletionProvider: &protocol.CompletionOptions{},
 		HoverProvider:      yes, DefinitionProvider: yes, DocumentSymbolProvider: yes, CodeActionProvider: yes,
 	}

@@ -90,7 +90,8 @@ func (s *snapshot) text(of span) string {
 		if number == of.to.Line {
 			chars = chars[:min(of.to.Column-1, len(chars))]
 		}
-		if lead := min(of.from.Column-1, len(chars)); number == of.from.Line || strings.TrimSpace(string(chars[:lead])) == "" {
+		lead := min(of.from.Column-1, len(chars))
+		if number == of.from.Line || strings.TrimSpace(string(chars[:lead])) == "" {
 			chars = chars[lead:]
 		}
 		lines = append(lines, string(chars))

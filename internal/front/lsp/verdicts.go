@@ -20,7 +20,8 @@ func (c *check) labels() (labels []label) {
 	latest := c.latest.Load()
 	for _, block := range c.index().own() {
 		start := block.whole.from
-		if i := slices.IndexFunc(latest.Totals, func(t totals) bool { return t.Block == start }); i >= 0 && latest.Finished {
+		i := slices.IndexFunc(latest.Totals, func(t totals) bool { return t.Block == start })
+		if i >= 0 && latest.Finished {
 			labels = append(labels, label{c.files.restOfLine(start), latest.Totals[i].Text})
 		}
 		findings := slices.DeleteFunc(slices.Clone(latest.Findings), func(f finding) bool { return f.Block != start })
@@ -35,14 +36,17 @@ func (c *check) labels() (labels []label) {
 	return labels
 }
 
-func (s *server) InlayHint(_ context.Context, params *protocol.InlayHintParams) (hints []protocol.InlayHint, err error) {
+func (s *server) InlayHint(
+	_ context.Context, params *protocol.InlayHintParams,
+) (hints []protocol.InlayHint, err error) {
 	c, err := s.current(params.TextDocument)
 	if err != nil {
 		return nil, err
 	}
 	for _, l := range c.labels() {
 		if at := c.files.position(l.beside.to); params.Range.Start.Line <= at.Line && at.Line <= params.Range.End.Line {
-			hints = append(hints, protocol.InlayHint{Position: at, Label: protocol.String(l.text), PaddingLeft: new(true)})
+			hint := protocol.InlayHint{Position: at, Label: protocol.String(l.text), PaddingLeft: new(true)}
+			hints = append(hints, hint)
 		}
 	}
 	return hints, nil
@@ -54,13 +58,16 @@ func (s *server) CodeLens(_ context.Context, params *protocol.CodeLensParams) (l
 		return nil, err
 	}
 	for _, l := range c.labels() {
-		lenses = append(lenses, protocol.CodeLens{Range: c.files.rangeOf(point(l.beside.from)), Command: protocol.Command{Title: l.text}})
+		at := c.files.rangeOf(point(l.beside.from))
+		lenses = append(lenses, protocol.CodeLens{Range: at, Command: protocol.Command{Title: l.text}})
 	}
 	return lenses, nil
 }
 
 // CodeAction offers the lemmas that were found for the claims on the chosen lines.
-func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams) (actions []protocol.CommandOrCodeAction, err error) {
+func (s *server) CodeAction(
+	_ context.Context, params *protocol.CodeActionParams,
+) (actions []protocol.CommandOrCodeAction, err error) {
 	c, err := s.current(params.TextDocument)
 	if err != nil {
 		return nil, err
@@ -68,11 +75,13 @@ func (s *server) CodeAction(_ context.Context, params *protocol.CodeActionParams
 	offer := func(title string, edits []annotate.Edit) {
 		var changes []protocol.TextEdit
 		for _, edit := range edits {
-			changes = append(changes, protocol.TextEdit{Range: c.files.rangeOf(span{edit.From, edit.To}), NewText: edit.Text})
+			replaced := c.files.rangeOf(span{edit.From, edit.To})
+			changes = append(changes, protocol.TextEdit{Range: replaced, NewText: edit.Text})
 		}
 		if changes != nil {
-			actions = append(actions, &protocol.CodeAction{Title: title, Kind: new(protocol.CodeActionKindQuickFix),
-				Edit: &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{params.TextDocument.URI: changes}}})
+			edit := &protocol.WorkspaceEdit{Changes: map[uri.URI][]protocol.TextEdit{params.TextDocument.URI: changes}}
+			kind := new(protocol.CodeActionKindQuickFix)
+			actions = append(actions, &protocol.CodeAction{Title: title, Kind: kind, Edit: edit})
 		}
 	}
 	latest := c.latest.Load()

@@ -29,7 +29,8 @@ func (sh *Shell) accept(next *draft, faults diag.List) error {
 
 func (sh *Shell) needBlock() error {
 	if sh.draft == nil || sh.draft.block == nil {
-		return refusal("there is no proof block yet", "`load` a .proof file, or start a block with `proof NAME of MODULE is`")
+		return refusal("there is no proof block yet",
+			"`load` a .proof file, or start a block with `proof NAME of MODULE is`")
 	}
 	return nil
 }
@@ -60,7 +61,8 @@ func (sh *Shell) proof(_ context.Context, heading string) error {
 	}
 	next, faults := d.with(append(d.text, added...))
 	next.undone = sh.draft
-	if err = sh.accept(next, faults); err == nil {
+	err = sh.accept(next, faults)
+	if err == nil {
 		sh.definitions = nil
 	}
 	return err

@@ -35,7 +35,8 @@ func edit(t *testing.T, meanwhile func(path string) error) (text, faults string)
 
 func TestSaveKeepsTheLayoutOfAFile(t *testing.T) {
 	text, faults := edit(t, func(string) error { return nil })
-	if want := strings.Replace(light, "c . endp", "c .\r\n  prove no-c by induction using no-b . endp", 1); text != want || faults != "" {
+	want := strings.Replace(light, "c . endp", "c .\r\n  prove no-c by induction using no-b . endp", 1)
+	if text != want || faults != "" {
 		t.Errorf("saved %q, with the faults %q", text, faults)
 	}
 }

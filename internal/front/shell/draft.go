@@ -78,7 +78,9 @@ func (d *draft) edited(edits ...annotate.Edit) (*draft, diag.List) {
 
 // claimsSince returns the claims of the block that an earlier version lacks.
 func (d *draft) claimsSince(old *draft) []*model.Claim {
-	return slices.DeleteFunc(slices.Clone(d.block.Claims), func(c *model.Claim) bool { return model.Find(old.block.Claims, c.Name) != nil })
+	return slices.DeleteFunc(slices.Clone(d.block.Claims), func(c *model.Claim) bool {
+		return model.Find(old.block.Claims, c.Name) != nil
+	})
 }
 
 // claimNames returns the names of the claims and imported lemmas of all blocks. The draft may be nil.
@@ -104,7 +106,8 @@ func (d *draft) after(last diag.Pos, statement string) annotate.Edit {
 func (d *draft) insertion(statement string) annotate.Edit {
 	next := d.block.End
 	if d.claim != nil {
-		next = slices.MinFunc(d.block.GroupOf(d.claim).Claims, func(a, b *model.Claim) int { return a.Pos.Compare(b.Pos) }).Pos
+		byPlace := func(a, b *model.Claim) int { return a.Pos.Compare(b.Pos) }
+		next = slices.MinFunc(d.block.GroupOf(d.claim).Claims, byPlace).Pos
 	}
 	tokens, _ := token.Scan(d.path, d.text) // it has loaded
 	i, _ := slices.BinarySearchFunc(tokens, next, func(t token.Token, pos diag.Pos) int { return t.Pos.Compare(pos) })

@@ -20,7 +20,8 @@ import (
 
 // load runs a Maude file as Maude would. Of a proof file it takes the modules and blocks, and proves nothing yet.
 func (sh *Shell) load(ctx context.Context, path string) error {
-	if path = filepath.Clean(strings.Trim(path, `"`)); filepath.Ext(path) != ".proof" {
+	path = filepath.Clean(strings.Trim(path, `"`))
+	if filepath.Ext(path) != ".proof" {
 		return sh.loadMaude(ctx, path)
 	}
 	d, faults := openDraft(path, sh.draft)
@@ -64,14 +65,16 @@ func (sh *Shell) save(_ context.Context, path string) (err error) {
 		return err
 	}
 	d := sh.draft
-	if path = strings.Trim(path, `"`); path != "" && filepath.Clean(path) != d.path {
+	path = strings.Trim(path, `"`)
+	if path != "" && filepath.Clean(path) != d.path {
 		moved := &draft{file: &file{path: filepath.Clean(path)}, block: d.block, claim: d.claim}
 		text, err := rebased(d.text, filepath.Dir(d.path), filepath.Dir(path))
 		if err != nil {
 			return err
 		}
 		var faults diag.List
-		if d, faults = moved.with(text); faults.Err() != nil {
+		d, faults = moved.with(text)
+		if faults.Err() != nil {
 			return fmt.Errorf("the proof would not load from %s: %s", path, faults[0].Msg)
 		}
 		d.undone = sh.draft
@@ -106,14 +109,16 @@ func rebased(text []byte, from, to string) ([]byte, error) {
 			if err != nil {
 				return nil, err
 			}
-			edits = append(edits, annotate.Edit{From: load.Pos, To: diag.Pos{Line: load.Pos.Line + 1, Column: 1}, Text: quoted(moved) + "\n"})
+			nextLine := diag.Pos{Line: load.Pos.Line + 1, Column: 1}
+			edits = append(edits, annotate.Edit{From: load.Pos, To: nextLine, Text: quoted(moved) + "\n"})
 		}
 	}
 	return annotate.Apply(text, edits), nil
 }
 
 func quoted(path string) string {
-	if path = filepath.ToSlash(path); strings.Contains(path, " ") {
+	path = filepath.ToSlash(path)
+	if strings.Contains(path, " ") {
 		return `"` + path + `"`
 	}
 	return path

@@ -60,7 +60,9 @@ func (sh *Shell) attempt(ctx context.Context, more ...string) (*settle.Report, e
 	}
 	result, err := sh.check(ctx, options)
 	if err == nil {
-		result.Verdicts = slices.DeleteFunc(result.Verdicts, func(v *settle.Verdict) bool { return !options.Only(v.Block, v.Claim) })
+		result.Verdicts = slices.DeleteFunc(result.Verdicts, func(v *settle.Verdict) bool {
+			return !options.Only(v.Block, v.Claim)
+		})
 	}
 	return result, err
 }
@@ -139,7 +141,8 @@ func (sh *Shell) goals(ctx context.Context, _ string) error {
 func (sh *Shell) explain(ctx context.Context, _ string) error {
 	result, err := sh.attempt(ctx)
 	if err == nil {
-		sh.print.Explain(slices.DeleteFunc(result.Verdicts, func(v *settle.Verdict) bool { return v.Claim.Name != sh.draft.claim.Name })...)
+		isOther := func(v *settle.Verdict) bool { return v.Claim.Name != sh.draft.claim.Name }
+		sh.print.Explain(slices.DeleteFunc(result.Verdicts, isOther)...)
 	}
 	return err
 }
@@ -150,7 +153,9 @@ func (sh *Shell) hint(ctx context.Context, _ string) error {
 	if err != nil {
 		return err
 	}
-	failing := slices.DeleteFunc(result.Verdicts, func(v *settle.Verdict) bool { return v.Status != settle.Open && v.Status != settle.Refuted })
+	failing := slices.DeleteFunc(result.Verdicts, func(v *settle.Verdict) bool {
+		return v.Status != settle.Open && v.Status != settle.Refuted
+	})
 	if len(failing) == 0 {
 		return errors.New("no goal is left")
 	}

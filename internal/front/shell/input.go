@@ -10,7 +10,8 @@ import (
 )
 
 func maudeCommands() []string {
-	return strings.Fields("reduce red rewrite rew frewrite frew continue cont search match xmatch parse select show set")
+	return strings.Fields(`reduce red rewrite rew frewrite frew continue cont
+		search match xmatch parse select show set`)
 }
 
 func statementWords() []string {
@@ -59,6 +60,7 @@ func IsUnfinished(input string) bool {
 	if closer := closerOf(words[0]); closer != "" {
 		return !slices.Contains(words, closer)
 	}
-	takesPeriod := slices.Contains(maudeCommands(), words[0]) || slices.Contains(statementWords(), words[0]) && words[0] != "endp"
+	takesPeriod := slices.Contains(maudeCommands(), words[0]) ||
+		slices.Contains(statementWords(), words[0]) && words[0] != "endp"
 	return takesPeriod && !strings.HasSuffix(words[len(words)-1], ".") && !strings.HasSuffix(input, "\n")
 }

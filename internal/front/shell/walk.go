@@ -109,7 +109,8 @@ func (w *walk) starts(ctx context.Context) (starts []model.Step, err error) {
 				return false
 			})
 			if err == nil && state != nil {
-				if state, err = w.explorer.Reducer.Reduce(ctx, state); err == nil {
+				state, err = w.explorer.Reducer.Reduce(ctx, state)
+				if err == nil {
 					starts = append(starts, model.Step{State: state})
 				}
 			}

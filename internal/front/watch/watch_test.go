@@ -17,9 +17,13 @@ func TestChangesAreSeen(t *testing.T) {
 		added  string
 		change func() error
 	}{
-		"write":            {"lib/a.maude", func() error { return write("lib/a.maude") }},
-		"rename over":      {"lib/a.maude", func() error { return errors.Join(write("lib/new"), os.Rename("lib/new", "lib/a.maude")) }},
-		"rename away":      {"lib/a.maude", func() error { return errors.Join(os.Rename("lib/a.maude", "lib/a~"), write("lib/a.maude")) }},
+		"write": {"lib/a.maude", func() error { return write("lib/a.maude") }},
+		"rename over": {"lib/a.maude", func() error {
+			return errors.Join(write("lib/new"), os.Rename("lib/new", "lib/a.maude"))
+		}},
+		"rename away": {"lib/a.maude", func() error {
+			return errors.Join(os.Rename("lib/a.maude", "lib/a~"), write("lib/a.maude"))
+		}},
 		"remove":           {"lib/a.maude", func() error { return os.Remove("lib/a.maude") }},
 		"move its folder":  {"lib/a.maude", func() error { return os.Rename("lib", "old") }},
 		"create":           {"lib/b.maude", func() error { return write("lib/b.maude") }},
@@ -40,7 +44,8 @@ func TestChangesAreSeen(t *testing.T) {
 
 func TestOtherFilesAreIgnored(t *testing.T) {
 	changes := start(t, "lib", "lib/a.maude", "last.maude")
-	if err := errors.Join(write("lib/.a.maude.swp"), write("lib/._a.proof"), write("lib/results.xml"), os.Chmod("lib/a.maude", 0o600), write("last.maude")); err != nil {
+	others := errors.Join(write("lib/.a.maude.swp"), write("lib/._a.proof"), write("lib/results.xml"))
+	if err := errors.Join(others, os.Chmod("lib/a.maude", 0o600), write("last.maude")); err != nil {
 		t.Fatal(err)
 	}
 	want(t, changes, "last.maude")
@@ -51,7 +56,8 @@ func start(t *testing.T, paths ...string) <-chan []string {
 	t.Chdir(t.TempDir())
 	changes := make(chan []string, 10)
 	w, err := watch.New(func(paths []string) { changes <- paths })
-	if err := errors.Join(err, os.Mkdir("lib", 0o777), write("lib/a.maude"), os.Symlink("lib/a.maude", "link.maude")); err != nil {
+	err = errors.Join(err, os.Mkdir("lib", 0o777), write("lib/a.maude"), os.Symlink("lib/a.maude", "link.maude"))
+	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(w.Close)

@@ -57,7 +57,8 @@ func TestPageInChromium(t *testing.T) {
 		b.open(strings.Replace(page, "script-src 'sha256-", "script-src 'sha256-A", 1))
 		b.want(`$("#__words").checkVisibility()`, "false")
 		b.eval(`$("[href='#CLOUD-SAFE.goal.pull']").click()`)
-		b.want(`$$("aside").filter((panel) => panel.checkVisibility()).map((panel) => panel.id)`, "CLOUD-SAFE.goal.pull")
+		b.want(`$$("aside").filter((panel) => panel.checkVisibility()).map((panel) => panel.id)`,
+			"CLOUD-SAFE.goal.pull")
 	})
 }
 
@@ -107,7 +108,8 @@ func worksWithTheKeyboard(b *browser) {
 	b.press("Tab", "Tab", "Enter", "Tab")
 	b.want(focus, "#CLOUD-SAFE.inv1")
 	b.want(`document.activeElement.closest("article").id`, "CLOUD-SAFE.inv1")
-	b.want(`$$(".grid").every((grid) => [...grid.querySelectorAll("a")].filter((a) => a.tabIndex == 0).length == 1)`, "true")
+	b.want(`$$(".grid").every((grid) => [...grid.querySelectorAll("a")].filter((a) => a.tabIndex == 0).length == 1)`,
+		"true")
 
 	b.eval(`$(".grid a").focus()`)
 	b.press("End", "ArrowLeft", "ArrowDown", "ArrowDown", "ArrowUp")

@@ -50,7 +50,8 @@ func figureRows(f *chance.Figure, row func(...string)) {
 }
 
 func againstTitle(f *chance.Figure) string {
-	return fmt.Sprintf("The most likely run against it%s has probability %s", atParams(f), decimal(f.Against.Probability))
+	return fmt.Sprintf("The most likely run against it%s has probability %s",
+		atParams(f), decimal(f.Against.Probability))
 }
 
 func (p *Printer) table(fill func(row func(cells ...string))) {

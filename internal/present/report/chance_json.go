@@ -4,9 +4,7 @@ import (
 	"math/big"
 
 	"reprove/internal/check/markov"
-	"reprove/internal/read/model"
 	"reprove/internal/search/chance"
-	"reprove/rewrite/term"
 )
 
 // jsonChance holds the fields of a statement about chance, which docs/chance.md describes.
@@ -62,7 +60,9 @@ func chanceToJSON(r *chance.Result) jsonChance {
 	fields := jsonChance{Values: convert(r.Figures, figureToJSON)}
 	if t := r.Test; t != nil {
 		shown := r.Shown()
-		fields.Tests = &jsonTests{Params: paramsToJSON(shown), Likely: runsToJSON(shown.Likely...), Failing: runsToJSON(shown.Failing...)}
+		fields.Tests = &jsonTests{
+			Params: paramsToJSON(shown), Likely: runsToJSON(shown.Likely...), Failing: runsToJSON(shown.Failing...),
+		}
 		if t.Runs > 0 {
 			fields.Tests.Statistical = &jsonTest{
 				Params: paramsToJSON(t.At), Failure: t.Failure.RatString(),
@@ -76,7 +76,9 @@ func chanceToJSON(r *chance.Result) jsonChance {
 func figureToJSON(f *chance.Figure) jsonFigure {
 	figure := jsonFigure{
 		Params: paramsToJSON(f), Possibility: f.Possibility().RatString(), Fails: f.Theorem == nil,
-		Distribution: convert(f.Outcomes, func(o markov.Outcome) jsonOutcome { return jsonOutcome{o.Value.String(), o.Probability.RatString()} }),
+		Distribution: convert(f.Outcomes, func(o markov.Outcome) jsonOutcome {
+			return jsonOutcome{Term(o.Value), o.Probability.RatString()}
+		}),
 	}
 	if f.Value != nil {
 		figure.Value = f.Value.RatString()
@@ -99,10 +101,11 @@ func runsToJSON(runs ...chance.Run) []jsonRun {
 	cumulative := new(big.Rat)
 	return convert(runs, func(run chance.Run) jsonRun {
 		end := run.Trace[len(run.Trace)-1].State
+		cumulative.Add(cumulative, run.Probability)
 		return jsonRun{
-			Probability: run.Probability.RatString(), Cumulative: cumulative.Add(cumulative, run.Probability).RatString(),
-			Passes: run.Passes, Decisions: decisions(run), State: end.String(), Fields: convert(end.Args(), (*term.Term).String),
-			Trace: convert(run.Trace, func(s model.Step) jsonStep { return jsonStep{label(s.Rule), s.State.String()} }),
+			Probability: run.Probability.RatString(), Cumulative: cumulative.RatString(),
+			Passes: run.Passes, Decisions: decisions(run), State: Term(end), Fields: convert(end.Args(), Term),
+			Trace: convert(run.Trace, stepToJSON),
 		}
 	})
 }

@@ -17,7 +17,9 @@ const quoteReach = 120
 // Diagnostics prints each fault as `file:line:column: message`, over its source line and hint.
 func (p *Printer) Diagnostics(list diag.List) {
 	for _, d := range list {
-		place, message, tint := "reprove", clip(d.Msg), color.FgRed
+		place := "reprove"
+		message := clip(d.Msg)
+		tint := color.FgRed
 		if !d.Pos.IsZero() {
 			place = d.Pos.String()
 		}

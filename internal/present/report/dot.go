@@ -17,9 +17,11 @@ func DOT(w io.Writer, r *settle.Report) error {
 	for _, v := range r.Verdicts {
 		for _, g := range v.Stages {
 			cluster++
-			fmt.Fprintf(&b, "  subgraph cluster_%d {\n    label=%s;\n", cluster, dotLabel(v.Block.Name+": "+v.Claim.Name, graphTitle(g)))
+			title := dotLabel(v.Block.Name+": "+v.Claim.Name, graphTitle(g))
+			fmt.Fprintf(&b, "  subgraph cluster_%d {\n    label=%s;\n", cluster, title)
 			for i, s := range g.Stages {
-				lines, look := []string{stageName(i), "dead: " + deadNames(s), "deserted: " + someNames(s.Deserted)}, ""
+				lines := []string{stageName(i), "dead: " + deadNames(s), "deserted: " + someNames(s.Deserted)}
+				look := ""
 				if s.Next == nil {
 					lines = append(lines, ending(g, s))
 					look = ", peripheries=2"
@@ -29,7 +31,8 @@ func DOT(w io.Writer, r *settle.Report) error {
 				}
 				fmt.Fprintf(&b, "    g%d_%d [label=%s%s];\n", cluster, i, dotLabel(lines...), look)
 				for _, next := range s.Next {
-					fmt.Fprintf(&b, "    g%d_%d -> g%[1]d_%[3]d [label=%[4]s];\n", cluster, i, next, dotLabel(string(s.Step), s.Speed.String()))
+					why := dotLabel(string(s.Step), s.Speed.String())
+					fmt.Fprintf(&b, "    g%d_%d -> g%[1]d_%[3]d [label=%[4]s];\n", cluster, i, next, why)
 				}
 			}
 			b.WriteString("  }\n")

@@ -13,7 +13,8 @@ import (
 )
 
 func hasEvidence(v *settle.Verdict) bool {
-	return v.Status == settle.Refuted || v.Status == settle.Open || v.Vacuous || v.Trace != nil || v.Chance != nil || v.Stages != nil
+	return v.Status == settle.Refuted || v.Status == settle.Open || v.Vacuous ||
+		v.Trace != nil || v.Chance != nil || v.Stages != nil
 }
 
 // Verdict prints a claim's place and status, its statement, and the evidence.
@@ -83,7 +84,8 @@ func traceTitle(v *settle.Verdict) string {
 }
 
 func (p *Printer) cti(cti *model.CTI) {
-	p.printf("\n  Counterexample to induction: %s breaks it, from a state that meets every hypothesis.\n", p.rule(cti.Rule))
+	p.printf("\n  Counterexample to induction: %s breaks it, from a state that meets every hypothesis.\n",
+		p.rule(cti.Rule))
 	p.sides("", sides(cti.Before, cti.After))
 }
 
@@ -124,18 +126,8 @@ func RuleName(rule *term.Statement) string {
 }
 
 func bindings(values term.Subst) string {
-	return strings.Join(convert(values, func(b term.Binding) string { return b.Var.Name() + " = " + show(b.Value) }), ", ")
-}
-
-// show prints a term of the evidence, or nothing for nil.
-// It leaves out the sorts of variables, which there are names that the prover made up.
-func show(t *term.Term) string { return showUpTo(t, longestRead) }
-
-func showUpTo(t *term.Term, limit int) string {
-	if t == nil {
-		return ""
-	}
-	return term.Printer{Bare: true, Limit: limit}.Term(t)
+	spell := func(b term.Binding) string { return b.Var.Name() + " = " + show(b.Value) }
+	return strings.Join(convert(values, spell), ", ")
 }
 
 // statement prints a claim so that it can be pasted into block.

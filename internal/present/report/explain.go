@@ -61,7 +61,9 @@ func (p *Printer) lemmasUsed(v *settle.Verdict, proofs []*outline.Proof) {
 			used = append(used, proof.Uses...)
 		}
 	}
-	claims := slices.DeleteFunc(v.Block.AllClaims(), func(c *model.Claim) bool { return c == v.Claim || !slices.Contains(used, c.Name) })
+	claims := slices.DeleteFunc(v.Block.AllClaims(), func(c *model.Claim) bool {
+		return c == v.Claim || !slices.Contains(used, c.Name)
+	})
 	if len(claims) > 0 {
 		p.printf("\n%s\n", p.paint("It appeals to these claims, which have their own explanations:", color.Bold))
 	}
@@ -86,19 +88,21 @@ func method(v *settle.Verdict) string {
 			"and each step must move the image by one step or leave it as it is."
 	case kind == model.Stabilizes && v.Status == settle.Proved:
 		return "Each stage is a set of states that no run leaves, and S0 holds all the starts. A fair run goes on " +
-			"from a stage to a next one: by ranking, where some transitions lower a total that none raises; by layer, where " +
-			"some transitions run out by themselves; or by split, where each state is in a next stage already. So every " +
-			"fair run comes to a last stage, and there the goal holds for good."
+			"from a stage to a next one: by ranking, where some transitions lower a total that none raises; " +
+			"by layer, where some transitions run out by themselves; or by split, where each state is in a next " +
+			"stage already. So every fair run comes to a last stage, and there the goal holds for good."
 	case v.Chance != nil && v.Claim.Chance.When == "eventually":
-		return chainAccount + " The chance of a match from each state is the weighted mean of those of its successors. " +
-			"These equations are solved in exact fractions, and the kernel checks the solution."
+		return chainAccount + " The chance of a match from each state is the weighted mean of those of its " +
+			"successors. These equations are solved in exact fractions, and the kernel checks the solution."
 	case v.Chance != nil:
-		return fmt.Sprintf("%s The distribution of the state is carried forward %s, in exact fractions.", chainAccount, plural(v.Claim.Chance.Steps, "step"))
+		return fmt.Sprintf("%s The distribution of the state is carried forward %s, in exact fractions.",
+			chainAccount, plural(v.Claim.Chance.Steps, "step"))
 	}
 	return ""
 }
 
-const chainAccount = "The system is a Markov chain: in each state, a step is taken with a chance in proportion to its weight."
+const chainAccount = "The system is a Markov chain: " +
+	"in each state, a step is taken with a chance in proportion to its weight."
 
 func (p *Printer) argument(proof *outline.Proof) {
 	lead, end := "Proof", "This completes the proof."

@@ -47,7 +47,9 @@ func newStageView(g stage.Graph) stageView {
 			continue
 		}
 		node := &nodes[i]
-		node.Label, node.Note, node.Class = stageName(i), fmt.Sprintf("%s, %v", s.Step, s.Speed), "plain"
+		node.Label = stageName(i)
+		node.Note = fmt.Sprintf("%s, %v", s.Step, s.Speed)
+		node.Class = "plain"
 		if s.Step == stage.Stuck {
 			node.Note, node.Class = string(s.Step), string(settle.Open)
 		} else if s.Next == nil {

@@ -104,7 +104,9 @@ func seriesOf(v *settle.Verdict, place int) (all []*series) {
 		}
 		line := byName[name]
 		s := axis[slices.Index(values, f.Values[place])]
-		s.Y, s.Figure, s.Title = float(f.Value), brief(f.Value), decimal(f.Value)+atParams(f)
+		s.Y = float(f.Value)
+		s.Figure = brief(f.Value)
+		s.Title = decimal(f.Value) + atParams(f)
 		if f.Theorem == nil {
 			s.Class, line.fails = string(settle.Refuted), true
 		}

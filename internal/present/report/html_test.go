@@ -44,7 +44,8 @@ func TestPageKeepsNamesAsText(t *testing.T) {
 		}
 	}
 	wantAll(t, page, "<span>&lt;/th&gt;&lt;i&gt;</span>", "<mark>&lt;/style&gt;&lt;i&gt;</mark>",
-		"Probability against &lt;/text&gt;&lt;i&gt;", "<title>&lt;/title&gt;&lt;i&gt;</title>", "Counterexample to induction: rule &lt;i&gt;r")
+		"Probability against &lt;/text&gt;&lt;i&gt;", "<title>&lt;/title&gt;&lt;i&gt;</title>",
+		"Counterexample to induction: rule &lt;i&gt;r")
 	if page != pageOf(t, settle.Options{}, "testdata/hostile.proof") {
 		t.Error("two runs give different pages")
 	}
@@ -53,7 +54,8 @@ func TestPageKeepsNamesAsText(t *testing.T) {
 func TestPageShowsStagesAndFigures(t *testing.T) {
 	const cases = "../../../testdata/cases/"
 	wantAll(t, pageOf(t, settle.Options{}, cases+"population/broadcast.proved.json", cases+"chance/payments.proof"),
-		"Stage graph for the answer true", ">consensus true</text>", "Probability against loss", "<title>0.993141 at loss = 1/10</title>",
+		"Stage graph for the answer true", ">consensus true</text>", "Probability against loss",
+		"<title>0.993141 at loss = 1/10</title>",
 		"Distribution of PHASE at loss = 1/50", "The most likely failing runs", "<dt>deserted</dt>", "<dt>n</dt>")
 }
 
@@ -64,10 +66,12 @@ func TestLargeGridOpensItsWeightiestCells(t *testing.T) {
 		fmt.Fprintf(&module, "op p%d : -> S [ctor] . rl [r%[1]d]: {p%[1]d R} => {p%d R} .\n", i, i+1)
 		fmt.Fprintf(&block, "never [c%d]: {p%[1]d R} . prove c%[1]d by induction .\n", i)
 	}
-	source := fmt.Sprintf("mod M is sorts S T . ops start p%d none : -> S [ctor] . op __ : S S -> S [ctor assoc comm id: none] .\n"+
+	source := fmt.Sprintf("mod M is sorts S T . ops start p%d none : -> S [ctor] .\n"+
+		"op __ : S S -> S [ctor assoc comm id: none] .\n"+
 		"op {_} : S -> T [ctor] . var R : S .\n%s endm\nproof P of M is init {start} .\n%s endp", size, &module, &block)
 	page := pageOf(t, sourced(source), "large.proof")
-	for markup, want := range map[string]int{`<td class="`: size * (size + 1), "<aside ": maxPanels, `<td class="l"><a href`: size - 1} {
+	counts := map[string]int{`<td class="`: size * (size + 1), "<aside ": maxPanels, `<td class="l"><a href`: size - 1}
+	for markup, want := range counts {
 		if got := strings.Count(page, markup); got != want {
 			t.Errorf("%s occurs %d times, want %d", markup, got, want)
 		}
@@ -83,7 +87,8 @@ const lights = `mod M is sort S . ops a b c d e : -> S [ctor] . rl [go]: a => b 
 
 func TestAnchorsSurviveEdits(t *testing.T) {
 	ids := func(source string) []string {
-		return regexp.MustCompile(`<(article|aside) id="[^"]*"`).FindAllString(pageOf(t, sourced(source), "p.proof"), -1)
+		page := pageOf(t, sourced(source), "p.proof")
+		return regexp.MustCompile(`<(article|aside) id="[^"]*"`).FindAllString(page, -1)
 	}
 	before := ids(lights)
 	after := ids(strings.NewReplacer(
@@ -116,7 +121,8 @@ func TestHeaderTellsOfErrorsAndVacuity(t *testing.T) {
 
 func TestPlotsTellTheTruth(t *testing.T) {
 	page := pageOf(t, settle.Options{}, "testdata/plots.proof")
-	wantAll(t, page, ">0.999999</text>", ">1 - 1e-12</text>", "<title>done: 0.999999</title>", "<title>done: 1 - 1e-12</title>",
+	wantAll(t, page, ">0.999999</text>", ">1 - 1e-12</text>",
+		"<title>done: 0.999999</title>", "<title>done: 1 - 1e-12</title>",
 		"It fails at", "Left out: 2 more lines", "<dt>possibility</dt>", `text-anchor="middle">loss</text>`)
 
 	// The line that fails is the last of fourteen, and its last step is three times as long as the others.

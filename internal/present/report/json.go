@@ -81,7 +81,7 @@ func JSON(w io.Writer, r *settle.Report) error {
 	return encoder.Encode(jsonReport{
 		Version:     jsonVersion,
 		Claims:      convert(r.Verdicts, claimToJSON),
-		Assumptions: append([]string{}, r.Assumptions...),
+		Assumptions: convert(r.Assumptions, Kept),
 		Diagnostics: convert(r.Diagnostics, diagnosticToJSON),
 	})
 }
@@ -89,23 +89,25 @@ func JSON(w io.Writer, r *settle.Report) error {
 func claimToJSON(v *settle.Verdict) jsonClaim {
 	claim := jsonClaim{
 		Proof: v.Block.Name, Name: v.Claim.Name, Status: v.Status, jsonPlace: jsonPlace(v.Claim.Pos),
-		Uses: append([]string{}, v.Uses...), Unused: v.Unused, RestsOn: v.RestsOn, Vacuous: v.Vacuous, Reason: v.Reason, At: v.Params,
-		Hypotheses: v.Hypotheses,
+		Uses: append([]string{}, v.Uses...), Unused: v.Unused, RestsOn: v.RestsOn,
+		Vacuous: v.Vacuous, Reason: Kept(v.Reason), At: v.Params,
+		Hypotheses: convert(v.Hypotheses, Kept),
 		Inferred:   convert(v.Inferred, func(lemma *model.Claim) string { return statement(v.Block, lemma) }),
-		Trace:      convert(v.Trace, func(s model.Step) jsonStep { return jsonStep{label(s.Rule), show(s.State)} }),
+		Trace:      convert(v.Trace, stepToJSON),
 		Graphs:     convert(v.Stages, graphToJSON), jsonChance: chanceToJSON(v.Chance),
 	}
 	if v.Witness != nil {
 		claim.Witness = map[string]string{}
 		for _, b := range v.Witness {
-			claim.Witness[b.Var.Name()] = show(b.Value)
+			claim.Witness[b.Var.Name()] = Term(b.Value)
 		}
 	}
 	if v.CTI != nil {
-		claim.CTI = &jsonCTI{Rule: label(v.CTI.Rule), Before: show(v.CTI.Before), After: show(v.CTI.After)}
+		claim.CTI = &jsonCTI{Rule: label(v.CTI.Rule), Before: Term(v.CTI.Before), After: Term(v.CTI.After)}
 	}
 	if g := v.Goal; g != nil {
-		claim.Goal = &jsonGoal{Rule: label(g.Rule), Before: show(g.Before), After: show(g.After), Facts: append([]string{}, g.Facts...)}
+		facts := convert(g.Facts, Kept)
+		claim.Goal = &jsonGoal{Rule: label(g.Rule), Before: Term(g.Before), After: Term(g.After), Facts: facts}
 	}
 	if v.Suggestion != nil {
 		claim.Suggestion = statement(v.Block, v.Suggestion)
@@ -113,12 +115,14 @@ func claimToJSON(v *settle.Verdict) jsonClaim {
 	return claim
 }
 
+func stepToJSON(s model.Step) jsonStep { return jsonStep{label(s.Rule), Term(s.State)} }
+
 func diagnosticToJSON(d *diag.Error) jsonDiagnostic {
 	severity := "error"
 	if d.Warning {
 		severity = "warning"
 	}
-	return jsonDiagnostic{Severity: severity, jsonPlace: jsonPlace(d.Pos), Message: d.Msg, Hint: d.Hint}
+	return jsonDiagnostic{Severity: severity, jsonPlace: jsonPlace(d.Pos), Message: Kept(d.Msg), Hint: Kept(d.Hint)}
 }
 
 func label(rule *term.Statement) *string {

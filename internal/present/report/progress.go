@@ -41,5 +41,6 @@ func progressLine(elapsed time.Duration, p *settle.Progress) string {
 	if p == nil {
 		return fmt.Sprintf("[%.0fs] reading", elapsed.Seconds())
 	}
-	return fmt.Sprintf("[%.0fs] %d of %d claims settled; at %s", elapsed.Seconds(), p.Settled, p.Total, strings.Join(p.Running, ", "))
+	return fmt.Sprintf("[%.0fs] %d of %d claims settled; at %s",
+		elapsed.Seconds(), p.Settled, p.Total, strings.Join(p.Running, ", "))
 }

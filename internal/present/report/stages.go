@@ -22,7 +22,8 @@ func (p *Printer) stages(graphs []stage.Graph) {
 		p.printf("\n  %s:\n", p.paint(graphTitle(g), color.Bold))
 		for i, s := range g.Stages {
 			if i < maxStagesShown || i == g.Stuck() {
-				p.printf("    %-4s dead: %s; deserted: %s\n         %s\n", stageName(i), deadNames(s), someNames(s.Deserted), p.step(g, s))
+				p.printf("    %-4s dead: %s; deserted: %s\n         %s\n",
+					stageName(i), deadNames(s), someNames(s.Deserted), p.step(g, s))
 			} else if i == maxStagesShown {
 				p.printf("    ... %s in all, which --json lists\n", plural(len(g.Stages), "stage"))
 			}
@@ -78,7 +79,8 @@ func deadNames(s stage.Stage) string {
 func someNames(names []string) string {
 	width := 0
 	for i, name := range names {
-		if width += len(name) + len(", "); i > 0 && width > maxNamesWidth {
+		width += len(name) + len(", ")
+		if i > 0 && width > maxNamesWidth {
 			return fmt.Sprintf("%s and %d more", strings.Join(names[:i], ", "), len(names)-i)
 		}
 	}

@@ -25,7 +25,10 @@ func graphToJSON(g stage.Graph) jsonGraph {
 		graph.Speed = g.Speed().String()
 	}
 	for _, s := range g.Stages {
-		shown := jsonStage{Dead: append([]string{}, s.Dead...), Deserted: append([]string{}, s.Deserted...), Step: s.Step, Next: s.Next}
+		shown := jsonStage{
+			Dead: append([]string{}, s.Dead...), Deserted: append([]string{}, s.Deserted...),
+			Step: s.Step, Next: s.Next,
+		}
 		if s.Next != nil {
 			shown.Speed = s.Speed.String()
 		}

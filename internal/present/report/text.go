@@ -96,7 +96,8 @@ func totalsOf(verdicts []*settle.Verdict) (totals []total) {
 	for _, v := range verdicts {
 		counts[v.Status]++
 	}
-	for _, status := range []settle.Status{settle.Proved, settle.Computed, settle.Assumed, settle.Open, settle.Refuted} {
+	order := []settle.Status{settle.Proved, settle.Computed, settle.Assumed, settle.Open, settle.Refuted}
+	for _, status := range order {
 		if counts[status] > 0 {
 			totals = append(totals, total{status, counts[status]})
 		}

@@ -62,7 +62,8 @@ func (w describer) module(m *term.Module) {
 		if f.Special == term.Has {
 			continue // it follows from the others
 		}
-		w.line("op", f.Name, f.Assoc, f.Comm, f.Idem, f.LeftID, f.RightID, text(f.Identity), f.Strat, f.Frozen, f.Parameter, f.Special)
+		w.line("op", f.Name, f.Assoc, f.Comm, f.Idem, f.LeftID, f.RightID, text(f.Identity),
+			f.Strat, f.Frozen, f.Parameter, f.Special)
 		for _, d := range f.Decls {
 			w.line(d.Args, d.Result, d.Ctor)
 		}
@@ -82,7 +83,8 @@ func (w describer) system(system *model.System) {
 
 func (w describer) statements(keyword string, statements []*term.Statement) {
 	for _, s := range statements {
-		w.line(keyword, s.Label, text(s.Left), text(s.Right), name(s.Sort), s.Owise, s.Nonexec, s.Axiom, term.Quote(s.Metadata))
+		w.line(keyword, s.Label, text(s.Left), text(s.Right), name(s.Sort),
+			s.Owise, s.Nonexec, s.Axiom, term.Quote(s.Metadata))
 		w.condition(s.Cond)
 		if s.Weight != nil {
 			w.line("weight", text(s.Weight))

@@ -30,7 +30,10 @@ type Input struct {
 
 // Load reads files, jobs at a time. A file with an error gives no blocks.
 func Load(ctx context.Context, files []string, jobs int, read func(path string) ([]byte, error)) (*Input, diag.List) {
-	in := &Input{Files: files, Sources: map[string][]byte{}, originals: map[*model.Claim]*model.Claim{}, fingerprints: map[*model.Block]string{}}
+	in := &Input{
+		Files: files, Sources: map[string][]byte{},
+		originals: map[*model.Claim]*model.Claim{}, fingerprints: map[*model.Block]string{},
+	}
 	read = in.remembering(read)
 	blocks, faults := make([][]*model.Block, len(files)), make([]diag.List, len(files))
 	var loaders errgroup.Group
@@ -86,7 +89,9 @@ func (in *Input) addDistinct(blocks []*model.Block) {
 	copies := map[diag.Pos][]*model.Block{}
 	for _, block := range blocks {
 		earlier := copies[block.Pos]
-		same := slices.IndexFunc(earlier, func(other *model.Block) bool { return in.Fingerprint(other) == in.Fingerprint(block) })
+		same := slices.IndexFunc(earlier, func(other *model.Block) bool {
+			return in.Fingerprint(other) == in.Fingerprint(block)
+		})
 		if same < 0 {
 			copies[block.Pos] = append(earlier, block)
 			in.Blocks = append(in.Blocks, block)

@@ -115,7 +115,8 @@ func TestLongStatesStayShort(t *testing.T) {
 		t.Errorf("%d bytes are shown", len(shown))
 	}
 	side := strings.Repeat("1000000 ; ", 500)
-	shown := spell(diff.Show(parse("{" + side + "1 ; " + side + "0 | a}")).Next(parse("{" + side + "2 ; " + side + "0 | a}")))
+	with := func(middle string) *term.Term { return parse("{" + side + middle + " ; " + side + "0 | a}") }
+	shown := spell(diff.Show(with("1")).Next(with("2")))
 	if len(shown) > 5000 || !strings.Contains(shown, "; «2» ;") {
 		t.Errorf("the change is lost in %s", shown)
 	}

@@ -67,7 +67,8 @@ func Layered(nodes []Node) *Diagram {
 	d := &Diagram{}
 	numbers := make([]int, len(nodes))
 	for i, node := range nodes {
-		numbers[i], d.Boxes = i, append(d.Boxes, &Box{Node: node, Short: Shorten(node.Label)})
+		numbers[i] = i
+		d.Boxes = append(d.Boxes, &Box{Node: node, Short: Shorten(node.Label)})
 	}
 	x := margin
 	for _, column := range d.columns(scc.Components(numbers, func(i int) []int { return nodes[i].From })) {
@@ -178,7 +179,8 @@ func (s *slot) height() int {
 }
 
 func (d *Diagram) fill(s *slot, r Rect) {
-	if s.wish = r.Y + r.Height/2; len(s.boxes) > 1 {
+	s.wish = r.Y + r.Height/2
+	if len(s.boxes) > 1 {
 		d.Frames = append(d.Frames, r)
 		r = Rect{r.X + framePad + arcRoom, r.Y + framePad, r.Width - 2*framePad - arcRoom, 0}
 	}
@@ -197,9 +199,11 @@ func (d *Diagram) connect(box *Box, x int) {
 		if source.column == box.column {
 			y := source.Y + boxHeight/2 + 12*cmp.Compare(box.Y, source.Y)
 			bulge := min(arcRoom+14, 18+max(y-entry.y, entry.y-y)/6)
-			path = fmt.Sprintf("M%d %dC%d %[2]d %[3]d %[4]d %[5]d %[4]d", source.X, y, source.X-bulge, entry.y, entry.x-6)
+			path = fmt.Sprintf("M%d %dC%d %[2]d %[3]d %[4]d %[5]d %[4]d",
+				source.X, y, source.X-bulge, entry.y, entry.x-6)
 		}
-		source.Arrows, source.pending = append(source.Arrows, path+fmt.Sprintf("H%d", entry.x)), ""
+		source.Arrows = append(source.Arrows, path+fmt.Sprintf("H%d", entry.x))
+		source.pending = ""
 	}
 }
 

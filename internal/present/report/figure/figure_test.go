@@ -16,13 +16,16 @@ func TestEachNodeHasRoomAndEachEdgeAnArrow(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		nodes, edges := make([]Node, rapid.IntRange(1, 12).Draw(t, "nodes")), 0
 		for i := range nodes {
-			from := rapid.SliceOfNDistinct(rapid.IntRange(0, len(nodes)-1), 0, min(2, len(nodes)), rapid.ID).Draw(t, "from")
-			nodes[i] = Node{Label: strings.Repeat("é", rapid.IntRange(0, 40).Draw(t, "letters")), From: slices.DeleteFunc(from, func(j int) bool { return j == i })}
+			sources := rapid.SliceOfNDistinct(rapid.IntRange(0, len(nodes)-1), 0, min(2, len(nodes)), rapid.ID)
+			from := sources.Draw(t, "from")
+			label := strings.Repeat("é", rapid.IntRange(0, 40).Draw(t, "letters"))
+			nodes[i] = Node{Label: label, From: slices.DeleteFunc(from, func(j int) bool { return j == i })}
 			edges += len(nodes[i].From)
 		}
 		d := Layered(nodes)
 		for i, box := range d.Boxes {
-			if edges -= len(box.Arrows); box.X < 0 || box.Y < 0 || box.X+box.Width > d.Width || box.Y+box.Height > d.Height {
+			edges -= len(box.Arrows)
+			if box.X < 0 || box.Y < 0 || box.X+box.Width > d.Width || box.Y+box.Height > d.Height {
 				t.Fatalf("box %v is outside %d by %d", box.Rect, d.Width, d.Height)
 			}
 			if slices.ContainsFunc(d.Boxes[:i], func(other *Box) bool { return box.overlaps(other.Rect) }) {
