@@ -72,7 +72,9 @@ func (b *blockCheck) run(ctx context.Context) {
 			b.runGroup(proving, group, &b.groups[i])
 			if <-specified; b.options.Settled != nil && proving.Err() == nil && b.groups[i].faults.Err() == nil {
 				for _, claim := range group.Claims {
-					b.options.Settled(b.outcomes[claim].verdict.under(b.hypothesesOf(claim)))
+					if v := b.outcomes[claim].verdict; v != nil { // a group that is skipped has none
+						b.options.Settled(v.under(b.hypothesesOf(claim)))
+					}
 				}
 			}
 		})

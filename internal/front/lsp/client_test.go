@@ -188,7 +188,8 @@ func (e *editor) diagnostics(name string) func() []string {
 func (e *editor) hints(name string) func() []string {
 	return func() (lines []string) {
 		whole := protocol.Range{End: protocol.Position{Line: 1000}}
-		hints, err := e.server.InlayHint(e.t.Context(), &protocol.InlayHintParams{TextDocument: e.id(name), Range: whole})
+		params := &protocol.InlayHintParams{TextDocument: e.id(name), Range: whole}
+		hints, err := e.server.InlayHint(e.t.Context(), params)
 		e.check(err)
 		for _, hint := range hints {
 			lines = append(lines, fmt.Sprint(hint.Label))

@@ -58,7 +58,7 @@ func (p *Printer) Evidence(v *settle.Verdict) {
 	if v.Status == settle.Open && len(v.Inferred) > 0 {
 		p.printf("\n  These lemmas were proved on the way:\n")
 		for _, lemma := range v.Inferred {
-			p.printf("    %s\n", statement(v.Block, lemma))
+			p.printf("    %s\n", Statement(v.Block, lemma))
 		}
 	}
 	if v.CTI != nil {
@@ -68,7 +68,7 @@ func (p *Printer) Evidence(v *settle.Verdict) {
 	}
 	if v.Suggestion != nil {
 		p.printf("\n  %s if no such state is reachable, add a lemma that says so, such as\n    %s\n",
-			p.paint("hint:", color.FgCyan), statement(v.Block, v.Suggestion))
+			p.paint("hint:", color.FgCyan), Statement(v.Block, v.Suggestion))
 	}
 }
 
@@ -130,7 +130,7 @@ func bindings(values term.Subst) string {
 	return strings.Join(convert(values, spell), ", ")
 }
 
-// statement prints a claim so that it can be pasted into block.
-func statement(block *model.Block, claim *model.Claim) string {
+// Statement prints a claim so that it can be pasted into block.
+func Statement(block *model.Block, claim *model.Claim) string {
 	return script.NewScope(block).Statement(claim)
 }

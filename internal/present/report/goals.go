@@ -3,12 +3,14 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/fatih/color"
 
 	"reprove/internal/present/outline"
 	"reprove/internal/settle"
+	"reprove/rewrite/term"
 )
 
 // Goals prints a line for each goal of a claim, with what closes it.
@@ -46,4 +48,13 @@ func (p *Printer) Unfinished(v *settle.Verdict) {
 		p.printf("\n")
 		p.Verdict(v)
 	}
+}
+
+// OpenRules returns the rules with a case that a survey left open. A base case has a nil rule.
+func OpenRules(v *settle.Verdict) []*term.Statement {
+	if v.Survey == nil {
+		return nil
+	}
+	proof, _ := outline.NewBook(v.Block).Proofs(v)
+	return slices.Compact(convert(proof.OpenParts(), func(part *outline.Part) *term.Statement { return part.Rule }))
 }

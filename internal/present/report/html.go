@@ -34,7 +34,7 @@ const (
 func HTML(w io.Writer, r *settle.Report) error {
 	templates, err := template.New("page.html").Funcs(template.FuncMap{
 		"ruleName": RuleName, "partTitle": partTitle, "method": method, "traceTitle": traceTitle,
-		"bindings": bindings, "statement": statement, "sides": sides, "skipped": skipped, "removals": removals,
+		"bindings": bindings, "statement": Statement, "sides": sides, "skipped": skipped, "removals": removals,
 		"plural": plural, "clip": clip, "join": strings.Join,
 		"rows":      func(trace model.Trace) []diff.Row { return diff.Rows(trace, pageTraceEnds) },
 		"add":       func(a, b int) int { return a + b },

@@ -92,7 +92,7 @@ func claimToJSON(v *settle.Verdict) jsonClaim {
 		Uses: append([]string{}, v.Uses...), Unused: v.Unused, RestsOn: v.RestsOn,
 		Vacuous: v.Vacuous, Reason: Kept(v.Reason), At: v.Params,
 		Hypotheses: convert(v.Hypotheses, Kept),
-		Inferred:   convert(v.Inferred, func(lemma *model.Claim) string { return statement(v.Block, lemma) }),
+		Inferred:   convert(v.Inferred, func(lemma *model.Claim) string { return Statement(v.Block, lemma) }),
 		Trace:      convert(v.Trace, stepToJSON),
 		Graphs:     convert(v.Stages, graphToJSON), jsonChance: chanceToJSON(v.Chance),
 	}
@@ -110,7 +110,7 @@ func claimToJSON(v *settle.Verdict) jsonClaim {
 		claim.Goal = &jsonGoal{Rule: label(g.Rule), Before: Term(g.Before), After: Term(g.After), Facts: facts}
 	}
 	if v.Suggestion != nil {
-		claim.Suggestion = statement(v.Block, v.Suggestion)
+		claim.Suggestion = Statement(v.Block, v.Suggestion)
 	}
 	return claim
 }
