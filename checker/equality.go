@@ -1,0 +1,140 @@
+package checker
+
+import "slices"
+
+// Transitivity (; equations) joins equations, each of which starts where the one before ends.
+var Transitivity = newRule("transitivity", func(_ *Table, _ []*Term, premises []*Fact) *Fact {
+	start, end := premises[0].sides()
+	for _, premise := range premises[1:] {
+		from, to := premise.sides()
+		require(from == end, "two equations do not meet")
+		end = to
+	}
+	return equation(start, end)
+})
+
+// Symmetry (; equation) turns an equation round.
+var Symmetry = newRule("symmetry", func(_ *Table, _ []*Term, premises []*Fact) *Fact {
+	from, to := premises[0].sides()
+	return equation(to, from)
+})
+
+// Congruence (term; equations) rewrites the arguments of a term that are the left sides of the equations.
+var Congruence = newRule("congruence", func(tb *Table, terms []*Term, premises []*Fact) *Fact {
+	t := terms[0]
+	args := slices.Clone(t.Args())
+	for _, premise := range premises {
+		from, to := premise.sides()
+		for i, arg := range t.Args() {
+			if arg == from {
+				args[i] = to
+			}
+		}
+	}
+	return equation(t, tb.Make(t.head, args...))
+})
+
+// State (; equation) makes a clause of an equation.
+var State = newRule("state", func(tb *Table, _ []*Term, premises []*Fact) *Fact {
+	return clause(tb.Equal(premises[0].sides()))
+})
+
+// Orient (left, right; clause) makes an equation of a clause that says that its sides are equal.
+var Orient = newRule("orient", func(tb *Table, terms []*Term, premises []*Fact) *Fact {
+	require(premises[0].establishes(tb.Equal(terms[0], terms[1])), "a clause does not equate the terms")
+	return equation(terms[0], terms[1])
+})
+
+// ReplaceEquals (term, some subterms, their images) says that the term stays the same, if each image equals its subterm.
+var ReplaceEquals = newRule("replace", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
+	t, from, to := terms[0], terms[1].Args(), terms[2].Args()
+	return tb.equalIf(from, to, t, tb.Replace(t, from, to))
+})
+
+// ReplaceArguments (term, arguments) says that the term stays the same with other arguments, if they equal its own.
+var ReplaceArguments = newRule("arguments", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
+	t, args := terms[0], terms[1].Args()
+	require(len(args) == len(t.Args()), "a term gets another number of arguments")
+	return tb.equalIf(t.Args(), args, t, tb.Make(t.head, args...))
+})
+
+func (tb *Table) equalIf(from, to []*Term, a, b *Term) *Fact {
+	formulas := make([]*Term, 0, len(from)+1)
+	for i := range from {
+		formulas = append(formulas, tb.Not(tb.Equal(from[i], to[i])))
+	}
+	return clause(append(formulas, tb.Equal(a, b))...)
+}
+
+// Lift (term, number) moves the choice that is one of its arguments to the top.
+var Lift = newRule("lift", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
+	t, choice := terms[0], terms[0].Arg(small(terms[1]))
+	require(choice.head.Form == If, "an argument is no choice")
+	with := func(branch *Term) *Term {
+		args := slices.Clone(t.args)
+		args[small(terms[1])] = branch
+		return tb.Make(t.head, args...)
+	}
+	return equation(t, tb.If(choice.args[0], with(choice.args[1]), with(choice.args[2])))
+})
+
+// classes is a union-find structure on terms.
+type classes map[*Term]*Term
+
+func (c classes) find(t *Term) *Term {
+	for c[t] != nil {
+		t = c[t]
+	}
+	return t
+}
+
+func (c classes) same(a, b *Term) bool { return c.find(a) == c.find(b) }
+
+func (c classes) join(a, b *Term) {
+	if a, b = c.find(a), c.find(b); a != b {
+		c[a] = b
+	}
+}
+
+// congruent reports whether two terms are equal because their arguments are.
+func (c classes) congruent(a, b *Term) bool {
+	if b == b.table.True && a.head.Form == Equal {
+		return c.same(a.args[0], a.args[1])
+	}
+	x, y := a.Args(), b.Args()
+	if a.head != b.head || len(x) == 0 {
+		return false
+	}
+	commutes := a.head.Form == Equal || (a.head.Form == Construct || a.head.Form == Call) && a.Op().Comm
+	swapped := commutes && len(x) == 2 && len(y) == 2 && c.same(x[0], y[1]) && c.same(x[1], y[0])
+	return swapped || slices.EqualFunc(x, y, c.same)
+}
+
+// Equalities (formulas, pairs of terms...) gives the clause of the formulas. If they were all false, some terms would
+// be equal. Each pair then is either congruent, or already equal and so has equal arguments. The last is a clash.
+var Equalities = newRule("equalities", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
+	conclusion := clause(terms[0].Args()...)
+	known := classes{}
+	for _, formula := range conclusion.clause {
+		known.join(formula, tb.False)
+		known.join(tb.Not(formula), tb.True)
+		if atom, positive := formula.Atom(); !positive && atom.head.Form == Equal {
+			known.join(atom.args[0], atom.args[1])
+		}
+	}
+	for pair := range slices.Chunk(terms[1:], 2) {
+		a, b := pair[0], pair[1]
+		switch {
+		case !known.same(a, b):
+			require(known.congruent(a, b), "two terms are not congruent")
+			known.join(a, b)
+		case Clash(a, b):
+			return conclusion
+		case a.head == b.head && a.IsRigid() && a.Op().IsFree():
+			for i := range a.args {
+				known.join(a.args[i], b.args[i])
+			}
+		}
+	}
+	panic(Refusal("some equalities end in no clash"))
+})

@@ -1,0 +1,226 @@
+package checker
+
+import "slices"
+
+// A Fact holds for all values of its variables, if its hypotheses do. It is a clause, of which some formula is true,
+// or else an equation between two terms. Only a Rule makes one: the zero Fact belongs to no table, and is refused.
+type Fact struct {
+	table      *Table
+	clause     []*Term
+	from, to   *Term
+	hypotheses []*Hypothesis
+
+	rule     *Rule
+	terms    []*Term
+	premises []*Fact
+}
+
+// A Hypothesis is something that a fact rests on, and that the checker has not shown.
+type Hypothesis struct {
+	Kind    HypothesisKind
+	Name    string // or the query, where the solver vouches for it
+	Formula *Term
+}
+
+// A HypothesisKind says who vouches for a hypothesis.
+type HypothesisKind string
+
+// The kinds of Hypothesis.
+const (
+	Assumed  HypothesisKind = "assumed" // nobody
+	Axiom    HypothesisKind = "axiom"   // the theory, which demands it of each instance
+	BySolver HypothesisKind = "solver"
+)
+
+// Clause returns the formulas of a clause, which must not be changed.
+func (f *Fact) Clause() []*Term { return f.clause }
+
+// Sides returns the sides of an equation, and nothing for a clause.
+func (f *Fact) Sides() (from, to *Term) { return f.from, f.to }
+
+// Hypotheses returns what the fact rests on, which must not be changed.
+func (f *Fact) Hypotheses() []*Hypothesis { return f.hypotheses }
+
+// Derivation returns how the fact was made, in values that must not be changed.
+func (f *Fact) Derivation() (rule *Rule, terms []*Term, premises []*Fact) {
+	return f.rule, f.terms, f.premises
+}
+
+// Proves reports whether the fact is just claim number i of its theory.
+func (f *Fact) Proves(i int) bool {
+	require(f.table != nil && f.from == nil, "a claim is not proved by a clause")
+	claim := f.table.claims[i].formula
+	return every(f.clause, func(formula *Term) bool { return sameStructure(formula, claim, map[*Term]*Term{}) })
+}
+
+// sameStructure compares terms without touching their tables, which may be in use.
+func sameStructure(a, b *Term, seen map[*Term]*Term) bool {
+	if seen[a] == b {
+		return true
+	}
+	seen[a] = b
+	return a.head == b.head && a.Text() == b.Text() &&
+		slices.EqualFunc(a.args, b.args, func(x, y *Term) bool { return sameStructure(x, y, seen) })
+}
+
+// A Rule makes a fact from terms and from other facts. Its comment lists the terms, and after a semicolon the facts.
+type Rule struct {
+	name   string
+	derive func(tb *Table, terms []*Term, premises []*Fact) *Fact
+}
+
+func (r *Rule) String() string { return r.name }
+
+// rules holds each Rule by its name in certificates. It is complete before the package is used.
+var rules = map[string]*Rule{}
+
+func newRule(name string, derive func(tb *Table, terms []*Term, premises []*Fact) *Fact) *Rule {
+	rules[name] = &Rule{name, derive}
+	return rules[name]
+}
+
+// newLaw makes a rule that equates its first term with another, where it applies.
+func newLaw(name string, image func(tb *Table, t *Term) *Term) *Rule {
+	return newRule(name, func(tb *Table, terms []*Term, _ []*Fact) *Fact {
+		return equation(terms[0], image(tb, terms[0]))
+	})
+}
+
+// newAxiom makes a rule that states a formula about its first term, where it applies.
+func newAxiom(name string, state func(tb *Table, t *Term) *Term) *Rule {
+	return newRule(name, func(tb *Table, terms []*Term, _ []*Fact) *Fact {
+		if formula := state(tb, terms[0]); formula != nil {
+			return clause(formula)
+		}
+		return nil
+	})
+}
+
+func equation(from, to *Term) *Fact {
+	if to == nil {
+		return nil
+	}
+	return &Fact{from: from, to: to}
+}
+
+func clause(formulas ...*Term) *Fact {
+	kept := make([]*Term, 0, len(formulas))
+	for _, f := range formulas {
+		require(f.IsOnly(Booleans), "a clause holds what is no formula")
+		if f != f.table.False && (len(formulas) > 16 || !slices.Contains(kept, f)) {
+			kept = append(kept, f)
+		}
+	}
+	return &Fact{clause: kept}
+}
+
+// Derive applies a rule. It returns nil where the rule says nothing of these terms. It keeps the slices.
+func (tb *Table) Derive(rule *Rule, terms []*Term, premises ...*Fact) *Fact {
+	if slices.ContainsFunc(terms, func(t *Term) bool { return t.table != tb }) {
+		terms = mapped(terms, tb.Import)
+	}
+	var hypotheses []*Hypothesis
+	for i, premise := range premises {
+		premises[i] = tb.Use(premise)
+		hypotheses = union(hypotheses, premise.hypotheses)
+	}
+	tb.lastVar = 0
+	fact := rule.derive(tb, terms, premises)
+	if fact != nil {
+		fact.table, fact.rule, fact.terms, fact.premises = tb, rule, terms, slices.Clone(premises)
+		fact.hypotheses = union(hypotheses, fact.hypotheses)
+	}
+	return fact
+}
+
+// By applies a rule that takes no facts.
+func (tb *Table) By(rule *Rule, terms ...*Term) *Fact { return tb.Derive(rule, terms) }
+
+// Use returns this table's copy of a fact of the same theory. Its derivation has no rule, and the original as premise.
+func (tb *Table) Use(fact *Fact) *Fact {
+	if fact.table == tb {
+		return fact
+	}
+	require(fact.table != nil && fact.table.Theory == tb.Theory, "a fact is of another theory")
+	own := &Fact{table: tb, clause: mapped(fact.clause, tb.Import), hypotheses: fact.hypotheses, premises: []*Fact{fact}}
+	if fact.from != nil {
+		own.from, own.to = tb.Import(fact.from), tb.Import(fact.to)
+	}
+	return own
+}
+
+func union(a, b []*Hypothesis) []*Hypothesis {
+	if len(a) == 0 {
+		return b
+	}
+	for _, h := range b {
+		if !slices.ContainsFunc(a, func(known *Hypothesis) bool { return known.sameAs(h) }) {
+			a = append(slices.Clip(a), h)
+		}
+	}
+	return a
+}
+
+func (h *Hypothesis) sameAs(other *Hypothesis) bool {
+	return h == other || h.Kind == other.Kind && h.Name == other.Name && sameStructure(h.Formula, other.Formula, map[*Term]*Term{})
+}
+
+func (f *Fact) formulas() []*Term {
+	require(f.from == nil, "an equation stands where a clause is needed")
+	return f.clause
+}
+
+func (f *Fact) sides() (from, to *Term) {
+	require(f.from != nil, "a clause stands where an equation is needed")
+	return f.from, f.to
+}
+
+// establishes reports whether each formula of a clause is among those allowed.
+func (f *Fact) establishes(allowed ...*Term) bool {
+	return slices.Contains(allowed, f.table.True) ||
+		every(f.formulas(), func(formula *Term) bool { return slices.Contains(allowed, formula) })
+}
+
+// small reads a term that serves as an index.
+func small(t *Term) int {
+	number, isNumber := t.Number()
+	n, isSmall := number.Small()
+	require(isNumber && isSmall, "an index is no small integer")
+	return n
+}
+
+func hypothesis(kind HypothesisKind, name string, formula *Term) *Fact {
+	fact := clause(formula)
+	fact.hypotheses = []*Hypothesis{{kind, name, formula}}
+	return fact
+}
+
+// Assume (formula, name as a string) takes a formula on trust.
+var Assume = newRule("assume", func(_ *Table, terms []*Term, _ []*Fact) *Fact {
+	return hypothesis(Assumed, terms[1].Text(), terms[0])
+})
+
+// UseAxiom (number) states an axiom of the theory.
+var UseAxiom = newRule("axiom", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
+	axiom := tb.axioms[small(terms[0])]
+	return hypothesis(Axiom, axiom.name, tb.Import(axiom.formula))
+})
+
+// Cite (name as a string; fact) restates a fact. It marks the place where a proof appeals to a lemma.
+var Cite = newRule("cite", func(_ *Table, _ []*Term, premises []*Fact) *Fact {
+	return &Fact{clause: premises[0].clause, from: premises[0].from, to: premises[0].to}
+})
+
+// Substitute (variables, values; fact) gives an instance of a fact.
+var Substitute = newRule("substitute", func(tb *Table, terms []*Term, premises []*Fact) *Fact {
+	vars, values := terms[0].Args(), terms[1].Args()
+	requireVariables(vars)
+	for i, v := range vars {
+		require(tb.HasType(values[i], v.typ), "a value lacks the type of its variable")
+	}
+	instance := func(t *Term) *Term { return tb.Replace(t, vars, values) }
+	if p := premises[0]; p.from != nil {
+		return equation(instance(p.from), instance(p.to))
+	}
+	return clause(mapped(premises[0].clause, instance)...)
+})

@@ -1,0 +1,314 @@
+package checker
+
+import "slices"
+
+// A match is one statement as it bears on given arguments.
+type match struct {
+	*statement
+	unknowns []*Term // the variables that the arguments do not determine
+	needs    []*Term // what makes it apply
+	result   *Term
+	failed   bool // it surely does not apply
+	skipped  bool // whether it applies cannot be said
+
+	from, to []*Term
+}
+
+func (tb *Table) applies(m *match) *Term { return tb.Exists(m.unknowns, tb.And(m.needs...)) }
+
+func (tb *Table) someApplies(matches []*match) *Term {
+	require(!slices.ContainsFunc(matches, func(m *match) bool { return m.skipped }), "a pattern calls a function")
+	return tb.Or(mapped(matches, tb.applies)...)
+}
+
+// matchAll returns the ways in which the statements might apply to an operator on some arguments.
+func (tb *Table) matchAll(statements []*statement, args []*Term) (matches []*match) {
+	for _, s := range statements {
+		orders := [][]*Term{args}
+		if s.left.Op().Comm && args[0] != args[1] {
+			orders = append(orders, []*Term{args[1], args[0]})
+		}
+		for _, order := range orders {
+			if m := tb.match(s, s.left.args, order); !m.failed {
+				matches = append(matches, m)
+			}
+		}
+	}
+	return matches
+}
+
+// match takes the subjects apart as far as the patterns are free, and leaves the rest as equalities.
+func (tb *Table) match(s *statement, patterns, subjects []*Term) *match {
+	m := &match{statement: s}
+	var pending []*Term // pattern, subject, pattern, subject...
+	for i, subject := range subjects {
+		if pending = tb.bind(m, tb.Import(patterns[i]), subject, pending); m.failed || m.skipped {
+			return m
+		}
+	}
+	instance := func(t *Term) *Term {
+		for _, v := range t.Variables(nil) {
+			if !slices.Contains(m.from, v) {
+				unknown := tb.fresh(v.typ)
+				m.from, m.to, m.unknowns = append(m.from, v), append(m.to, unknown), append(m.unknowns, unknown)
+			}
+		}
+		return tb.Replace(t, m.from, m.to)
+	}
+	for pair := range slices.Chunk(pending, 2) {
+		m.needs = append(m.needs, tb.Equal(instance(pair[0]), pair[1]))
+	}
+	for _, cond := range mapped(s.cond, tb.Import) {
+		if v, value := definedBy(cond, m.from); v != nil {
+			tb.bind(m, v, instance(value), nil)
+		} else {
+			m.needs = append(m.needs, instance(cond))
+		}
+	}
+	if s.right != nil {
+		m.result = instance(tb.Import(s.right))
+	}
+	m.failed = m.failed || tb.And(m.needs...) == tb.False
+	return m
+}
+
+// definedBy returns X and T, where a condition is X := T for a new variable X.
+func definedBy(cond *Term, known []*Term) (v, value *Term) {
+	for i := range 2 {
+		if cond.head.Form != Equal {
+			break
+		}
+		v, value = cond.args[i], cond.args[1-i]
+		if v.head.Form == Variable && !slices.Contains(known, v) && !value.Mentions(v) {
+			return v, value
+		}
+	}
+	return nil, nil
+}
+
+func (tb *Table) bind(m *match, pattern, subject *Term, pending []*Term) []*Term {
+	need := func(formula *Term) {
+		m.needs, m.failed = append(m.needs, formula), m.failed || formula == tb.False
+	}
+	f := pattern.Op()
+	switch {
+	case pattern.head.Form == Variable && !slices.Contains(m.from, pattern):
+		need(tb.Is(pattern.typ, subject))
+		if typ := pattern.typ; subject.typ.Value {
+			typ.Value = true
+			subject = tb.Cast(typ, subject)
+		}
+		m.from, m.to = append(m.from, pattern), append(m.to, subject)
+	case pattern.head.Form == Call && pattern.head == subject.head && len(pattern.args) == len(subject.args):
+		// Only an axiom has a call in its pattern, and it holds of these arguments as of any others.
+		m.skipped = !tb.loose || f.Assoc
+		for i, arg := range pattern.args {
+			pending = tb.bind(m, arg, subject.args[i], pending)
+		}
+	case pattern.head.Form == Call:
+		m.skipped = true
+	case pattern.IsRigid() && f.IsFree():
+		need(tb.Test(f, subject))
+		for i := 0; i < len(pattern.args) && !m.failed; i++ {
+			pending = tb.bind(m, pattern.args[i], tb.Select(f, i, subject), pending)
+		}
+	case pattern.head.Form == Construct && f.Builtin == successor && tb.Only(subject.typ) != 0:
+		need(tb.Is(LiteralType(PositiveIntegers), subject))
+		pending = tb.bind(m, pattern.args[0], tb.Cast(LiteralType(Naturals), tb.Sub(subject, tb.Int(1))), pending)
+	default:
+		pending = append(pending, pattern, subject)
+	}
+	return pending
+}
+
+// unfoldable returns the ordinary and the owise equations as they bear on a call, if its evaluation is understood.
+func (tb *Table) unfoldable(call *Term, premises []*Fact) (ordinary, owise []*match, ok bool) {
+	f := call.Op()
+	if call.head.Form != Call || !f.defined || f.collection || f.Collapses || f.Unknown && !tb.loose {
+		return nil, nil, false
+	}
+	// An argument with f on top, or its identity, would change the number of arguments that the patterns see.
+	isPlain := func(arg *Term) bool { return !tb.MayHead(arg.typ, f) || arg.IsRigid() }
+	isBinary := func(eq *statement) bool { return len(eq.left.args) == 2 && eq.left.Op() == f }
+	if (f.Assoc || f.Identity != 0) && !(len(call.args) == 2 && every(call.args, isPlain) && every(f.equations, isBinary)) {
+		return nil, nil, false
+	}
+	if slices.Contains([]string{"and", "or", "xor", "not", "implies"}, f.Builtin) {
+		return nil, nil, false // the predefined equations come first
+	}
+	tb.requireTermination(f, call.args, premises)
+	for _, m := range tb.matchAll(f.equations, call.args) {
+		if m.Owise {
+			owise = append(owise, m)
+		} else {
+			ordinary = append(ordinary, m)
+		}
+	}
+	return ordinary, owise, true
+}
+
+// beforeEquations wraps what the equations make of a call in what happens before they are tried.
+func (tb *Table) beforeEquations(call, unread, result *Term) *Term {
+	f := call.Op()
+	if f.Builtin != "" {
+		literals := mapped(call.args, func(arg *Term) *Term { return tb.Is(LiteralType(AllLiterals), arg) })
+		result = tb.If(tb.And(literals...), unread, result)
+	}
+	if f.Identity != 0 {
+		a, b, identity := call.args[0], call.args[1], tb.Construct(tb.ops[f.Identity])
+		result = tb.If(tb.Equal(a, identity), b, tb.If(tb.Equal(b, identity), a, result))
+	}
+	return result
+}
+
+// stuck returns the value of a call that no equation applies to.
+func (tb *Table) stuck(call, unread *Term) *Term {
+	if tb.loose || call.Op().Builtin != "" {
+		return unread
+	}
+	return tb.Construct(call.Op(), call.args...)
+}
+
+func (tb *Table) unread(call *Term) *Term {
+	return tb.intern(Head{Form: Call, Op: call.head.Op, N: 1}, call.args...)
+}
+
+// Expand (call; perhaps termination) gives the value of a call as a choice among the right sides of its equations.
+// Where they leave it open which is taken, the value is the call itself, marked.
+var Expand = newRule("expand", func(tb *Table, terms []*Term, premises []*Fact) *Fact {
+	call := terms[0]
+	ordinary, owise, ok := tb.unfoldable(call, premises)
+	if !ok {
+		return nil
+	}
+	unread := tb.unread(call)
+	result := tb.choose(ordinary, unread, tb.choose(owise, unread, tb.stuck(call, unread)))
+	return equation(call, tb.beforeEquations(call, unread, result))
+})
+
+// choose returns the result of those matches that apply, if they agree, and otherwise if none applies.
+func (tb *Table) choose(matches []*match, unread, otherwise *Term) *Term {
+	if slices.ContainsFunc(matches, func(m *match) bool { return m.skipped }) {
+		require(tb.loose, "a pattern calls a function")
+		matches, otherwise = slices.DeleteFunc(matches, func(m *match) bool { return m.skipped }), unread
+	}
+	applies := mapped(matches, tb.applies)
+	results := mapped(matches, func(m *match) *Term {
+		if m.result.Mentions(m.unknowns...) {
+			return unread
+		}
+		return m.result
+	})
+	var guards []*Term
+	for i, m := range matches {
+		guard := []*Term{applies[i]}
+		for j, other := range matches {
+			if i != j && !tb.loose && (m.left.Op().Comm || tb.mayOverlap(m.left, other.left)) {
+				guard = append(guard, tb.Implies(applies[j], tb.Equal(results[i], results[j])))
+			}
+		}
+		guards = append(guards, tb.And(guard...))
+	}
+	if !slices.Equal(guards, applies) {
+		otherwise = tb.If(tb.Or(applies...), unread, otherwise)
+	}
+	for i := range slices.Backward(matches) {
+		otherwise = tb.If(guards[i], results[i], otherwise)
+	}
+	return otherwise
+}
+
+// mayOverlap is false only of patterns that no term matches both of.
+func (tb *Table) mayOverlap(a, b *Term) bool {
+	if a.head == b.head && a.IsRigid() && a.Op().IsFree() {
+		return slices.EqualFunc(a.args, b.args, tb.mayOverlap)
+	}
+	return !Clash(a, b) && !tb.excludes(a.typ, b) && !tb.excludes(b.typ, a)
+}
+
+// Unfold (call, any term; perhaps termination) says that if the term is the value of the call, it is the result of an
+// equation that applies. This needs no confluence: whichever equation and match Maude takes is one of those.
+var Unfold = newRule("unfold", func(tb *Table, terms []*Term, premises []*Fact) *Fact {
+	call, value := terms[0], terms[1]
+	ordinary, owise, ok := tb.unfoldable(call, premises)
+	if !ok || tb.loose {
+		return nil
+	}
+	gives := func(m *match) *Term {
+		return tb.Exists(m.unknowns, tb.And(append(slices.Clip(m.needs), tb.Equal(value, m.result))...))
+	}
+	unread := tb.unread(call)
+	stuck := tb.And(tb.Not(tb.someApplies(owise)), tb.Equal(value, tb.stuck(call, unread)))
+	fallback := tb.And(tb.Not(tb.someApplies(ordinary)), tb.Or(append(mapped(owise, gives), stuck)...))
+	result := tb.Or(append(mapped(ordinary, gives), fallback)...)
+	if f := call.Op(); f.Builtin != "" || f.Identity != 0 {
+		other := tb.Equal(value, tb.beforeEquations(call, unread, value))
+		result = tb.And(other, tb.Or(result, tb.intercepted(call)))
+	}
+	return clause(tb.Not(tb.Equal(value, call)), result)
+})
+
+// intercepted says that a built-in or an identity may take a call before its equations do.
+func (tb *Table) intercepted(call *Term) *Term {
+	f := call.Op()
+	literals := mapped(call.args, func(arg *Term) *Term { return tb.Is(LiteralType(AllLiterals), arg) })
+	cases := []*Term{tb.And(tb.Bool(f.Builtin != ""), tb.And(literals...))}
+	for _, arg := range call.args {
+		if f.Identity != 0 {
+			cases = append(cases, tb.Equal(arg, tb.Construct(tb.ops[f.Identity])))
+		}
+	}
+	return tb.Or(cases...)
+}
+
+// Equations returns the number of equations of f.
+func (f *Op) Equations() int { return len(f.equations) }
+
+// Equation returns equation i of an operator that is no collection, with its left side as a call.
+// Its variables are numbered as in the flat theory.
+func (tb *Table) Equation(f *Op, i int) (left *Term, cond []*Term, right *Term, owise bool) {
+	require(!f.collection, "the equations of a collection are not stated")
+	eq := f.equations[i]
+	return tb.Call(f, mapped(eq.left.args, tb.Import)...), mapped(eq.cond, tb.Import), tb.Import(eq.right), eq.Owise
+}
+
+// UseEquation (number of an operator, number of an equation) states an equation that has CafeOBJ's meaning.
+var UseEquation = newRule("equation", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
+	left, cond, right, owise := tb.Equation(tb.ops[small(terms[0])], small(terms[1]))
+	require(tb.loose && !owise, "an equation is no axiom")
+	body := tb.Implies(tb.And(cond...), tb.Equal(left, right))
+	return clause(tb.Forall(body.Variables(nil), body))
+})
+
+// Associativity says that the equations of an assoc function are true of one associative function on a type.
+// However Maude then groups the arguments of a call, each of its steps keeps their value.
+func (tb *Table) Associativity(f *Op, typ Type) *Term {
+	require(f.Assoc && f.defined && !f.Constructor && f.Builtin == "" && typ.Value, "a function is not one to regroup")
+	a, b, c := tb.Var(0, typ), tb.Var(1, typ), tb.Var(2, typ)
+	laws := []*Term{tb.Is(typ, tb.Call(f, a, b)), tb.Equal(tb.Call(f, tb.Call(f, a, b), c), tb.Call(f, a, tb.Call(f, b, c)))}
+	for i := range f.equations {
+		left, cond, right, _ := tb.Equation(f, i)
+		require(len(left.args) == 2 && (right.Op() != f || len(right.args) == 2), "an equation to regroup by is not binary")
+		// A variable may take several arguments at once, and so it must be able to take their value too.
+		for _, arg := range left.args {
+			require(!tb.MayHead(arg.typ, f) || arg.IsRigid() || tb.Fits(typ, arg.typ), "a variable is too narrow to regroup")
+		}
+		typed := tb.And(tb.Is(typ, left.args[0]), tb.Is(typ, left.args[1]), tb.And(cond...))
+		laws = append(laws, tb.Implies(typed, tb.Equal(left, right)))
+	}
+	return tb.Make(Head{Form: All}, mapped(laws, func(law *Term) *Term { return tb.Forall(law.Variables(nil), law) })...)
+}
+
+// Regroup (call of an assoc function, a variable of some type; associativity on that) nests the call to the right.
+var Regroup = newRule("regroup", func(tb *Table, terms []*Term, premises []*Fact) *Fact {
+	call, typ := terms[0], terms[1].typ
+	require(call.head.Form == Call && every(call.args, func(arg *Term) bool { return tb.HasType(arg, typ) }),
+		"a call to regroup has arguments of another type")
+	f := call.Op()
+	require(tb.loose && f.Assoc || premises[0].establishes(tb.Associativity(f, typ)), "a function is not shown associative")
+	nested := call.args[len(call.args)-1]
+	for _, arg := range slices.Backward(call.args[:len(call.args)-1]) {
+		nested = tb.Call(f, arg, nested)
+	}
+	return equation(call, nested)
+})
