@@ -43,6 +43,14 @@ var Antisymmetry = newRule("antisymmetry", func(tb *Table, terms []*Term, _ []*F
 	return clause(tb.Equal(a, b), tb.Less(a, b), tb.Less(b, a))
 })
 
+// Bracket (equality of numbers) restates it as two bounds.
+var Bracket = newLaw("bracket", func(tb *Table, t *Term) *Term {
+	if t.head.Form != Equal || !t.args[0].IsOnly(Rationals) || !t.args[1].IsOnly(Rationals) {
+		return nil
+	}
+	return tb.And(tb.AtLeast(t.args[0], t.args[1]), tb.AtLeast(t.args[1], t.args[0]))
+})
+
 // Rearrange (a, b, c, d) restates a = b as c = d, where the differences of these numbers are proportional.
 var Rearrange = newRule("rearrange", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	require(every(terms, func(t *Term) bool { return t.IsOnly(Rationals) }), "a rearranged term may be no number")

@@ -68,7 +68,14 @@ func (tb *Table) Apply(lambda *Term, values ...*Term) *Term {
 }
 
 // Replace puts a term in place of each of some others, all at once.
-func (tb *Table) Replace(t *Term, from, to []*Term) *Term {
+func (tb *Table) Replace(t *Term, from, to []*Term) *Term { return tb.replace(t, from, to, true) }
+
+// ReplaceOutside is Replace, but leaves witnesses as they are.
+func (tb *Table) ReplaceOutside(t *Term, from, to []*Term) *Term {
+	return tb.replace(t, from, to, false)
+}
+
+func (tb *Table) replace(t *Term, from, to []*Term, inWitnesses bool) *Term {
 	require(len(from) == len(to), "a replacement has two lengths")
 	mask, anyClosed := freeIn(from), slices.ContainsFunc(from, func(u *Term) bool { return u.free == 0 })
 	return tb.rewrite(t, func(u *Term, _ int16) *Term {
@@ -77,6 +84,9 @@ func (tb *Table) Replace(t *Term, from, to []*Term) *Term {
 		}
 		if i := slices.Index(from, u); i >= 0 {
 			return to[i]
+		}
+		if u.head.Form == Witness && !inWitnesses {
+			return u
 		}
 		return nil
 	})

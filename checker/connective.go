@@ -80,6 +80,12 @@ func (tb *Table) If(cond, yes, no *Term) *Term {
 	if !positive {
 		yes, no = no, yes
 	}
+	if yes.head.Form == If && yes.args[0] == cond {
+		yes = yes.args[1]
+	}
+	if no.head.Form == If && no.args[0] == cond {
+		no = no.args[2]
+	}
 	switch {
 	case cond == tb.True || yes == no:
 		return yes

@@ -71,6 +71,13 @@ var Measure = newLaw("size", func(tb *Table, size *Term) *Term {
 // Size returns the size of a term.
 func (tb *Table) Size(t *Term) *Term { return tb.Make(Head{Form: Size}, t) }
 
+// Retype (term, variable; that the term has the variable's type) casts the term to that type.
+var Retype = newRule("retype", func(tb *Table, terms []*Term, premises []*Fact) *Fact {
+	t, typ := terms[0], terms[1].typ
+	require(premises[0].establishes(tb.Is(typ, t)), "a term is not shown to have a type")
+	return equation(t, tb.Cast(typ, t))
+})
+
 // Describe (term) states what follows from the form of a term that no law rewrites.
 var Describe = newAxiom("describe", func(tb *Table, t *Term) *Term {
 	switch t.head.Form {

@@ -20,9 +20,9 @@ func require(condition bool, reason Refusal) {
 	}
 }
 
-// guard runs work, and returns what it refuses. Data from a certificate may be of any shape, so an index that is out
+// Guarded runs work, and returns what it refuses. Data from a certificate may be of any shape, so an index that is out
 // of range is a refusal too.
-func guard(work func()) (err error) {
+func Guarded(work func()) (err error) {
 	defer func() {
 		switch failure := recover().(type) {
 		case nil:

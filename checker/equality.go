@@ -48,7 +48,7 @@ var Orient = newRule("orient", func(tb *Table, terms []*Term, premises []*Fact) 
 // ReplaceEquals (term, some subterms, their images) says that the term stays the same, if each image equals its subterm.
 var ReplaceEquals = newRule("replace", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	t, from, to := terms[0], terms[1].Args(), terms[2].Args()
-	return tb.equalIf(from, to, t, tb.Replace(t, from, to))
+	return tb.equalIf(from, to, t, tb.ReplaceOutside(t, from, to))
 })
 
 // ReplaceArguments (term, arguments) says that the term stays the same with other arguments, if they equal its own.
@@ -96,22 +96,9 @@ func (c classes) join(a, b *Term) {
 	}
 }
 
-// congruent reports whether two terms are equal because their arguments are.
-func (c classes) congruent(a, b *Term) bool {
-	if b == b.table.True && a.head.Form == Equal {
-		return c.same(a.args[0], a.args[1])
-	}
-	x, y := a.Args(), b.Args()
-	if a.head != b.head || len(x) == 0 {
-		return false
-	}
-	commutes := a.head.Form == Equal || (a.head.Form == Construct || a.head.Form == Call) && a.Op().Comm
-	swapped := commutes && len(x) == 2 && len(y) == 2 && c.same(x[0], y[1]) && c.same(x[1], y[0])
-	return swapped || slices.EqualFunc(x, y, c.same)
-}
-
 // Equalities (formulas, pairs of terms...) gives the clause of the formulas. If they were all false, some terms would
-// be equal. Each pair then is either congruent, or already equal and so has equal arguments. The last is a clash.
+// be equal, and each pair adds to those. It is a term and a tuple of equal arguments to put in place of its own; or two
+// equal terms with one free constructor, whose arguments are then equal; or at last two that cannot be equal.
 var Equalities = newRule("equalities", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	conclusion := clause(terms[0].Args()...)
 	known := classes{}
@@ -124,16 +111,18 @@ var Equalities = newRule("equalities", func(tb *Table, terms []*Term, _ []*Fact)
 	}
 	for pair := range slices.Chunk(terms[1:], 2) {
 		a, b := pair[0], pair[1]
-		switch {
-		case !known.same(a, b):
-			require(known.congruent(a, b), "two terms are not congruent")
-			known.join(a, b)
-		case Clash(a, b):
-			return conclusion
-		case a.head == b.head && a.IsRigid() && a.Op().IsFree():
+		if b.head.Form == Tuple {
+			require(slices.EqualFunc(a.Args(), b.args, known.same), "some arguments are not known to be equal")
+			known.join(a, tb.Make(a.head, b.args...))
+			continue
+		}
+		require(known.same(a, b), "two terms are not known to be equal")
+		if a.head == b.head && a.IsRigid() && a.Op().IsFree() {
 			for i := range a.args {
 				known.join(a.args[i], b.args[i])
 			}
+		} else if tb.Equal(a, b) == tb.False {
+			return conclusion
 		}
 	}
 	panic(Refusal("some equalities end in no clash"))

@@ -93,6 +93,22 @@ func (tb *Table) compose(outer, inner *Term) *Term {
 	return tb.Make(h, slices.Concat([]*Term{lambda}, outerParams, innerParams, []*Term{inner.Source()})...)
 }
 
+// Pick (sum, variable, term) gives the value of a sum in which no element but that term adds anything.
+var Pick = newRule("pick", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
+	fold, x, picked := terms[0], terms[1], terms[2]
+	tb.requireAnyElement(x, fold)
+	others := tb.Replace(tb.Weigh(fold, x), []*Term{tb.Equal(x, picked)}, []*Term{tb.False})
+	if fold.head.Into != 0 || picked.Mentions(x) || tb.Equal(x, picked).head.Form != Equal || others != tb.Int(0) {
+		return nil
+	}
+	return equation(fold, tb.Mul(tb.Multiplicity(fold.Op(), picked, fold.Source()), tb.weigh(fold, picked)))
+})
+
+func (tb *Table) requireAnyElement(x, fold *Term) {
+	require(x.head.Form == Variable && tb.Fits(tb.ElementOf(fold.Op(), fold.Source()), x.typ), "a variable misses some elements")
+	require(!fold.Mentions(x), "the variable of an element is not new")
+}
+
 // Skip (fold over a Minus of one element; equation) leaves the Minus out, where that element adds nothing.
 var Skip = newRule("skip", func(tb *Table, terms []*Term, premises []*Fact) *Fact {
 	fold := terms[0]
@@ -108,8 +124,8 @@ var Skip = newRule("skip", func(tb *Table, terms []*Term, premises []*Fact) *Fac
 var Reweigh = newRule("reweigh", func(tb *Table, terms []*Term, premises []*Fact) *Fact {
 	a, b, x := terms[0], terms[1], terms[2]
 	require(a.head == b.head && a.Source() == b.Source(), "two folds differ in more than their weights")
-	require(x.head.Form == Variable && tb.Fits(tb.ElementOf(a.Op(), a.Source()), x.typ), "a variable misses some elements")
-	require(!tb.Tuple(a, b).Mentions(x), "the variable of an element is not new")
+	tb.requireAnyElement(x, a)
+	tb.requireAnyElement(x, b)
 	from, to := tb.Weigh(a, x), tb.Weigh(b, x)
 	if len(premises) > 0 {
 		require(premises[0].from == from && premises[0].to == to, "an equation is not between the weights")

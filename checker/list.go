@@ -74,19 +74,19 @@ var Index = newLaw("index", func(tb *Table, t *Term) *Term {
 	return nil
 })
 
-// Cut (constructed list, side, term) restates their equality as one of the first parts and of the rest.
-// With side 1, it is the last part that is cut off, which must be an element.
+// Cut (number of a list, pattern, side, term) restates the equality of pattern and term as one of the first part and
+// one of the rest. With side 1, it is the last part that is cut off, which must be an element.
 var Cut = newRule("cut", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
-	pattern, list := terms[0], terms[2]
-	f := pattern.Op()
-	require(pattern.head.Form == Construct && f.IsList(), "a pattern is no list")
-	first, rest := tb.halves(pattern)
+	f, pattern, list := tb.ops[small(terms[0])], terms[1], terms[3]
+	require(f.IsList(), "a pattern is no list")
+	parts := Parts(f, pattern)
+	first, rest := parts[0], tb.Construct(f, parts[1:]...)
 	length, one := tb.Length(f, list), tb.Int(1)
 	restated := func(conjuncts ...*Term) *Fact { return equation(tb.Equal(pattern, list), tb.And(conjuncts...)) }
-	if small(terms[1]) == 1 {
-		last, place := pattern.args[len(pattern.args)-1], tb.Sub(length, one)
+	if small(terms[2]) == 1 {
+		last, place := parts[len(parts)-1], tb.Sub(length, one)
 		require(tb.IsElement(f, last), "the last part of a list may be no element")
-		front := tb.Construct(f, pattern.args[:len(pattern.args)-1]...)
+		front := tb.Construct(f, parts[:len(parts)-1]...)
 		return restated(tb.AtLeast(length, one), tb.Equal(last, tb.At(f, list, place)), tb.Equal(front, tb.Take(f, list, place)))
 	}
 	if tb.IsElement(f, first) {

@@ -111,13 +111,21 @@ var CountInSet = newRule("count-in-set", func(tb *Table, terms []*Term, _ []*Fac
 	return equation(many, tb.If(tb.Has(f, 1, x, m), tb.Int(1), tb.Int(0)))
 })
 
-// Split (constructed multiset, number, term) restates their equality: the term includes that part of the multiset,
-// and what is left of it is the other parts.
+// Parts returns the arguments of a term that is constructed with f, or else the term itself.
+func Parts(f *Op, t *Term) []*Term {
+	if isJoin(f, t) {
+		return t.args
+	}
+	return []*Term{t}
+}
+
+// Split (number of a multiset, pattern, number, term) restates the equality of pattern and term: the term includes
+// that part of the pattern, and what is left of it is the other parts.
 var Split = newRule("split", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
-	pattern, at, m := terms[0], small(terms[1]), terms[2]
-	f := pattern.Op()
-	require(pattern.head.Form == Construct && f.collection && f.Comm, "a pattern is no multiset")
-	part, rest := pattern.args[at], tb.Construct(f, slices.Delete(slices.Clone(pattern.args), at, at+1)...)
+	f, pattern, at, m := tb.ops[small(terms[0])], terms[1], small(terms[2]), terms[3]
+	require(f.collection && f.Comm, "a pattern is no multiset")
+	parts := Parts(f, pattern)
+	part, rest := parts[at], tb.Construct(f, slices.Delete(slices.Clone(parts), at, at+1)...)
 	included := tb.Has(f, 1, part, m)
 	if !tb.IsElement(f, part) {
 		x := tb.fresh(tb.ElementOf(f, part))

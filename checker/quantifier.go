@@ -166,24 +166,33 @@ var Distribute = newQuantifierLaw("distribute", func(tb *Table, vars, conjuncts,
 // Minimal (Lambdas...) is well-founded induction. Each Lambda gives a tuple of a formula and of integers, its measure.
 // If one of the formulas has a solution, then one has a solution such that none has any of a smaller measure.
 var Minimal = newRule("minimal", func(tb *Table, lambdas []*Term, _ []*Fact) *Fact {
-	open := func(lambda *Term) (vars []*Term, formula *Term, measure []*Term) {
-		vars = mapped(lambda.Binds(), tb.fresh)
-		body := tb.Open(lambda, vars...)
-		require(body.head.Form == Tuple, "a Lambda gives no tuple")
-		return vars, body.args[0], body.args[1:]
-	}
-	var any, least []*Term
+	var solvable []*Term
 	for _, lambda := range lambdas {
-		vars, formula, measure := open(lambda)
+		vars, formula, _ := tb.measured(lambda)
+		solvable = append(solvable, tb.Exists(vars, formula))
+	}
+	return clause(append(tb.LeastCounterexamples(lambdas), tb.Not(tb.Or(solvable...)))...)
+})
+
+func (tb *Table) measured(lambda *Term) (vars []*Term, formula *Term, measure []*Term) {
+	vars = mapped(lambda.Binds(), tb.fresh)
+	body := tb.Open(lambda, vars...)
+	require(body.head.Form == Tuple, "a Lambda gives no tuple")
+	return vars, body.args[0], body.args[1:]
+}
+
+// LeastCounterexamples says, for each Lambda of Minimal, that it has a solution than which none has a smaller one.
+func (tb *Table) LeastCounterexamples(lambdas []*Term) []*Term {
+	return mapped(lambdas, func(lambda *Term) *Term {
+		vars, formula, measure := tb.measured(lambda)
 		conjuncts := []*Term{formula}
 		for _, other := range lambdas {
-			otherVars, otherFormula, otherMeasure := open(other)
+			otherVars, otherFormula, otherMeasure := tb.measured(other)
 			conjuncts = append(conjuncts, tb.Not(tb.Exists(otherVars, tb.And(tb.Below(otherMeasure, measure), otherFormula))))
 		}
-		any, least = append(any, tb.Exists(vars, formula)), append(least, tb.Exists(vars, tb.And(conjuncts...)))
-	}
-	return clause(append(least, tb.Not(tb.Or(any...)))...)
-})
+		return tb.Exists(vars, tb.And(conjuncts...))
+	})
+}
 
 // Below compares two lists of integers lexicographically. It is well-founded, since the one that falls must not be
 // negative before it does.

@@ -48,6 +48,22 @@ var Connective = newRule("connective", func(tb *Table, terms []*Term, _ []*Fact)
 	}[i]...)
 })
 
+// InContext (conjunction) puts true in place of each conjunct where it occurs inside another.
+var InContext = newLaw("in-context", func(tb *Table, t *Term) *Term {
+	var atoms, values []*Term
+	for _, conjunct := range t.Conjuncts() {
+		atom, positive := conjunct.Atom()
+		atoms, values = append(atoms, atom), append(values, tb.Bool(positive))
+	}
+	return tb.And(mapped(t.Conjuncts(), func(conjunct *Term) *Term {
+		atom, positive := conjunct.Atom()
+		if args := atom.Args(); len(args) > 0 {
+			atom = tb.build(atom.head, mapped(args, func(arg *Term) *Term { return tb.Replace(arg, atoms, values) }))
+		}
+		return tb.Equal(atom, tb.Bool(positive))
+	})...)
+})
+
 // Transport (; clause, equation) puts the right side of an equation in place of a formula of the clause that is its
 // left side, or the negation of that.
 var Transport = newRule("transport", func(tb *Table, _ []*Term, premises []*Fact) *Fact {

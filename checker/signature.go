@@ -61,6 +61,9 @@ func (f *Op) Merges() bool { return f.collection && f.defined }
 // IsDefined reports whether f has equations.
 func (f *Op) IsDefined() bool { return f.defined }
 
+// HasMemberships reports whether a membership can give a term of f a sort.
+func (f *Op) HasMemberships() bool { return len(f.memberships) > 0 }
+
 // EmptyOf returns the collections whose identity f is.
 func (f *Op) EmptyOf() []*Op { return f.emptyOf }
 

@@ -33,7 +33,7 @@ type statement struct {
 // NewTheory reads a flat theory, which must not be changed afterwards. It refuses one that breaks a premise of the logic.
 func NewTheory(flat *Flat) (*Theory, error) {
 	th := &Theory{loose: flat.Loose}
-	err := guard(func() {
+	err := Guarded(func() {
 		th.declare(flat)
 		th.populate()
 		th.readRefinements(flat)
@@ -56,6 +56,12 @@ func (th *Theory) Op(id OpID) *Op { return th.ops[id] }
 
 // SortName returns the name of a sort.
 func (th *Theory) SortName(id SortID) string { return th.sorts[id].Name }
+
+// Collections returns the operators that join lists or multisets, which must not be changed.
+func (th *Theory) Collections() []*Op { return th.collections }
+
+// Axioms returns the number of axioms.
+func (th *Theory) Axioms() int { return len(th.axioms) }
 
 // IsLoose reports whether the equations have CafeOBJ's meaning.
 func (th *Theory) IsLoose() bool { return th.loose }
@@ -98,7 +104,7 @@ func (th *Theory) readRefinements(flat *Flat) {
 // isReadable reports whether a membership applies only to terms with one operator on top, of which the laws speak.
 func (th *Theory) isReadable(mb Statement) bool {
 	f := th.ops[mb.Left.Op]
-	return f != nil && (f.rigid || f.collection) && !th.collapses(mb.Left)
+	return f != nil && f.rigid && !mb.Inexact
 }
 
 // collapses reports whether a pattern can match a term that lacks its operator, as a ; X matches a.
@@ -255,6 +261,8 @@ func (tb *Table) Read(e *Expr) *Term {
 		return tb.Var(int(e.N), tb.habitable(e.Type))
 	case Literal:
 		return tb.Literal(e.Type.Literals, e.Text)
+	case Select:
+		return tb.Select(tb.ops[e.Op], int(e.N), args[0])
 	case Lambda:
 		return tb.Lambda(args[:last], args[last])
 	case Exists:

@@ -318,3 +318,11 @@ func (th *Theory) joinedType(f *Op, parts []Type) Type {
 	}
 	return whole
 }
+
+// DeclaredLiterals returns the literals that surely have a type.
+func (th *Theory) DeclaredLiterals(t Type) Literals {
+	if t.Literals != 0 {
+		return t.Literals
+	}
+	return th.sorts[t.Sort].Literals
+}

@@ -173,6 +173,17 @@ func (tb *Table) unread(call *Term) *Term {
 	return tb.intern(Head{Form: Call, Op: call.head.Op, N: 1}, call.args...)
 }
 
+// Guard (call, a variable for each argument) parts the case where the arguments have the types of the variables.
+var Guard = newRule("guard", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
+	call := terms[0]
+	require(call.head.Form == Call && !call.Op().collection, "a guard is put before what is no call")
+	typed, cast := slices.Clone(call.args), slices.Clone(call.args)
+	for i, arg := range call.args {
+		typed[i], cast[i] = tb.Is(terms[1+i].typ, arg), tb.Cast(terms[1+i].typ, arg)
+	}
+	return equation(call, tb.If(tb.And(typed...), tb.Call(call.Op(), cast...), tb.unread(call)))
+})
+
 // Expand (call; perhaps termination) gives the value of a call as a choice among the right sides of its equations.
 // Where they leave it open which is taken, the value is the call itself, marked.
 var Expand = newRule("expand", func(tb *Table, terms []*Term, premises []*Fact) *Fact {

@@ -35,6 +35,13 @@ func orderKindsOf(units []*unit, words vocabulary) (*term.Signature, diag.List) 
 			}
 		}
 	}
+	for _, u := range units {
+		for _, pair := range u.subsorts {
+			if sub, super := sig.Sort(pair[0]), sig.Sort(pair[1]); u.theory && sub != nil && super != nil {
+				sub.Bounds = append(sub.Bounds, super)
+			}
+		}
+	}
 	return sig, nil
 }
 

@@ -15,6 +15,9 @@ type Module struct {
 	Pos  diag.Pos
 	*Signature
 
+	// Loose gives the equations CafeOBJ's meaning: they are axioms about total functions.
+	Loose bool
+
 	Vars        map[string]*Term // the variables that the module itself declares
 	Memberships []*Statement
 	Equations   []*Statement

@@ -11,6 +11,10 @@ type Sort struct {
 
 	// Parameter marks a sort that a theory declares, such as X$Elt. It stands for any non-empty set.
 	Parameter bool
+	// Bounds are the supersorts that a theory declares, so that each instance is within them already.
+	Bounds []*Sort
+	// Open marks a loose sort of CafeOBJ, which may have any elements beside those that have names.
+	Open bool
 
 	below    []bool  // by Index
 	subsorts []*Sort // as declared

@@ -50,9 +50,10 @@ type Attributes struct {
 
 	Config, Object, Message bool
 
-	Poly      bool // an instance of a polymorphic operator
-	Parameter bool // declared by a theory, so uninterpreted
-	Fixed     bool // a constant of a proof block that stands for a value, and so is none itself
+	Poly        bool // an instance of a polymorphic operator
+	Parameter   bool // declared by a theory, so uninterpreted
+	Unspecified bool // of CafeOBJ: its terms are values, but may equal any others of their sort
+	Fixed       bool // a constant of a proof block that stands for a value, and so is none itself
 
 	Special Special
 	Tested  *Sort // the sort that a SortTest asks about
