@@ -53,7 +53,7 @@ func follow(path string, links int) string {
 	if existing, err := filepath.EvalSymlinks(path); err == nil {
 		return existing
 	}
-	dir, name := filepath.Split(strings.TrimRight(path, "/"+string(filepath.Separator)))
+	dir, name := filepath.Split(strings.TrimRight(filepath.FromSlash(path), string(filepath.Separator)))
 	if dir != "" && name != "" {
 		dir = follow(dir, links) + string(filepath.Separator)
 	}

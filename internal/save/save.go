@@ -11,6 +11,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"reprove/rewrite/token"
@@ -148,8 +149,8 @@ func (b *batch) makeFolder(dir string) error {
 }
 
 func (b *batch) undo() {
-	for i := len(b.created) - 1; i >= 0; i-- {
-		_ = os.Remove(b.created[i]) // a scratch file may be gone already
+	for _, path := range slices.Backward(b.created) {
+		_ = os.Remove(path) // a scratch file may be gone already
 	}
 }
 

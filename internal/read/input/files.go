@@ -77,6 +77,10 @@ func (w *walk) enter(folder string) {
 		path := filepath.Join(folder, entry.Name())
 		switch {
 		case !entry.Type().IsRegular() && isFolder(path):
+			if !entry.IsDir() {
+				// Its files go by the link's target, so that `load ../lib` in one of them finds what Maude would.
+				path, _ = filepath.EvalSymlinks(path)
+			}
 			if !holdsCopies(path) {
 				w.enter(path)
 			}
