@@ -62,7 +62,7 @@ func NewSession(out io.Writer, report func(error)) *Session {
 		Limits:    reduce.DefaultLimits(),
 		MaxStates: search.DefaultMaxStates,
 		Workers:   runtime.GOMAXPROCS(0),
-		Loader:    &module.Loader{DB: module.NewDatabase()},
+		Loader:    &module.Loader{DB: module.NewDatabase(), MaudeOnly: true},
 		out:       bufio.NewWriter(out),
 		report:    report,
 		reported:  map[diag.Error]bool{},

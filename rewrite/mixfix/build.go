@@ -83,11 +83,14 @@ func (b *builder) differs(it *item) *diag.Error {
 func (b *builder) ambiguous(it *item, readings func(term.Printer) (string, string)) *diag.Error {
 	const limit = 300
 	one, two := readings(term.Printer{Vars: b.vars, Limit: limit})
+	if one == two && b.sig.CafeOBJ {
+		one, two = readings(term.Printer{Vars: b.vars, Parens: true, Limit: limit})
+	}
 	if one == two {
 		one, two = readings(term.Printer{Prefix: true, Limit: limit})
 	}
 	return diag.Errorf(b.tokens[it.start].Pos, "ambiguous: this reads as `%s` and as `%s`", one, two).
-		WithHint("add parentheses, or where a name is overloaded, write (term).Sort")
+		WithHint("add parentheses, or where a name is overloaded, write (term)%sSort", b.sig.QualifierMark())
 }
 
 // children returns what fills the holes of it, and notes the choices among them as owner's.

@@ -44,13 +44,16 @@ func (c *chart) unexpected() *diag.Error {
 		expected = append(expected, "`"+word+"`")
 	}
 	for w := thorough.columns[c.farthest].waiting; w != nil; w = w.next {
-		expected = append(expected, describe(w.hole()))
+		expected = append(expected, c.describe(w.hole()))
 	}
 	slices.Sort(expected)
 	if expected = slices.Compact(expected); len(expected) > 0 && len(expected) <= 4 {
 		fault.Msg += "; expected " + strings.Join(expected, " or ")
 	}
 	if c.text(c.farthest) == "if" && !c.hasCondition() {
+		if c.sig.CafeOBJ {
+			return fault.WithHint("an equation with a condition starts with ceq")
+		}
 		return fault.WithHint(ConditionHint)
 	}
 	if c.joinsFragments() && c.formulas {
@@ -69,7 +72,7 @@ func (c *chart) hasCondition() bool {
 // joinsFragments reports whether the parse broke off at a connective beside a fragment T = T'.
 func (c *chart) joinsFragments() bool {
 	isConnective := func(t token.Token) bool { return slices.Contains([]string{"and", "or", "implies", "=>"}, t.Text) }
-	if c.farthest == len(c.tokens) || !c.hasCondition() {
+	if c.farthest == len(c.tokens) || !c.hasCondition() || c.sig.CafeOBJ {
 		return false
 	}
 	before, at := c.tokens[:c.farthest], c.tokens[c.farthest]
@@ -77,14 +80,14 @@ func (c *chart) joinsFragments() bool {
 	return isConnective(at) && token.Index(before, "=") >= 0 || at.Text == "=" && slices.ContainsFunc(before, isConnective)
 }
 
-func describe(hole Element) string {
+func (c *chart) describe(hole Element) string {
 	switch {
 	case hole.class == conditionClass:
 		return "a condition"
 	case hole.class == binderClass:
 		return "variables and a colon"
 	case hole.class == qualifierClass:
-		return "`.Sort`"
+		return "`" + c.sig.QualifierMark() + "Sort`"
 	case hole.class == sortClass:
 		return "a sort of kind " + hole.kind.String()
 	case hole.kind == nil:

@@ -1,6 +1,7 @@
 package mixfix
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -23,6 +24,7 @@ type Element struct {
 	bound    int        // the highest precedence admitted
 	rewrites bool
 	marker   string
+	first    bool // the word is the first of its kind outside brackets
 }
 
 // Word is a keyword.
@@ -122,7 +124,11 @@ func (in *input) parse() (Parse, error) {
 	case len(c.roots) == 0:
 		return Parse{}, in.recognize(strict).explain()
 	}
-	return c.build()
+	p, err := c.build()
+	if _, ambiguous := errors.AsType[*Ambiguity](err); ambiguous && in.sig.CafeOBJ {
+		return in.narrowed().recognize(strict).bestSorted().build()
+	}
+	return p, err
 }
 
 // Term reads a term of that kind, or if kind is nil, of any.
@@ -143,6 +149,9 @@ func (g *Grammar) Statement(tokens []token.Token, vars map[string]*term.Term, se
 		form[2] = Sort
 	case "=>":
 		form[4] = ruleCond
+	}
+	if g.sig.CafeOBJ {
+		form[1].first = true
 	}
 	if !conditional {
 		form = form[:3]

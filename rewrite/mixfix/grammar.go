@@ -122,7 +122,11 @@ func (g *Grammar) addBuiltIn() {
 	anyTerm, qualifier := Of(nil), Element{class: qualifierClass, same: true}
 	g.add(&production{action: group, elements: []Element{Word("("), anyTerm, Word(")")}})
 	g.add(&production{action: group, elements: []Element{Word("("), anyTerm, Word(")"), qualifier}})
-	for _, form := range []term.Form{term.Equals, term.Matches, term.Rewrites, term.HasSort} {
+	forms := []term.Form{term.Equals, term.Matches, term.Rewrites, term.HasSort}
+	if g.sig.CafeOBJ {
+		forms = []term.Form{term.Matches} // its = is an operator
+	}
+	for _, form := range forms {
 		right := Same
 		if form == term.HasSort {
 			right = Sort
@@ -135,7 +139,7 @@ func (g *Grammar) addBuiltIn() {
 	if truth := g.sig.Special(term.True); truth != nil {
 		g.boolean = truth.Range
 		g.add(&production{class: conditionClass, action: assert, elements: []Element{Of(g.boolean)}})
-		g.add(&production{kind: g.boolean, action: testSort, elements: []Element{anyTerm, Word("::"), Sort}})
+		g.add(&production{kind: g.boolean, action: testSort, elements: []Element{anyTerm, Word(g.sig.SortTestWord()), Sort}})
 	}
 }
 

@@ -18,7 +18,7 @@ type input struct {
 	entries    []*word       // of each token, and an empty one for the end
 	juxtaposed []*production // the grammar's, or some of them
 	rewrites   bool          // a condition may hold T => T'
-	sortTests  bool          // some token is ::
+	sortTests  bool          // some token is :: or :is
 }
 
 // A leaf is a run of tokens that is whole without a production: an atom, a variable or a sort.
@@ -40,9 +40,12 @@ func (g *Grammar) newInput(tokens []token.Token, vars map[string]*term.Term, for
 	in := &input{Grammar: g, tokens: tokens, vars: vars, forms: forms, juxtaposed: g.juxtaposed, entries: make([]*word, len(tokens)+1)}
 	for i, t := range tokens {
 		in.entries[i] = g.resolve(t.Text)
-		in.sortTests = in.sortTests || t.Text == "::"
+		in.sortTests = in.sortTests || t.Text == g.sig.SortTestWord()
 	}
 	in.entries[len(tokens)] = &word{}
+	if g.sig.CafeOBJ {
+		in.adaptToCafeOBJ()
+	}
 	in.rewrites = in.anyElement(func(e Element) bool { return e.rewrites })
 	return in
 }
@@ -144,9 +147,9 @@ func (in *input) appendLeaves(leaves []leaf, c class, i int) []leaf {
 		}
 	case c != qualifierClass:
 		return in.appendTermLeaves(leaves, i)
-	case text == "." && in.text(i+1) != "[":
+	case text == in.sig.QualifierMark() && in.text(i+1) != "[":
 		return in.appendSorts(leaves, c, in.text(i+1), i+2)
-	case text[0] == '.':
+	case strings.HasPrefix(text, in.sig.QualifierMark()):
 		return in.appendSorts(leaves, c, text[1:], i+1)
 	}
 	return leaves
@@ -178,7 +181,7 @@ func (in *input) appendSorts(leaves []leaf, c class, head string, i int) []leaf 
 	}
 	name := nameOf(head)
 	for end := i; ; end++ {
-		if s := in.sig.Sort(name); s != nil && (end == i || in.text(end-1) == "}") {
+		if s := in.sig.SortCalled(name); s != nil && (end == i || in.text(end-1) == "}") {
 			leaves = append(leaves, leaf{class: c, sort: s, end: end})
 		}
 		if in.text(i) != "{" || end >= len(in.tokens) || len(name) >= in.longestSort {

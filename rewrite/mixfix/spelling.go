@@ -43,9 +43,9 @@ func (c *chart) misspelling(i int) *diag.Error {
 	}
 	fault := diag.Errorf(pos, "unknown operator or variable %s", text)
 	if home := literalModule(text); home != "" {
-		return diag.Errorf(pos, "the literal %s needs the module %s", text, home).WithHint("add: protecting %s .", home)
+		return diag.Errorf(pos, "the literal %s needs the module %s", text, home).WithHint("add: %s", c.sig.ImportOf(home))
 	}
-	if own := inMaude(text); own != "" && !c.knows(token.InASCII(text)) {
+	if own := inMaude(text); own != "" && (!c.sig.CafeOBJ || c.knows(own)) && !c.knows(token.InASCII(text)) {
 		return fault.WithHint("in a term, write %s", own)
 	}
 	if hint := token.LookalikeHint(text); hint != "" {
@@ -61,7 +61,7 @@ func (c *chart) misspelling(i int) *diag.Error {
 	if _, sortName, ok := splitVariable(text); ok && sortName != "" {
 		return c.unknownSort(i, sortName)
 	}
-	if before := c.text(max(i-1, 0)); before == ":" && c.waitsForSort(i) || before == "::" || before == ")" && text[0] == '.' {
+	if before := c.text(max(i-1, 0)); before == ":" && c.waitsForSort(i) || before == c.sig.SortTestWord() || before == ")" && text[0] == '.' {
 		return c.unknownSort(i, strings.TrimPrefix(text, "."))
 	}
 	// A word in capitals is a variable that was never declared sooner than a misspelt operator.

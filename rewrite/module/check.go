@@ -26,6 +26,9 @@ func (b *builder) check(f *term.Symbol, units []*unit) {
 		return
 	}
 	decls := slices.DeleteFunc(slices.Clone(b.decls[f.Index]), func(d declared) bool { return !d.unit.predefined })
+	if !slices.ContainsFunc(decls, func(d declared) bool { return d.unit != decls[0].unit }) {
+		return // no two imports clash
+	}
 	all := len(b.faults)
 	b.faults = append(b.faults[:known], slices.DeleteFunc(b.faults[known:], func(fault *diag.Error) bool {
 		return slices.ContainsFunc(decls, func(d declared) bool { return d.pos == fault.Pos })
@@ -81,8 +84,12 @@ func (b *builder) checkDecls(f *term.Symbol) {
 		case f.Parameter && !d.unit.theory:
 			b.fault(diag.Errorf(d.pos, "%s overloads the operator of theory %s, which only a view may define", f.Name, first.unit.name))
 		case !d.ditto && !b.agree(f, first, d):
+			hint := "declarations on the same kinds are one operator; [ditto] repeats its attributes"
+			if b.sig.CafeOBJ {
+				hint = "declarations on connected sorts are one operator, so give them the same attributes, or two names"
+			}
 			b.fault(diag.Errorf(d.pos, "the attributes of %s differ from those at %s", f.Name, first.pos).
-				WithHint("declarations on the same kinds are one operator; [ditto] repeats its attributes"))
+				WithHint("%s", hint))
 		}
 	}
 	if !f.Poly {
@@ -96,6 +103,7 @@ func (b *builder) checkDecls(f *term.Symbol) {
 func (b *builder) agree(f *term.Symbol, first, d declared) bool {
 	x, y := &first.attributes, &d.attributes
 	if x.Assoc != y.Assoc || x.Comm != y.Comm || x.Idem != y.Idem || x.Iter != y.Iter || x.Memo != y.Memo ||
+		first.merges != d.merges ||
 		!slices.Equal(x.Strat, y.Strat) || !slices.Equal(x.Frozen, y.Frozen) ||
 		(first.left || first.right && f.Comm) != (d.left || d.right && f.Comm) ||
 		(first.right || first.left && f.Comm) != (d.right || d.left && f.Comm) {

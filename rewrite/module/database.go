@@ -13,6 +13,7 @@ import (
 	"sync"
 
 	"reprove/internal/diag"
+	"reprove/rewrite/loose"
 	"reprove/rewrite/module/prelude"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
@@ -38,6 +39,9 @@ type Database struct {
 type key struct {
 	name   string
 	isView bool
+
+	// CafeOBJ has predefined modules of its own, and any of its modules can serve as a theory.
+	ofCafe, asTheory bool
 }
 
 // An entry is a name that has been defined or asked for.
@@ -52,6 +56,7 @@ type definition struct {
 	view       *syntax.View
 	automatic  []string
 	predefined bool
+	asTheory   bool
 	rank       int
 }
 
@@ -89,6 +94,9 @@ func (db *Database) define(m *syntax.Module) {
 	if m.IsObjectOriented() {
 		automatic = slices.Concat(automatic, db.forObjects)
 	}
+	if m.Cafe != nil {
+		automatic = nil // see buildCafeModule
+	}
 	if e.module == nil || !slices.Equal(e.module.Tokens, m.Tokens) || !slices.Equal(e.automatic, automatic) {
 		db.definitions++
 		e.redefine(definition{module: m, automatic: automatic, rank: db.definitions})
@@ -106,7 +114,7 @@ func (db *Database) Name(expression []token.Token) syntax.Name {
 func (db *Database) defineView(v *syntax.View) {
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	if e := db.entry(key{v.Name.Text, true}); e.view == nil || !slices.Equal(e.view.Tokens, v.Tokens) {
+	if e := db.entry(key{name: v.Name.Text, isView: true}); e.view == nil || !slices.Equal(e.view.Tokens, v.Tokens) {
 		e.redefine(definition{view: v})
 	}
 }
@@ -146,6 +154,9 @@ func (db *Database) Get(name string) (*term.Module, error) {
 	e := db.entry(key{name: name})
 	if e.flat == nil {
 		e.flat, e.flatFaults = flatten(v.unit, nil)
+		if e.flat != nil && e.flat.Loose {
+			loose.Classify(e.flat)
+		}
 	}
 	return e.flat, e.flatFaults.Err()
 }
@@ -153,6 +164,7 @@ func (db *Database) Get(name string) (*term.Module, error) {
 // Extend returns a new module that imports the named ones, and has decls of its own. It has the
 // parameters and the variables of the first import. If extra is not nil, it may declare further
 // operators, which decls cannot use. Errors are as for Get.
+// A Loose module awaits the caller's equations, and then loose.Classify.
 func (db *Database) Extend(name string, imports []string, decls []syntax.Decl, extra func(*term.Signature)) (*term.Module, error) {
 	db.mu.Lock()
 	defer db.mu.Unlock()
@@ -167,6 +179,7 @@ func (db *Database) Extend(name string, imports []string, decls []syntax.Decl, e
 		e.unit.imports = append(e.unit.imports, v.unit)
 		if i == 0 {
 			e.parameters, e.unit.pos, inherited = v.free, v.pos, v.vars
+			e.cafe, e.unit.cafe, e.unit.tight = v.cafe, v.cafe, v.cafe
 		}
 	}
 	if failure := e.elaborate(decls, inherited); failure != nil {
@@ -186,6 +199,15 @@ func (db *Database) Check(name string) error {
 		_, faults = flattenSome(v.unit, nil, func(u *unit) bool { return u == v.unit || u.steps != nil })
 	}
 	return faults.Err()
+}
+
+// Imports reports whether a module is another, or imports it at any depth. One with a fault imports nothing.
+func (db *Database) Imports(name, other string) bool {
+	db.mu.Lock()
+	defer db.mu.Unlock()
+	v, failure := db.lookup(syntax.Name{Text: name}, false)
+	isOther := func(u *unit) bool { return u.name == other && u.view == nil && u.parameter == nil }
+	return name == other || failure == nil && slices.ContainsFunc(closure(v.unit), isOther)
 }
 
 // CheckView returns the faults of a view, if it has any.
@@ -214,7 +236,7 @@ func (db *Database) IsPredefined(name string) bool {
 func (db *Database) ViewDefinition(name string) *syntax.View {
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	return db.find(key{name, true}).view
+	return db.find(key{name: name, isView: true}).view
 }
 
 // Names returns the names of the modules and of the views that the user defined, in alphabetical order.
@@ -227,7 +249,7 @@ func (db *Database) Names() (modules, views []string) {
 func (db *Database) names(ofViews bool) []string {
 	var names []string
 	for k, e := range db.entries {
-		if k.isView == ofViews && e.defined() && !e.predefined {
+		if k.isView == ofViews && e.defined() && !e.predefined && !k.asTheory {
 			names = append(names, k.name)
 		}
 	}
@@ -270,7 +292,7 @@ func (db *Database) find(k key) *entry {
 			case *syntax.Module:
 				db.predefine(key{name: item.Name.Text}, definition{module: item, predefined: true})
 			case *syntax.View:
-				db.predefine(key{item.Name.Text, true}, definition{view: item, predefined: true})
+				db.predefine(key{name: item.Name.Text, isView: true}, definition{view: item, predefined: true})
 			}
 		}
 	}
@@ -285,13 +307,24 @@ func (db *Database) predefine(k key, d definition) {
 
 // lookup returns the named module or view, or the faults that make it unusable.
 func (db *Database) lookup(name syntax.Name, isView bool) (value, diag.List) {
-	e := db.find(key{name.Text, isView})
+	e := db.use(db.find(key{name: name.Text, isView: isView}))
+	if !e.defined() {
+		return value{}, diag.List{db.undefined(name, isView)}
+	}
+	return db.build(e, name)
+}
+
+// use notes that what is being built rests on e.
+func (db *Database) use(e *entry) *entry {
 	if n := len(db.building); n > 0 {
 		e.users[db.building[n-1]] = true
 	}
+	return e
+}
+
+// build returns what a defined entry stands for. The name is where it is asked for.
+func (db *Database) build(e *entry, name syntax.Name) (value, diag.List) {
 	switch {
-	case !e.defined():
-		return value{}, diag.List{db.undefined(name, isView)}
 	case e.value.unit != nil || e.failure != nil:
 		return e.value, e.failure
 	case len(db.building) > maxParts:
@@ -301,7 +334,7 @@ func (db *Database) lookup(name syntax.Name, isView bool) (value, diag.List) {
 	}
 	db.building = append(db.building, e)
 	defer func() { db.building = db.building[:len(db.building)-1] }()
-	if isView {
+	if e.view != nil {
 		e.value, e.failure = db.buildView(e.view)
 	} else {
 		e.value, e.failure = db.buildModule(e.definition)

@@ -33,7 +33,7 @@ type identity struct {
 
 func (db *Database) newElaborator(s *source) *elaborator {
 	s.vars, s.importedAt = map[string]typ{}, map[*unit]diag.Pos{}
-	return &elaborator{scope: scope{db: db}, unit: db.newUnit(s), importsTheories: s.theory}
+	return &elaborator{scope: scope{db: db, cafe: s.cafe, inPrelude: s.predefined}, unit: db.newUnit(s), importsTheories: s.theory}
 }
 
 func (db *Database) buildModule(def definition) (value, diag.List) {
@@ -46,12 +46,16 @@ func (db *Database) buildModule(def definition) (value, diag.List) {
 	}
 	e := db.newElaborator(&source{
 		name: m.Name.Text, pos: m.Name.Pos, rank: def.rank,
-		theory: m.IsTheory(), system: !m.IsFunctional(), predefined: def.predefined,
+		theory: m.IsTheory() || def.asTheory, system: !m.IsFunctional(), predefined: def.predefined,
+		cafe: m.Cafe != nil,
 	})
 	if failure := e.declare(m.Parameters.List); failure != nil {
 		return value{}, failure
 	}
 	e.unit.imports = slices.Clone(e.parameters)
+	if m.Cafe != nil {
+		return e.buildCafeModule(m)
+	}
 	e.objectOriented = m.IsObjectOriented()
 	if m.Full {
 		e.dialect = object.Full
@@ -87,6 +91,12 @@ func (e *elaborator) elaborate(decls []syntax.Decl, inherited map[string]typ) di
 		return failure
 	}
 	e.sorts = sortNames(units)
+	if e.cafe {
+		if failure := checkSortsApart(e.unit, units); failure != nil {
+			return failure
+		}
+		decls = e.qualified(decls)
+	}
 	for _, d := range decls {
 		for _, s := range d.Sorts {
 			e.addSort(s)
@@ -125,6 +135,9 @@ func (e *elaborator) elaborate(decls []syntax.Decl, inherited map[string]typ) di
 func (e *elaborator) fault(err *diag.Error) { e.unit.faults = append(e.unit.faults, err) }
 
 func (e *elaborator) importModule(expr *syntax.Expr) diag.List {
+	if e.cafe {
+		return e.importCafeModule(expr)
+	}
 	imported, failure := e.closed(expr)
 	switch {
 	case failure != nil:
@@ -151,15 +164,15 @@ func (e *elaborator) addSort(s syntax.SortName) {
 // useSort declares a sort that is missing, so that it is reported only once.
 func (e *elaborator) useSort(s syntax.SortName) {
 	if !e.sorts[s.Text] {
-		e.fault(unknownSort(s, e.unit.name, e.sorts))
+		e.fault(unknownSort(s, e.unit, e.sorts))
 		e.addSort(s)
 	}
 }
 
-func unknownSort(s syntax.SortName, module string, sorts map[string]bool) *diag.Error {
-	err := diag.Errorf(s.Pos, "no sort %s in %s", s.Text, module)
+func unknownSort(s syntax.SortName, module *unit, sorts map[string]bool) *diag.Error {
+	err := diag.Errorf(s.Pos, "no sort %s in %s", s.Text, module.name)
 	if slices.Contains([]string{"Nat", "Int", "Rat", "Float", "String", "Qid"}, s.Text) {
-		return err.WithHint("add `protecting %s .`", strings.ToUpper(s.Text))
+		return err.WithHint("add `%s`", (&term.Signature{CafeOBJ: module.cafe}).ImportOf(strings.ToUpper(s.Text)))
 	}
 	return err.Suggest(s.Text, slices.Sorted(maps.Keys(sorts)))
 }
@@ -215,6 +228,7 @@ func (e *elaborator) addOps(decl *syntax.Op) {
 			notation: notationOf(a.Prec, a.Gather, a.Format),
 			written:  &written{pos: name.Pos, ctor: a.Ctor, ditto: a.Ditto, pconst: a.Pconst, attributes: attributes},
 		}
+		o.merges = e.cafe && a.Assoc && a.Idem
 		if a.Special != nil && err == nil {
 			o.attributes.Special, o.hooks = readSpecial(a.Special.Tokens)
 		}

@@ -36,6 +36,22 @@ func checkSize(pos diag.Pos, units []*unit) diag.List {
 type scope struct {
 	db         *Database
 	parameters []*unit
+
+	cafe      bool // names and arguments are CafeOBJ's
+	inPrelude bool
+	theories  theoryUse
+}
+
+// module returns the module with a name. One language cannot import the other's.
+func (s *scope) module(name syntax.Name) (value, diag.List) {
+	if s.cafe {
+		return s.cafeModule(name)
+	}
+	v, failure := s.db.lookup(name, false)
+	if failure == nil && v.cafe {
+		return value{}, fail(name.Pos, "%s is written in CafeOBJ, so Maude cannot import it", name.Text)
+	}
+	return v, failure
 }
 
 // closed evaluates an expression that must have all its arguments.
@@ -49,23 +65,29 @@ func (s *scope) closed(expr *syntax.Expr) (*unit, diag.List) {
 
 func lacksArguments(pos diag.Pos, v value) diag.List {
 	p := v.free[0].parameter
-	return diag.List{diag.Errorf(pos, "%s needs an argument for its parameter %s", v.name, p.name).
-		WithHint("give it a view from %s, in braces", p.theory.name)}
+	err := diag.Errorf(pos, "%s needs an argument for its parameter %s", v.name, p.name)
+	if v.cafe {
+		return diag.List{err.WithHint("write %s(%s <= VIEW), with a view from %s", v.name, p.name, p.theory.name)}
+	}
+	return diag.List{err.WithHint("give it a view from %s, in braces", p.theory.name)}
 }
 
 func (s *scope) expression(expr *syntax.Expr) (value, diag.List) {
 	if len(expr.Summands) == 1 {
 		return s.summand(expr.Summands[0])
 	}
-	var summands []*unit
+	var summands, free []*unit
 	for _, summand := range expr.Summands {
-		u, failure := s.closed(&syntax.Expr{Summands: []syntax.Summand{summand}})
+		v, failure := s.summand(summand)
+		if failure == nil && v.free != nil && !s.cafe {
+			failure = lacksArguments(summand.Pos(), v)
+		}
 		if failure != nil {
 			return value{}, failure
 		}
-		summands = append(summands, u)
+		summands, free = append(summands, v.unit), union(free, v.free)
 	}
-	return value{unit: s.db.sum(summands)}, nil
+	return value{s.db.sum(summands), free}, nil
 }
 
 func (db *Database) sum(summands []*unit) *unit {
@@ -82,6 +104,7 @@ func (db *Database) sum(summands []*unit) *unit {
 	var ids []int
 	for _, u := range summands {
 		sum.theory, sum.system = sum.theory || u.theory, sum.system || u.system
+		sum.cafe = u.cafe
 		names = append(names, u.name)
 		ids = append(ids, u.id)
 	}
@@ -93,11 +116,13 @@ func (s *scope) summand(summand syntax.Summand) (v value, failure diag.List) {
 	if summand.Inner != nil {
 		v, failure = s.expression(summand.Inner)
 	} else {
-		v, failure = s.db.lookup(summand.Module(), false)
+		v, failure = s.module(summand.Module())
 	}
 	for _, suffix := range summand.Suffixes {
 		switch {
 		case failure != nil:
+		case suffix.Arguments != nil && s.cafe:
+			v, failure = s.instantiateCafe(v, suffix.Arguments)
 		case suffix.Arguments != nil:
 			v, failure = s.instantiate(v, suffix.Arguments)
 		default:
@@ -122,7 +147,7 @@ func (db *Database) rename(v value, mappings []syntax.Mapping) (value, diag.List
 	for _, mapping := range slices.Backward(mappings) {
 		switch {
 		case mapping.Sort != nil:
-			if s := m.order.Sort(mapping.Sort.From.Text); s != nil && (!s.Parameter || v.theory) {
+			if s := m.order.SortCalled(mapping.Sort.From.Text); s != nil && (!s.Parameter || v.theory) {
 				m.sorts[s.Name] = mapping.Sort.To.Text
 			}
 		case mapping.Label != nil:
@@ -152,6 +177,9 @@ func (m *morphism) renameOp(mapping *syntax.OpMapping, units []*unit, ofTheory b
 				return diag.List{err}
 			}
 			m.ops[opKey(o.opRef, m.order)] = image
+			if u.cafe && countHoles(to.Text) > 0 && countHoles(o.name) > 0 {
+				image.notation = o.notation // which CafeOBJ keeps
+			}
 		}
 	}
 	return nil

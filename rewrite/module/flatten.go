@@ -39,11 +39,15 @@ func flattenSome(root *unit, extra func(*term.Signature), wanted func(*unit) boo
 		extra(b.sig)
 	}
 	m := &term.Module{Name: root.name, Pos: root.pos, Signature: b.sig, Vars: variables(root.vars, b.sig)}
+	m.Loose = root.cafe
 	// As in Maude, a module's own statements are tried before those that it imports.
 	for _, u := range slices.Concat(units[len(units)-1:], units[:len(units)-1]) {
 		if wanted(u) {
 			faults = append(faults, addStatements(m, u)...)
 		}
+	}
+	if m.Loose {
+		m.Equations = append(m.Equations, b.idempotenceLaws()...)
 	}
 	return m, faults
 }

@@ -18,7 +18,7 @@ type parameter struct {
 
 func (s *scope) declare(parameters []syntax.Parameter) diag.List {
 	for _, p := range parameters {
-		theory, failure := (&scope{db: s.db}).closed(&p.Theory)
+		theory, failure := (&scope{db: s.db, cafe: s.cafe, inPrelude: s.inPrelude, theories: allAsTheories}).closed(&p.Theory)
 		switch {
 		case failure != nil:
 			return failure
@@ -46,6 +46,9 @@ func (db *Database) parameter(name string, theory *unit) *unit {
 		p := &parameter{name, theory, newMorphism()}
 		for sort := range sortNames(theories(theory)) {
 			p.prefix.sorts[sort] = name + "$" + sort
+			if theory.cafe {
+				p.prefix.sorts[sort] = sort + "." + name
+			}
 		}
 		p.prefix.order, _ = orderSorts(closure(theory)) // flattening reports a cycle of sorts
 		for _, o := range parameterConstants(theory) {
@@ -53,7 +56,7 @@ func (db *Database) parameter(name string, theory *unit) *unit {
 				p.prefix.renameConstant(o, name+"$"+o.name)
 			}
 		}
-		return db.newUnit(&source{name: name, parameter: p}, db.apply(p.prefix, theory, map[*unit]*unit{}))
+		return db.newUnit(&source{name: name, parameter: p, cafe: theory.cafe}, db.apply(p.prefix, theory, map[*unit]*unit{}))
 	})
 }
 
@@ -80,6 +83,9 @@ func (s *scope) argument(expr syntax.ViewExpr) (*unit, string, diag.List) {
 		return p, expr.Name.Text, nil
 	}
 	v, failure := s.db.lookup(expr.Name, true)
+	if failure == nil && v.cafe {
+		failure = fail(expr.Name.Pos, "%s is written in CafeOBJ, so Maude cannot use it", expr.Name.Text)
+	}
 	for _, instance := range expr.Instances {
 		if failure == nil {
 			v, failure = s.instantiate(v, instance.Arguments)
@@ -97,6 +103,13 @@ func (s *scope) instantiate(base value, arguments []syntax.ViewExpr) (value, dia
 	if len(arguments) != len(base.free) {
 		return value{}, fail(arguments[0].Name.Pos, "%s takes %d arguments in braces, not %d", base.name, len(base.free), len(arguments))
 	}
+	return s.bindAll(base, arguments, func(i int) (*unit, string, diag.List) { return s.argument(arguments[i]) })
+}
+
+// bindAll instantiates with one argument for each parameter, which evaluate turns into a view or a parameter.
+func (s *scope) bindAll(
+	base value, arguments []syntax.ViewExpr, evaluate func(i int) (*unit, string, diag.List),
+) (value, diag.List) {
 	units := closure(base.unit)
 	order, failure := orderSorts(units)
 	if failure != nil {
@@ -108,7 +121,7 @@ func (s *scope) instantiate(base value, arguments []syntax.ViewExpr) (value, dia
 	var free []*unit
 	for i, formal := range base.free {
 		p := formal.parameter
-		actual, text, failure := s.argument(arguments[i])
+		actual, text, failure := evaluate(i)
 		if failure != nil {
 			return value{}, failure
 		}

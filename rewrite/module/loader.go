@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"reprove/internal/diag"
+	"reprove/rewrite/cafe"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/token"
 )
@@ -25,6 +26,9 @@ type Loader struct {
 
 	// ReadFile, if it is not nil, reads in place of the file system, as for an editor's buffers.
 	ReadFile func(path string) ([]byte, error)
+
+	// MaudeOnly makes a file of CafeOBJ a fault.
+	MaudeOnly bool
 
 	loaded map[string]string // what each file held, for sload
 	open   []string          // the files being read, innermost last
@@ -45,11 +49,18 @@ func (l *Loader) File(path string) iter.Seq[syntax.Item] {
 func (l *Loader) Text(file string, src []byte) iter.Seq[syntax.Item] {
 	return func(yield func(syntax.Item) bool) {
 		l.loads = 0
-		l.walk(file, src, yield)
+		l.walk(file, src, cafe.Is(file, src), yield)
 	}
 }
 
-func (l *Loader) walk(file string, src []byte, yield func(syntax.Item) bool) bool {
+func (l *Loader) walk(file string, src []byte, isCafe bool, yield func(syntax.Item) bool) bool {
+	parse := syntax.Parse
+	if isCafe {
+		if l.MaudeOnly {
+			return yield(&syntax.Fault{Err: notRun(file)})
+		}
+		parse = cafe.Parse
+	}
 	if l.loaded == nil {
 		l.loaded = map[string]string{}
 	}
@@ -57,7 +68,7 @@ func (l *Loader) walk(file string, src []byte, yield func(syntax.Item) bool) boo
 	l.loaded[id] = string(src)
 	l.open = append(l.open, id)
 	defer func() { l.open = l.open[:len(l.open)-1] }()
-	for _, item := range syntax.Parse(file, src) {
+	for _, item := range parse(file, src) {
 		switch item := item.(type) {
 		case *syntax.Module:
 			if !isMaudesOwn(item) {
@@ -110,7 +121,7 @@ func (l *Loader) follow(load *syntax.Load, yield func(syntax.Item) bool) bool {
 	case slices.Contains(l.open, id):
 		return fault(diag.Errorf(load.Pos, "load cycle: %s is already being loaded", load.Path))
 	}
-	return l.walk(path, src, yield)
+	return l.walk(path, src, load.FromCafeOBJ || cafe.Is(path, src), yield)
 }
 
 // Locate reads the file of a load line. That is relative to the line's own file, or else to a folder
@@ -121,6 +132,9 @@ func (l *Loader) Locate(load *syntax.Load) (path string, src []byte, err error) 
 		if home, err := os.UserHomeDir(); err == nil {
 			path = filepath.Join(home, inHome)
 		}
+	}
+	if load.FromCafeOBJ {
+		return l.locateCafe(filepath.Dir(load.Pos.File), path)
 	}
 	if filepath.IsAbs(path) {
 		return l.readWithExtension(path)
@@ -137,9 +151,37 @@ func (l *Loader) Locate(load *syntax.Load) (path string, src []byte, err error) 
 	return nearby, src, err
 }
 
+// maxClimb is how many folders above a CafeOBJ file are tried for what it loads.
+const maxClimb = 3
+
+// locateCafe looks beside the loading file, and then above it. CafeOBJ looks in the folder that it
+// was started in, which in practice is one of those.
+func (l *Loader) locateCafe(folder, path string) (string, []byte, error) {
+	if filepath.IsAbs(path) {
+		return l.readWithOneOf(path, ".cafe", ".mod")
+	}
+	nearby, src, err := l.readWithOneOf(filepath.Join(folder, path), ".cafe", ".mod")
+	for i := 0; i < maxClimb && errors.Is(err, fs.ErrNotExist); i++ {
+		folder = filepath.Join(folder, "..")
+		if found, src, err := l.readWithOneOf(filepath.Join(folder, path), ".cafe", ".mod"); err == nil {
+			return found, src, nil
+		}
+	}
+	return nearby, src, err
+}
+
+func notRun(file string) *diag.Error {
+	return diag.Unplacedf("%s is written in CafeOBJ, whose commands reprove does not run", file).
+		WithHint("`cafeobj` runs them; `reprove check` proves the invariants, and needs no proof scores")
+}
+
 func (l *Loader) readWithExtension(path string) (found string, src []byte, err error) {
+	return l.readWithOneOf(path, ".maude", ".fm", ".obj", ".proof", ".cafe")
+}
+
+func (l *Loader) readWithOneOf(path string, extensions ...string) (found string, src []byte, err error) {
 	if src, err = l.read(path); err != nil {
-		for _, extension := range []string{".maude", ".fm", ".obj", ".proof"} {
+		for _, extension := range extensions {
 			if src, err := l.read(path + extension); err == nil {
 				return path + extension, src, nil
 			}

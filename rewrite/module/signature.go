@@ -6,6 +6,7 @@ import (
 
 	"reprove/internal/diag"
 	"reprove/rewrite/mixfix"
+	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
 )
 
@@ -28,10 +29,13 @@ func orderKindsOf(units []*unit, words vocabulary) (*term.Signature, diag.List) 
 	if err != nil {
 		return nil, fail(units[len(units)-1].pos, "%v", err)
 	}
+	sig.CafeOBJ = units[len(units)-1].cafe
 	for _, u := range slices.Backward(units) {
 		for _, s := range u.sorts {
 			if sort := sig.Sort(s.Text); sort != nil {
 				sort.Pos, sort.Parameter = s.Pos, u.theory
+				sort.Origin, sort.Predefined = u.name, u.predefined
+				sort.Tight, sort.Hidden = u.tight, u.hidden[s.Pos]
 			}
 		}
 	}
@@ -113,6 +117,13 @@ func (b *builder) declare(d declared, kind *term.Kind) {
 	n := d.arity()
 	decl := term.Decl{Args: sorts[:n:n], Result: sorts[n], Ctor: d.ctor, Pos: d.pos, Origin: d.unit.name, Predefined: d.unit.predefined, Generic: b.generic[d.unit]}
 	decl.Class = b.sig.Sort(d.class)
+	if b.sig.CafeOBJ {
+		if kind == nil && isOwnEquality(d.name, decl) {
+			return
+		}
+		decl.Tight = d.unit.tight
+		decl.OwnResult = slices.ContainsFunc(d.unit.sorts, func(s syntax.SortName) bool { return s.Text == sorts[n].Name })
+	}
 	attributes := d.attributes
 	if problem := axiomProblem(d.op, sorts); problem != "" {
 		b.fault(diag.Errorf(d.pos, "%s %s", d.name, problem))
@@ -167,6 +178,9 @@ func axiomProblem(o *op, sorts []*term.Sort) string {
 func (b *builder) setNotation(f *term.Symbol) {
 	given := b.decls[f.Index][0].notation
 	f.Prec, f.Gather = mixfix.Defaults(f.Name, f.Decls, f.Assoc, given.prec)
+	if b.sig.CafeOBJ {
+		f.Prec, f.Gather = mixfix.CafeDefaults(f, given.prec)
+	}
 	f.Format = given.format
 	if given.gather != "" && strings.Contains(f.Name, "_") {
 		f.Gather = given.gather

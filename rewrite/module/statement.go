@@ -59,6 +59,11 @@ func (e *elaborator) parseTerms(units []*unit, decls []syntax.Decl) diag.List {
 		return nil
 	}
 	words.addTypes(slices.Collect(maps.Values(e.unit.vars))...)
+	if e.cafe {
+		for _, p := range e.parameters {
+			words.add(p.name) // Elt may stand for Elt.X
+		}
+	}
 	// Hints about a fault should draw on all operators, so a fault calls for a second reading.
 	earlier := slices.Clip(e.unit.faults)
 	readings := []vocabulary{words, nil}
@@ -136,7 +141,11 @@ func (e *elaborator) readStatement(r *reader, d syntax.Decl) {
 	}
 	s, err := r.grammar.Statement(written.Body, r.vars, written.Separator, written.Conditional)
 	if !usable(err) {
-		e.fault(cmp.Or(syntax.RunsOn(d.Tokens), diag.From(err)[0]))
+		fault := diag.From(err)[0]
+		if !e.cafe {
+			fault = cmp.Or(syntax.RunsOn(d.Tokens), fault)
+		}
+		e.fault(fault)
 		return
 	}
 	e.unit.faults = append(e.unit.faults, diag.From(err)...)
@@ -147,6 +156,10 @@ func (e *elaborator) readStatement(r *reader, d syntax.Decl) {
 	}
 	if e.objectOriented && !written.Dnt {
 		object.Complete(s, e.dialect)
+	}
+	if e.cafe {
+		// An equation that cannot be run is still an axiom.
+		s.Behavioural, s.Nonexec = written.Behavioural, s.Nonexec || CheckBindings(s) != nil
 	}
 	if err := CheckBindings(s); err != nil {
 		e.fault(err)

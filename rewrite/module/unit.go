@@ -29,6 +29,10 @@ type source struct {
 	theory, system, predefined bool
 	rank                       int // in the order of definition; 0 where predefined
 
+	cafe, tight bool              // it is CafeOBJ's, and a mod!
+	hidden      map[diag.Pos]bool // the sorts that are declared so
+	principal   string            // the sort that a view with no mappings takes, under the names of the source
+
 	vars       map[string]typ
 	importedAt map[*unit]diag.Pos // for those that the text names
 	statements []statement
@@ -124,6 +128,7 @@ const noPrec = -1
 type written struct {
 	pos         diag.Pos
 	ctor, ditto bool
+	merges      bool            // CafeOBJ's idem beside assoc
 	pconst      bool            // in the parameter X, this constant c of a theory is X$c
 	attributes  term.Attributes // without the notation and the identity
 	left, right bool            // the sides of the identity

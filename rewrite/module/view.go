@@ -27,11 +27,13 @@ type viewTarget struct {
 func (u *unit) target() *unit { return u.imports[len(u.imports)-1] }
 
 func (db *Database) buildView(def *syntax.View) (value, diag.List) {
-	s := &scope{db: db}
+	s := &scope{db: db, cafe: def.Cafe != nil}
 	if failure := s.declare(def.Parameters.List); failure != nil {
 		return value{}, failure
 	}
+	s.theories = allAsTheories
 	from, failure := s.closed(&def.From)
+	s.theories = noTheories
 	if failure != nil {
 		return value{}, failure
 	}
@@ -42,9 +44,18 @@ func (db *Database) buildView(def *syntax.View) (value, diag.List) {
 	if failure != nil {
 		return value{}, failure
 	}
+	u, failure := db.newView(def, from, append(slices.Clip(s.parameters), to))
+	return value{u, s.parameters}, failure
+}
+
+// newView maps a theory into the last of some imports.
+func (db *Database) newView(def *syntax.View, from *unit, imports []*unit) (*unit, diag.List) {
 	v := &view{from: from, sorts: newMorphism()}
-	u := db.newUnit(&source{name: def.Name.Text, pos: def.Name.Pos, view: v}, append(slices.Clip(s.parameters), to)...)
+	u := db.newUnit(&source{name: def.Name.Text, pos: def.Name.Pos, view: v, cafe: from.cafe}, imports...)
 	mappings, failure := def.Mappings()
+	if u.cafe {
+		mappings = u.withDefaults(mappings)
+	}
 	if failure == nil {
 		failure = u.mapSorts(mappings)
 	}
@@ -52,9 +63,12 @@ func (db *Database) buildView(def *syntax.View) (value, diag.List) {
 		failure = db.mapOps(u, def, mappings)
 	}
 	if failure != nil {
-		return value{}, failure
+		return nil, failure
 	}
-	return value{u, s.parameters}, nil
+	if u.cafe {
+		return db.shareView(u), nil
+	}
+	return u, nil
 }
 
 func (u *unit) mapSorts(mappings []syntax.Mapping) diag.List {
@@ -68,16 +82,20 @@ func (u *unit) mapSorts(mappings []syntax.Mapping) diag.List {
 		switch m := mapping.Sort; {
 		case m == nil, m.From.Text == m.To.Text && order.Sort(m.To.Text) != nil:
 		case !mappable[m.From.Text]:
-			return diag.List{unknownSort(m.From, v.from.name, mappable)}
+			return diag.List{unknownSort(m.From, v.from, mappable)}
 		case order.Sort(m.To.Text) == nil:
-			return diag.List{unknownSort(m.To, u.target().name, sortNames(closure(u)))}
+			return diag.List{unknownSort(m.To, u.target(), sortNames(closure(u)))}
 		default:
 			v.sorts.sorts[m.From.Text] = m.To.Text
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(sortNames(closure(v.from)))) {
 		if order.Sort(v.sorts.sort(name)) == nil && mappable[name] {
-			return diag.List{diag.Errorf(u.pos, "view %s does not map sort %s", u.name, name).WithHint("add `sort %s to ... .`", name)}
+			err := diag.Errorf(u.pos, "view %s does not map sort %s", u.name, name)
+			if u.cafe {
+				return diag.List{err.WithHint("write a view with `sort %s -> ...`, or name a principal-sort", name)}
+			}
+			return diag.List{err.WithHint("add `sort %s to ... .`", name)}
 		}
 	}
 	for _, t := range theory {
@@ -155,8 +173,12 @@ func (m *opMapper) aim(f *term.Symbol, name syntax.Name) diag.List {
 	to := m.view.sorts.op(name.Text, from)
 	g := to.in(m.to.sig)
 	if g == nil {
-		return diag.List{diag.Errorf(name.Pos, "%s has no operator %s to stand for %s of %s", m.target().name, name.Text, f.Name, m.view.from.name).
-			WithHint("map it with `op %s to ... .`, or to a term with `to term`", f.Name)}
+		err := diag.Errorf(name.Pos, "%s has no operator %s to stand for %s of %s",
+			m.target().name, name.Text, f.Name, m.view.from.name)
+		if m.cafe {
+			return diag.List{err.WithHint("map it with `op %s -> ...`", f.Name)}
+		}
+		return diag.List{err.WithHint("map it with `op %s to ... .`, or to a term with `to term`", f.Name)}
 	}
 	m.targets[f] = &viewTarget{from: from, op: refOf(g)}
 	return nil

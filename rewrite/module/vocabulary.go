@@ -31,8 +31,8 @@ func (v vocabulary) add(name string) {
 func (v vocabulary) addTokens(tokens []token.Token) {
 	for _, t := range tokens {
 		v.add(t.Text)
-		if t.Text == sortTestWord {
-			v[t.Text] = true
+		if t.Text == sortTestWord || t.Text == ":is" {
+			v[sortTestWord] = true
 		}
 	}
 }

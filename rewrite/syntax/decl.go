@@ -19,6 +19,8 @@ type Decl struct {
 	Import    *Expr      `parser:"| ('protecting' | 'pr' | 'extending' | 'ex' | 'including' | 'inc' | 'using' | 'us' | 'generated-by' | 'gb') @@"`
 	Class     *Class
 	Statement *Statement
+
+	Hidden bool // of Sorts, in CafeOBJ
 }
 
 // Pos returns the place of the keyword.

@@ -52,6 +52,8 @@ type Suffix struct {
 type ViewExpr struct {
 	Name      Name       `parser:"@@"`
 	Instances []Instance `parser:"@@*"`
+
+	Cafe *CafeArgument // in place of Instances, where it is written in CafeOBJ
 }
 
 // String spells e as it is inside the name of a sort: Map{Qid,Nat}.

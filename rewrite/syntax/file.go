@@ -13,7 +13,7 @@ import (
 	"reprove/rewrite/token"
 )
 
-// An Item is a *Module, *View, *Command, *Load, *Proof or *Fault.
+// An Item is a *Module, *View, *Command, *Load, *Proof, *Score or *Fault.
 type Item interface{ item() }
 
 // A Load is a load, sload or in line.
@@ -21,6 +21,8 @@ type Load struct {
 	Pos  diag.Pos // of the path
 	Path string
 	Once bool // sload
+
+	FromCafeOBJ bool // the line stands in a file of that language
 }
 
 // A Proof is a proof block, which this package only delimits.

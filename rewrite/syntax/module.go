@@ -19,6 +19,8 @@ type Module struct {
 	Tokens []token.Token // from the keyword on, without the end
 	Full   bool          // it stands in parentheses, as for Full Maude
 	body   []token.Token
+
+	Cafe *CafeModule // where it is written in CafeOBJ
 }
 
 // Parameters are those of a module or a view.
@@ -61,7 +63,12 @@ func (m *Module) Refusal() *diag.Error {
 }
 
 // Decls reads the body. It leaves out each declaration that has a fault.
-func (m *Module) Decls() ([]Decl, diag.List) { return declarations(m.body, StartsDecl, ParseDecl) }
+func (m *Module) Decls() ([]Decl, diag.List) {
+	if m.Cafe != nil {
+		return m.Cafe.Decls, slices.Clip(m.Cafe.Faults)
+	}
+	return declarations(m.body, StartsDecl, ParseDecl)
+}
 
 // Importing returns a module that only imports an expression, and has its text for a name.
 func Importing(expression []token.Token) *Module {
@@ -82,10 +89,15 @@ type View struct {
 
 	Tokens []token.Token // from the keyword on, without the end
 	body   []token.Token
+
+	Cafe *CafeView // where it is written in CafeOBJ
 }
 
 // Mappings reads the body. It leaves out each mapping that has a fault.
 func (v *View) Mappings() ([]Mapping, diag.List) {
+	if v.Cafe != nil {
+		return v.Cafe.Mappings, nil
+	}
 	mappings, faults := declarations(v.body, StartsMapping, func(tokens []token.Token) (Mapping, *diag.Error) {
 		m, err := mappingGrammar.Parse(tokens, "sort A to B .  op f to g .  op f(X) to term T .")
 		if err != nil {

@@ -16,6 +16,7 @@ type Statement struct {
 type Form struct {
 	Separator   string // between the two sides: ":", "=" or "=>"
 	Conditional bool
+	Behavioural bool // CafeOBJ's beq and bceq
 }
 
 // StatementAttributes are what brackets before and after a Statement's body say.
@@ -33,11 +34,11 @@ type StatementAttributes struct {
 func statementForm(keyword string) *Form {
 	switch keyword {
 	case "mb", "cmb":
-		return &Form{":", keyword[0] == 'c'}
+		return &Form{Separator: ":", Conditional: keyword[0] == 'c'}
 	case "eq", "ceq", "cq":
-		return &Form{"=", keyword[0] == 'c'}
+		return &Form{Separator: "=", Conditional: keyword[0] == 'c'}
 	case "rl", "crl":
-		return &Form{"=>", keyword[0] == 'c'}
+		return &Form{Separator: "=>", Conditional: keyword[0] == 'c'}
 	}
 	return nil
 }

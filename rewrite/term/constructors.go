@@ -18,6 +18,8 @@ type constructors struct {
 // equations define it. Equations such as `E ; E = E`, which only tidy its terms, do not.
 // In a sort with marks, a user's operator that has no equations, or only such, counts as well: it heads normal
 // forms, so its mark was forgotten. The identity of a constructor needs no mark either.
+//
+// In a Loose module, package loose has decided.
 func (m *Module) IsConstructor(f *Symbol) bool {
 	m.constructors.once.Do(m.findConstructors)
 	return f.Index < len(m.constructors.is) && m.constructors.is[f.Index]
@@ -77,6 +79,10 @@ func (m *Module) findConstructors() {
 		case True, False, Zero, Successor, Minus, Division, Floats, Strings, Qids:
 			c.is[f.Index] = true
 		case "":
+			if m.Loose {
+				c.is[f.Index] = f.Builds
+				continue
+			}
 			marked := slices.ContainsFunc(f.Decls, func(d Decl) bool { return d.Ctor })
 			admits := func(d Decl) bool { return !builtIn[d.Result] && !d.Result.IsKind() && !d.Result.Parameter }
 			unmarkedSort := slices.ContainsFunc(f.Decls, func(d Decl) bool { return admits(d) && !settled[d.Result] })
@@ -89,7 +95,7 @@ func (m *Module) findConstructors() {
 		}
 	}
 	for _, f := range m.Symbols {
-		if c.is[f.Index] && f.Identity != nil {
+		if c.is[f.Index] && f.Identity != nil && !m.Loose {
 			if e := f.Identity.Symbol(); e.Special == "" && !e.Parameter && c.heading[e.Index] == nil {
 				c.is[e.Index] = true
 			}

@@ -37,7 +37,7 @@ func NewSignature(names []string, subsorts [][2]string) (*Signature, error) {
 	}
 	for _, name := range names {
 		if first := node(name); first.Kind == nil {
-			kind := &Kind{Index: len(sig.Kinds)}
+			kind := &Kind{Index: len(sig.Kinds), signature: sig}
 			sig.Kinds = append(sig.Kinds, kind)
 			if err := kind.order(first.connect(kind, nil)); err != nil {
 				return nil, err

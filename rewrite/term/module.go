@@ -23,7 +23,21 @@ type Module struct {
 	Equations   []*Statement
 	Rules       []*Statement
 
+	// These are of a Loose module.
+	Facts  []*Statement // equations that define nothing, and may be used only once they are proved
+	States []*Sort      // the sorts whose constructors are transitions, the main one first
+	Doubts diag.List    // a warning for each equation that is set aside
+
 	constructors constructors
+}
+
+// WithEquations returns a module like m that has other equations.
+func (m *Module) WithEquations(equations []*Statement) *Module {
+	return &Module{
+		Name: m.Name, Pos: m.Pos, Signature: m.Signature, Loose: m.Loose, Vars: m.Vars,
+		Memberships: m.Memberships, Equations: equations, Rules: m.Rules,
+		Facts: m.Facts, States: m.States, Doubts: m.Doubts,
+	}
 }
 
 // A Statement is a membership, an equation or a rule.
@@ -37,6 +51,11 @@ type Statement struct {
 	Metadata string
 	Owise    bool
 	Nonexec  bool
+
+	// Stutters marks an equation of a Loose module which says that a transition changes nothing. It goes first.
+	Stutters bool
+	// Behavioural marks a beq or bceq, of which a Loose module holds only what the observers see.
+	Behavioural bool
 
 	// WeightRenamed says that a renaming or a view has changed a name in the WeightText of Metadata,
 	// which therefore must not be read. Weight is what it stands for, or nil if that is not known.

@@ -168,7 +168,7 @@ type notation struct {
 func notationOf(f *Symbol) *notation {
 	n := &notation{pieces: f.Mixfix()}
 	if f.Special == SortTest {
-		return &notation{pieces: slices.Concat([]string{"_", "::"}, token.Pieces(f.Tested.Name))}
+		return &notation{pieces: slices.Concat([]string{"_", f.Signature.SortTestWord()}, token.Pieces(f.Tested.Name))}
 	}
 	for _, g := range f.Signature.Named(f.Name) {
 		if g != f && g.Arity() == f.Arity() {

@@ -16,6 +16,7 @@ import (
 
 // A Printer writes terms as Maude does: in the user's syntax, with the brackets that precedence
 // calls for, and with (t).Sort where an overloaded name leaves the kind in doubt.
+// The terms of a CafeOBJ signature it writes in that language.
 // The zero Printer writes one line, and each variable with its sort.
 type Printer struct {
 	Vars   map[string]*Term // declared variables, which are written without their sort
@@ -226,7 +227,7 @@ func (w *writer) expand(t *Term, at place) {
 	if t.IsLiteral() {
 		text := w.literal(t)
 		if !at.kindKnown && slices.ContainsFunc(f.Signature.Named(text), func(g *Symbol) bool { return g != f && g.Arity() == 0 }) {
-			text = "(" + text + ")." + qualifier(t)
+			text = "(" + text + qualifier(t)
 		}
 		w.add(text)
 		return
@@ -239,7 +240,7 @@ func (w *writer) expand(t *Term, at place) {
 	}
 	argsKnown := !n.overloaded || !n.sameRange && at.kindKnown
 	switch power, base := t.Power(); {
-	case power.BitLen() > 1:
+	case power.BitLen() > 1 && !f.Signature.CafeOBJ:
 		w.expandPrefix(f, "^"+w.digits(power), []*Term{base}, argsKnown)
 	case n.pieces == nil || w.Prefix && f.Special != SortTest:
 		w.expandPrefix(f, "", t.Args(), argsKnown)
@@ -247,7 +248,7 @@ func (w *writer) expand(t *Term, at place) {
 		w.expandMixfix(t, n.pieces, at, argsKnown)
 	}
 	if qualified {
-		w.add(")." + qualifier(t))
+		w.add(qualifier(t))
 	}
 }
 
@@ -303,8 +304,13 @@ func (w *writer) digits(n *big.Int) string {
 	return n.String()
 }
 
-// qualifier names a sort of t's kind: its own, or else the greatest that its operator can have.
+// qualifier closes the bracket around t, and names its sort.
 func qualifier(t *Term) string {
+	return ")" + t.Symbol().Signature.QualifierMark() + qualifyingSort(t)
+}
+
+// qualifyingSort names a sort of t's kind: its own, or else the greatest that its operator can have.
+func qualifyingSort(t *Term) string {
 	if !t.Sort().IsKind() {
 		return t.Sort().Name
 	}
@@ -334,8 +340,15 @@ func (w *writer) expandPrefix(f *Symbol, power string, args []*Term, argsKnown b
 	separator := "("
 	for _, arg := range w.visible(args) {
 		w.add(separator)
-		w.addTerm(arg, place{bound: PrefixPrec, kindKnown: argsKnown})
+		at := place{bound: PrefixPrec, kindKnown: argsKnown}
 		separator = ", "
+		if f.Signature.CafeOBJ {
+			separator = ","
+			if len(args) > 1 && showsComma(arg) {
+				at.bound = 0
+			}
+		}
+		w.addTerm(arg, at)
 	}
 	w.addIf(len(args) > 0, ")")
 }
@@ -346,6 +359,9 @@ func (w *writer) expandMixfix(t *Term, pieces []string, at place, argsKnown bool
 	prec, gathers := f.Prec, f.Gathers
 	if f.Special == SortTest {
 		prec, gathers = 0, func(int) int { return MaxPrec }
+		if f.Signature.CafeOBJ {
+			prec = cafeSortTestPrec
+		}
 	}
 	leftBare, rightBare := pieces[0] == "_", pieces[len(pieces)-1] == "_"
 	bracketed := w.Parens && len(args) > 0 || at.bound < prec ||

@@ -4,11 +4,24 @@ import "strings"
 
 // Pair returns the text of two terms of one kind, with a word between them.
 func (p Printer) Pair(left *Term, word string, right *Term) string {
-	return p.Term(left) + " " + word + " " + p.print(right, true)
+	return p.side(left, false) + " " + word + " " + p.side(right, true)
+}
+
+// side writes a side of an equation or a condition. In CafeOBJ, one that may hold = needs brackets.
+func (p Printer) side(t *Term, kindKnown bool) string {
+	if !isCafeOBJ(t) {
+		return p.print(t, kindKnown)
+	}
+	w := writer{Printer: p}
+	w.addTerm(t, place{bound: cafeEqualityPrec - 1, kindKnown: kindKnown})
+	return w.run()
 }
 
 // Statement returns s as Maude shows it. The keyword is "mb", "eq" or "rl".
 func (p Printer) Statement(keyword string, s *Statement) string {
+	if isCafeOBJ(s.Left) {
+		return p.cafeEquation(s)
+	}
 	text := keyword + " "
 	switch keyword {
 	case "mb":

@@ -11,6 +11,9 @@ type Signature struct {
 	Kinds   []*Kind
 	Symbols []*Symbol
 
+	// CafeOBJ makes terms read and print in that language's syntax, and not in Maude's.
+	CafeOBJ bool
+
 	sorts    map[string]*Sort
 	byName   map[string][]*Symbol
 	byRank   map[rankKey][]*Symbol

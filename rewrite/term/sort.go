@@ -9,12 +9,17 @@ type Sort struct {
 	Index int      // place in Kind.Sorts
 	Pos   diag.Pos // of its first declaration
 
+	Origin     string // the module that declares it, without arguments
+	Predefined bool   // Origin is one of the predefined modules
+
 	// Parameter marks a sort that a theory declares, such as X$Elt. It stands for any non-empty set.
 	Parameter bool
 	// Bounds are the supersorts that a theory declares, so that each instance is within them already.
 	Bounds []*Sort
 	// Open marks a loose sort of CafeOBJ, which may have any elements beside those that have names.
 	Open bool
+	// Tight marks a sort that a mod! of CafeOBJ declares, and Hidden one that is written *[S]*.
+	Tight, Hidden bool
 
 	below    []bool  // by Index
 	subsorts []*Sort // as declared
@@ -25,6 +30,8 @@ type Kind struct {
 	// Sorts starts with the top of the kind. A sort comes before its subsorts.
 	Sorts []*Sort
 	Index int // place in Signature.Kinds
+
+	signature *Signature
 }
 
 // Top returns the sort above all others of the kind.

@@ -30,6 +30,8 @@ type Decl struct {
 
 	Predefined bool // Origin is one of the predefined modules
 	Generic    bool // Origin has a parameter, or is a theory
+	Tight      bool // Origin is a mod! of CafeOBJ
+	OwnResult  bool // in CafeOBJ, Origin itself declares Result
 
 	Class *Sort // the class whose declaration made this one, of its constant or of an attribute
 }
@@ -53,6 +55,7 @@ type Attributes struct {
 	Poly        bool // an instance of a polymorphic operator
 	Parameter   bool // declared by a theory, so uninterpreted
 	Unspecified bool // of CafeOBJ: its terms are values, but may equal any others of their sort
+	Builds      bool // of CafeOBJ: it is a constructor, marked or not
 	Fixed       bool // a constant of a proof block that stands for a value, and so is none itself
 
 	Special Special

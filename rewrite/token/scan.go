@@ -22,6 +22,9 @@ func Affordable(limit int, bytesEach int64) int {
 	return int(min(int64(limit), debug.SetMemoryLimit(-1)/bytesEach))
 }
 
+// Limit returns how many tokens a file may have.
+func Limit() int { return Affordable(MaxTokens, 400) }
+
 // noBreakSpace counts as a space, since text that is pasted from a page is often indented with it.
 const noBreakSpace = "\u00a0"
 
@@ -66,7 +69,7 @@ func Scan(file string, src []byte) ([]Token, error) {
 
 // ScanText is Scan for decoded text that starts at pos.
 func ScanText(pos diag.Pos, text string) ([]Token, error) {
-	count, limit := len(text)/4, Affordable(MaxTokens, 400)
+	count, limit := len(text)/4, Limit()
 	if len(text) > limit { // a guess could waste much memory
 		count = 0
 		_ = scan(pos, text, func(Token) { count++ }) // the second pass meets the same fault
@@ -80,31 +83,75 @@ func ScanText(pos diag.Pos, text string) ([]Token, error) {
 }
 
 func scan(pos diag.Pos, text string, take func(Token)) error {
-	for offset := 0; offset < len(text); {
-		rest, size := text[offset:], 1
+	s := Scanner{Text: text, Pos: pos, Comment: MaudeComment}
+	for {
+		t, err := s.Next()
+		if t.Text == "" {
+			return err
+		}
+		take(t)
+	}
+}
+
+// A Scanner takes one token at a time from decoded text.
+type Scanner struct {
+	Text   string
+	Offset int // of what is left
+	Pos    diag.Pos
+
+	// Comment measures the comment that some text starts with. That is 0 for none.
+	Comment func(pos diag.Pos, text string) (int, error)
+}
+
+// Next returns the next token. At the end, and with an error, its Text is empty.
+func (s *Scanner) Next() (Token, error) {
+	for s.Offset < len(s.Text) {
+		rest, size := s.Text[s.Offset:], 1
 		switch c := rest[0]; {
 		case c == ' ' || c == '\t' || c == '\r' || c == '\f' || c == '\v':
-			pos.Column, offset = pos.Column+1, offset+1
+			s.Pos.Column, s.Offset = s.Pos.Column+1, s.Offset+1
 			continue
 		case c == '\n':
 		case strings.HasPrefix(rest, noBreakSpace):
 			size = len(noBreakSpace)
 		case c == endOfFile && strings.Trim(rest, "\x1a \t\r\n") == "":
-			return nil
+			return Token{}, nil
 		case isControl(c):
-			return diag.Errorf(pos, "unexpected control character %q", c).WithHint("is this a text file?")
-		case strings.HasPrefix(rest, "***") || strings.HasPrefix(rest, "---"):
-			if size = commentLength(rest); size < 0 {
-				return diag.Errorf(pos, "this comment is never closed").
-					WithHint("a comment that starts with ( runs to the matching )")
-			}
+			return Token{}, diag.Errorf(s.Pos, "unexpected control character %q", c).WithHint("is this a text file?")
 		default:
-			size = max(1, wordLength(rest))
-			take(Token{rest[:size], pos, offset})
+			var err error
+			size, err = s.Comment(s.Pos, rest)
+			if err != nil {
+				return Token{}, err
+			}
+			if size == 0 {
+				t := Token{rest[:max(1, wordLength(rest))], s.Pos, s.Offset}
+				s.Skip(len(t.Text))
+				return t, nil
+			}
 		}
-		pos, offset = advance(pos, rest[:size]), offset+size
+		s.Skip(size)
 	}
-	return nil
+	return Token{}, nil
+}
+
+// Skip passes over so many bytes.
+func (s *Scanner) Skip(size int) {
+	s.Pos = advance(s.Pos, s.Text[s.Offset:s.Offset+size])
+	s.Offset += size
+}
+
+// MaudeComment is the Comment of a Scanner for Maude.
+func MaudeComment(pos diag.Pos, text string) (int, error) {
+	if !strings.HasPrefix(text, "***") && !strings.HasPrefix(text, "---") {
+		return 0, nil
+	}
+	size := commentLength(text)
+	if size < 0 {
+		return 0, diag.Errorf(pos, "this comment is never closed").
+			WithHint("a comment that starts with ( runs to the matching )")
+	}
+	return size, nil
 }
 
 func advance(pos diag.Pos, over string) diag.Pos {

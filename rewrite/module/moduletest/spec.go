@@ -21,8 +21,19 @@ type Spec struct {
 // Load returns the last module of a source text.
 func Load(t testing.TB, source string) *Spec {
 	t.Helper()
+	return load(t, "test.maude", source)
+}
+
+// LoadCafe is Load for CafeOBJ.
+func LoadCafe(t testing.TB, source string) *Spec {
+	t.Helper()
+	return load(t, "test.cafe", source)
+}
+
+func load(t testing.TB, file, source string) *Spec {
+	t.Helper()
 	loader, name := &module.Loader{DB: module.NewDatabase()}, ""
-	for item := range loader.Text("test.maude", []byte(source)) {
+	for item := range loader.Text(file, []byte(source)) {
 		if m, ok := item.(*syntax.Module); ok {
 			name = m.Name.Text
 		}

@@ -9,7 +9,7 @@ import (
 	"fmt"
 )
 
-//go:embed *.maude
+//go:embed *.maude *.cafe
 var files embed.FS
 
 // Source returns the file that defines the module, theory or view of that name.
@@ -18,6 +18,18 @@ func Source(name string) (file string, src []byte, ok bool) {
 		return fmt.Sprintf("prelude/tuple-%d.maude", size), []byte(text), true
 	}
 	file = family(name) + ".maude"
+	src, err := files.ReadFile(file)
+	return "prelude/" + file, src, err == nil
+}
+
+// CafeSource returns the file that defines a predefined module of CafeOBJ.
+func CafeSource(name string) (file string, src []byte, ok bool) {
+	switch name {
+	case "BOOL", "TRIV", "EQL", "TRUTH", "TRUTH-VALUE":
+		file = "bool.cafe"
+	case "NZNAT", "NAT", "INT", "STRING", "QID", "2TUPLE", "3TUPLE":
+		file = "data.cafe"
+	}
 	src, err := files.ReadFile(file)
 	return "prelude/" + file, src, err == nil
 }
