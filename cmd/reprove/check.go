@@ -29,8 +29,9 @@ func newCheckCommand() *cobra.Command {
 		Use:   "check FILE...",
 		Short: "Prove or refute the claims in proof files",
 		Long: `Check proves or refutes the claims in .proof files, in folders of them, and in
-Peregrine .json protocols.`,
+Peregrine .json protocols. In CafeOBJ files it finds the invariants itself.`,
 		Example: `  reprove check cloud.proof
+  reprove check qlock.cafe
   reprove check --certificate evidence proofs
   reprove check --shard 2/4 --junit results.xml proofs`,
 		Args: withUsage(cobra.MinimumNArgs(1)),

@@ -2,13 +2,17 @@ package main
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"reprove/internal/present/annotate"
 	"reprove/internal/present/report"
 	"reprove/internal/read/input"
+	"reprove/internal/read/model"
 	"reprove/internal/save"
+	"reprove/internal/settle"
+	"reprove/rewrite/module"
 )
 
 type inferFlags struct {
@@ -19,14 +23,17 @@ type inferFlags struct {
 func newInferCommand() *cobra.Command {
 	var flags inferFlags
 	cmd := &cobra.Command{
-		Use:   "infer FILE.proof",
+		Use:   "infer FILE.proof | FILE.cafe...",
 		Short: "Print a proof file with the lemmas that auto finds",
 		Long: `Infer prints a proof file with the lemmas that auto finds for its claims, and the
 lines that prove them all by induction alone. Claims that stay open or are refuted
-are reported on standard error, and keep their text.`,
+are reported on standard error, and keep their text.
+
+Given CafeOBJ files, it prints a new proof file for the invariants that they hold.`,
 		Example: `  reprove infer goal.proof
-  reprove infer --write goal.proof`,
-		Args: withUsage(cobra.ExactArgs(1)),
+  reprove infer --write goal.proof
+  reprove infer qlock.cafe > qlock.proof`,
+		Args: withUsage(cobra.MinimumNArgs(1)),
 		RunE: flags.run,
 	}
 	flags.declare(cmd)
@@ -35,6 +42,14 @@ are reported on standard error, and keep their text.`,
 }
 
 func (f *inferFlags) run(cmd *cobra.Command, paths []string) error {
+	isOther := func(path string) bool { return !input.IsCafeOBJ(path, module.ReadFile) }
+	ofCafeOBJ := !slices.ContainsFunc(paths, isOther)
+	switch {
+	case ofCafeOBJ && f.write:
+		return usageError(cmd, errors.New("--write replaces a proof file; for CafeOBJ files, redirect the output to one"))
+	case !ofCafeOBJ && len(paths) > 1:
+		return usageError(cmd, errors.New("infer takes one proof file"))
+	}
 	result, err := f.check(cmd, paths)
 	if err != nil {
 		return err
@@ -43,7 +58,28 @@ func (f *inferFlags) run(cmd *cobra.Command, paths []string) error {
 	if result.Diagnostics.Err() != nil {
 		return exitError
 	}
-	path := input.Clean(paths[0])
+	if ofCafeOBJ {
+		err = printProofFile(cmd, result)
+	} else {
+		err = f.annotate(cmd, result, input.Clean(paths[0]))
+	}
+	if err == nil && !result.Holds() {
+		report.NewPrinter(cmd.ErrOrStderr()).Report(result)
+		return exitUnproved
+	}
+	return err
+}
+
+func printProofFile(cmd *cobra.Command, result *settle.Report) error {
+	var blocks []*model.Block
+	for _, v := range result.Verdicts {
+		blocks = append(blocks, v.Block)
+	}
+	_, err := cmd.OutOrStdout().Write(annotate.ProofFile(slices.Compact(blocks), result.Verdicts))
+	return err
+}
+
+func (f *inferFlags) annotate(cmd *cobra.Command, result *settle.Report, path string) (err error) {
 	source, isFile := result.Sources[path]
 	if !isFile {
 		return usageError(cmd, errors.New("infer takes one proof file"))
@@ -54,10 +90,6 @@ func (f *inferFlags) run(cmd *cobra.Command, paths []string) error {
 		_, err = cmd.OutOrStdout().Write(text)
 	} else if edits != nil {
 		err = save.Edit(path, source, text)
-	}
-	if err == nil && !result.Holds() {
-		report.NewPrinter(cmd.ErrOrStderr()).Report(result)
-		return exitUnproved
 	}
 	return err
 }

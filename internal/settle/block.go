@@ -35,7 +35,9 @@ type outcome struct {
 func (c *checker) newBlockCheck(block *model.Block) *blockCheck {
 	b := &blockCheck{checker: c, Block: block, loopless: make(chan struct{}), groups: make([]findings, len(block.Plan))}
 	for i, system := range block.Instances() {
-		b.instances = append(b.instances, newInstance(block, i, system))
+		if !block.Module.Loose {
+			b.instances = append(b.instances, newInstance(block, i, system))
+		}
 	}
 	for _, claim := range block.AllClaims() {
 		c.outcomes[claim] = &outcome{settled: make(chan struct{})}

@@ -54,6 +54,10 @@ func newChecker(in *input.Input, options Options) *checker {
 func (c *checker) run(ctx context.Context, faults diag.List, work func(*blockCheck, context.Context)) (*Report, error) {
 	var running sync.WaitGroup
 	for _, b := range c.blocks {
+		if b.Module.Loose {
+			running.Go(b.leaveOpen)
+			continue
+		}
 		running.Go(func() { work(b, ctx) })
 	}
 	if running.Wait(); ctx.Err() != nil {

@@ -1,4 +1,4 @@
--- Connects Maude buffers to `reprove lsp`. Set vim.g.reprove_command to a list to start it another way.
+-- Connects Maude and CafeOBJ buffers to `reprove lsp`. Set vim.g.reprove_command to a list to start it another way.
 local M = {}
 
 local client_id
@@ -12,7 +12,7 @@ end
 -- Before 0.10, Neovim has only code lenses, and does not hear when they change. Diagnostics change with them.
 local function on_diagnostics(...)
   vim.lsp.handlers['textDocument/publishDiagnostics'](...)
-  if not vim.lsp.inlay_hint and vim.bo.filetype == 'maude' then
+  if not vim.lsp.inlay_hint and (vim.bo.filetype == 'maude' or vim.bo.filetype == 'cafeobj') then
     vim.lsp.codelens.refresh()
   end
 end

@@ -16,6 +16,9 @@ import (
 const (
 	fileKeywords   = "load sload fmod mod fth th view proof reduce rewrite search"
 	moduleKeywords = "protecting extending including sort sorts subsort op ops var vars eq ceq mb cmb rl crl endm endfm"
+
+	cafeFileKeywords   = "mod! mod* mod view load"
+	cafeModuleKeywords = "pr ex inc op ops bop pred var vars eq ceq beq bceq"
 )
 
 func (s *server) Completion(_ context.Context, params *protocol.CompletionParams) (protocol.CompletionResult, error) {
@@ -82,6 +85,10 @@ func (x *index) expected(before []string, pos diag.Pos) (keywords string, kinds 
 	inTerms := []protocol.SymbolKind{variableKind, operatorKind}
 	if len(before) == 0 { // a new statement, or the next line of a long one
 		switch it := x.around(pos); {
+		case x.isCafeOBJ && it == nil:
+			return cafeFileKeywords, nil
+		case x.isCafeOBJ:
+			return cafeModuleKeywords, inTerms
 		case it == nil:
 			return fileKeywords, nil
 		case it.kind == blockKind:
@@ -118,7 +125,7 @@ func (x *index) expected(before []string, pos diag.Pos) (keywords string, kinds 
 		return "for", []protocol.SymbolKind{labelKind}
 	case "proof", "view", "protecting", "pr", "extending", "ex", "including", "inc":
 		return "", []protocol.SymbolKind{moduleKind, blockKind, viewKind}
-	case "op", "ops", "var", "vars", "subsort", "subsorts":
+	case "op", "ops", "bop", "pred", "[", "var", "vars", "subsort", "subsorts":
 		return "", []protocol.SymbolKind{sortKind}
 	}
 	if x.isInBlock(pos) {

@@ -1,12 +1,15 @@
 package lsp
 
 import (
+	"context"
 	"slices"
 
 	"go.lsp.dev/protocol"
 
 	"reprove/internal/diag"
+	"reprove/internal/read/development"
 	"reprove/internal/read/script"
+	"reprove/rewrite/cafe"
 	"reprove/rewrite/module"
 	"reprove/rewrite/syntax"
 	"reprove/rewrite/token"
@@ -22,6 +25,7 @@ type index struct {
 	loads     []*syntax.Load // of the document itself
 	faults    diag.List      // of loading, and of the document's own modules and views
 	hasProofs bool
+	isCafeOBJ bool
 }
 
 // An item is a module, a view or a proof block.
@@ -59,7 +63,13 @@ func newIndex(path string, files *snapshot) *index {
 		for found := range x.loader.File(path) {
 			x.add(found)
 		}
-		for _, found := range syntax.Parse(path, files.file(path).source) {
+		parse, source := syntax.Parse, files.file(path).source
+		x.isCafeOBJ = cafe.Is(path, source)
+		if x.isCafeOBJ {
+			blocks, _ := development.Load(context.Background(), []string{path}, files.read) // x.faults has its faults
+			parse, x.hasProofs = cafe.Parse, blocks != nil
+		}
+		for _, found := range parse(path, source) {
 			if load, ok := found.(*syntax.Load); ok {
 				x.loads = append(x.loads, load)
 			}
@@ -77,10 +87,13 @@ func (x *index) add(found syntax.Item) {
 	case *syntax.Module:
 		decls, _ := found.Decls()
 		own := x.newEntity(found.Name, moduleKind, found.Tokens)
-		x.items = append(x.items, &item{entity: own, members: x.declared(decls), module: found.Name.Text})
+		x.items = append(x.items, &item{entity: own, members: x.declared(decls, found.Cafe != nil), module: found.Name.Text})
 		if found.Name.Pos.File == x.path {
-			_, err := x.db.Get(found.Name.Text)
+			m, err := x.db.Get(found.Name.Text)
 			x.faults = append(x.faults, diag.From(err)...)
+			if m != nil {
+				x.faults = append(x.faults, m.Doubts...)
+			}
 		}
 	case *syntax.View:
 		x.items = append(x.items, &item{entity: x.newEntity(found.Name, viewKind, found.Tokens)})
@@ -98,7 +111,7 @@ func (x *index) add(found syntax.Item) {
 func (x *index) newBlock(outline *script.Outline, proof *syntax.Proof) *item {
 	block := &item{
 		entity:  x.newEntity(outline.Name, blockKind, proof.Tokens[:len(proof.Tokens)-1]),
-		members: x.declared(outline.Decls),
+		members: x.declared(outline.Decls, false),
 		module:  outline.Module.Text,
 	}
 	for _, claim := range outline.Claims {
@@ -119,11 +132,15 @@ func (x *index) newEntity(name syntax.Name, kind protocol.SymbolKind, statement 
 
 func nameSpan(name string, pos diag.Pos) span { return spanOf(token.Token{Text: name, Pos: pos}) }
 
-func (x *index) declared(decls []syntax.Decl) (entities []entity) {
+func (x *index) declared(decls []syntax.Decl, isCafeOBJ bool) (entities []entity) {
 	for _, decl := range decls {
 		add := func(kind protocol.SymbolKind, names ...syntax.Name) {
 			for _, name := range names {
-				entities = append(entities, x.newEntity(name, kind, decl.Tokens))
+				e := x.newEntity(name, kind, decl.Tokens)
+				if isCafeOBJ {
+					e.whole = spanOf(decl.Tokens...) // which needs no period
+				}
+				entities = append(entities, e)
 			}
 		}
 		for _, sort := range decl.Sorts {
@@ -152,6 +169,9 @@ func (e entity) isClaimOf(f finding) bool { return e.whole.from == f.Claim }
 
 // placeOf returns the name of a finding's claim, or of its block if the claim is written in another.
 func (x *index) placeOf(f finding) span {
+	if f.Found {
+		return x.files.restOfLine(f.Claim)
+	}
 	for _, it := range x.items {
 		if it.whole.from == f.Block {
 			if i := slices.IndexFunc(it.members, func(e entity) bool { return e.isClaimOf(f) }); i >= 0 {

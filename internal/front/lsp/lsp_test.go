@@ -81,6 +81,26 @@ view V from TRIV to NAT is sort Elt to Nut . endv
 }
 
 // The claim slow would take its whole hour. Shutting down also waits until it is cancelled.
+func TestACafeOBJFileHasVerdicts(t *testing.T) {
+	e := newEditor(t)
+	e.open("lamp.cafe", `-- A lamp.
+mod* LAMP {
+  [Sys]
+  op init : -> Sys {constr}
+  op flip : Sys -> Sys {constr}
+  op lit : Sys -> Bool
+  op dark : Sys -> Bool
+  eq lit(init) = false .
+  eq lit(flip(S:Sys)) = not lit(S) .
+  eq dark(S:Sys) = not lit(S) .
+}
+`)
+	e.await(e.hints("lamp.cafe"), "1 open", "open")
+	e.await(e.diagnostics("lamp.cafe"), "10 warning dark is open")
+	e.replace("lamp.cafe", "= false", "= fals")
+	e.await(e.diagnostics("lamp.cafe"), "8 error unknown operator or variable fals")
+}
+
 func TestSlowClaimHoldsUpNothing(t *testing.T) {
 	e := newEditor(t)
 	e.open("slow.proof", `mod WALK is protecting NAT . sort S . op <_,_> : Nat Nat -> S [ctor] . vars X Y : Nat .

@@ -85,7 +85,11 @@ func (x *index) imported(name string, known []entity) []entity {
 	}
 	for _, kind := range m.Kinds {
 		for _, sort := range kind.Sorts[1:] {
-			add(entity{name: sort.Name, kind: sortKind, declaration: "sort " + sort.Name}, sort.Pos)
+			declaration := "sort " + sort.Name
+			if m.CafeOBJ {
+				declaration = "[" + sort.Name + "]"
+			}
+			add(entity{name: sort.Name, kind: sortKind, declaration: declaration}, sort.Pos)
 		}
 	}
 	for _, f := range m.Symbols {
@@ -99,14 +103,18 @@ func (x *index) imported(name string, known []entity) []entity {
 }
 
 func declarationOf(f *term.Symbol, decl term.Decl) string {
+	comment := "---"
+	if f.Signature.CafeOBJ {
+		comment = "--"
+	}
 	if f.Poly {
-		return fmt.Sprintf("op %s   --- for every kind", f.Name)
+		return fmt.Sprintf("op %s   %s for every kind", f.Name, comment)
 	}
 	var args strings.Builder
 	for _, sort := range decl.Args {
 		args.WriteString(sort.Name + " ")
 	}
-	return fmt.Sprintf("op %s : %s-> %s   --- in %s", f.Name, &args, decl.Result, decl.Origin)
+	return fmt.Sprintf("op %s : %s-> %s   %s in %s", f.Name, &args, decl.Result, comment, decl.Origin)
 }
 
 // meanings returns what a word at pos may stand for. A piece of a mixfix name stands for each operator that has it.

@@ -8,6 +8,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"reprove/internal/front/watch"
+	"reprove/rewrite/cafe"
 	"reprove/rewrite/module"
 	"reprove/rewrite/token"
 )
@@ -45,7 +46,11 @@ func (s *snapshot) file(path string) *file {
 		}
 		f.lines = token.Lines(f.source)
 		f.tokens = sync.OnceValue(func() []token.Token {
-			tokens, _ := token.Scan(path, f.source) // loading reports the fault
+			scan := token.Scan
+			if cafe.Is(path, f.source) {
+				scan = cafe.Scan
+			}
+			tokens, _ := scan(path, f.source) // loading reports the fault
 			return tokens
 		})
 		s.files[path] = f

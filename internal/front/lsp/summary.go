@@ -35,6 +35,8 @@ type finding struct {
 	Lines        [][2]int // the first and last of the claim and of its prove line, if they are in the document
 	Rule         diag.Pos // of the rule that breaks it, if one does
 
+	Found bool // in a file of CafeOBJ, so that Claim is the place of an equation
+
 	Label, Account string
 	Severity       protocol.DiagnosticSeverity // 0 if it needs no attention
 
@@ -60,7 +62,7 @@ func findingOf(r *settle.Report, v *settle.Verdict, path string) finding {
 	f := finding{
 		BlockName: v.Block.Name, Block: v.Block.Pos, Claim: v.Claim.Pos,
 		Label: string(v.Status) + remarks(v), Account: account(v, filepath.Dir(path)), Severity: severityOf(v),
-		ByAuto: v.Chain != nil,
+		ByAuto: v.Chain != nil, Found: v.Block.Found != nil,
 	}
 	if v.CTI != nil {
 		f.Rule = v.CTI.Rule.Pos

@@ -106,7 +106,7 @@ func (s *snapshot) commentAbove(pos diag.Pos) (comment string) {
 	}
 	for number := pos.Line - 1; ; number-- {
 		line := strings.TrimSpace(s.line(pos.File, number))
-		if !strings.HasPrefix(line, "---") && !strings.HasPrefix(line, "***") {
+		if !strings.HasPrefix(line, "--") && !strings.HasPrefix(line, "**") {
 			return strings.TrimSpace(comment)
 		}
 		comment = strings.TrimLeft(line, "-* ") + "\n" + comment

@@ -33,6 +33,11 @@ func (c *check) labels() (labels []label) {
 			}
 		}
 	}
+	for _, f := range latest.Findings {
+		if f.Found && f.Claim.File == c.path {
+			labels = append(labels, label{c.files.restOfLine(f.Claim), f.Label})
+		}
+	}
 	return labels
 }
 

@@ -34,7 +34,7 @@ func filesLike(prefix string) (paths []string) {
 	for _, entry := range entries {
 		if entry.IsDir() {
 			paths = append(paths, folder+entry.Name()+"/")
-		} else if slices.Contains([]string{".maude", ".proof"}, filepath.Ext(entry.Name())) {
+		} else if slices.Contains([]string{".maude", ".cafe", ".proof"}, filepath.Ext(entry.Name())) {
 			paths = append(paths, folder+entry.Name())
 		}
 	}

@@ -12,19 +12,29 @@ import (
 
 	"reprove/internal/diag"
 	"reprove/internal/present/annotate"
+	"reprove/internal/read/input"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
 	"reprove/internal/save"
+	"reprove/rewrite/module"
 	"reprove/rewrite/syntax"
 )
 
 // load runs a Maude file as Maude would. Of a proof file it takes the modules and blocks, and proves nothing yet.
 func (sh *Shell) load(ctx context.Context, path string) error {
 	path = filepath.Clean(strings.Trim(path, `"`))
-	if filepath.Ext(path) != ".proof" {
+	switch {
+	case input.IsCafeOBJ(path, module.ReadFile):
+		return sh.loadCafeOBJ(ctx, path)
+	case filepath.Ext(path) != ".proof":
 		return sh.loadMaude(ctx, path)
 	}
 	d, faults := openDraft(path, sh.draft)
+	return sh.adopt(ctx, d, faults)
+}
+
+// adopt goes over to another proof file, unless that has an error.
+func (sh *Shell) adopt(ctx context.Context, d *draft, faults diag.List) error {
 	sh.complain(faults, d)
 	if faults.Err() != nil {
 		return nil
@@ -33,12 +43,12 @@ func (sh *Shell) load(ctx context.Context, path string) error {
 		sh.printf("The changes to %s are not saved. `undo` goes back to them.\n", sh.draft.path)
 	}
 	sh.draft, sh.walk, sh.definitions = d, nil, nil
-	for range sh.Maude.Loader.File(path) { // which defines its modules, and runs no command
+	for range sh.Maude.Loader.Text(d.path, d.text) { // which defines its modules, and runs no command
 	}
 	for _, block := range d.blocks {
 		sh.printf("proof %s of %s: %s\n", block.Name, block.Module.Name, strings.Join(model.Names(block.Claims), " "))
 	}
-	if d.block == nil {
+	if d.block == nil || d.block.Module.Loose {
 		return nil
 	}
 	return sh.Maude.Text(ctx, script.Input, []byte("select "+d.block.Module.Name+" ."))
@@ -49,7 +59,7 @@ func (sh *Shell) loadMaude(ctx context.Context, path string) error {
 	failedBefore := sh.Failed
 	sh.Failed = false
 	err := sh.Maude.File(ctx, path)
-	if line := "load " + quoted(path); !sh.Failed && !slices.Contains(sh.definitions, line) {
+	if line := "load " + annotate.QuotedPath(path); !sh.Failed && !slices.Contains(sh.definitions, line) {
 		sh.definitions = append(sh.definitions, line)
 	}
 	sh.Failed = sh.Failed || failedBefore
@@ -110,16 +120,8 @@ func rebased(text []byte, from, to string) ([]byte, error) {
 				return nil, err
 			}
 			nextLine := diag.Pos{Line: load.Pos.Line + 1, Column: 1}
-			edits = append(edits, annotate.Edit{From: load.Pos, To: nextLine, Text: quoted(moved) + "\n"})
+			edits = append(edits, annotate.Edit{From: load.Pos, To: nextLine, Text: annotate.QuotedPath(moved) + "\n"})
 		}
 	}
 	return annotate.Apply(text, edits), nil
-}
-
-func quoted(path string) string {
-	path = filepath.ToSlash(path)
-	if strings.Contains(path, " ") {
-		return `"` + path + `"`
-	}
-	return path
 }

@@ -64,7 +64,7 @@ func (c command) takes(argument string) bool {
 func commands() []command {
 	const files, runs, proofs, tactics = "Files", "Runs", "Proofs", "Tactics, for the open claim"
 	return []command{
-		{files, "load", "FILE", "read a Maude file or a proof file", (*Shell).load},
+		{files, "load", "FILE", "read a Maude, CafeOBJ or proof file", (*Shell).load},
 		{files, "proof", "[NAME of MODULE is]", "print the proof block, or start one", (*Shell).proof},
 		{files, "save", "[FILE]", "write the proof file, or a new file", (*Shell).save},
 		{files, "quit", "", "leave the shell", (*Shell).quit},

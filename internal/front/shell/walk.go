@@ -33,6 +33,9 @@ type walk struct {
 
 // start goes by the proof block, or where Maude's current module is another, by that module's rules.
 func (sh *Shell) start(ctx context.Context, text string) error {
+	if sh.needBlock() == nil && sh.draft.block.Module.Loose {
+		return refusal("a run takes Maude's rules, and this proof is of CafeOBJ", "`cafeobj` reduces its terms")
+	}
 	m, err := sh.Maude.Loader.DB.Get(sh.Maude.Current())
 	if m == nil {
 		return err

@@ -26,7 +26,7 @@ func Edits(report *settle.Report, path string) (edits []Edit) {
 	var blocks []*model.Block
 	for _, v := range report.Verdicts {
 		verdicts[v.Claim] = v
-		if v.Block.Pos.File == path && !slices.Contains(blocks, v.Block) {
+		if v.Block.Pos.File == path && v.Block.Found == nil && !slices.Contains(blocks, v.Block) {
 			blocks = append(blocks, v.Block)
 		}
 	}

@@ -35,7 +35,7 @@ func HTML(w io.Writer, r *settle.Report) error {
 	templates, err := template.New("page.html").Funcs(template.FuncMap{
 		"ruleName": RuleName, "partTitle": partTitle, "method": method, "traceTitle": traceTitle,
 		"bindings": bindings, "statement": Statement, "sides": sides, "skipped": skipped, "removals": removals,
-		"plural": plural, "clip": clip, "join": strings.Join,
+		"notes": notesOn, "plural": plural, "clip": clip, "join": strings.Join,
 		"rows":      func(trace model.Trace) []diff.Row { return diff.Rows(trace, pageTraceEnds) },
 		"add":       func(a, b int) int { return a + b },
 		"percent":   func(n, share int) int { return n * share / 100 },

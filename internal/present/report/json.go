@@ -45,6 +45,8 @@ type jsonClaim struct {
 	CTI        *jsonCTI          `json:"cti,omitempty"`
 	Goal       *jsonGoal         `json:"goal,omitempty"`
 	Suggestion string            `json:"suggestion,omitempty"`
+	Origin     string            `json:"origin,omitempty"`
+	OpenSorts  []string          `json:"open_sorts,omitempty"`
 	jsonChance
 }
 
@@ -95,6 +97,10 @@ func claimToJSON(v *settle.Verdict) jsonClaim {
 		Inferred:   convert(v.Inferred, func(lemma *model.Claim) string { return Statement(v.Block, lemma) }),
 		Trace:      convert(v.Trace, stepToJSON),
 		Graphs:     convert(v.Stages, graphToJSON), jsonChance: chanceToJSON(v.Chance),
+	}
+	claim.OpenSorts = openSorts(v.Block)
+	if v.Block.Found != nil {
+		claim.Origin = v.Block.Found.Origin
 	}
 	if v.Witness != nil {
 		claim.Witness = map[string]string{}

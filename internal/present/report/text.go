@@ -16,6 +16,9 @@ func (p *Printer) Report(r *settle.Report) {
 	for _, verdicts := range byBlock(r.Verdicts) {
 		block := verdicts[0].Block
 		p.printf("%s (%s)\n", p.paint("proof "+block.Name, color.Bold), block.Pos.File)
+		for _, note := range notesOn(block) {
+			p.printf("  %s\n", p.paint(note, color.Faint))
+		}
 		p.Statuses(verdicts)
 		for _, v := range verdicts {
 			if hasEvidence(v) {

@@ -70,6 +70,13 @@ func (w describer) module(m *term.Module) {
 	}
 	w.statements("mb", m.Memberships)
 	w.statements("eq", m.Equations)
+	if m.Loose {
+		w.line("loose", m.States, m.OpenSorts())
+		for _, f := range m.Symbols {
+			w.line(f.Builds, f.Unspecified)
+		}
+		w.statements("fact", m.Facts)
+	}
 }
 
 func (w describer) system(system *model.System) {

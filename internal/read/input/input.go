@@ -13,9 +13,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"reprove/internal/diag"
+	"reprove/internal/read/development"
 	"reprove/internal/read/model"
 	"reprove/internal/read/peregrine"
 	"reprove/internal/read/script"
+	"reprove/rewrite/cafe"
 )
 
 // An Input is what some files hold.
@@ -35,13 +37,14 @@ func Load(ctx context.Context, files []string, jobs int, read func(path string) 
 		originals: map[*model.Claim]*model.Claim{}, fingerprints: map[*model.Block]string{},
 	}
 	read = in.remembering(read)
-	blocks, faults := make([][]*model.Block, len(files)), make([]diag.List, len(files))
+	units := together(files, read)
+	blocks, faults := make([][]*model.Block, len(units)), make([]diag.List, len(units))
 	var loaders errgroup.Group
 	loaders.SetLimit(jobs)
-	for i, path := range files {
+	for i, paths := range units {
 		loaders.Go(func() error {
 			crash := diag.Recover(func() error {
-				blocks[i], faults[i] = loadFile(ctx, path, read)
+				blocks[i], faults[i] = loadFiles(ctx, paths, read)
 				return nil
 			})
 			faults[i] = append(faults[i], diag.From(crash)...)
@@ -53,7 +56,30 @@ func Load(ctx context.Context, files []string, jobs int, read func(path string) 
 	return in, slices.Concat(faults...)
 }
 
-func loadFile(ctx context.Context, path string, read func(string) ([]byte, error)) ([]*model.Block, diag.List) {
+// together returns the files that are read as one: each alone, but for those of a development in CafeOBJ.
+func together(files []string, read func(string) ([]byte, error)) (units [][]string) {
+	var cafeFiles []string
+	for _, path := range files {
+		if IsCafeOBJ(path, read) {
+			cafeFiles = append(cafeFiles, path)
+		} else {
+			units = append(units, []string{path})
+		}
+	}
+	return append(units, development.Split(cafeFiles, read)...)
+}
+
+// IsCafeOBJ reports whether a file is written in that language. It reads only one whose extension does not tell.
+func IsCafeOBJ(path string, read func(string) ([]byte, error)) bool {
+	var src []byte
+	if strings.EqualFold(filepath.Ext(path), ".mod") {
+		src, _ = read(path) // loading reports the fault
+	}
+	return cafe.Is(path, src)
+}
+
+func loadFiles(ctx context.Context, paths []string, read func(string) ([]byte, error)) ([]*model.Block, diag.List) {
+	path := paths[0]
 	if strings.EqualFold(filepath.Ext(path), ".json") {
 		protocol, err := peregrine.Load(path, read)
 		if err != nil {
@@ -61,7 +87,17 @@ func loadFile(ctx context.Context, path string, read func(string) ([]byte, error
 		}
 		return []*model.Block{protocol.Block()}, nil
 	}
-	blocks, faults := script.LoadUnder(ctx, path, read)
+	var blocks []*model.Block
+	var faults diag.List
+	if IsCafeOBJ(path, read) {
+		blocks, faults = development.Load(ctx, paths, read)
+		if blocks == nil && faults.Err() == nil {
+			none := diag.Unplacedf("found no invariant in %s", strings.Join(paths, ", "))
+			faults = append(faults, none.WithHint("name the files that define them too, or state claims in a .proof file"))
+		}
+	} else {
+		blocks, faults = script.LoadUnder(ctx, path, read)
+	}
 	if faults.Err() != nil {
 		return nil, faults
 	}

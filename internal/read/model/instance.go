@@ -33,11 +33,7 @@ func (b *Block) Instances() []Instance {
 
 // with returns the system with one more equation.
 func (s System) with(equation *term.Statement) *System {
-	m := s.Module
-	s.Module = &term.Module{
-		Name: m.Name, Pos: m.Pos, Signature: m.Signature, Vars: m.Vars,
-		Memberships: m.Memberships, Equations: append(slices.Clip(m.Equations), equation), Rules: m.Rules,
-	}
+	s.Module = s.Module.WithEquations(append(slices.Clip(s.Module.Equations), equation))
 	return &s
 }
 

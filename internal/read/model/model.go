@@ -180,11 +180,19 @@ type Block struct {
 
 	Objects bool // its module has classes, so the objects in its patterns and templates have been completed
 
+	Found *Found // where no proof file states the block
+
 	// Imported are the claims that `including` brings in as lemmas, restated over this Module.
 	Imported []Import
 	Claims   []*Claim
 	// Plan covers each of Claims once, in an order in which every lemma precedes its users.
 	Plan []*Group
+}
+
+// A Found says how a block came of CafeOBJ files alone.
+type Found struct {
+	Origin string   // of the claims, as in "the invariants that the goals name"
+	Files  []string // those that a proof file would load
 }
 
 // Holds reports whether a place is in the text of the block itself.
@@ -223,6 +231,9 @@ type Group struct {
 	Method Method
 	On     []*term.Term // the variables of `induction on`
 	Hints  []Hint
+
+	// Largest asks for the largest set of the claims that is inductive together, and then for auto on the rest.
+	Largest bool
 
 	// Of Ranking. The terms are integers or Bools, which count as 1 or 0, and the first weighs most. They
 	// speak of the state through RankedState or, where that is nil, through the left side of each claim.

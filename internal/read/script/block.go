@@ -47,7 +47,7 @@ func (l *loader) elaborate(src *source) (*block, diag.List) {
 	e := &elaborator{loader: l, scopes: map[*block]*Scope{}, provers: map[*block]*block{},
 		fairness: map[*block][]model.Fairness{}}
 	e.block = &block{Block: &model.Block{Name: src.Name.Text, Pos: src.pos, End: src.end}, src: src, claims: map[string]*model.Claim{}}
-	for _, pass := range []func(){e.gather, e.buildModule, e.openScopes, e.addHelpers, e.addDefinitions, e.addSystem, e.addClaims, e.retireReach, e.plan, e.checkDoubts} {
+	for _, pass := range []func(){e.gather, e.checkLooseStatements, e.buildModule, e.openScopes, e.addHelpers, e.addDefinitions, e.addSystem, e.addClaims, e.retireReach, e.plan, e.checkDoubts} {
 		pass()
 		if e.faults.Err() != nil {
 			return nil, e.faults

@@ -33,7 +33,11 @@ func (e *elaborator) buildModule() {
 			}
 		}
 	}
-	m, err := e.db.Extend(e.base.Name, imports, decls, declareCounting)
+	counting := declareCounting
+	if e.base.Loose {
+		counting = nil
+	}
+	m, err := e.db.Extend(e.base.Name, imports, decls, counting)
 	e.report(err)
 	e.System = &model.System{Module: m}
 	e.Objects = m != nil && (e.db.Definition(e.base.Name).IsObjectOriented() || object.HasClasses(m.Signature))
@@ -51,7 +55,7 @@ func (e *elaborator) numbers() []string {
 		return b.src.has(func(st *statement) bool { return st.Claim != nil && slices.Contains(chances, kindOf(st.Claim.Keyword)) })
 	}
 	switch {
-	case slices.ContainsFunc(e.helpers, lacksRoom):
+	case e.base.Loose || slices.ContainsFunc(e.helpers, lacksRoom):
 		return nil
 	case slices.ContainsFunc(e.parts, weighs):
 		return []string{"RAT"}
@@ -76,6 +80,7 @@ func (e *elaborator) addHelpers() {
 		return e.addEquation(scope, st)
 	})
 	e.markFixed()
+	e.classify()
 	e.each([]*block{e.block}, func(_ *Scope, st *statement) error {
 		if st.decl == nil {
 			return nil
@@ -95,7 +100,7 @@ func (e *elaborator) addEquation(scope *Scope, st *statement) error {
 	if written.Conditional {
 		form = append(form, mixfix.Word("if"), mixfix.CondWith(reach))
 	}
-	p, err := scope.parse(written.Body, form)
+	p, err := scope.parseAsWritten(written.Body, form)
 	if err != nil {
 		return err
 	}

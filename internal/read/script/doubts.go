@@ -14,7 +14,9 @@ import (
 
 func (e *elaborator) checkDoubts() {
 	e.checkFixedNotMatched()
-	e.checkUndefinedOperators()
+	if !e.Module.Loose { // where such a call is an unknown value
+		e.checkUndefinedOperators()
+	}
 }
 
 // checkFixedNotMatched refuses a param or a fixed constant in the pattern of a statement. States hold its value

@@ -129,8 +129,17 @@ func overlay(tables ...map[string]*term.Term) map[string]*term.Term {
 	return merged
 }
 
-// parse reads tokens as one of the forms, and checks where the wildcards stand.
+// parse is parseAsWritten for all but the equations of the block's module, whose meaning it needs.
 func (s *Scope) parse(tokens []token.Token, forms ...mixfix.Form) (mixfix.Parse, error) {
+	p, err := s.parseAsWritten(tokens, forms...)
+	if err == nil && s.block.Module.Loose {
+		p = s.normalized(p)
+	}
+	return p, err
+}
+
+// parseAsWritten reads tokens as one of the forms, and checks where the wildcards stand.
+func (s *Scope) parseAsWritten(tokens []token.Token, forms ...mixfix.Form) (mixfix.Parse, error) {
 	p, err := s.grammar.Parse(tokens, s.vars, forms...)
 	if err != nil {
 		return mixfix.Parse{}, err

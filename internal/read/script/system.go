@@ -15,7 +15,7 @@ func (e *elaborator) addSystem() {
 		return part.src.has(func(st *statement) bool { return st.Init })
 	})
 	system := &model.System{Rules: e.base.Rules}
-	if sort := e.base.Sort(reach); sort != nil && !hasInit {
+	if sort := e.base.Sort(reach); sort != nil && !hasInit && !e.base.Loose {
 		var faults diag.List
 		system, faults = reachSystem(e.base, sort)
 		if len(e.base.Rules) > 0 {

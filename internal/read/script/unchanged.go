@@ -35,10 +35,10 @@ func (e *elaborator) checkNoNewValues(decl *syntax.Decl) error {
 // an equation for one of its operators, a membership in one of its sorts, or a subsort among them.
 func (e *elaborator) checkUnchanged(base *term.Module) error {
 	back, known := newTranslator(base), map[diag.Pos]bool{}
-	for _, s := range slices.Concat(base.Equations, base.Memberships) {
+	for _, s := range slices.Concat(base.Equations, base.Facts, base.Memberships) {
 		known[s.Pos] = true
 	}
-	for _, s := range slices.Concat(e.Module.Equations, e.Module.Memberships) {
+	for _, s := range slices.Concat(e.Module.Equations, e.Module.Facts, e.Module.Memberships) {
 		f := s.Left.Symbol()
 		if known[s.Pos] || s.Predefined || f != nil && back.symbol(f) == nil {
 			continue

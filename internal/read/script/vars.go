@@ -40,10 +40,10 @@ func (e *elaborator) declareVars(decl *syntax.Vars) error {
 	}
 	var sort *term.Sort
 	for _, name := range names {
-		if sort = e.Module.Sort(name.Text); sort == nil {
+		if sort = e.Module.SortCalled(name.Text); sort == nil {
 			return diag.Errorf(name.Pos, "no sort %s in %s", name.Text, e.base.Name).Suggest(name.Text, e.Module.SortNames())
 		}
-		if sort.Kind != e.Module.Sort(names[0].Text).Kind {
+		if sort.Kind != e.Module.SortCalled(names[0].Text).Kind {
 			return diag.Errorf(name.Pos, "%s and %s are of different kinds", names[0].Text, name.Text)
 		}
 	}

@@ -59,6 +59,9 @@ func New(block *model.Block, system *model.System, isTotal func(*term.Symbol) bo
 	m := system.Module
 	th := &Theory{system: system, module: m, isTotal: isTotal, numbers: numbersOf(m), operators: make([]operator, 2*len(m.Symbols))}
 	th.assoc, th.joins = make([][]*term.Symbol, len(m.Kinds)), make([][]*term.Symbol, len(m.Kinds))
+	if m.Loose {
+		th.refuse("the equations have CafeOBJ's meaning")
+	}
 	if m.Special(term.True) != nil {
 		th.yes, th.no = m.Bool(true), m.Bool(false)
 	}

@@ -1,0 +1,1 @@
+autocmd BufRead,BufNewFile *.cafe set filetype=cafeobj
