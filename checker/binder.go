@@ -67,8 +67,10 @@ func (tb *Table) Apply(lambda *Term, values ...*Term) *Term {
 	return tb.Open(lambda, values...)
 }
 
-// Replace puts a term in place of each of some others, all at once.
-func (tb *Table) Replace(t *Term, from, to []*Term) *Term { return tb.replace(t, from, to, true) }
+// Replace puts a term in place of each of some others, all at once. Only variables are replaced inside witnesses.
+func (tb *Table) Replace(t *Term, from, to []*Term) *Term {
+	return tb.replace(t, from, to, every(from, func(u *Term) bool { return u.head.Form == Variable }))
+}
 
 // ReplaceOutside is Replace, but leaves witnesses as they are.
 func (tb *Table) ReplaceOutside(t *Term, from, to []*Term) *Term {

@@ -60,6 +60,9 @@ var Measure = newLaw("size", func(tb *Table, size *Term) *Term {
 		return tb.Add(t, own)
 	case t.literal != nil:
 		return own
+	case t.head.Form == Minus && tb.IsElement(t.Op(), t.args[1]):
+		whole, x := t.args[0], t.args[1]
+		return tb.Sub(tb.Size(whole), tb.If(tb.Has(t.Op(), 1, x, whole), tb.Size(x), tb.Int(0)))
 	case t.head.Form != Construct || !t.Op().rigid && !t.Op().collection:
 		return nil
 	case t.Op().collection || len(t.Op().emptyOf) > 0:
@@ -122,7 +125,7 @@ func (tb *Table) meaningOfType(typ Type, t *Term, premises []*Fact) *Term {
 		return tb.And(tb.Is(plain, t), tb.Equal(tb.Length(tb.ops[typ.Element], t), tb.Int(1)))
 	case typ.OrEmpty != 0:
 		return tb.Or(tb.Is(plain, t), tb.Equal(t, tb.Empty(tb.ops[typ.OrEmpty])))
-	case t.IsOnly(Rationals) && !s.refined && !s.parameter:
+	case t.IsOnly(Rationals) && (typ.Literals != 0 || !s.refined && !s.parameter):
 		return tb.inClasses(tb.MayBe(typ), t)
 	case typ.Literals != 0:
 		return nil

@@ -22,6 +22,9 @@ var Symmetry = newRule("symmetry", func(_ *Table, _ []*Term, premises []*Fact) *
 // Congruence (term; equations) rewrites the arguments of a term that are the left sides of the equations.
 var Congruence = newRule("congruence", func(tb *Table, terms []*Term, premises []*Fact) *Fact {
 	t := terms[0]
+	if len(premises) == 0 {
+		return equation(t, t)
+	}
 	args := slices.Clone(t.Args())
 	for _, premise := range premises {
 		from, to := premise.sides()

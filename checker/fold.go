@@ -56,7 +56,7 @@ func (tb *Table) combine(fold *Term, results ...*Term) *Term {
 var FoldOver = newLaw("fold", func(tb *Table, t *Term) *Term {
 	require(t.head.Form == Fold, "a law of folds is given another term")
 	f, m, zero := t.Op(), t.Source(), tb.Int(0)
-	isSum, weight := t.head.Into == 0, t.args[0].body()
+	isSum, weight, x := t.head.Into == 0, t.args[0].body(), tb.fresh(tb.ElementOf(f, m))
 	switch {
 	case m == tb.Empty(f) || weight == tb.combine(t):
 		return tb.combine(t)
@@ -64,8 +64,8 @@ var FoldOver = newLaw("fold", func(tb *Table, t *Term) *Term {
 		return tb.combine(t, tb.weigh(t, m))
 	case isJoin(f, m):
 		return tb.combine(t, mapped(m.args, func(part *Term) *Term { return tb.Over(t, part) })...)
-	case isSum && weight.literal != nil && t != tb.Length(f, m):
-		return tb.Mul(weight, tb.Length(f, m))
+	case isSum && t != tb.Length(f, m) && !tb.weigh(t, x).Mentions(x):
+		return tb.Mul(tb.weigh(t, x), tb.Length(f, m))
 	case isSum && m.head == Head{Form: Minus, Op: f.ID} && tb.IsElement(f, m.args[1]):
 		whole, x := m.args[0], m.args[1]
 		return tb.Sub(tb.Over(t, whole), tb.If(tb.Has(f, 1, x, whole), tb.weigh(t, x), zero))

@@ -74,23 +74,30 @@ var Index = newLaw("index", func(tb *Table, t *Term) *Term {
 	return nil
 })
 
-// Cut (number of a list, pattern, side, term) restates the equality of pattern and term as one of the first part and
-// one of the rest. With side 1, it is the last part that is cut off, which must be an element.
+// Cut (number of a list, pattern, way, term) restates the equality of pattern and term as one of a part and one of the
+// rest. Way 0 cuts off the first part, and way 1 the last. Way 2 is way 0 with a variable for the place of the cut.
 var Cut = newRule("cut", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	f, pattern, list := tb.ops[small(terms[0])], terms[1], terms[3]
 	require(f.IsList(), "a pattern is no list")
 	parts := Parts(f, pattern)
 	first, rest := parts[0], tb.Construct(f, parts[1:]...)
-	length, one := tb.Length(f, list), tb.Int(1)
+	length := tb.Length(f, list)
 	restated := func(conjuncts ...*Term) *Fact { return equation(tb.Equal(pattern, list), tb.And(conjuncts...)) }
-	if small(terms[2]) == 1 {
-		last, place := parts[len(parts)-1], tb.Sub(length, one)
-		require(tb.IsElement(f, last), "the last part of a list may be no element")
-		front := tb.Construct(f, parts[:len(parts)-1]...)
-		return restated(tb.AtLeast(length, one), tb.Equal(last, tb.At(f, list, place)), tb.Equal(front, tb.Take(f, list, place)))
+	cut := func(part, start, segment, others *Term) *Fact {
+		size := tb.Length(f, part)
+		if tb.IsElement(f, part) {
+			size, segment = tb.Int(1), tb.At(f, list, start)
+		}
+		return restated(tb.AtLeast(length, size), tb.Equal(part, segment), others)
 	}
-	if tb.IsElement(f, first) {
-		return restated(tb.AtLeast(length, one), tb.Equal(first, tb.At(f, list, tb.Int(0))), tb.Equal(rest, tb.Drop(f, list, one)))
+	switch small(terms[2]) {
+	case 0:
+		place := tb.Length(f, first)
+		return cut(first, tb.Int(0), tb.Take(f, list, place), tb.Equal(rest, tb.Drop(f, list, place)))
+	case 1:
+		last, front := parts[len(parts)-1], tb.Construct(f, parts[:len(parts)-1]...)
+		place := tb.Sub(length, tb.Length(f, last))
+		return cut(last, place, tb.Drop(f, list, place), tb.Equal(front, tb.Take(f, list, place)))
 	}
 	// The place of the cut is counted from the start of the whole list, so that all places in a pattern are comparable.
 	whole, start := list, tb.Int(0)

@@ -221,6 +221,12 @@ func (tb *Table) excludes(typ Type, t *Term) bool {
 	if t.IsRigid() {
 		return !tb.MayHead(typ, t.Op())
 	}
+	if f := t.Op(); t.head.Form == Construct && f.collection && !tb.MayHead(typ, f) {
+		elements := slices.DeleteFunc(slices.Clone(t.args), func(part *Term) bool { return !tb.IsElement(f, part) })
+		if len(elements) > 1 {
+			return true
+		}
+	}
 	onlyLiterals := tb.Only(typ) != 0 || tb.Only(t.typ) != 0
 	return onlyLiterals && tb.MayBe(typ)&tb.MayBe(t.typ) == 0
 }

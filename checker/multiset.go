@@ -126,14 +126,18 @@ var Split = newRule("split", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	require(f.collection && f.Comm, "a pattern is no multiset")
 	parts := Parts(f, pattern)
 	part, rest := parts[at], tb.Construct(f, slices.Delete(slices.Clone(parts), at, at+1)...)
-	included := tb.Has(f, 1, part, m)
-	if !tb.IsElement(f, part) {
-		x := tb.fresh(tb.ElementOf(f, part))
-		excess := tb.And(tb.Has(f, 1, x, part), tb.Less(tb.Multiplicity(f, x, m), tb.Multiplicity(f, x, part)))
-		included = tb.Not(tb.Exists([]*Term{x}, excess))
-	}
-	return equation(tb.Equal(pattern, m), tb.And(included, tb.Equal(rest, tb.Minus(f, m, part))))
+	return equation(tb.Equal(pattern, m), tb.And(tb.includes(f, m, part), tb.Equal(rest, tb.Minus(f, m, part))))
 })
+
+// includes says that a multiset has each element of a part at least as often.
+func (tb *Table) includes(f *Op, m, part *Term) *Term {
+	if tb.IsElement(f, part) {
+		return tb.Has(f, 1, part, m)
+	}
+	x := tb.fresh(tb.ElementOf(f, part))
+	excess := tb.And(tb.Has(f, 1, x, part), tb.Less(tb.Multiplicity(f, x, m), tb.Multiplicity(f, x, part)))
+	return tb.Not(tb.Exists([]*Term{x}, excess))
+}
 
 // Remove (term Minus) takes one element from a collection of a known form.
 var Remove = newLaw("remove", func(tb *Table, t *Term) *Term {
@@ -181,18 +185,15 @@ var Extensionality = newRule("extensionality", func(tb *Table, terms []*Term, _ 
 		return clause(tb.Equal(a, b), tb.Not(tb.Equal(length, tb.Length(f, b))), differ)
 	}
 	x := tb.fresh(typ)
-	exceeds := func(more, fewer *Term) *Term {
-		repeated := tb.And(tb.Has(f, 2, x, more), tb.Less(tb.Multiplicity(f, x, fewer), tb.Multiplicity(f, x, more)))
-		return tb.And(tb.Has(f, 1, x, more), tb.Implies(tb.Has(f, 1, x, fewer), repeated))
-	}
-	return clause(tb.Equal(a, b), tb.Exists([]*Term{x}, tb.Or(exceeds(a, b), exceeds(b, a))))
+	here, there := tb.Multiplicity(f, x, a), tb.Multiplicity(f, x, b)
+	return clause(tb.Equal(a, b), tb.Exists([]*Term{x}, tb.Or(tb.Less(here, there), tb.Less(there, here))))
 })
 
-// Extract (number of a multiset, x, m) says that m is x and the rest, if it has x.
+// Extract (number of a multiset, part, m) says that m is that part and the rest, if it includes the part.
 var Extract = newRule("extract", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	f, x, m := tb.ops[small(terms[0])], terms[1], terms[2]
 	require(f.Comm, "an element is taken out of a list")
-	return clause(tb.Not(tb.Has(f, 1, x, m)), tb.Equal(m, tb.Construct(f, x, tb.Minus(f, m, x))))
+	return clause(tb.Not(tb.includes(f, m, x)), tb.Equal(m, tb.Construct(f, x, tb.Minus(f, m, x))))
 })
 
 // describeCollection is Describe for the forms that speak of collections.
@@ -218,6 +219,12 @@ func (tb *Table) describeCollection(t *Term) *Term {
 	case Size:
 		if call := t.args[0]; call.head.Form == Call && call.Op().collection {
 			return tb.AtLeast(tb.Size(tb.Construct(call.Op(), call.args...)), t)
+		}
+		if part := t.args[0]; part.head.Form == Take || part.head.Form == Drop {
+			list, whole := part.Op(), part.args[0]
+			least, _ := LeastOf(tb.Only(tb.Size(tb.At(list, whole, one)).typ))
+			lost := tb.Scale(least, tb.Sub(tb.Length(list, whole), tb.Length(list, part)))
+			return tb.AtLeast(tb.Size(whole), tb.Add(t, lost))
 		}
 	case Range:
 		low, high, bags := t.args[0], t.args[1], tb.integerBags
