@@ -125,7 +125,6 @@ func (tb *Table) Derive(rule *Rule, terms []*Term, premises ...*Fact) *Fact {
 		hypotheses = union(hypotheses, premise.hypotheses)
 	}
 	tb.lastVar = 0
-	defer debugRefusal(rule, terms, premises)
 	fact := rule.derive(tb, terms, premises)
 	if fact != nil {
 		fact.table, fact.rule, fact.terms, fact.premises = tb, rule, terms, slices.Clone(premises)

@@ -69,7 +69,7 @@ var FoldOver = newLaw("fold", func(tb *Table, t *Term) *Term {
 	case isSum && m.head == Head{Form: Minus, Op: f.ID} && tb.IsElement(f, m.args[1]):
 		whole, x := m.args[0], m.args[1]
 		return tb.Sub(tb.Over(t, whole), tb.If(tb.Has(f, 1, x, whole), tb.weigh(t, x), zero))
-	case m.head.Form == Fold && m.head.Into == f.ID && m.head.N == 0:
+	case m.head.Form == Fold && m.head.Into == f.ID && (m.head.N == 0 || tb.isFilter(m)):
 		return tb.compose(t, m)
 	case t != tb.Length(f, m):
 		return nil
@@ -78,6 +78,16 @@ var FoldOver = newLaw("fold", func(tb *Table, t *Term) *Term {
 	}
 	return tb.lengthOfSegment(f, m)
 })
+
+// isFilter reports whether a fold only leaves out elements of a value, so that it has nothing to merge.
+func (tb *Table) isFilter(fold *Term) bool {
+	x := tb.fresh(tb.ElementOf(fold.Op(), fold.Source()))
+	var keeps func(weight *Term) bool
+	keeps = func(weight *Term) bool {
+		return weight == x || weight == tb.combine(fold) || weight.head.Form == If && every(weight.args[1:], keeps)
+	}
+	return fold.head.Op == fold.head.Into && fold.Source().typ.Value && keeps(tb.weigh(fold, x))
+}
 
 // compose returns a fold over the result of another as one fold.
 func (tb *Table) compose(outer, inner *Term) *Term {

@@ -1,0 +1,329 @@
+package prove
+
+import (
+	"slices"
+
+	"reprove/checker"
+	"reprove/internal/search/simplify"
+	"reprove/internal/search/solve"
+)
+
+// A recursion is the guess that a call goes through one of its arguments an element at a time.
+// A natural number counts as the collection of those below it.
+type recursion struct {
+	*definer
+	w      *worker
+	vars   []*term
+	call   *term
+	at     int
+	join   *checker.Op // of the collection that it goes through
+	source *term
+	x      *term // an element
+
+	base  *term // the value on no element
+	step  *term // the value with x, written in inner
+	inner *term // the call that is left then
+}
+
+// recognize shows what a recursive function does to a collection: that it tests all elements or some, adds them up,
+// takes the greatest, maps, filters, generates, or looks one up. It guesses from the function's value on one element,
+// however its equations are written, and proves the guess by induction.
+func (d *definer) recognize(f *checker.Op) {
+	domain := d.widestDomain(f)
+	if domain == nil || f.Builtin != "" || f.Constructor || f.Assoc {
+		return
+	}
+	w := d.worker()
+	vars := w.parameters(domain...)
+	_ = w.Try(20*guessSteps, func() { d.recognizeCall(w, w.Call(f, vars...), 0) }) // without a closed form, it is unfolded
+}
+
+func (d *definer) recognizeCall(w *worker, call *term, depth int) bool {
+	for at, arg := range call.Args() {
+		if arg.Form() != checker.Variable || !d.varies(w, call.Op(), at) {
+			continue
+		}
+		for _, r := range d.recursions(w, call, at) {
+			if r.base == nil || r.step == nil {
+				continue
+			}
+			if hasMarked(r.base, call.Op()) {
+				// What is left when one argument is used up may go through another.
+				if depth > 0 || !d.recognizeCall(w, r.with(r.start()), depth+1) {
+					continue
+				}
+				w = d.worker()
+				call = w.Import(call)
+				r = d.recursions(w, call, at)[0]
+				r.base = w.Normal(r.with(r.start()))
+			}
+			if r.step != nil && !hasMarked(w.Replace(r.step, []*term{r.inner}, []*term{r.x}), call.Op()) && r.guess() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// varies reports whether some recursive call changes an argument.
+func (d *definer) varies(w *worker, f *checker.Op, at int) bool {
+	return slices.ContainsFunc(w.RecursiveCalls(f), func(c checker.RecursiveCall) bool { return c.From[at] != c.To[at] })
+}
+
+func (r *recursion) with(arg *term) *term {
+	args := slices.Clone(r.call.Args())
+	args[r.at] = arg
+	return r.w.Call(r.call.Op(), args...)
+}
+
+func (r *recursion) start() *term {
+	if r.join == r.w.IntegerBags() {
+		return r.w.Int(0)
+	}
+	return r.w.Empty(r.join)
+}
+
+// recursions returns the ways in which a call might go through one argument.
+func (d *definer) recursions(w *worker, call *term, at int) (found []*recursion) {
+	arg := call.Arg(at)
+	plain := recursion{definer: d, w: w, vars: call.Variables(nil), call: call, at: at}
+	element := func(typ checker.Type) *term { return w.Var(parameterVar+len(call.Args()), typ) }
+	tree := func(call *term) *term { return w.withoutStuck(w.resultTree(call), call.Op()) }
+	for _, join := range w.Collections() {
+		if join == w.IntegerBags() || !w.MayHead(arg.Type(), join) || !w.ElementOf(join, arg).Value {
+			continue
+		}
+		r := plain
+		r.join, r.source, r.x = join, arg, element(w.ElementOf(join, arg))
+		r.inner = w.Normal(r.with(w.Empty(join)))
+		r.base, r.step = tree(r.with(w.Empty(join))), tree(r.with(r.x))
+		if r.base == nil && w.resultTree(r.with(w.Empty(join))) != nil {
+			r.base = w.Construct(call.Op(), r.with(w.Empty(join)).Args()...)
+		}
+		found = append(found, &r)
+	}
+	if !arg.IsOnly(checker.Naturals) {
+		return found
+	}
+	plain.join, plain.x = w.IntegerBags(), element(checker.LiteralType(checker.Naturals))
+	down := plain
+	down.source, down.inner = w.Make(checker.Head{Form: checker.Range}, w.Int(0), arg), w.Normal(plain.with(plain.x))
+	down.base, down.step = tree(plain.with(w.Int(0))), tree(plain.with(w.Add(plain.x, w.Int(1))))
+	found = append(found, &down)
+	for _, limit := range call.Args() {
+		if limit == arg || !limit.IsOnly(checker.Integers) {
+			continue
+		}
+		for _, end := range []*term{limit, w.Add(limit, w.Int(1))} {
+			up := plain
+			up.source, up.inner = w.Make(checker.Head{Form: checker.Range}, arg, end), w.Normal(plain.with(w.Add(plain.x, w.Int(1))))
+			up.base, up.step = tree(plain.with(w.Cast(arg.Type(), w.Add(limit, w.Int(1))))), tree(plain.with(plain.x))
+			found = append(found, &up)
+		}
+	}
+	return found
+}
+
+// unit returns the value on one element, where the call that is left has some value.
+func (r *recursion) unit(inner *term) *term {
+	return r.w.Normal(r.w.Replace(r.step, []*term{r.inner}, []*term{inner}))
+}
+
+// some says that an element meets a formula that is written in x.
+func (r *recursion) some(formula *term) *term {
+	return r.w.Exists([]*term{r.x}, r.w.And(r.w.Has(r.join, 1, r.x, r.source), formula))
+}
+
+func (r *recursion) fold(h checker.Head, weight *term) *term {
+	h.Form, h.Op = checker.Fold, r.join.ID
+	return r.w.NewFold(h, r.x, weight, r.source)
+}
+
+func (r *recursion) closes(guess *term) bool {
+	return guess != nil && r.isPlausible(r.w.Equal(r.call, guess)) && r.tryClosed(r.w, r.vars, r.call, guess)
+}
+
+func (r *recursion) guess() bool {
+	w := r.w
+	result := w.Normal(r.call)
+	counts := r.join == w.IntegerBags()
+	switch {
+	case result.IsOnly(checker.Booleans):
+		return r.guessTest(result)
+	case result.IsOnly(checker.Rationals) && !counts:
+		return r.guessSum() || r.guessExtreme(result) || r.guessLookUp(result)
+	}
+	for _, into := range w.Collections() {
+		if result.Type().Value && into != w.IntegerBags() && w.MayHead(result.Type(), into) && r.guessMap(into, result) {
+			return true
+		}
+	}
+	return !counts && r.guessLookUp(result)
+}
+
+func (r *recursion) guessTest(result *term) bool {
+	w := r.w
+	all := w.And(r.base, w.Not(r.some(w.Not(r.unit(w.True)))))
+	some := w.Or(r.base, r.some(r.unit(w.False)))
+	if r.inner == w.True || r.inner == w.False {
+		all, some = w.And(r.base, w.Not(r.some(w.Not(r.step)))), w.Or(r.base, r.some(r.step))
+	}
+	if r.base != w.False && r.closes(all) || r.base != w.True && r.closes(some) {
+		return true
+	}
+	return r.join != w.IntegerBags() && r.guessPairs(result)
+}
+
+func (r *recursion) guessSum() bool {
+	w := r.w
+	weight := w.Normal(w.mapLeaves(r.unit(r.base), func(leaf *term) *term { return w.Sub(leaf, r.base) }))
+	if !r.base.IsOnly(checker.Rationals) || !weight.IsOnly(checker.Rationals) {
+		return false
+	}
+	return r.closes(w.Add(r.base, r.fold(checker.Head{}, weight)))
+}
+
+// law tries to show a formula about the call, and keeps it for the solver.
+func (r *recursion) law(formula *term) bool {
+	if !r.isPlausible(formula) {
+		return false
+	}
+	measure := r.measureAt(r.w, r.call.Op(), r.call.Args())
+	facts := r.byRecursion(r.w, []conjecture{{r.vars, formula, measure}}, guessSteps)
+	if facts != nil {
+		known := r.functions[r.call.Op()]
+		known.Laws = append(known.Laws, simplify.Property{Args: r.call.Args(), Vars: r.vars, Fact: facts[0]})
+	}
+	return facts != nil
+}
+
+// describes is law, for one that leaves nothing else to know.
+func (r *recursion) describes(formula *term) bool {
+	described := r.law(formula)
+	r.functions[r.call.Op()].Described = described && slices.Equal(r.call.Args(), r.vars)
+	return described
+}
+
+func (r *recursion) guessExtreme(result *term) bool {
+	w, unit := r.w, r.unit(r.base)
+	if !unit.IsOnly(checker.Rationals) {
+		return false
+	}
+	attained := w.Or(w.Equal(result, r.base), r.some(w.Equal(result, unit)))
+	return r.describes(w.And(attained, w.AtLeast(result, r.base), w.Not(r.some(w.Less(result, unit))))) ||
+		r.describes(w.And(attained, w.AtLeast(r.base, result), w.Not(r.some(w.Less(unit, result)))))
+}
+
+// guessLookUp guesses that the call passes over some elements, and gives what it makes of one of the others.
+func (r *recursion) guessLookUp(result *term) bool {
+	w := r.w
+	if r.base == r.inner {
+		return false
+	}
+	stops := w.mapLeaves(r.step, func(leaf *term) *term { return w.Bool(leaf != r.inner) })
+	unit := r.unit(r.base)
+	found := r.some(w.And(stops, w.Equal(result, unit)))
+	if r.join.IsList() {
+		i, j := w.Var(parameterVar+len(r.call.Args())+1, checker.LiteralType(checker.Naturals)), w.Var(parameterVar+len(r.call.Args())+2, checker.LiteralType(checker.Naturals))
+		at := func(formula, place *term) *term {
+			return w.Replace(formula, []*term{r.x}, []*term{w.At(r.join, r.source, place)})
+		}
+		earlier := w.Exists([]*term{j}, w.And(w.Less(j, i), at(stops, j)))
+		found = w.Exists([]*term{i}, w.And(w.Less(i, w.Length(r.join, r.source)), at(w.And(stops, w.Equal(result, unit)), i), w.Not(earlier)))
+	}
+	return r.describes(w.Or(found, w.And(w.Not(r.some(stops)), w.Equal(result, r.base))))
+}
+
+func (r *recursion) guessMap(into *checker.Op, result *term) bool {
+	w := r.w
+	own := checker.Parts(into, r.base)
+	weight := r.unit(w.Empty(into))
+	if r.join != w.IntegerBags() {
+		weight = w.mapLeaves(r.unit(r.base), func(leaf *term) *term {
+			parts := checker.Parts(into, leaf)
+			if leaf.Form() == checker.Call && leaf.Op() == into {
+				parts = leaf.Args()
+			}
+			return w.Call(into, slices.DeleteFunc(slices.Clone(parts), func(part *term) bool { return slices.Contains(own, part) })...)
+		})
+	}
+	if !weight.Type().Value {
+		return false
+	}
+	if into.IsList() && !r.join.IsList() {
+		return r.guessElements(into, result, weight)
+	}
+	if atom := weight.Args(); weight.Form() == checker.If && atom[0].Form() == checker.Equal && into == r.join && atom[1] == w.Empty(into) {
+		at := slices.Index(atom[0].Args(), r.x)
+		if at >= 0 && r.closes(w.Minus(into, r.source, atom[0].Arg(1-at))) {
+			return true
+		}
+	}
+	h := checker.Head{Into: into.ID}
+
+	if into.Merges() {
+		h.N = 1
+	}
+	mapped := r.fold(h, weight)
+	return mapped != nil && (r.closes(w.Call(into, mapped, r.base)) || into.IsList() && r.guessElements(into, result, weight))
+}
+
+// guessElements says which elements a list has and how many, whatever their order.
+func (r *recursion) guessElements(into *checker.Op, result, weight *term) bool {
+	w := r.w
+	y := w.Var(parameterVar+len(r.call.Args())+1, w.ElementOf(into, result))
+	has := func(list *term) *term { return w.Has(into, 1, y, list) }
+	made := w.Or(has(r.base), r.some(has(weight)))
+	length := w.Add(w.Length(into, r.base), r.fold(checker.Head{}, w.Normal(w.Length(into, weight))))
+	sized := r.law(w.Equal(w.Length(into, result), length))
+	return r.law(w.And(w.Forall([]*term{y}, w.Implies(has(result), made)), w.Forall([]*term{y}, w.Implies(made, has(result))))) || sized
+}
+
+// guessPairs guesses that a test holds of a collection only if it holds of each one element and of each two.
+func (r *recursion) guessPairs(result *term) bool {
+	w := r.w
+	y := w.Var(parameterVar+len(r.call.Args())+1, r.x.Type())
+	single := r.unit(r.base)
+	outcomes, value := w.outcomes(r.with(w.Construct(r.join, r.x, y)))
+	if outcomes == nil {
+		return false
+	}
+	calls := []*term{value, w.Normal(r.with(r.x)), w.Normal(r.with(y)), r.inner}
+	other := w.Replace(single, []*term{r.x}, []*term{y})
+	if atom, positive := outcomes.Atom(); !positive && atom.Form() == checker.And && !r.join.IsList() {
+		outcomes = w.Not(atom.Arg(0)) // either element may be matched first
+	}
+	pair := w.supposing(w.And(single, other), w.Normal(w.Replace(outcomes, calls, []*term{w.True, single, other, r.base})))
+
+	if hasMarked(pair, r.call.Op()) {
+		return false
+	}
+	clash := w.Exists([]*term{r.x, y}, w.And(w.Has(r.join, 1, r.x, r.source), w.Has(r.join, 1, y, w.Minus(r.join, r.source, r.x)), w.Not(pair)))
+	if r.join.IsList() {
+		naturals := checker.LiteralType(checker.Naturals)
+		i, j := w.Var(parameterVar+len(r.call.Args())+2, naturals), w.Var(parameterVar+len(r.call.Args())+3, naturals)
+		placed := w.Replace(pair, []*term{r.x, y}, []*term{w.At(r.join, r.source, i), w.At(r.join, r.source, j)})
+		clash = w.Exists([]*term{i, j}, w.And(w.Less(i, j), w.Less(j, w.Length(r.join, r.source)), w.Not(placed)))
+	}
+	local := w.And(r.base, w.Not(r.some(w.Not(single))), w.Not(clash))
+	if r.join.IsList() && r.law(w.Equal(result, local)) {
+		return true // as a closed form, the places would get in the way of an induction on the list
+	}
+	return !r.join.IsList() && r.closes(local) || r.law(w.Implies(result, local)) || r.law(w.Implies(result, w.Not(r.some(w.Not(single)))))
+}
+
+// isPlausible tries a guess on two elements, which is much quicker than an induction that fails.
+func (r *recursion) isPlausible(guess *term) bool {
+	w := r.w
+	two := w.Int(2)
+	if r.join != w.IntegerBags() {
+		two = w.Construct(r.join, w.Var(sampleVar, r.x.Type()), w.Var(sampleVar+1, r.x.Type()))
+	}
+	if r.join.Merges() {
+		two = w.Call(r.join, two.Args()...)
+	}
+
+	instance := w.Replace(guess, []*term{r.call.Arg(r.at)}, []*term{two})
+	_, model, _ := w.refute(attempt{steps: guessSteps / 8}, func(solver *solve.Solver) { solver.Suppose(w.Not(instance)) })
+	return model == nil || !model.Exact
+}

@@ -1,0 +1,280 @@
+package prove
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"reprove/checker"
+	"reprove/internal/read/model"
+	"reprove/internal/search/budget"
+	rewriting "reprove/rewrite/term"
+)
+
+// A Task is claims that are to be proved together.
+type Task struct {
+	Claims []*model.Claim
+	Lemmas []*Theorem
+	Method model.Method
+	On     []*rewriting.Term
+	Hints  []model.Hint
+}
+
+// An Outcome is a theorem, or else why there is none.
+type Outcome struct {
+	Theorem *Theorem
+	Reason  string
+	Failure *Failure
+}
+
+// A job is a task under way.
+type job struct {
+	*Prover
+	Task
+	ctx      context.Context
+	outcomes map[*model.Claim]*Outcome
+}
+
+// Prove returns an outcome for each claim of a task.
+func (p *Prover) Prove(ctx context.Context, task Task) []Outcome {
+	j := &job{Prover: p, Task: task, ctx: ctx, outcomes: map[*model.Claim]*Outcome{}}
+	j.Lemmas = slices.Clone(task.Lemmas)
+	for _, claim := range task.Claims {
+		j.outcomes[claim] = &Outcome{}
+	}
+	stop := Attempt(ctx, j.run)
+	outcomes := make([]Outcome, len(task.Claims))
+	for i, claim := range task.Claims {
+		outcomes[i] = *j.outcomes[claim]
+		if o := &outcomes[i]; o.Theorem == nil && stop != nil && (o.Reason == "" || errors.Is(stop, budget.ErrTime)) {
+			o.Reason = stop.Error()
+		}
+	}
+	return outcomes
+}
+
+// Attempt does some work, and returns why it stopped before its end, or nil.
+func Attempt(ctx context.Context, work func()) (stop error) {
+	defer func() {
+		switch failure := recover().(type) {
+		case nil:
+		case checker.Refusal:
+			stop = fmt.Errorf("the checker refused a step: %w", failure)
+
+		default:
+			panic(failure)
+		}
+	}()
+	return budget.New(ctx).Run(budget.Unlimited, work)
+}
+
+func (j *job) run() {
+	var invariants, equations []*statement
+	for _, claim := range j.Claims {
+		s, err := j.state(claim, nil)
+		switch {
+		case err != nil:
+			j.outcomes[claim].Reason = err.Error()
+		case s.State != nil:
+			invariants = append(invariants, s)
+		default:
+			equations = append(equations, s)
+		}
+	}
+	j.proveEquations(equations)
+	j.proveInvariants(invariants)
+}
+
+func (j *job) accept(theorem *Theorem) {
+	j.outcomes[theorem.Claim] = &Outcome{Theorem: theorem}
+	j.Lemmas = append(j.Lemmas, theorem)
+}
+
+func (j *job) isProved(s *statement) bool { return j.outcomes[s.claim].Theorem != nil }
+
+func (j *job) fail(claim *model.Claim, failure *Failure, system int) {
+	o := j.outcomes[claim]
+	if o.Failure != nil {
+		return
+	}
+	o.Failure, o.Reason = failure, "it could not be shown that the initial states meet it"
+	if failure.Rule != Base {
+		o.Reason = fmt.Sprintf("it could not be shown that the rule %d keeps it", failure.Rule)
+	}
+	if failure.Stop != nil {
+		o.Reason += ": " + failure.Stop.Error()
+	}
+}
+
+func (j *job) proveInvariants(statements []*statement) {
+	if len(statements) == 0 {
+		return
+	}
+	system := statements[0].system
+	for _, typ := range j.stateTypes(system) {
+		if statements = slices.DeleteFunc(slices.Clone(statements), j.isProved); len(statements) == 0 {
+			return
+		}
+		if j.proveAtType(stateKey{system, typ}, statements) {
+			return
+		}
+	}
+}
+
+// proveAtType reports whether the states have the type, so that no wider one can do better.
+func (j *job) proveAtType(key stateKey, statements []*statement) bool {
+	in := j.start(j.ctx, key, j.Lemmas)
+	isTyped := in.IsComplete(in.Typing)
+	for _, s := range statements {
+		c := in.add(s)
+		if !isTyped || j.Method != model.Simplify && s.claim.Kind != model.Refines {
+			continue
+		}
+		if theorem, failure := in.directly(c); theorem != nil {
+			c.Withdrawn = true
+			j.accept(theorem)
+			in.Know(theorem)
+		} else if j.Method == model.Simplify || s.claim.Kind == model.Refines {
+			c.Withdrawn = j.Method == model.Simplify
+			j.fail(s.claim, failure, key.system)
+		}
+	}
+	if j.Method == model.Simplify {
+		return isTyped
+	}
+	if !in.settle(func(c *Conjecture, failure *Failure) { j.fail(c.Claim, failure, key.system) }) {
+		return false
+	}
+	holding := slices.DeleteFunc(slices.Clone(in.conjectures), func(c *Conjecture) bool { return c.Withdrawn })
+	if len(holding) > 0 {
+		theorems := in.Conclude(holding...)
+		for _, c := range holding {
+			j.accept(theorems[c])
+		}
+	}
+	return true
+}
+
+// proveEquations proves claims about data.
+func (j *job) proveEquations(statements []*statement) {
+	open := func() bool {
+		statements = slices.DeleteFunc(slices.Clone(statements), j.isProved)
+		return len(statements) > 0
+	}
+	if !open() {
+		return
+	}
+	if j.Method == model.InductionOn {
+		j.byHistories(statements, j.On)
+		if open() {
+			j.bySize(statements, j.On)
+		}
+		return
+	}
+	for _, s := range statements {
+		j.bySize([]*statement{s}, nil)
+	}
+	if j.Method == model.Simplify || !open() {
+		return
+	}
+	for _, v := range statements[0].Names {
+		if open() {
+			j.byHistories(statements, []*rewriting.Term{v})
+		}
+	}
+	for _, s := range statements {
+		for _, v := range s.Names {
+			if _, isHistory := j.Histories(v.Sort()); !j.isProved(s) && !isHistory {
+				j.bySize([]*statement{s}, []*rewriting.Term{v})
+			}
+		}
+		if !j.isProved(s) && len(s.Names) > 1 {
+			j.bySize([]*statement{s}, s.Names)
+		}
+	}
+}
+
+// byHistories proves claims as invariants, if a variable that they all have ranges over histories.
+func (j *job) byHistories(statements []*statement, on []*rewriting.Term) {
+	if len(on) != 1 {
+		return
+	}
+	var invariants []*statement
+	for _, s := range statements {
+		invariant, _ := j.state(s.claim, on[0])
+		if invariant.system < 0 {
+			return
+		}
+		invariants = append(invariants, invariant)
+	}
+	j.proveInvariants(invariants)
+}
+
+// bySize proves claims together by induction on the sizes of some variables, or with none, by no induction at all.
+func (j *job) bySize(statements []*statement, on []*rewriting.Term) {
+	w := j.newWorker(j.ctx)
+	hypotheses, limit := w.axioms(), int64(goalSteps/6)
+	if on == nil && j.Method != model.Simplify {
+		limit = lemmaSteps // an induction comes next
+	}
+	for _, lemma := range j.Lemmas {
+		if lemma.statement != nil && lemma.statement.State == nil {
+			hypotheses = append(hypotheses, w.hypothesis(lemma.Fact, lemma))
+		}
+	}
+	for len(statements) > 0 {
+		conjectures := make([]conjecture, len(statements))
+		for i, s := range statements {
+			conjectures[i] = w.conjectureOf(s, on)
+		}
+		least, principle := w.leastCounterexamples(conjectures)
+		steps := make([]*Step, len(statements))
+		var holding []*statement
+		for i, s := range statements {
+			t := &trial{attempt: attempt{steps: limit, hypotheses: hypotheses}}
+			steps[i] = &Step{fact: w.denyLeast(t, conjectures[i], len(least)-i, least[i])}
+			if steps[i].fact == nil {
+				j.fail(s.claim, &Failure{Rule: Base, Model: t.model, Guard: w.True, Broken: t.open, Stop: t.stop}, -1)
+				continue
+			}
+			steps[i].note(t.used)
+			holding = append(holding, s)
+		}
+		if len(holding) == len(statements) {
+			j.acceptAll(w, statements, conjectures, steps, principle)
+			return
+		}
+		statements = holding
+	}
+}
+
+func (w *worker) conjectureOf(s *statement, on []*rewriting.Term) conjecture {
+	vars, body := w.opened(s)
+	c := conjecture{vars: vars, goal: w.Not(body)}
+	for _, name := range on {
+		size := w.Int(0)
+		if at := rewriting.Index(s.Names, name); at >= 0 {
+			size = w.Size(vars[at])
+			if vars[at].IsOnly(checker.Integers) && !vars[at].IsOnly(checker.Naturals) {
+				size = w.If(w.AtLeast(vars[at], w.Int(0)), vars[at], w.Scale(checker.Int(-1), vars[at]))
+			}
+		}
+		c.measure = append(c.measure, size)
+	}
+	return c
+}
+
+func (j *job) acceptAll(w *worker, statements []*statement, conjectures []conjecture, steps []*Step, principle *fact) {
+	var premises []*fact
+	for _, step := range steps {
+		premises = append(premises, step.fact)
+	}
+	for i, denial := range w.conclude(conjectures, append(premises, principle)) {
+		theorem := &Theorem{Claim: statements[i].claim, Fact: denial, statement: statements[i]}
+		for _, lemma := range steps[i].Lemmas {
+			theorem.Uses = append(theorem.Uses, lemma.Claim)
+		}
+		j.accept(theorem)
+	}
+}

@@ -1,0 +1,128 @@
+package prove
+
+import (
+	"slices"
+
+	"reprove/checker"
+	"reprove/internal/search/simplify"
+)
+
+// outcomes returns the normal form of what the equations say of a call, with a variable for its result.
+func (w *worker) outcomes(call *term) (formula, result *term) {
+	result = w.Var(simplify.ResultVar, checker.Type{})
+	if w.IsLoose() {
+		return w.Normal(w.looseOutcomes(call, result)), result
+	}
+	premises, ok := w.Termination(call)
+	if !ok {
+		return nil, result
+	}
+	unfolded := w.Derive(checker.Unfold, []*term{call, result}, premises...)
+	if unfolded == nil {
+		return nil, result
+	}
+	return w.Normal(unfolded.Clause()[len(unfolded.Clause())-1]), result
+}
+
+// looseOutcomes says that one of the equations of a call gives its result. It serves only to guess a closed form.
+func (w *worker) looseOutcomes(call, result *term) *term {
+	var cases []*term
+	for i := range call.Op().Equations() {
+		left, cond, right, _ := w.Equation(call.Op(), i)
+		for j, arg := range call.Args() {
+			cond = append(cond, w.Equal(arg, left.Arg(j)))
+		}
+		vars := w.Tuple(left, right, w.Tuple(cond[:len(cond)-len(call.Args())]...)).Variables(nil)
+		cases = append(cases, w.Exists(vars, w.And(append(cond, w.Equal(result, right))...)))
+	}
+	return w.Or(cases...)
+}
+
+// resultTree guesses the value of a call as a choice among terms. It returns nil if a match would have to be chosen.
+func (w *worker) resultTree(call *term) *term {
+	formula, result := w.outcomes(call)
+	if formula == nil {
+		return nil
+	}
+	return w.treeOf(formula, result)
+}
+
+// A branch is a value and the condition under which a call has it.
+type branch struct{ cond, value *term }
+
+func (w *worker) treeOf(formula, result *term) *term {
+	branches, ok := w.branches(formula, result)
+	if !ok || len(branches) == 0 {
+		return nil
+	}
+	tree := branches[len(branches)-1].value
+	for _, b := range slices.Backward(branches[:len(branches)-1]) {
+		tree = w.If(b.cond, b.value, tree)
+	}
+	return tree
+}
+
+func (w *worker) branches(formula, result *term) (found []branch, ok bool) {
+	atom, positive := formula.Atom()
+	switch {
+	case formula == w.False:
+		return nil, true
+	case formula.Form() == checker.Equal && slices.Contains(formula.Args(), result):
+		return []branch{{w.True, formula.Arg(1 - slices.Index(formula.Args(), result))}}, true
+	case atom.Form() != checker.And:
+		return nil, false
+	case !positive:
+		for _, negated := range atom.Args() {
+			more, ok := w.branches(w.Not(negated), result)
+			if ok { // the others are guessed to be impossible
+				found = append(found, more...)
+			}
+		}
+		return found, found != nil
+	}
+	at := slices.IndexFunc(atom.Args(), func(c *term) bool { return c.Mentions(result) })
+	if at < 0 {
+		return nil, false
+	}
+	cond := w.And(slices.Delete(slices.Clone(atom.Args()), at, at+1)...)
+	found, ok = w.branches(atom.Arg(at), result)
+	for i := range found {
+		found[i].cond = w.And(cond, found[i].cond)
+	}
+	return found, ok && !cond.Mentions(result)
+}
+
+// withoutStuck leaves out the choices in which a call of f is stuck, on the guess that they never arise.
+func (w *worker) withoutStuck(tree *term, f *checker.Op) *term {
+	switch {
+	case tree == nil || tree.Form() == checker.Construct && tree.Op() == f:
+		return nil
+	case tree.Form() != checker.If:
+		return tree
+	}
+	yes, no := w.withoutStuck(tree.Arg(1), f), w.withoutStuck(tree.Arg(2), f)
+	switch {
+	case yes == nil:
+		return no
+	case no == nil:
+		return yes
+	}
+	return w.If(tree.Arg(0), yes, no)
+}
+
+// mapLeaves applies a function to each term that a tree chooses among.
+func (w *worker) mapLeaves(tree *term, change func(*term) *term) *term {
+	if tree.Form() != checker.If {
+		return change(tree)
+	}
+	return w.If(tree.Arg(0), w.mapLeaves(tree.Arg(1), change), w.mapLeaves(tree.Arg(2), change))
+}
+
+// supposing puts true in place of the conjuncts of one formula, where they occur in another.
+func (w *worker) supposing(known, formula *term) *term {
+	for _, conjunct := range known.Conjuncts() {
+		atom, positive := conjunct.Atom()
+		formula = w.Replace(formula, []*term{atom}, []*term{w.Bool(positive)})
+	}
+	return w.Normal(formula)
+}
