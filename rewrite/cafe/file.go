@@ -69,6 +69,8 @@ type reader struct {
 	err      error
 	items    []syntax.Item
 	selected string
+
+	nextClose int // the offset that the last search found, so that no text is searched twice
 }
 
 func newReader(file, text string) *reader {

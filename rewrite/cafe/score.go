@@ -21,35 +21,39 @@ func (r *reader) score() {
 		module = r.selected
 	}
 	text := r.scanner.Text
-	end := head.Offset + scoreLength(text[head.Offset:])
+	end := r.endOfScore(head.Offset)
 	r.items = append(r.items, &syntax.Score{Module: module, Head: head, Text: text[head.Offset:end]})
 	if r.next.Offset < end {
 		r.skipTo(end)
 	}
 }
 
-// scoreLength measures a score up to its close. One that lacks it ends before the next module.
-func scoreLength(text string) int {
-	end := 0
-	for {
-		at := strings.Index(text[end:], "close")
-		if at < 0 {
-			end = len(text)
-			break
-		}
-		end += at
-		if isClose(text, end) {
-			break
-		}
-		end += len("close")
+// endOfScore returns the offset of the close of a score. One that lacks it ends before the next module.
+func (r *reader) endOfScore(start int) int {
+	text := r.scanner.Text
+	if r.nextClose <= start {
+		r.nextClose = nextClose(text, start)
 	}
-	for from := 0; ; from += len("\nmod") {
-		at := strings.Index(text[from:end], "\nmod")
+	for from := start; ; from += len("\nmod") {
+		at := strings.Index(text[from:r.nextClose], "\nmod")
 		if at < 0 {
-			return end
+			return r.nextClose
 		}
 		from += at
 		if word := text[from+1 : min(from+len("\nmodule! "), len(text))]; isModule(strings.Fields(word)[0]) {
+			return from
+		}
+	}
+}
+
+func nextClose(text string, from int) int {
+	for ; ; from += len("close") {
+		at := strings.Index(text[from:], "close")
+		if at < 0 {
+			return len(text)
+		}
+		from += at
+		if isClose(text, from) {
 			return from
 		}
 	}

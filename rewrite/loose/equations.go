@@ -11,10 +11,10 @@ import (
 // sortEquations leaves the definitions in Equations, the stuttering ones first, and moves the rest to Facts.
 func (c *classifier) sortEquations() {
 	var stuttering, definitions, behavioural []*term.Statement
-	hasFacts := map[*term.Symbol]bool{}
+	incomplete := map[*term.Symbol]bool{} // some equation that CafeOBJ would run is no definition here
 	for _, eq := range c.Equations {
 		switch {
-		case eq.Behavioural && c.isState(eq.Left.Kind()):
+		case c.onlyLooksAlike(eq):
 			behavioural = append(behavioural, eq)
 		case eq.Axiom:
 			definitions = append(definitions, eq)
@@ -22,9 +22,10 @@ func (c *classifier) sortEquations() {
 			// That all other terms differ is for their constructors to say.
 		case c.isFact(eq):
 			c.Facts = append(c.Facts, eq)
-			hasFacts[eq.Left.Symbol()] = hasFacts[eq.Left.Symbol()] || !eq.Nonexec
+			incomplete[eq.Left.Symbol()] = incomplete[eq.Left.Symbol()] || !eq.Nonexec
 		case leavesSort(eq):
 			c.setAside(eq, fmt.Sprintf("its right side is no %s", eq.Left.Sort()))
+			incomplete[eq.Left.Symbol()] = true
 		case c.IsTransition(eq.Left.Symbol()) && changesNothing(eq):
 			eq.Stutters = true
 			stuttering = append(stuttering, eq)
@@ -33,8 +34,8 @@ func (c *classifier) sortEquations() {
 		}
 	}
 	definitions = slices.DeleteFunc(definitions, func(eq *term.Statement) bool {
-		if eq.Owise && hasFacts[eq.Left.Symbol()] {
-			c.setAside(eq, "what is otherwise depends on an equation that states a fact")
+		if eq.Owise && incomplete[eq.Left.Symbol()] {
+			c.setAside(eq, "what is otherwise depends on an equation that is no definition")
 			return true
 		}
 		return false

@@ -18,6 +18,7 @@ func Classify(m *term.Module) {
 	}
 	c.index()
 	m.States = c.findStates()
+	c.index() // now without the behavioural equations on states
 	c.markConstructors()
 	c.sortEquations()
 	c.markOpenSorts()
@@ -36,10 +37,15 @@ type classifier struct {
 func (c *classifier) index() {
 	c.heading = map[*term.Symbol][]*term.Statement{}
 	for _, eq := range c.Equations {
-		if f := eq.Left.Symbol(); f != nil && !eq.Nonexec && !eq.Behavioural {
+		if f := eq.Left.Symbol(); f != nil && !eq.Nonexec && !c.onlyLooksAlike(eq) {
 			c.heading[f] = append(c.heading[f], eq)
 		}
 	}
+}
+
+// onlyLooksAlike reports whether an equation is a beq on states. On data, a beq is an eq.
+func (c *classifier) onlyLooksAlike(eq *term.Statement) bool {
+	return eq.Behavioural && c.isState(eq.Left.Kind())
 }
 
 func mapTerms(eq *term.Statement, f func(*term.Term) *term.Term) {

@@ -77,6 +77,8 @@ mod! DATA {
   op __ : O O -> O {assoc comm idem}
   op wraps : T -> T {constr}
   eq wraps(wraps(X:T)) = X .
+  op alias : -> T
+  beq alias = marked .
   op first : O -> T
   eq first(X:T Y:O) = X .
 }`, `
@@ -89,7 +91,7 @@ mod! DATA {
   eq partly(S,marked) = S .`)).Module
 	for role, names := range map[string]string{
 		"transition": "init step forgotten swap partly", "free": "marked unmarked __", "loose": "v wraps",
-		"unknown": "w foreign number ready", "defined": "first see twice",
+		"unknown": "w foreign number ready", "defined": "first alias see twice",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if got := roleOf(m, name); got != role {

@@ -64,7 +64,7 @@ func (c *classifier) candidateOf(kind *term.Kind) *candidate {
 	plain := len(kind.Sorts) == 2 // and each step and observer has the state first
 	for _, f := range c.Symbols {
 		switch {
-		case f.Range == kind && !f.Poly && (f.Special != "" || f.Assoc || f.Parameter):
+		case f.Range == kind && !f.Poly && !a.sort.Hidden && (f.Special != "" || f.Assoc || f.Parameter):
 			return nil
 		case !isUsers(f):
 		case c.isStep(f, kind):

@@ -139,6 +139,21 @@ func checkSortsApart(root *unit, units []*unit) diag.List {
 	return nil
 }
 
+// checkDeclaredOnce refuses two operators of one name and rank, from modules that know nothing of each other.
+func (b *builder) checkDeclaredOnce(f *term.Symbol) {
+	decls := b.decls[f.Index]
+	for i, d := range decls {
+		for _, first := range decls[:i] {
+			isTwin := first.unit.source != d.unit.source && slices.Equal(first.types, d.types)
+			if isTwin && !slices.Contains(closure(d.unit), first.unit) {
+				b.fault(diag.Errorf(d.pos, "%s of %s is another operator than that of %s, on the same sorts",
+					f.Name, d.unit.name, first.unit.name).WithHint("rename one of them, with * {op %s -> ...}", f.Name))
+				return
+			}
+		}
+	}
+}
+
 // qualified returns the declarations with the full name of each sort, and notes the hidden ones.
 func (e *elaborator) qualified(decls []syntax.Decl) []syntax.Decl {
 	names := slices.Collect(maps.Keys(e.sorts))

@@ -84,10 +84,11 @@ func cafeFaults(source string) (faults diag.List) {
 
 func TestCafeOBJFaults(t *testing.T) {
 	for body, want := range map[string]string{
-		"pr(LIST(NAT)) pr(LIST(NAME))":  "two sorts are named List here",
-		"pr(LIST(Y <= NAT))":            "LIST has no parameter Y",
-		"pr(LIST(NAT,NAT))":             "LIST has fewer parameters than this has arguments",
-		"pr(LEAST(NAME))":               "NAME has no operator _<=_",
+		"pr(LIST(NAT)) pr(LIST(NAME))": "two sorts are named List here",
+		"pr(LIST(Y <= NAT))":           "LIST has no parameter Y",
+		"pr(LIST(NAT,NAT))":            "LIST has fewer parameters than this has arguments",
+		"pr(LEAST(NAME))":              "NAME has no operator _<=_",
+		"op c : -> Bool } mod B { op c : -> Bool } mod N { pr(M + B)": "c of B is another operator",
 		"pr(M)":                         "M imports itself",
 		"pr(MAUDE)":                     "MAUDE is written in Maude",
 		"pr(RAT)":                       "RAT is not supported",

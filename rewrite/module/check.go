@@ -20,6 +20,9 @@ func (b *builder) check(f *term.Symbol, units []*unit) {
 		pos := importOf(units, b.decls[other.Index][0].unit, own)
 		b.fault(diag.Errorf(pos, "two copies of %s in one module are not supported", own.name))
 	}
+	if b.sig.CafeOBJ {
+		b.checkDeclaredOnce(f)
+	}
 	known := len(b.faults)
 	b.checkDecls(f)
 	if len(b.faults) == known {

@@ -201,13 +201,19 @@ func (db *Database) Check(name string) error {
 	return faults.Err()
 }
 
-// Imports reports whether a module is another, or imports it at any depth. One with a fault imports nothing.
-func (db *Database) Imports(name, other string) bool {
+// Parts returns the names of a module and of all that it imports. One with a grave fault imports nothing.
+func (db *Database) Parts(name string) map[string]bool {
 	db.mu.Lock()
 	defer db.mu.Unlock()
-	v, failure := db.lookup(syntax.Name{Text: name}, false)
-	isOther := func(u *unit) bool { return u.name == other && u.view == nil && u.parameter == nil }
-	return name == other || failure == nil && slices.ContainsFunc(closure(v.unit), isOther)
+	parts := map[string]bool{name: true}
+	if v, failure := db.lookup(syntax.Name{Text: name}, false); failure == nil {
+		for _, u := range closure(v.unit) {
+			if u.view == nil && u.parameter == nil {
+				parts[u.name] = true
+			}
+		}
+	}
+	return parts
 }
 
 // CheckView returns the faults of a view, if it has any.

@@ -42,7 +42,7 @@ func (r *reading) scoredSystems() (systems []*system) {
 	systems = slices.DeleteFunc(systems, func(s *system) bool { return s.names == nil })
 	for _, s := range systems {
 		i := slices.IndexFunc(systems, func(other *system) bool {
-			return other != s && other.names != nil && r.db.Imports(other.Name, s.Name) &&
+			return other != s && other.names != nil && r.db.Parts(other.Name)[s.Name] &&
 				steps(other.Module) == steps(s.Module) && len(other.inits) == len(s.inits)
 		})
 		if i >= 0 {

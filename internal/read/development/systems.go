@@ -1,6 +1,7 @@
 package development
 
 import (
+	"maps"
 	"slices"
 
 	"reprove/internal/diag"
@@ -19,25 +20,25 @@ func (r *reading) blocks() (blocks []*model.Block) {
 		return nil
 	}
 	for _, root := range r.greatest(func(m *syntax.Module) bool { return m.Parameters.List == nil }) {
-		isPart := func(s *system) bool { return r.db.Imports(root, s.Name) }
+		isPart := func(s *system) bool { return r.db.Parts(root)[s.Name] }
 		if slices.ContainsFunc(scored, isPart) {
 			continue
 		}
 		m := r.systemIn(root)
-		if m == nil || slices.ContainsFunc(blocks, func(b *model.Block) bool { return r.db.Imports(b.Name, m.Name) }) {
+		if m == nil || slices.ContainsFunc(blocks, func(b *model.Block) bool { return r.db.Parts(b.Name)[m.Name] }) {
 			continue
 		}
 		if found := definedInvariants(m); found != nil {
 			blocks = append(blocks, r.block(m, found, definedOrigin))
 		}
 	}
-	if blocks != nil {
+	if len(scored) > 0 {
 		r.excuseFaults()
 	}
 	return blocks
 }
 
-// excuseFaults makes warnings of the faults so far, which are in modules that no claim needs.
+// excuseFaults makes warnings of the faults so far, which are in modules that no score is about.
 func (r *reading) excuseFaults() {
 	for i, fault := range r.faults {
 		r.faults[i] = new(*fault)
@@ -57,14 +58,16 @@ func (r *reading) get(name string) *term.Module {
 
 // greatest returns those of the modules that pass a test and that no other of them imports.
 func (r *reading) greatest(test func(*syntax.Module) bool) (names []string) {
+	imported := map[string]bool{}
 	for _, m := range slices.Backward(r.modules) {
 		name := m.Name.Text
-		imports := func(other string) bool { return r.db.Imports(other, name) }
-		if !slices.ContainsFunc(names, imports) && test(m) {
-			names = slices.DeleteFunc(names, func(other string) bool { return r.db.Imports(name, other) })
+		if !imported[name] && test(m) {
+			maps.Copy(imported, r.db.Parts(name))
+			delete(imported, name)
 			names = append(names, name)
 		}
 	}
+	names = slices.DeleteFunc(names, func(name string) bool { return imported[name] })
 	slices.Reverse(names)
 	return names
 }
@@ -79,8 +82,9 @@ func (r *reading) systemIn(name string) *term.Module {
 	case !isScaffolding(m):
 		return m
 	}
+	imported := r.db.Parts(name)
 	parts := r.greatest(func(other *syntax.Module) bool {
-		if !r.db.Imports(name, other.Name.Text) {
+		if !imported[other.Name.Text] {
 			return false
 		}
 		part := r.get(other.Name.Text)
