@@ -145,6 +145,21 @@ var Reweigh = newRule("reweigh", func(tb *Table, terms []*Term, premises []*Fact
 	return equation(a, b)
 })
 
+// Image (merging fold) says that a set has at most the elements that it is made of, and has all of them unless two are
+// the same.
+var Image = newAxiom("image", func(tb *Table, t *Term) *Term {
+	require(t.head.Form == Fold && t.head.N == 1, "a term is no merging fold")
+	f, into, source := t.Op(), tb.ops[t.head.Into], t.Source()
+	unmerged := tb.Make(Head{Form: Fold, Op: f.ID, Into: into.ID}, t.args...)
+	size, most := tb.Length(into, t), tb.Length(into, unmerged)
+	a, b, x := tb.fresh(tb.ElementOf(f, source)), tb.fresh(tb.ElementOf(f, source)), tb.fresh(tb.ElementOf(into, t))
+	fromOne := tb.And(tb.Has(f, 1, a, source), tb.Has(into, 2, x, tb.weigh(t, a)))
+	fromTwo := tb.And(tb.Has(f, 1, a, source), tb.Has(f, 1, b, tb.Minus(f, source, a)),
+		tb.Has(into, 1, x, tb.weigh(t, a)), tb.Has(into, 1, x, tb.weigh(t, b)))
+	repeated := tb.Or(tb.Exists([]*Term{a, x}, fromOne), tb.Exists([]*Term{a, b, x}, fromTwo))
+	return tb.And(tb.AtLeast(most, size), tb.Or(tb.AtLeast(size, most), repeated))
+})
+
 // Venn (sum, factor, sum, factor...) says that if the multiples of some sums add up to more than 0, then so does
 // what they count of some one term. With sizes of sets for the sums, that term is in a region of their Venn diagram.
 var Venn = newRule("venn", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
