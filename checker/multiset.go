@@ -185,8 +185,15 @@ var Extensionality = newRule("extensionality", func(tb *Table, terms []*Term, _ 
 		return clause(tb.Equal(a, b), tb.Not(tb.Equal(length, tb.Length(f, b))), differ)
 	}
 	x := tb.fresh(typ)
-	here, there := tb.Multiplicity(f, x, a), tb.Multiplicity(f, x, b)
-	return clause(tb.Equal(a, b), tb.Exists([]*Term{x}, tb.Or(tb.Less(here, there), tb.Less(there, here))))
+	exceeds := func(more, fewer *Term) *Term {
+		if a.head.Form == Fold || b.head.Form == Fold {
+			return tb.Less(tb.Multiplicity(f, x, fewer), tb.Multiplicity(f, x, more)) // copies of an image add up simply
+		}
+
+		repeated := tb.And(tb.Has(f, 2, x, more), tb.Less(tb.Multiplicity(f, x, fewer), tb.Multiplicity(f, x, more)))
+		return tb.And(tb.Has(f, 1, x, more), tb.Implies(tb.Has(f, 1, x, fewer), repeated))
+	}
+	return clause(tb.Equal(a, b), tb.Exists([]*Term{x}, tb.Or(exceeds(a, b), exceeds(b, a))))
 })
 
 // Extract (number of a multiset, part, m) says that m is that part and the rest, if it includes the part.

@@ -1,6 +1,10 @@
 package solve
 
-import "slices"
+import (
+	"slices"
+
+	"reprove/checker"
+)
 
 // A literal is twice the number of its variable, and one more for a negation.
 type literal int32
@@ -331,7 +335,9 @@ func (s *Solver) justify() literal {
 		// A guard may have become false after its clause was passed over.
 		before := len(s.agenda)
 		for _, c := range s.agenda[:before] {
-			waiting := c.guard != noLiteral && s.value(c.guard) == no && s.isActive[c.guard.not()]
+			waiting := c.guard != noLiteral && s.value(c.guard) == no &&
+				(s.isActive[c.guard.not()] || s.variables[c.guard.variable()].atom.Form() != checker.Exists)
+
 			if waiting && !slices.ContainsFunc(c.literals, func(l literal) bool { return s.isActive[l] }) {
 				s.agenda = append(s.agenda, c)
 			}
