@@ -44,6 +44,10 @@ func verdictOf(v *settle.Verdict, block *Block) *Verdict {
 		Stages:    each(v.Stages, graphOf),
 		OpenRules: each(report.OpenRules(v), ruleOf),
 	}
+	plain.States, plain.Covers = v.States, report.Kept(v.Covers)
+	if v.Loop != nil {
+		plain.Loop = new(Loop(*v.Loop))
+	}
 	if v.Chance != nil {
 		plain.Chance = &Chance{each(v.Chance.Figures, figureOf)}
 	}

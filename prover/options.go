@@ -24,6 +24,8 @@ type Options struct {
 	AllowAssumed bool
 	// Survey makes a verdict that is open or refuted list its OpenRules.
 	Survey bool
+	// PreferLemmas makes auto look for lemmas even where it can visit every state, which is then its last resort.
+	PreferLemmas bool
 	// Certify makes the report carry a certificate.
 	Certify bool
 	// ReadFile reads the inputs and what they load. An editor can supply unsaved text here.
@@ -52,7 +54,8 @@ func (s *Shard) Set(text string) error { return (*settle.Shard)(s).Set(text) }
 func (o Options) inner(calls *gate) settle.Options {
 	inner := settle.Options{
 		Jobs: o.Jobs, Timeout: o.Timeout, Solver: o.Solver, Shard: settle.Shard(o.Shard),
-		AllowAssumed: o.AllowAssumed, Survey: o.Survey, Certify: o.Certify, ReadFile: o.ReadFile,
+		AllowAssumed: o.AllowAssumed, Survey: o.Survey, PreferLemmas: o.PreferLemmas, Certify: o.Certify,
+		ReadFile: o.ReadFile,
 	}
 	if o.Only != nil {
 		inner.Only = func(block *model.Block, claim *model.Claim) (picked bool) {

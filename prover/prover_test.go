@@ -47,7 +47,7 @@ func want(t *testing.T, want string, got ...any) {
 }
 
 func TestVerdictsCarryTheirEvidence(t *testing.T) {
-	report, verdicts := check(t, source, prover.Options{Survey: true})
+	report, verdicts := check(t, source, prover.Options{Survey: true, PreferLemmas: true})
 	want(t, "false <nil>", report.Holds(), report.Diagnostics.Err())
 
 	v := verdicts["open"]

@@ -29,11 +29,14 @@ type Verdict struct {
 	Hypotheses []string      // the premises behind it that could not be decided
 	Inferred   []*Claim      // the lemmas that `auto` found for it, in order
 	Vacuous    bool          // the situation that it speaks of never arises
+	States     int           // if it is settled by visiting all reachable states, how many there are
+	Covers     string        // what it holds of, where the initial states or the names are finitely many
 	Elapsed    time.Duration // its share of the time that its group took
 
 	Reason  string       // why it is open or vacuous, or what refutes it beside a trace
 	Params  string       // the values of the block's params at which it fails
 	Trace   []Step       // to a state that breaks the claim, or that a `reachable` asks for
+	Loop    *Loop        // where the Trace breaks a liveness claim
 	Witness []Binding    // values that break it, of the variables that no pattern binds
 	Chance  *Chance      // the figures of a statement about chance
 	Stages  []StageGraph // of a stabilizes claim: its proof, or how far the search came
@@ -47,6 +50,12 @@ type Verdict struct {
 
 // Holds reports whether the verdict leaves nothing to do.
 func (v *Verdict) Holds() bool { return v.Status == Proved || v.Status == Computed }
+
+// A Loop says how a Trace goes on for ever.
+type Loop struct {
+	Start int // the index of the state that it comes back to; at the last index, that state has no step
+	From  int // the index at which the left side of a leadsto holds
+}
 
 // A Block is one `proof ... endp`.
 type Block struct {

@@ -50,6 +50,7 @@ func (f *inferFlags) run(cmd *cobra.Command, paths []string) error {
 	case !ofCafeOBJ && len(paths) > 1:
 		return usageError(cmd, errors.New("infer takes one proof file"))
 	}
+	f.options.PreferLemmas = true
 	result, err := f.check(cmd, paths)
 	if err != nil {
 		return err

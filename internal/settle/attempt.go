@@ -3,6 +3,7 @@ package settle
 import (
 	"context"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"reprove/internal/check/certificate"
@@ -10,7 +11,6 @@ import (
 	"reprove/internal/check/logic"
 	"reprove/internal/read/model"
 	"reprove/internal/search/chance"
-	"reprove/internal/search/explore"
 	"reprove/internal/search/tactic"
 	"reprove/smt"
 )
@@ -48,7 +48,7 @@ func (a *attempt) aside(claim *model.Claim, method model.Method) *attempt {
 	side := *a
 	side.group = &model.Group{Claims: []*model.Claim{claim}, Method: method, Hints: a.group.Hints}
 	side.lemmas, side.results = slices.Clip(a.lemmas), map[*model.Claim]*result{}
-	side.options.Certify = false
+	side.options.Certify, side.options.Survey = false, false
 	return &side
 }
 
@@ -81,10 +81,19 @@ func (a *attempt) settleAlone(ctx context.Context, claim *model.Claim) (err erro
 	defer cancel()
 	a.results[claim] = &result{Verdict: Verdict{Status: Open, Reason: "this kind of claim is not supported"}}
 	switch {
-	case logic.Exceeds(a.System, claim):
-		a.results[claim].Reason = kernel.ErrExceeds.Error()
+	case claim.Kind.IsLiveness():
+		a.settleLiveness(ctx, claim)
 	case isInductive(claim):
-		a.refute(ctx, claim, explore.Short)
+		a.results[claim].Reason = kernel.ErrExceeds.Error()
+		if a.group.Assume || a.group.Method != model.Auto {
+			a.refute(ctx, claim)
+		} else if !a.record(claim, a.visitFew(ctx, claim)) {
+			exploring, cancel := mostOf(ctx)
+			defer cancel()
+			a.record(claim, a.explore(exploring, claim, new(atomic.Bool)))
+		}
+	case claim.Kind == model.Stabilizes && logic.Exceeds(a.System, claim):
+		a.results[claim].Reason = kernel.ErrExceeds.Error()
 	case claim.Kind == model.Stabilizes:
 		err = a.stabilize(ctx, claim)
 	case claim.Kind == model.Reachable:
@@ -105,7 +114,8 @@ func (a *attempt) accept(step certificate.Step, theorems ...*kernel.Theorem) {
 		step.Claims = append(step.Claims, theorem.Claim().Name)
 	}
 	a.lemmas = append(a.lemmas, theorems...)
-	if step.Instance = a.index; a.options.Certify && len(theorems) > 0 {
+	step.Instance = a.index
+	if a.options.Certify && len(theorems) > 0 {
 		a.steps = append(a.steps, step)
 	}
 }

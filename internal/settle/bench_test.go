@@ -17,7 +17,8 @@ func BenchmarkCheck(b *testing.B) {
 			b.Run(name, func(b *testing.B) {
 				dir := filepath.Join(b.TempDir(), "evidence")
 				for b.Loop() {
-					r, err := settle.Check(b.Context(), []string{"../../proofs/" + development}, settle.Options{Certify: certify})
+					r, err := settle.Check(b.Context(), []string{"../../proofs/" + development},
+						settle.Options{Certify: certify})
 					if err == nil && certify {
 						err = r.Certificate.Write(dir)
 					}

@@ -21,19 +21,23 @@ type blockCheck struct {
 	loopless  chan struct{} // closed once the equations have shown no loop, on which a proof could not be stopped
 
 	// Each job has findings of its own, so that their order does not depend on timing.
-	specification, imports, vacuity findings
+	specification, imports, audited findings
 	groups                          []findings
+
+	unambiguous map[*model.Claim]bool // see checkCalls
 }
 
 // An outcome is the state of a claim. Its fields may be read once settled is closed.
 type outcome struct {
 	settled  chan struct{}
 	verdict  *Verdict          // nil after an error, or if its group is skipped
+	first    *Verdict          // a copy for other blocks to read, since the audit may yet change verdict
 	theorems []*kernel.Theorem // one for each instance of the block, or nil if the claim is no lemma
 }
 
 func (c *checker) newBlockCheck(block *model.Block) *blockCheck {
-	b := &blockCheck{checker: c, Block: block, loopless: make(chan struct{}), groups: make([]findings, len(block.Plan))}
+	b := &blockCheck{checker: c, Block: block, loopless: make(chan struct{}),
+		groups: make([]findings, len(block.Plan))}
 	for i, system := range block.Instances() {
 		if !block.Module.Loose {
 			b.instances = append(b.instances, newInstance(block, i, system))
@@ -61,7 +65,8 @@ func (b *blockCheck) run(ctx context.Context) {
 	})
 	jobs.Go(func() {
 		for _, imported := range b.Imported {
-			b.imports.faults = append(b.imports.faults, diag.From(diag.Recover(func() error { return b.adopt(imported) }))...)
+			err := diag.Recover(func() error { return b.adopt(imported) })
+			b.imports.faults = append(b.imports.faults, diag.From(err)...)
 			close(b.outcomes[imported.Claim].settled)
 		}
 	})
@@ -82,8 +87,8 @@ func (b *blockCheck) run(ctx context.Context) {
 		})
 	}
 	jobs.Wait()
-	if b.findings().faults.Err() == nil && b.options.Only == nil {
-		b.job(ctx, "vacuity in "+b.Name, &b.vacuity, b.checkVacuity)
+	if b.findings().faults.Err() == nil {
+		b.job(ctx, "the verdicts of "+b.Name, &b.audited, b.audit)
 	}
 	b.instances = nil // their explored states would add up over a large library
 }
@@ -99,7 +104,11 @@ func (b *blockCheck) runGroup(ctx context.Context, group *model.Group, found *fi
 	}
 	b.pool.update(func(progress *Progress) { progress.Settled += len(group.Claims) })
 	for _, claim := range group.Claims {
-		close(b.outcomes[claim].settled)
+		o := b.outcomes[claim]
+		if o.verdict != nil {
+			o.first = new(*o.verdict)
+		}
+		close(o.settled)
 	}
 }
 
@@ -107,7 +116,7 @@ func (b *blockCheck) runGroup(ctx context.Context, group *model.Group, found *fi
 func (b *blockCheck) adopt(imported model.Import) error {
 	original, own := b.outcomes[b.input.Original(imported)], b.outcomes[imported.Claim]
 	<-original.settled
-	own.verdict = original.verdict
+	own.verdict = original.first
 	if original.theorems == nil {
 		return nil
 	}
@@ -129,7 +138,7 @@ func (b *blockCheck) findings() findings {
 		return b.specification // the other jobs were cut short
 	}
 	var all findings
-	for _, found := range slices.Concat([]findings{b.specification, b.imports}, b.groups, []findings{b.vacuity}) {
+	for _, found := range slices.Concat([]findings{b.specification, b.imports}, b.groups, []findings{b.audited}) {
 		all.faults = append(all.faults, found.faults...)
 		all.steps = append(all.steps, found.steps...)
 	}

@@ -34,8 +34,10 @@ func TestCases(t *testing.T) {
 				return err
 			}
 			expected, err := expectations(path)
-			for _, solvers := range [][2]string{{"z3", "cvc5"}, {"cvc5", "z3"}} {
-				if len(expected) > 0 {
+			// One solver is enough where there is nothing to prove.
+			needsSolver := slices.ContainsFunc(expected, func(e expectation) bool { return e.kind != "refuted" })
+			for i, solvers := range [][2]string{{"z3", "cvc5"}, {"cvc5", "z3"}} {
+				if len(expected) > 0 && (i == 0 || needsSolver) {
 					t.Run(solvers[0]+"/"+strings.TrimPrefix(filepath.ToSlash(path), "../../"), func(t *testing.T) {
 						t.Parallel()
 						checkCase(t, path, expected, solvers[0], solvers[1])
@@ -155,7 +157,8 @@ func judge(t *testing.T, e expectation, r *settle.Report, path string) {
 	var places []string
 	for _, d := range r.Diagnostics {
 		if !d.Warning && d.Pos.Line > 0 {
-			places = append(places, strings.TrimPrefix(fmt.Sprint(filepath.Base(d.Pos.File), ":", d.Pos.Line), filepath.Base(path)+":"))
+			places = append(places, strings.TrimPrefix(fmt.Sprint(filepath.Base(d.Pos.File), ":", d.Pos.Line),
+				filepath.Base(path)+":"))
 		}
 	}
 	claims := printedClaims(t, r)
@@ -172,7 +175,8 @@ func judge(t *testing.T, e expectation, r *settle.Report, path string) {
 	default:
 		for _, name := range e.words {
 			c := claims[name]
-			if !slices.Contains(accepted[e.kind], c.Status) || strings.HasSuffix(e.kind, "vacuous") && c.Vacuous != (e.kind == "vacuous") {
+			if !slices.Contains(accepted[e.kind], c.Status) ||
+				strings.HasSuffix(e.kind, "vacuous") && c.Vacuous != (e.kind == "vacuous") {
 				t.Errorf("%s is %q (vacuous: %v), want %s. %s", name, c.Status, c.Vacuous, e.kind, c.Reason)
 			}
 			if c.Status == "refuted" && len(c.Trace)+len(c.Witness)+len(c.Values)+len(c.Reason) == 0 {

@@ -45,7 +45,8 @@ func (v *Verdict) addFigures(attempts []*attempt) {
 	if len(figures) == 0 || len(figures) < len(attempts) && v.Status != Refuted {
 		return
 	}
-	if v.Chance = chance.Gather(v.Claim, figures); v.Status == Refuted {
+	v.Chance = chance.Gather(v.Claim, figures)
+	if v.Status == Refuted {
 		v.Params = v.Chance.Shown().Instance.String()
 	}
 }

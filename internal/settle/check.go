@@ -51,7 +51,9 @@ func newChecker(in *input.Input, options Options) *checker {
 }
 
 // run works on all blocks at once, and reports what it found after the faults so far.
-func (c *checker) run(ctx context.Context, faults diag.List, work func(*blockCheck, context.Context)) (*Report, error) {
+func (c *checker) run(
+	ctx context.Context, faults diag.List, work func(*blockCheck, context.Context),
+) (*Report, error) {
 	var running sync.WaitGroup
 	for _, b := range c.blocks {
 		if b.Module.Loose {

@@ -29,14 +29,17 @@ func TestReportDoesNotDependOnJobs(t *testing.T) {
 
 func TestProgressStaysWithinJobsAndEnds(t *testing.T) {
 	var seen []settle.Progress
-	r, err := settle.Check(t.Context(), chains[:1], settle.Options{Jobs: 2, Progress: func(p settle.Progress) { seen = append(seen, p) }})
+	r, err := settle.Check(t.Context(), chains[:1], settle.Options{Jobs: 2, Progress: func(p settle.Progress) {
+		seen = append(seen, p)
+	}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	if slices.ContainsFunc(seen, func(p settle.Progress) bool { return len(p.Running) > 2 }) {
 		t.Error("more than two jobs ran at once")
 	}
-	if last := seen[len(seen)-1]; last.Settled != len(r.Verdicts) || last.Total != last.Settled || len(last.Running) > 0 {
+	if last := seen[len(seen)-1]; last.Settled != len(r.Verdicts) || last.Total != last.Settled ||
+		len(last.Running) > 0 {
 		t.Errorf("the last progress is %+v, with %d verdicts", last, len(r.Verdicts))
 	}
 }
@@ -55,7 +58,8 @@ func TestCancelledCheckGivesNoVerdicts(t *testing.T) {
 }
 
 func TestPanicBecomesAnError(t *testing.T) {
-	r, err := settle.Check(t.Context(), []string{"p.proof"}, settle.Options{ReadFile: func(string) ([]byte, error) { panic("oops") }})
+	r, err := settle.Check(t.Context(), []string{"p.proof"},
+		settle.Options{ReadFile: func(string) ([]byte, error) { panic("oops") }})
 	if err != nil || r.Holds() || r.Diagnostics[0].Msg != "internal error: oops" {
 		t.Errorf("got %v and %v", r.Diagnostics, err)
 	}

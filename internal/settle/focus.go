@@ -39,7 +39,8 @@ func (a *attempt) survey(ctx context.Context, claims []*model.Claim) {
 		if r.theorem != nil || a.options.Only != nil && !a.options.Only(a.block, claim) {
 			continue
 		}
-		task := tactic.Task{Claims: slices.Concat(open, r.Inferred), Lemmas: a.lemmas, Method: a.group.Method, On: a.group.On, Hints: a.group.Hints}
+		task := tactic.Task{Claims: slices.Concat(open, r.Inferred), Lemmas: a.lemmas, Method: a.group.Method,
+			On: a.group.On, Hints: a.group.Hints}
 		if r.Status != Open {
 			task.Claims = append(task.Claims, claim)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"reprove/internal/check/finite"
 	"reprove/internal/check/kernel"
 	"reprove/internal/check/logic"
 	"reprove/internal/diag"
@@ -22,12 +23,14 @@ type instance struct {
 	theory     *kernel.Theory
 	prover     *tactic.Prover
 	explorer   *explore.Explorer
+	graph      *finite.Graph
 	calculator *chance.Calculator
 }
 
 func newInstance(block *model.Block, index int, system model.Instance) *instance {
 	theory := kernel.New(block, system.System)
-	return &instance{system, index, theory, tactic.New(theory), explore.New(system.System, block.Claims), chance.New(block, system, theory)}
+	return &instance{system, index, theory, tactic.New(theory), explore.New(system.System, block.Claims),
+		finite.NewGraph(system.System), chance.New(block, system, theory)}
 }
 
 // settleGroup gives each claim of the group the worst of its verdicts in the block's instances.
@@ -52,7 +55,8 @@ func (b *blockCheck) settleGroup(ctx context.Context, j job, group *model.Group)
 			}
 			o.verdict, o.theorems = worse(o.verdict, &r.Verdict), append(o.theorems, r.theorem)
 		}
-		if o.verdict.Block, o.verdict.Claim = b.Block, claim; slices.Contains(o.theorems, nil) {
+		o.verdict.Block, o.verdict.Claim = b.Block, claim
+		if slices.Contains(o.theorems, nil) {
 			o.theorems = nil
 		}
 		o.verdict.addFigures(attempts)
@@ -73,6 +77,7 @@ func worse(first, second *Verdict) *Verdict {
 	}
 	if first.Status == Proved || first.Status == Assumed {
 		first.Uses, first.RestsOn = union(first.Uses, second.Uses), union(first.RestsOn, second.RestsOn)
+		first.States += second.States
 	}
 	return first
 }
@@ -100,9 +105,11 @@ func (b *blockCheck) lemmasLeftOut(group *model.Group) diag.List {
 		switch {
 		case v == nil || v.Status != Open && v.Status != Refuted || group.Assume || !isLemma(lemma):
 		case group.Explicit:
-			warnings = append(warnings, diag.Warningf(group.Pos, "lemma %s is left out, since it is %s", lemma.Name, v.Status))
+			warnings = append(warnings, diag.Warningf(group.Pos, "lemma %s is left out, since it is %s", lemma.Name,
+				v.Status))
 		case slices.ContainsFunc(group.Claims, isLemma):
-			warnings = append(warnings, diag.Warningf(lemma.Pos, "%s is left out of later proofs, since it is %s", lemma.Name, v.Status))
+			warnings = append(warnings, diag.Warningf(lemma.Pos, "%s is left out of later proofs, since it is %s",
+				lemma.Name, v.Status))
 		}
 	}
 	return warnings
@@ -124,7 +131,9 @@ func (b *blockCheck) noteUnusedLemmas(group *model.Group) {
 		}
 		used = append(used, b.outcomes[claim].verdict.Uses...)
 	}
-	unused := slices.DeleteFunc(model.Names(group.Lemmas), func(name string) bool { return slices.Contains(used, name) })
+	unused := slices.DeleteFunc(model.Names(group.Lemmas), func(name string) bool {
+		return slices.Contains(used, name)
+	})
 	for _, claim := range group.Claims {
 		b.outcomes[claim].verdict.Unused = unused
 	}

@@ -7,7 +7,6 @@ import (
 
 	"reprove/internal/check/certificate"
 	"reprove/internal/check/kernel"
-	"reprove/internal/check/logic"
 	"reprove/internal/check/replay"
 	"reprove/internal/read/model"
 	"reprove/internal/search/explore"
@@ -21,7 +20,8 @@ func (a *attempt) prove(ctx context.Context, claims []*model.Claim) (err error) 
 	if solid := slices.DeleteFunc(slices.Clone(a.lemmas), restsOnTrust); len(solid) < len(a.lemmas) {
 		first, cancel := shareOf(ctx, 0.4)
 		defer cancel()
-		if claims, err = a.applyMethod(first, claims, solid); err != nil {
+		claims, err = a.applyMethod(first, claims, solid)
+		if err != nil {
 			return err
 		}
 	}
@@ -37,7 +37,9 @@ func (a *attempt) prove(ctx context.Context, claims []*model.Claim) (err error) 
 func restsOnTrust(theorem *kernel.Theorem) bool { return len(theorem.Assumed()) > 0 }
 
 // applyMethod proves what it can of claims from lemmas, and returns those that stay open.
-func (a *attempt) applyMethod(ctx context.Context, claims []*model.Claim, lemmas []*kernel.Theorem) (open []*model.Claim, err error) {
+func (a *attempt) applyMethod(
+	ctx context.Context, claims []*model.Claim, lemmas []*kernel.Theorem,
+) (open []*model.Claim, err error) {
 	if len(claims) == 0 {
 		return nil, nil
 	}
@@ -55,7 +57,7 @@ func (a *attempt) applyMethod(ctx context.Context, claims []*model.Claim, lemmas
 		case outcome.Theorem == nil:
 			a.results[claims[i]] = &result{Verdict: Verdict{Status: Open, Reason: outcome.Reason}, stuck: outcome.Open}
 			open = append(open, claims[i])
-		case restsOnTrust(outcome.Theorem) && a.refute(ctx, claims[i], explore.Short):
+		case restsOnTrust(outcome.Theorem) && a.refute(ctx, claims[i]):
 			return a.applyMethod(ctx, slices.Concat(claims[:i], claims[i+1:]), lemmas) // the others may have used it
 		default:
 			theorems = append(theorems, outcome.Theorem)
@@ -78,7 +80,7 @@ func (a *attempt) pursue(ctx context.Context, claim *model.Claim) error {
 	if a.group.Method == model.Auto {
 		err = a.infer(ctx, claim)
 	} else {
-		a.refute(ctx, claim, explore.Short)
+		a.refute(ctx, claim)
 	}
 	if err == nil && a.results[claim].Status == Open {
 		a.explainOpen(ctx, claim)
@@ -86,21 +88,30 @@ func (a *attempt) pursue(ctx context.Context, claim *model.Claim) error {
 	return err
 }
 
-// infer looks for the lemmas that a claim lacks, or for a trace.
+// infer looks for the lemmas that a claim lacks, and meanwhile for a counterexample or a last state.
 func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
-	inferring, cancel := shareOf(ctx, 0.7)
-	defer cancel()
-	found, err := infer.Prove(inferring, a.inferenceTask(claim))
-	timedOut, effort := inferring.Err() != nil, explore.Short
-	if timedOut || claim.Kind == model.Equation {
-		effort = explore.Deep
-	}
-	switch r := a.results[claim]; {
-	case found.Counterexample != nil:
-		a.results[claim] = refutedBy(found.Counterexample)
+	if few := a.visitFew(ctx, claim); a.suffices(few) && a.record(claim, few) {
 		return nil
-	case found.Theorem == nil && err == nil && a.refute(ctx, claim, effort):
-		return nil // inference gave up or ran out of time before it searched
+	}
+	var found infer.Result
+	var err error
+	timedOut := false
+	explored, fault := a.race(ctx, claim, func(ctx context.Context) bool {
+		inferring, cancel := shareOf(ctx, 0.7)
+		defer cancel()
+		found, err = infer.Prove(inferring, a.inferenceTask(claim))
+		timedOut = inferring.Err() != nil
+		return found.Theorem != nil || found.Counterexample != nil || err != nil && !timedOut
+	})
+	switch r := a.results[claim]; {
+	case fault != nil || a.record(claim, explored):
+		return fault
+	case found.Counterexample != nil:
+		// A short search gives the same trace however the race has gone.
+		if !a.refute(ctx, claim) {
+			a.results[claim] = refutedBy(found.Counterexample)
+		}
+		return nil
 	case found.Theorem == nil:
 		if claim.Kind != model.Equation && a.theory.Unsupported() == nil {
 			r.Reason = "no lemmas were found that make it inductive"
@@ -109,7 +120,7 @@ func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
 			r.Reason = "the time ran out before lemmas were found that make it inductive"
 		}
 		r.stuck = cmp.Or(found.Open, r.stuck)
-	case restsOnTrust(found.Theorem) && a.refute(ctx, claim, explore.Short):
+	case restsOnTrust(found.Theorem) && a.refute(ctx, claim):
 		return nil
 	default:
 		a.acceptProved(found.Theorem)
@@ -120,22 +131,8 @@ func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
 }
 
 func (a *attempt) inferenceTask(claim *model.Claim) infer.Task {
-	return infer.Task{Prover: a.prover, Explorer: a.explorer, Solver: a.solver, Block: a.block, Claim: claim, Lemmas: a.lemmas}
-}
-
-func refutedBy(found *explore.Counterexample) *result {
-	return &result{Verdict: Verdict{Status: Refuted, Trace: found.Trace, Witness: found.Witness, Reason: found.Reason}}
-}
-
-// refute searches small instances for a counterexample, and reports whether it found one.
-func (a *attempt) refute(ctx context.Context, claim *model.Claim, effort explore.Effort) bool {
-	ctx, cancel := mostOf(ctx)
-	defer cancel()
-	found, _ := a.explorer.Refute(ctx, claim, effort) // out of time, it has found none
-	if found != nil {
-		a.results[claim] = refutedBy(found)
-	}
-	return found != nil
+	return infer.Task{Prover: a.prover, Explorer: a.explorer, Solver: a.solver, Block: a.block, Claim: claim,
+		Lemmas: a.lemmas}
 }
 
 // explainOpen shows the case that the proof stuck at, with concrete states where there are any.
@@ -157,9 +154,10 @@ func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 	}
 	// A state that meets the whole group shows most. There is none if the claim fell with another.
 	for _, hypotheses := range [][]*model.Claim{a.group.Claims, {claim}} {
-		hypotheses = slices.DeleteFunc(slices.Clone(hypotheses), func(c *model.Claim) bool { return logic.Exceeds(a.System, c) })
-		goal := explore.Goal{Claim: claim, Rule: r.stuck.Rule, Before: r.stuck.Before, Cond: r.stuck.Cond, Hypotheses: hypotheses, Lemmas: lemmas}
-		if r.CTI, _ = a.explorer.Concretize(ctx, goal); r.CTI != nil || len(a.group.Claims) == 1 {
+		goal := explore.Case{Claim: claim, Rule: r.stuck.Rule, State: r.stuck.Before, Cond: r.stuck.Cond,
+			Hypotheses: hypotheses, Lemmas: lemmas}
+		r.CTI, _ = a.explorer.Concretize(ctx, goal)
+		if r.CTI != nil || len(a.group.Claims) == 1 {
 			return
 		}
 	}
@@ -176,7 +174,9 @@ func (a *attempt) acceptProved(theorems ...*kernel.Theorem) {
 
 // verdictOf reads a verdict off a theorem.
 func verdictOf(theorem *kernel.Theorem) Verdict {
-	v := Verdict{Status: Proved, Theorem: theorem, Uses: statedNames(theorem.Uses()), RestsOn: model.Names(theorem.Assumed())}
+	v := Verdict{Status: Proved, Theorem: theorem, Uses: statedNames(theorem.Uses()),
+		RestsOn: model.Names(theorem.Assumed())}
+	v.States = theorem.States()
 	if restsOnTrust(theorem) {
 		v.Status = Assumed
 	} else if claim := theorem.Claim(); claim.Chance != nil && claim.Kind != model.Probability {

@@ -12,18 +12,20 @@ import (
 
 // reach settles a `reachable` claim: by a trace, or else by proving that there is none.
 func (a *attempt) reach(ctx context.Context, claim *model.Claim) error {
-	if a.searchFor(ctx, claim, explore.Short) {
+	if a.searchFor(ctx, claim, explore.Quick) {
 		return nil
 	}
-	never := &model.Claim{Name: claim.Name, Kind: model.Safety, Pattern: claim.Pattern, Given: claim.Given, Never: true}
+	never := &model.Claim{Name: claim.Name, Kind: model.Safety, Pattern: claim.Pattern, Given: claim.Given,
+		Never: true}
 	side := a.aside(never, model.Auto)
-	if err := side.prove(ctx, side.group.Claims); err != nil {
+	if err := side.settle(ctx); err != nil {
 		return err
 	}
 	v := Verdict{Status: Open, Reason: "the search found no trace, and it could not be proved that there is none"}
 	switch opposite := side.results[never]; opposite.Status {
 	case Proved:
-		v = Verdict{Status: Refuted, Theorem: opposite.Theorem, Uses: opposite.Uses, Inferred: opposite.Inferred, Reason: "it is proved that no reachable state matches it"}
+		v = Verdict{Status: Refuted, Theorem: opposite.Theorem, Uses: opposite.Uses, States: opposite.States,
+			Inferred: opposite.Inferred, Reason: "it is proved that no reachable state matches it"}
 	case Assumed:
 		v.Reason = "no reachable state matches, if what is assumed holds: " + strings.Join(opposite.RestsOn, " ")
 	case Refuted:

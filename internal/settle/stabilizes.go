@@ -48,7 +48,8 @@ func (a *attempt) stabilizeWith(ctx context.Context, claim *model.Claim, invaria
 	if outside, ok := errors.AsType[*population.Outside](err); ok && outside.TooLarge {
 		// These starts may yet come to few kinds of agent. If not, the first reason is the one to give.
 		for _, kinds := range []int{fewKinds, someKinds} {
-			if err := a.searchStages(ctx, claim, kinds, invariants); errors.Is(err, smt.ErrMissing) || a.results[claim].Status != Open {
+			err := a.searchStages(ctx, claim, kinds, invariants)
+			if errors.Is(err, smt.ErrMissing) || a.results[claim].Status != Open {
 				return err
 			}
 			a.results[claim].Stages = nil
@@ -66,7 +67,9 @@ func (a *attempt) stabilizeWith(ctx context.Context, claim *model.Claim, invaria
 }
 
 // searchStages reads the claim as a net with up to that many kinds of agent, and records what the search makes of it.
-func (a *attempt) searchStages(ctx context.Context, claim *model.Claim, kinds int, invariants []*kernel.Theorem) error {
+func (a *attempt) searchStages(
+	ctx context.Context, claim *model.Claim, kinds int, invariants []*kernel.Theorem,
+) error {
 	step := certificate.Step{Stages: &certificate.Stages{Kinds: kinds}}
 	for _, lemma := range invariants {
 		step.Stages.Invariants = append(step.Stages.Invariants, lemma.Claim().Name)
@@ -92,9 +95,11 @@ func (a *attempt) searchStages(ctx context.Context, claim *model.Claim, kinds in
 	case found.Failure != nil:
 		return a.refuteInNet(ctx, claim, net, found.Failure)
 	case unbounded != nil:
-		return fmt.Errorf("%s can add agents without end, so a run need not come to a bottom component", population.Describe(net.Rules[unbounded.Transition]))
+		return fmt.Errorf("%s can add agents without end, so a run need not come to a bottom component",
+			population.Describe(net.Rules[unbounded.Transition]))
 	case found.Proof == nil:
-		a.results[claim] = &result{Verdict: Verdict{Status: Open, Stages: found.Graphs, Reason: "the search for a stage graph stuck, and no input was found to fail"}}
+		a.results[claim] = &result{Verdict: Verdict{Status: Open, Stages: found.Graphs,
+			Reason: "the search for a stage graph stuck, and no input was found to fail"}}
 		return err
 	}
 
@@ -105,13 +110,15 @@ func (a *attempt) searchStages(ctx context.Context, claim *model.Claim, kinds in
 	}
 	a.accept(step, theorem)
 	r := a.results[claim]
-	if r.Stages, r.Vacuous = found.Graphs, found.Vacuous; r.Vacuous {
+	r.Stages, r.Vacuous = found.Graphs, found.Vacuous
+	if r.Vacuous {
 		r.Reason = "no input meets its condition"
 	}
 	return nil
 }
 
-// refuteOutside looks for a start that fails where no net stands for the whole claim. If it finds none, the claim keeps its reason.
+// refuteOutside looks for a start that fails where no net stands for the whole claim. If it finds none, the
+// claim keeps its reason.
 func (a *attempt) refuteOutside(ctx context.Context, claim *model.Claim) {
 	if net, err := population.Narrow(ctx, a.solver, a.theory.System(), claim, someKinds); err == nil {
 		searching, cancel := shareOf(ctx, 0.5)
@@ -132,7 +139,9 @@ func (a *attempt) refuteInNet(ctx context.Context, claim *model.Claim, net *popu
 }
 
 // refuteByRun records a trace into a bottom component, if there is one and the engine confirms it.
-func (a *attempt) refuteByRun(ctx context.Context, claim *model.Claim, trace model.Trace, component int, reason string) error {
+func (a *attempt) refuteByRun(
+	ctx context.Context, claim *model.Claim, trace model.Trace, component int, reason string,
+) error {
 	if trace == nil {
 		return nil
 	}

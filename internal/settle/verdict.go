@@ -41,12 +41,17 @@ type Verdict struct {
 	Vacuous  bool           // the situation that it speaks of never arises
 	Elapsed  time.Duration  // its share of the time that its group took
 
-	// Hypotheses are the premises behind it that could not be decided, such as that the equations of a function terminate.
+	States int    // if it is settled by visiting all reachable states, how many there are
+	Covers string // what it holds of, where the initial states or the names are finitely many
+
+	// Hypotheses are the premises behind it that could not be decided, such as that the equations of a function
+	// terminate.
 	Hypotheses []string
 
 	Reason  string         // why it is open or vacuous, or what refutes it beside a trace
 	Params  string         // the values of the block's params at which it fails
 	Trace   model.Trace    // to a state that breaks the claim, or that a `reachable` asks for
+	Loop    *Loop          // where the Trace breaks a liveness claim
 	Witness term.Subst     // values that break an equation
 	Chance  *chance.Result // the figures of a statement about chance
 
@@ -60,6 +65,12 @@ type Verdict struct {
 	CTI        *model.CTI
 	Goal       *Goal
 	Suggestion *model.Claim // a lemma that would exclude the counterexample
+}
+
+// A Loop says how a Trace goes on for ever.
+type Loop struct {
+	Start int // the index of the state that it comes back to; at the last index, that state has no step
+	From  int // the index at which the left side of a leadsto holds
 }
 
 // A Goal is the case at which a proof got stuck.
@@ -101,5 +112,7 @@ func (r *Report) Accepts(v *Verdict) bool { return v.Holds() || r.AllowAssumed &
 
 // Holds reports whether there was no error and r accepts every verdict.
 func (r *Report) Holds() bool {
-	return r.Diagnostics.Err() == nil && !slices.ContainsFunc(r.Verdicts, func(v *Verdict) bool { return !r.Accepts(v) })
+	return r.Diagnostics.Err() == nil && !slices.ContainsFunc(r.Verdicts, func(v *Verdict) bool {
+		return !r.Accepts(v)
+	})
 }

@@ -1,6 +1,7 @@
 package settle
 
 import (
+	"cmp"
 	"context"
 
 	"reprove/internal/check/certificate"
@@ -14,8 +15,8 @@ import (
 // the certificate must be for those files. Without, it is checked against the sources that it carries.
 //
 // A claim that it has no proof of is Open. A certificate that is damaged, wrong or for other files
-// gives errors and no verdicts. The specification's own obligations are checked anew, so the
-// assumptions do not rest on the certificate's word. The error is that of ctx.
+// gives errors and no verdicts. The specification's own obligations are checked anew, and the verdicts
+// audited anew, so neither assumptions nor vacuity rest on the certificate's word. The error is that of ctx.
 func Verify(ctx context.Context, dir string, paths []string, options Options) (*Report, error) {
 	options = options.withDefaults()
 	options.Certify = false
@@ -30,7 +31,8 @@ func Verify(ctx context.Context, dir string, paths []string, options Options) (*
 		files, faults = input.Files(paths)
 	}
 	in, loadFaults := input.Load(ctx, files, int(options.Jobs), options.ReadFile)
-	if faults = append(faults, loadFaults...); faults.Err() != nil {
+	faults = append(faults, loadFaults...)
+	if faults.Err() != nil {
 		return &Report{Diagnostics: faults, Sources: in.Sources}, nil
 	}
 
@@ -59,5 +61,29 @@ func Verify(ctx context.Context, dir string, paths []string, options Options) (*
 			verdict.Block, verdict.Claim = b.Block, claim
 			b.outcomes[claim].verdict = verdict
 		}
+		if b.specification.faults.Err() == nil {
+			b.adoptVerified(theorems)
+			b.job(ctx, "the verdicts of "+b.Name, &b.audited, b.audit)
+		}
 	})
+}
+
+// adoptVerified makes the theorems of a certificate the lemmas of the block's audit.
+func (b *blockCheck) adoptVerified(theorems map[*model.Claim][]*kernel.Theorem) {
+	originals := map[*model.Claim]*model.Claim{}
+	for _, imported := range b.Imported {
+		originals[imported.Claim] = b.input.Original(imported)
+	}
+	for _, claim := range b.AllClaims() {
+		var adopted []*kernel.Theorem
+		for _, in := range b.instances {
+			if theorem, err := certificate.Adopt(in.theory, claim,
+				theorems[cmp.Or(originals[claim], claim)]); err == nil {
+				adopted = append(adopted, theorem)
+			}
+		}
+		if len(adopted) == len(b.instances) {
+			b.outcomes[claim].theorems = adopted
+		}
+	}
 }

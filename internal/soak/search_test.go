@@ -31,20 +31,20 @@ func newSearch(ctx context.Context, block *model.Block, size int) (*search, erro
 func (s *search) violates(ctx context.Context, claim *model.Claim) bool {
 	switch claim.Kind {
 	case model.Safety:
-		violated, err := s.sample.Violates(ctx, claim)
-		return violated && err == nil
+		at, _ := s.sample.Find(ctx, claim)
+		return at >= 0
 	case model.Equation:
 		return len(s.witnesses(ctx, claim)) > 0
 	}
-	found, _ := s.explorer.Refute(ctx, claim, explore.Short)
+	found, _ := s.explorer.Refute(ctx, claim, explore.Quick)
 	return found != nil
 }
 
 // witnesses returns small values that break an equation.
 func (s *search) witnesses(ctx context.Context, claim *model.Claim) []term.Subst {
-	choices, _ := s.explorer.Instances(ctx, ground.Further(claim), nil, s.size)
+	choices, _ := s.explorer.Instances(ctx, s.Evidence(claim).Further, nil, s.size)
 	return slices.DeleteFunc(choices, func(values term.Subst) bool {
-		broken, err := s.Breaks(ctx, claim, values)
+		broken, err := s.Shows(ctx, claim, nil, values)
 		return !broken || err != nil
 	})
 }
@@ -60,7 +60,7 @@ func (s *search) values(ctx context.Context, v *term.Term) (values []*term.Term)
 
 // breaks reports whether a state breaks a Safety claim that has no further variables.
 func (s *search) breaks(ctx context.Context, claim *model.Claim, state *term.Term) bool {
-	if len(ground.Further(claim)) > 0 {
+	if len(s.Evidence(claim).Further) > 0 {
 		return false
 	}
 	broken, err := s.Shows(ctx, claim, state, nil)

@@ -22,10 +22,12 @@ func WithFormulas(sig *term.Signature) *Grammar {
 	g.addFormula(&production{action: group, elements: []Element{Word("("), Cond, Word(")")}})
 	g.addFormula(&production{action: prefix, fragment: term.Negation, elements: []Element{Word("~"), operand}})
 	for _, form := range []term.Form{term.Forall, term.Exists} {
-		g.addFormula(&production{action: prefix, fragment: form, elements: []Element{Word(form.String()), binders, operand}})
+		g.addFormula(&production{action: prefix, fragment: form,
+			elements: []Element{Word(form.String()), binders, operand}})
 	}
 	for _, form := range []term.Form{term.Disjunction, term.Implication} {
-		g.addFormula(&production{action: connect, prec: 1, fragment: form, elements: []Element{Cond, Word(form.String()), operand}})
+		g.addFormula(&production{action: connect, prec: 1, fragment: form,
+			elements: []Element{Cond, Word(form.String()), operand}})
 	}
 	return g
 }

@@ -46,6 +46,12 @@ func (r *Reducer) ownBuiltin(f *term.Symbol) func(args []*term.Term) *term.Term 
 	case term.SortTest:
 		return func(args []*term.Term) *term.Term { return f.Signature.Bool(args[0].HasSort(f.Tested)) }
 	}
+	if watch := r.Watch[f]; watch != nil {
+		return func(args []*term.Term) *term.Term {
+			watch(term.App(f, args...))
+			return nil
+		}
+	}
 	if f.Parameter && r.Interpret != nil {
 		return func(args []*term.Term) *term.Term {
 			call := term.App(f, args...)

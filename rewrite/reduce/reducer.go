@@ -24,6 +24,9 @@ type Reducer struct {
 	// Interpret, if set before first use, gives the value of each call of a theory's operator on
 	// normal forms, or nil to leave the call to the equations. It must not change its answers.
 	Interpret func(call *term.Term) *term.Term
+	// Watch, if set before first use, hears of each call of these free operators on normal forms, before the
+	// equations are tried. A fork does not take it over.
+	Watch map[*term.Symbol]func(call *term.Term)
 	// Memo, if set before first use, names operators to treat as if they had the attribute memo.
 	Memo []*term.Symbol
 	// Extension, if set before first use, gives the function of a built-in that a package above computes, or nil.

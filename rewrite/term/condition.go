@@ -63,7 +63,8 @@ func (c Condition) Any(test func(Fragment) bool) bool {
 func (c Condition) Equal(d Condition) bool {
 	same := func(a, b *Term) bool { return a == b || a != nil && b != nil && Equal(a, b) }
 	return slices.EqualFunc(c, d, func(f, g Fragment) bool {
-		return f.Form == g.Form && f.Sort == g.Sort && f.Name == g.Name && same(f.Left, g.Left) && same(f.Right, g.Right) &&
+		return f.Form == g.Form && f.Sort == g.Sort && f.Name == g.Name && same(f.Left, g.Left) &&
+			same(f.Right, g.Right) &&
 			slices.EqualFunc(f.Terms, g.Terms, Equal) && slices.EqualFunc(f.Parts, g.Parts, Condition.Equal)
 	})
 }

@@ -67,7 +67,8 @@ func (p Printer) formula(c Condition, at level, isLast bool) string {
 		return p.joined(parts, `/\`, operandLevel, isLast)
 	}
 	switch f := c[0]; {
-	case f.Form == Implication && at > anyFormula, f.Form == Disjunction && at > disjunctionLevel, f.IsQuantifier() && !isLast:
+	case f.Form == Implication && at > anyFormula, f.Form == Disjunction && at > disjunctionLevel, f.IsQuantifier() &&
+		!isLast:
 		return "(" + p.whole(c) + ")"
 	case f.Form == Implication:
 		return p.formula(f.Parts[0], disjunctionLevel, false) + " -> " + p.formula(f.Parts[1], anyFormula, isLast)

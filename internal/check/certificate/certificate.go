@@ -49,6 +49,7 @@ type Step struct {
 
 	// One of these is set.
 	Assume bool           `json:"assume,omitempty"`
+	Visit  bool           `json:"visit,omitempty"`
 	Proof  *replay.Proof  `json:"proof,omitempty"`
 	Trace  replay.Trace   `json:"trace,omitempty"`
 	Chance *markov.Record `json:"chance,omitempty"`

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"reprove/internal/check/finite"
 	"reprove/internal/check/kernel"
 	"reprove/internal/check/markov"
 	"reprove/internal/read/input"
@@ -18,8 +19,11 @@ import (
 
 // Replay takes the certificate's steps for each block of in, with a time limit for each claim.
 // It returns the theorems of each claim that has one in every instance of its block.
-func (c *Certificate) Replay(ctx context.Context, in *input.Input, solver *smt.Solver, limit time.Duration) (map[*model.Claim][]*kernel.Theorem, error) {
-	r := &replayer{Certificate: c, input: in, solver: solver, limit: limit, verified: map[*model.Claim][]*kernel.Theorem{}}
+func (c *Certificate) Replay(
+	ctx context.Context, in *input.Input, solver *smt.Solver, limit time.Duration,
+) (map[*model.Claim][]*kernel.Theorem, error) {
+	r := &replayer{Certificate: c, input: in, solver: solver, limit: limit,
+		verified: map[*model.Claim][]*kernel.Theorem{}}
 	if len(in.Blocks) == 0 {
 		return nil, errors.New("there is no proof block to verify")
 	}
@@ -58,7 +62,8 @@ func (r *replayer) block(ctx context.Context, block *model.Block, candidates []B
 	fingerprint := r.input.Fingerprint(block)
 	at := slices.IndexFunc(candidates, func(b Block) bool { return b.Fingerprint == fingerprint })
 	if at < 0 {
-		return fmt.Errorf("it was made for another specification or other claims than those of %s, at %s", block.Name, block.Pos)
+		return fmt.Errorf("it was made for another specification or other claims than those of %s, at %s", block.Name,
+			block.Pos)
 	}
 
 	var instances []*derivation
@@ -134,6 +139,12 @@ func (d *derivation) derive(ctx context.Context, solver *smt.Solver, step Step) 
 		return nil, errors.New("such a step is for one claim")
 	case step.Assume:
 		return []*kernel.Theorem{d.theory.Assume(claims[0])}, nil
+	case step.Visit:
+		proof, err := finite.Prove(ctx, d.theory.System(), claims[0])
+		if err != nil {
+			return nil, err
+		}
+		return single(d.theory.Visited(claims[0], proof))
 	case step.Chance != nil:
 		return single(d.measure(ctx, claims[0], step.Chance, step.Runs))
 	case step.Stages != nil:
@@ -150,7 +161,9 @@ func single(theorem *kernel.Theorem, err error) ([]*kernel.Theorem, error) {
 
 // Adopt restates in theory a claim of another block, from whichever of its theorems there,
 // one for each instance, is about the same system.
-func Adopt(theory *kernel.Theory, claim *model.Claim, theorems []*kernel.Theorem) (adopted *kernel.Theorem, err error) {
+func Adopt(
+	theory *kernel.Theory, claim *model.Claim, theorems []*kernel.Theorem,
+) (adopted *kernel.Theorem, err error) {
 	err = errors.New("it is not proved")
 	for _, theorem := range theorems {
 		if adopted, err = theory.Adopt(claim, theorem); err == nil {

@@ -37,7 +37,7 @@ func TestChoicesAreAllOrNone(t *testing.T) {
 		{"Int", "X <= I", none},
 		{"Nat", "X <= I or X == 7", none},
 		{"Nat", "X <= I = false", none},
-		{"Nat", "X <= 5/2", none},
+		{"Nat", "2 * X <= 9/2", "[0 1 2]"},
 		{"Nat", "X <= 2 ^ 70", none},
 		{"Rat", "0 <= X /\\ X <= I", none},
 		{"Path", "true", none},

@@ -1,7 +1,7 @@
 // Package ground decides what holds of concrete states and runs, by evaluation alone.
 //
-// It is trusted: a trace counts only once it has been replayed here. It searches for nothing, so
-// every value that no match determines comes from the caller, and is checked.
+// It is trusted: a trace counts only once it has been replayed here. A quantifier is decided by a witness, or
+// where a sort or a guard lists all the values that could be one. Otherwise the answer is Unknown.
 package ground
 
 import (
@@ -19,17 +19,43 @@ type World struct {
 	*model.System
 	Reducer *reduce.Reducer
 
+	// Guess, if set, offers more values for a variable whose value would be part of a witness.
+	Guess func(v *term.Term) []*term.Term
+	// Literal, if set before first use, takes a sort with no ground term for empty, unless it is a parameter's.
+	Literal bool
+	// Extra, likewise, are operators to take for constructors.
+	Extra []*term.Symbol
+
+	constants           []*term.Term // a variable for each of Constants
+	helpersUseConstants bool
+	valuations          []valuation
+
 	standIns map[*term.Sort]bool
+	integers map[*term.Sort]bool
 	few      map[*term.Sort][]*term.Term
-	queries  map[*model.Claim]*reduce.Query
+	queries  map[any]*Query // by claim, init or rule
 	steppers map[*term.Statement]*reduce.Stepper
 	chosen   term.Subst // what the steppers give to unbound variables
 }
 
 // New returns the World of a system.
-func New(sys *model.System) *World {
-	return &World{System: sys, Reducer: reduce.New(sys.Module), few: map[*term.Sort][]*term.Term{},
-		queries: map[*model.Claim]*reduce.Query{}, steppers: map[*term.Statement]*reduce.Stepper{}}
+func New(sys *model.System) *World { return newWorld(sys, reduce.New(sys.Module)) }
+
+func newWorld(sys *model.System, reducer *reduce.Reducer) *World {
+	w := &World{System: sys, Reducer: reducer, integers: map[*term.Sort]bool{}, few: map[*term.Sort][]*term.Term{},
+		queries: map[any]*Query{}, steppers: map[*term.Statement]*reduce.Stepper{}}
+	w.liftConstants()
+	return w
+}
+
+// Fork returns a World like w for another goroutine, without its Guess.
+func (w *World) Fork() *World { return w.Over(w.System) }
+
+// Over is Fork for another system of the same module.
+func (w *World) Over(sys *model.System) *World {
+	fork := newWorld(sys, w.Reducer.Fork())
+	fork.Literal, fork.Extra = w.Literal, w.Extra
+	return fork
 }
 
 // Unbound returns the variables of cond, and then of rest, that get no value from matching
@@ -42,55 +68,42 @@ func Unbound(pattern *term.Term, cond term.Condition, rest ...*term.Term) []*ter
 	return append(slices.Clip(cond), term.Fragment{Form: term.Named, Terms: rest}).Free(known)
 }
 
-// Further returns the variables of a claim that no match binds.
-func Further(c *model.Claim) []*term.Term { return Unbound(c.Pattern, slices.Concat(c.Given, c.Then)) }
-
-// Shows reports whether a state is evidence about a claim: a match that a Reachable claim asks for,
-// or one that breaks a Safety claim. An Equation takes no state. The witness binds Further(c).
-func (w *World) Shows(ctx context.Context, c *model.Claim, state *term.Term, witness term.Subst) (bool, error) {
-	shown := false
-	var inner error
-	try := func(match term.Subst) bool {
-		shown, inner = w.Breaks(ctx, c, slices.Concat(match, witness))
-		return !shown && inner == nil
+func (w *World) query(key any, compile func() *Query) *Query {
+	if w.queries[key] == nil {
+		w.queries[key] = compile()
 	}
-	if c.Pattern == nil {
-		try(nil)
-	} else if err := w.Matches(ctx, c, state, try); err != nil {
-		return false, err
-	}
-	return shown, inner
+	return w.queries[key]
 }
 
-// Matches yields each match of a claim's pattern on a state.
-func (w *World) Matches(ctx context.Context, c *model.Claim, state *term.Term, yield func(term.Subst) bool) error {
-	if state.Kind() != c.Pattern.Kind() {
-		return nil
-	}
-	if w.queries[c] == nil {
-		w.queries[c] = w.Reducer.NewQuery(c.Pattern, nil)
-	}
-	return w.queries[c].Each(ctx, state, yield)
+// InitQuery asks for the instances of init number i.
+func (w *World) InitQuery(i int) *Query {
+	init := &w.Inits[i]
+	return w.query(init, func() *Query { return w.NewQuery(nil, init.Cond, nil, init.Term) })
 }
 
-// Breaks is Shows for one match of the pattern, which s holds together with the witness.
-func (w *World) Breaks(ctx context.Context, c *model.Claim, s term.Subst) (bool, error) {
-	broken := false
-	var inner error
-	err := w.Reducer.Solve(ctx, c.Given, s, func(s term.Subst) bool {
-		if broken = true; !c.Never && c.Kind != model.Reachable {
-			inner = w.Reducer.Solve(ctx, c.Then, s, func(term.Subst) bool {
-				broken = false
-				return false
-			})
-			broken = broken && inner == nil
+// Guard asks for the values of a rule's unbound variables that meet its condition, given a match of its left side.
+func (w *World) Guard(rule *term.Statement) *Query {
+	return w.query(rule, func() *Query { return w.NewQuery(nil, rule.Cond, rule.Left.AppendVars(nil), rule.Right) })
+}
+
+// Evidence asks for what a state would show of a claim: a match that breaks a Safety claim, or one of the
+// pattern and the condition of any other. For an Equation it asks for values that break it, and takes no state.
+func (w *World) Evidence(c *model.Claim) *Query {
+	return w.query(c, func() *Query {
+		cond := c.Given
+		if !c.Never && (c.Kind == model.Safety || c.Kind == model.Equation) {
+			cond = append(slices.Clip(cond), term.Fragment{Form: term.Negation, Parts: []term.Condition{c.Then}})
 		}
-		return !broken && inner == nil
+		q := w.NewQuery(c.Pattern, cond, c.For)
+		q.undecidable = w.asksForReach(c)
+		return q
 	})
-	if err != nil {
-		return false, err
-	}
-	return broken && !w.asksForReach(c), inner
+}
+
+// Shows reports whether a state is Evidence about a claim, with these values of some of its variables.
+func (w *World) Shows(ctx context.Context, c *model.Claim, state *term.Term, given term.Subst) (bool, error) {
+	truth, _, err := w.Evidence(c).Truth(ctx, state, given)
+	return truth == True, err
 }
 
 // asksForReach reports whether evaluating a claim may test for the sort Reach. Evaluation cannot
@@ -112,7 +125,6 @@ func (w *World) asksForReach(c *model.Claim) bool {
 			cond = append(append(cond, eq.Cond...), term.Fragment{Left: eq.Left, Right: eq.Right})
 		}
 	}
-	return slices.ContainsFunc(cond, func(f term.Fragment) bool {
-		return within(f.Sort) || f.Left.Any(asks) || f.Right != nil && f.Right.Any(asks)
-	})
+	return cond.Any(func(f term.Fragment) bool { return within(f.Sort) }) ||
+		slices.ContainsFunc(cond.AppendTerms(nil), func(t *term.Term) bool { return t.Any(asks) })
 }

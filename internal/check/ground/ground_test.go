@@ -16,7 +16,7 @@ mod BIDS is
   protecting INT .
   sort Sys .
   op <_> : Int -> Sys [ctor] .
-  op stuck : -> Nat .
+  op stuck : ~> Nat .
   var I : Int .   vars N X : Nat .
   crl [offer]: < I > => < X > if X =/= 7 [nonexec] .
 endm
@@ -41,7 +41,8 @@ func TestConfirm(t *testing.T) {
 	bind := func(v, value string) term.Subst { return term.Subst{{Var: parse(v), Value: parse(value)}} }
 	start := func(n string) model.Step { return model.Step{State: parse("< " + n + " >"), Subst: bind("N", n)} }
 	offer := func(x string) model.Step {
-		return model.Step{Rule: block.Rules[0], State: parse("< " + x + " >"), Subst: bind("X", x), Witness: bind("N", "4")}
+		return model.Step{Rule: block.Rules[0], State: parse("< " + x + " >"), Subst: bind("X", x),
+			Witness: bind("N", "4")}
 	}
 	with := func(step model.Step, change func(*model.Step)) model.Step {
 		change(&step)
@@ -60,7 +61,9 @@ func TestConfirm(t *testing.T) {
 		{"no value of", model.Trace{start("0"), offer("stuck"), offer("8")}},
 		{"no value of", model.Trace{start("0"), offer("N"), offer("8")}},
 		{"has no value", model.Trace{start("0"), with(offer("8"), func(s *model.Step) { s.Subst = nil })}},
-		{"no rule of the system", model.Trace{start("0"), with(offer("8"), func(s *model.Step) { s.Rule = new(*s.Rule) })}},
+		{"no rule of the system", model.Trace{start("0"), with(offer("8"), func(s *model.Step) {
+			s.Rule = new(*s.Rule)
+		})}},
 		{"shows nothing", model.Trace{start("0"), offer("9")}},
 	} {
 		err := ground.New(block.System).Confirm(t.Context(), block.Claims[0], slices.Clone(test.trace))

@@ -29,34 +29,44 @@ func (w *World) Confirm(ctx context.Context, c *model.Claim, trace model.Trace) 
 	if err != nil {
 		return err
 	}
-	witness, err := w.Values(ctx, Further(c), trace[len(trace)-1].Witness)
-	if err != nil {
-		return err
-	}
-	if shown, err := w.Shows(ctx, c, state, witness); shown || err != nil {
+	given := slices.Concat(w.Fixed(trace[0].Subst), trace[len(trace)-1].Witness)
+	if shown, err := w.showsWith(ctx, c, state, given); shown || err != nil {
 		return err
 	}
 	return fmt.Errorf("the trace ends in %v, which shows nothing of %s", state, c.Name)
+}
+
+// showsWith is Shows for a witness that is not known to hold values.
+func (w *World) showsWith(ctx context.Context, c *model.Claim, state *term.Term, witness term.Subst) (bool, error) {
+	vars := slices.DeleteFunc(slices.Clone(w.Evidence(c).Quantified()), func(v *term.Term) bool {
+		return witness.Lookup(v) == nil
+	})
+	values, err := w.Values(ctx, vars, witness)
+	if err != nil {
+		return false, err
+	}
+	return w.Shows(ctx, c, state, values)
 }
 
 func (w *World) start(ctx context.Context, step model.Step) (*term.Term, error) {
 	if step.Rule != nil || step.Init < 0 || step.Init >= len(w.Inits) {
 		return nil, errors.New("the trace does not start from an init")
 	}
-	init := w.Inits[step.Init]
-	values, err := w.Values(ctx, Unbound(nil, init.Cond, init.Term), step.Subst)
+	init, query := w.Inits[step.Init], w.InitQuery(step.Init)
+	values, err := w.Values(ctx, query.Further, step.Subst)
 	if err != nil {
 		return nil, err
 	}
 	var state *term.Term
 	var inner error
 	found := false
-	err = w.Reducer.Solve(ctx, init.Cond, values, func(s term.Subst) bool {
-		state, inner = w.Reducer.Reduce(ctx, s.Apply(init.Term))
+	_, err = query.Each(ctx, nil, values, func(s term.Subst) bool {
+		state, inner = w.Reduce(ctx, init.Term, s)
 		found = inner == nil && term.Equal(state, step.State)
 		return !found && inner == nil
 	})
-	if err = errors.Join(err, inner); err == nil && !found {
+	err = errors.Join(err, inner)
+	if err == nil && !found {
 		err = fmt.Errorf("%v is not an initial state", step.State)
 	}
 	return state, err
@@ -68,7 +78,8 @@ func (w *World) Take(ctx context.Context, from *term.Term, step model.Step) (to 
 	if !slices.Contains(w.Rules, rule) {
 		return nil, fmt.Errorf("the step to %v takes no rule of the system", step.State)
 	}
-	if w.chosen, err = w.Values(ctx, Unbound(rule.Left, rule.Cond, rule.Right), step.Subst); err != nil {
+	w.chosen, err = w.Values(ctx, Unbound(rule.Left, rule.Cond, rule.Right), step.Subst)
+	if err != nil {
 		return nil, err
 	}
 	if w.steppers[rule] == nil {
@@ -132,10 +143,8 @@ func (w *World) theoryOperator(statements []*term.Statement) (found *term.Symbol
 	}
 	for i := 0; i < len(statements); i++ {
 		s := statements[i]
-		for _, f := range append(term.Condition{{Left: s.Left, Right: s.Right}}, s.Cond...) {
-			if f.Left.Any(visit); f.Right != nil {
-				f.Right.Any(visit)
-			}
+		for _, t := range append(term.Condition{{Left: s.Left, Right: s.Right}}, s.Cond...).AppendTerms(nil) {
+			t.Any(visit)
 		}
 	}
 	return found

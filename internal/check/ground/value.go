@@ -11,7 +11,8 @@ import (
 
 // Builds reports whether f builds values: it is a constructor, or a constant of a theory.
 func (w *World) Builds(f *term.Symbol) bool {
-	return w.Module.IsConstructor(f) || f.Parameter && f.Arity() == 0 && f.Decls[0].Result.Parameter
+	return w.Module.IsConstructor(f) || f.Parameter && f.Arity() == 0 && f.Decls[0].Result.Parameter ||
+		slices.Contains(w.Extra, f)
 }
 
 // HasStandIns reports whether variables of a sort stand in for its elements, different variables for
@@ -21,8 +22,10 @@ func (w *World) HasStandIns(sort *term.Sort) bool {
 		open, builtIn := logic.OpenSorts(w.Module), w.Module.BuiltInSorts()
 		w.standIns = map[*term.Sort]bool{}
 		for s := range open {
-			inherits := !s.Parameter && slices.ContainsFunc(s.Kind.Sorts, func(sub *term.Sort) bool { return sub != s && sub.Leq(s) && open[sub] })
-			w.standIns[s] = open[s] && !inherits && !slices.ContainsFunc(builtIn, s.Leq)
+			inherits := !s.Parameter && slices.ContainsFunc(s.Kind.Sorts, func(sub *term.Sort) bool {
+				return sub != s && sub.Leq(s) && open[sub]
+			})
+			w.standIns[s] = open[s] && !inherits && (s.Parameter || !w.Literal) && !slices.ContainsFunc(builtIn, s.Leq)
 		}
 	}
 	return w.standIns[sort]
@@ -33,7 +36,9 @@ func (w *World) IsConstructed(t *term.Term) bool {
 	if t.IsVar() {
 		return w.HasStandIns(t.Sort())
 	}
-	return w.Builds(t.Symbol()) && !slices.ContainsFunc(t.Operands(), func(arg *term.Term) bool { return !w.IsConstructed(arg) })
+	return w.Builds(t.Symbol()) && !slices.ContainsFunc(t.Operands(), func(arg *term.Term) bool {
+		return !w.IsConstructed(arg)
+	})
 }
 
 // Values returns s cut down to vars, if it gives each of them a value of its sort.

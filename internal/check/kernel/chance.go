@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 
-	"reprove/internal/check/logic"
 	"reprove/internal/check/markov"
 	"reprove/internal/read/model"
 )
@@ -14,9 +13,6 @@ import (
 func (th *Theory) Measure(ctx context.Context, chain *markov.Chain, claim *model.Claim, solve markov.Solver) (markov.Measure, *Theorem, error) {
 	if claim.Chance == nil || chain.System() != th.System() {
 		return markov.Measure{}, nil, errors.New("it is no statement about this chain")
-	}
-	if logic.Exceeds(th.System(), claim) {
-		return markov.Measure{}, nil, ErrExceeds
 	}
 	measure, err := chain.Measure(ctx, claim, solve)
 	if err != nil || !measure.Meets(claim) {

@@ -45,6 +45,7 @@ type Theorem struct {
 	assertion *Assertion   // nil where it cannot serve as a lemma
 	uses      []*model.Claim
 	assumed   []*model.Claim
+	states    int // of a theorem from Visited
 
 	// Of a theorem from Induction.Conclude.
 	conjecture  *Conjecture

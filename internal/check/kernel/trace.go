@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
+	"reprove/internal/check/finite"
 	"reprove/internal/check/ground"
-	"reprove/internal/check/logic"
 	"reprove/internal/read/model"
 )
 
@@ -13,9 +13,6 @@ import (
 func (th *Theory) Reached(ctx context.Context, claim *model.Claim, trace model.Trace) (*Theorem, error) {
 	if claim.Kind != model.Reachable {
 		return nil, errors.New("a trace proves only a reachable claim")
-	}
-	if logic.Exceeds(th.System(), claim) {
-		return nil, ErrExceeds
 	}
 	world := ground.New(th.System())
 	if err := world.Confirm(ctx, claim, trace); err != nil {
@@ -26,3 +23,17 @@ func (th *Theory) Reached(ctx context.Context, claim *model.Claim, trace model.T
 	}
 	return th.theorem(claim), nil
 }
+
+// Visited proves a claim that has been tried on all reachable states.
+func (th *Theory) Visited(claim *model.Claim, proof *finite.Proof) (*Theorem, error) {
+	if claim.Kind != model.Safety && !claim.Kind.IsLiveness() || !proof.Proves(th.System(), claim) {
+		return nil, errors.New("it is no visit for this claim")
+	}
+	theorem := th.theorem(claim)
+	theorem.assertion, _ = th.Assert(claim) // a claim with no formula still holds, but is no lemma
+	theorem.states = proof.States()
+	return theorem, nil
+}
+
+// States returns how many states were visited to prove t, or 0 if it has another proof.
+func (t *Theorem) States() int { return t.states }

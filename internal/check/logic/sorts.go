@@ -26,6 +26,11 @@ func NonEmptySorts(m *term.Module, open map[*term.Sort]bool) map[*term.Sort]bool
 	return inhabited(m, func(sort *term.Sort) bool { return open[sort] })
 }
 
+// HasValues returns the sorts that have values, or may have by a membership, where only parameters stand for any set.
+func HasValues(m *term.Module) map[*term.Sort]bool {
+	return inhabited(m, func(sort *term.Sort) bool { return sort.Parameter || HasMemberships(m, sort) })
+}
+
 // HasMemberships reports whether a membership puts terms in a sort.
 func HasMemberships(m *term.Module, sort *term.Sort) bool {
 	return slices.ContainsFunc(m.Memberships, func(mb *term.Statement) bool { return mb.Sort.Leq(sort) })
@@ -62,4 +67,30 @@ func inhabited(m *term.Module, given func(*term.Sort) bool) map[*term.Sort]bool 
 		})
 	}
 	return found
+}
+
+// PartSorts returns the sorts of the variables, and of all that their values are built from.
+func PartSorts(m *term.Module, vars []*term.Term) (sorts []*term.Sort) {
+	seen := map[*term.Sort]bool{}
+	add := func(sort *term.Sort) {
+		if !seen[sort] {
+			seen[sort] = true
+			sorts = append(sorts, sort)
+		}
+	}
+	for _, v := range vars {
+		add(v.Sort())
+	}
+	for i := 0; i < len(sorts); i++ {
+		for _, f := range m.Constructors(sorts[i]) {
+			for _, d := range f.Decls {
+				for _, arg := range d.Args {
+					if d.Result.Leq(sorts[i]) && f.Special == "" {
+						add(arg)
+					}
+				}
+			}
+		}
+	}
+	return sorts
 }

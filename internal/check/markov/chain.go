@@ -44,6 +44,7 @@ type Chain struct {
 	Numbers
 
 	system  *model.System
+	world   *ground.World
 	reducer *reduce.Reducer
 	stepper *search.Stepper
 	rules   map[*term.Statement]*rule
@@ -74,7 +75,7 @@ type weight struct {
 // New returns the chain of a system that has one initial state.
 func New(ctx context.Context, sys *model.System, weights map[*term.Statement]*term.Term) (*Chain, error) {
 	world := ground.New(sys)
-	c := &Chain{system: sys, reducer: world.Reducer, rules: map[*term.Statement]*rule{},
+	c := &Chain{system: sys, world: world, reducer: world.Reducer, rules: map[*term.Statement]*rule{},
 		shares: map[string][]*big.Rat{}, weights: map[*term.Term]*weight{}}
 	for i, r := range sys.Rules {
 		c.rules[r] = (&rule{index: int32(i), weight: weights[r]})
@@ -95,8 +96,8 @@ func New(ctx context.Context, sys *model.System, weights map[*term.Statement]*te
 			return values
 		},
 	})
-	for _, init := range sys.Inits {
-		if err := c.addInitial(ctx, init); err != nil {
+	for i := range sys.Inits {
+		if err := c.addInitial(ctx, i); err != nil {
 			return nil, err
 		}
 	}
@@ -106,14 +107,15 @@ func New(ctx context.Context, sys *model.System, weights map[*term.Statement]*te
 	return c, nil
 }
 
-func (c *Chain) addInitial(ctx context.Context, init model.Init) error {
+func (c *Chain) addInitial(ctx context.Context, i int) error {
 	const fault = "probabilities need one initial state, "
-	if vars := ground.Unbound(nil, init.Cond, init.Term); len(vars) > 0 {
-		return diag.Errorf(init.Pos, fault+"and this init leaves %s open", vars[0].Name()).
+	init, query := c.system.Inits[i], c.world.InitQuery(i)
+	if len(query.Further) > 0 {
+		return diag.Errorf(init.Pos, fault+"and this init leaves %s open", query.Further[0].Name()).
 			WithHint("to try several values, use a param")
 	}
 	var inner error
-	err := c.reducer.Solve(ctx, init.Cond, nil, func(s term.Subst) bool {
+	complete, err := query.Each(ctx, nil, nil, func(s term.Subst) bool {
 		var state *term.Term
 		state, inner = c.reducer.Reduce(ctx, s.Apply(init.Term))
 		if inner == nil && c.add(state) != Start {
@@ -121,8 +123,13 @@ func (c *Chain) addInitial(ctx context.Context, init model.Init) error {
 		}
 		return inner == nil
 	})
+	if err == nil && inner == nil && !complete {
+		err = diag.Errorf(init.Pos, "the condition of this init cannot be evaluated").WithHint(undecidedHint)
+	}
 	return cmp.Or(err, inner)
 }
+
+const undecidedHint = "bound each quantifier by a finite sort or by a guard, such as has, in or <"
 
 func (c *Chain) add(t *term.Term) State {
 	id, fresh := c.states.Add(t)
@@ -227,16 +234,17 @@ type Test func(state *term.Term) (bool, error)
 
 // Test compiles the test of a statement.
 func (c *Chain) Test(ctx context.Context, claim *model.Claim) (Test, error) {
-	if vars := ground.Further(claim); len(vars) > 0 {
-		return nil, diag.Errorf(claim.Pos, "the pattern of %s does not bind %s", claim.Name, vars[0].Name())
+	query := c.world.Evidence(claim)
+	if len(query.Further) > 0 {
+		return nil, diag.Errorf(claim.Pos, "the pattern of %s does not bind %s", claim.Name, query.Further[0].Name())
 	}
-	query := c.reducer.NewQuery(claim.Pattern, claim.Given)
-	return func(state *term.Term) (holds bool, err error) {
-		err = query.Each(ctx, state, func(term.Subst) bool {
-			holds = true
-			return false
-		})
-		return holds, err
+	return func(state *term.Term) (bool, error) {
+		truth, _, err := query.Truth(ctx, state, nil)
+		if err == nil && truth == ground.Unknown {
+			err = diag.Errorf(claim.Pos, "the condition of %s cannot be evaluated in the state %v", claim.Name, state).
+				WithHint(undecidedHint)
+		}
+		return truth == ground.True, err
 	}, nil
 }
 

@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"reprove/internal/check/ground"
 	"reprove/internal/present/report"
 	"reprove/internal/present/report/diff"
 	"reprove/internal/read/model"
@@ -82,7 +81,7 @@ func (sh *Shell) look(ctx context.Context) (err error) {
 	}
 	sh.printf("State %d: %s\n", len(w.trace)-1, shown)
 	for _, claim := range w.block.Claims {
-		if claim.Kind == model.Safety && len(ground.Further(claim)) == 0 {
+		if claim.Kind == model.Safety {
 			if broken, _ := w.explorer.Shows(ctx, claim, state, nil); broken { // a fault shows nothing
 				sh.printf("It breaks %s.\n", claim.Name)
 			}
@@ -99,27 +98,17 @@ func (sh *Shell) look(ctx context.Context) (err error) {
 }
 
 func (w *walk) starts(ctx context.Context) (starts []model.Step, err error) {
-	for _, init := range w.block.Inits {
-		instances, err := w.explorer.Instances(ctx, ground.Unbound(nil, init.Cond, init.Term), init.Cond, maxStarts)
-		if err != nil {
-			return nil, err
-		}
-		for _, values := range instances {
-			// Solving binds the variables that the condition matches.
-			var state *term.Term
-			err := w.explorer.Reducer.Solve(ctx, init.Cond, values, func(all term.Subst) bool {
-				state = all.Apply(init.Term)
-				return false
-			})
-			if err == nil && state != nil {
-				state, err = w.explorer.Reducer.Reduce(ctx, state)
-				if err == nil {
-					starts = append(starts, model.Step{State: state})
-				}
+	for size := 1; size <= 3 && err == nil; size++ {
+		var roots []model.Step
+		roots, err = w.explorer.Roots(ctx, size, maxStarts)
+		for i, root := range roots {
+			isKnown := func(known model.Step) bool { return term.Equal(known.State, root.State) }
+			if !slices.ContainsFunc(starts, isKnown) && (i < 2 || size == 3) && len(starts) < maxStarts*len(w.block.Inits) {
+				starts = append(starts, root)
 			}
 		}
 	}
-	return starts, nil
+	return starts, err
 }
 
 func (sh *Shell) needWalk() error {

@@ -16,12 +16,13 @@ import (
 // check reads text in place of the file at path, whose loads are still those beside it.
 func check(t *testing.T, path string, text []byte) *settle.Report {
 	t.Helper()
-	report, err := settle.Check(t.Context(), []string{path}, settle.Options{ReadFile: func(name string) ([]byte, error) {
+	read := func(name string) ([]byte, error) {
 		if name == path {
 			return text, nil
 		}
 		return os.ReadFile(name)
-	}})
+	}
+	report, err := settle.Check(t.Context(), []string{path}, settle.Options{ReadFile: read, PreferLemmas: true})
 	if err != nil || report.Diagnostics.Err() != nil {
 		t.Fatalf("%v %v in:\n%s", err, report.Diagnostics, text)
 	}

@@ -48,6 +48,9 @@ func (p *Printer) Evidence(v *settle.Verdict) {
 		p.printf("\n  %s:\n", traceTitle(v))
 		p.Steps(v.Trace)
 	}
+	if v.Loop != nil {
+		p.printf("\n  %s\n", loopNote(v))
+	}
 	if v.Chance != nil {
 		p.figures(v)
 	}
@@ -76,11 +79,25 @@ func traceTitle(v *settle.Verdict) string {
 	outcome := "breaks it"
 	if v.Claim.Kind == model.Reachable && v.Status != settle.Refuted && v.Status != settle.Open {
 		outcome = "gets there"
+	} else if v.Status == settle.Open {
+		outcome = "escapes it"
 	}
 	if steps := len(v.Trace) - 1; steps > 0 {
 		return fmt.Sprintf("A run of %s %s", plural(steps, "step"), outcome)
 	}
 	return "An initial state " + outcome
+}
+
+func loopNote(v *settle.Verdict) string {
+	last := len(v.Trace) - 1
+	if v.Loop.Start == last {
+		return fmt.Sprintf("State %d has no step, so the run stays there.", last)
+	}
+	note := fmt.Sprintf("State %d is state %d again, so the steps between them repeat for ever.", last, v.Loop.Start)
+	if v.Claim.Fairness != nil {
+		note += " That run is fair."
+	}
+	return note
 }
 
 func (p *Printer) cti(cti *model.CTI) {

@@ -79,6 +79,8 @@ func method(v *settle.Verdict) string {
 		return "It is taken on trust, and has no proof."
 	case v.RestsOn != nil:
 		return "The proof rests on what is taken on trust: " + strings.Join(v.RestsOn, " ") + "."
+	case v.States > 0:
+		return "The system is finite, and it was tried on " + allStates(v) + "."
 	case kind == model.Reachable && v.Status == settle.Proved:
 		return "The run is the proof: each of its steps has been replayed."
 	case kind == model.Reachable && v.Status == settle.Refuted:

@@ -33,7 +33,7 @@ const (
 // Its grids show the claims that are not proved only if the check was run with Options.Survey.
 func HTML(w io.Writer, r *settle.Report) error {
 	templates, err := template.New("page.html").Funcs(template.FuncMap{
-		"ruleName": RuleName, "partTitle": partTitle, "method": method, "traceTitle": traceTitle,
+		"ruleName": RuleName, "partTitle": partTitle, "method": method, "loopNote": loopNote, "traceTitle": traceTitle,
 		"bindings": bindings, "statement": Statement, "sides": sides, "skipped": skipped, "removals": removals,
 		"notes": notesOn, "plural": plural, "clip": clip, "join": strings.Join,
 		"rows":      func(trace model.Trace) []diff.Row { return diff.Rows(trace, pageTraceEnds) },

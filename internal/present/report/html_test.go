@@ -87,7 +87,9 @@ const lights = `mod M is sort S . ops a b c d e : -> S [ctor] . rl [go]: a => b 
 
 func TestAnchorsSurviveEdits(t *testing.T) {
 	ids := func(source string) []string {
-		page := pageOf(t, sourced(source), "p.proof")
+		options := sourced(source)
+		options.PreferLemmas = true
+		page := pageOf(t, options, "p.proof")
 		return regexp.MustCompile(`<(article|aside) id="[^"]*"`).FindAllString(page, -1)
 	}
 	before := ids(lights)

@@ -40,6 +40,10 @@ type jsonClaim struct {
 	Reason     string            `json:"reason,omitempty"`
 	At         string            `json:"at,omitempty"`
 	Trace      []jsonStep        `json:"trace,omitempty"`
+	Loop       *int              `json:"loop,omitempty"`
+	From       *int              `json:"from,omitempty"`
+	States     int               `json:"states,omitempty"`
+	Covers     string            `json:"covers,omitempty"`
 	Graphs     []jsonGraph       `json:"stage_graphs,omitempty"`
 	Witness    map[string]string `json:"witness,omitzero"`
 	CTI        *jsonCTI          `json:"cti,omitempty"`
@@ -101,6 +105,13 @@ func claimToJSON(v *settle.Verdict) jsonClaim {
 	claim.OpenSorts = openSorts(v.Block)
 	if v.Block.Found != nil {
 		claim.Origin = v.Block.Found.Origin
+	}
+	claim.States, claim.Covers = v.States, Kept(v.Covers)
+	if v.Loop != nil {
+		claim.Loop = &v.Loop.Start
+	}
+	if v.Loop != nil && v.Claim.Kind == model.LeadsTo {
+		claim.From = &v.Loop.From
 	}
 	if v.Witness != nil {
 		claim.Witness = map[string]string{}

@@ -7,7 +7,9 @@ import (
 
 	"github.com/fatih/color"
 
+	"reprove/internal/read/model"
 	"reprove/internal/settle"
+	"reprove/rewrite/term"
 )
 
 // Report prints a line for each claim, then the evidence for each that needs attention, then the
@@ -20,6 +22,9 @@ func (p *Printer) Report(r *settle.Report) {
 			p.printf("  %s\n", p.paint(note, color.Faint))
 		}
 		p.Statuses(verdicts)
+		for _, limit := range coverage(verdicts) {
+			p.printf("  %s\n", p.paint("This covers only "+clip(limit)+".", color.Faint))
+		}
 		for _, v := range verdicts {
 			if hasEvidence(v) {
 				p.printf("\n")
@@ -78,6 +83,12 @@ func Remarks(v *settle.Verdict) string {
 	if v.Hypotheses != nil {
 		remarks = append(remarks, "on "+plural(len(v.Hypotheses), "undecided premise"))
 	}
+	if v.States > 0 {
+		remarks = append(remarks, "by visiting "+allStates(v))
+	}
+	if v.Claim.Kind == model.LeadsTo && v.Holds() {
+		remarks = append(remarks, forWhom(v.Claim))
+	}
 	if n := len(v.Inferred); n > 0 {
 		remarks = append(remarks, "with "+plural(n, "inferred lemma"))
 	}
@@ -86,6 +97,31 @@ func Remarks(v *settle.Verdict) string {
 		remarks = append(remarks, "vacuous")
 	}
 	return strings.Join(remarks, "; ")
+}
+
+func allStates(v *settle.Verdict) string {
+	if v.States == 1 {
+		return "its one state"
+	}
+	return "all " + plural(v.States, "state")
+}
+
+// forWhom says whether a leadsto is about each or about someone, since a forgotten `for` turns one into the other.
+func forWhom(c *model.Claim) string {
+	if c.For == nil {
+		return "for someone: its sides share no variable"
+	}
+	return "for each " + listed(convert(c.For, (*term.Term).Name))
+}
+
+// coverage says what some of the verdicts of a block are limited to.
+func coverage(verdicts []*settle.Verdict) (limits []string) {
+	for _, v := range verdicts {
+		if v.Covers != "" && !slices.Contains(limits, v.Covers) {
+			limits = append(limits, v.Covers)
+		}
+	}
+	return limits
 }
 
 // A total is how many claims have a status.

@@ -22,3 +22,18 @@ type CTI struct {
 	Rule          *term.Statement
 	Before, After *term.Term
 }
+
+// A Lasso is a run that goes on for ever, and breaks a liveness claim.
+type Lasso struct {
+	// Trace ends in the state that it has at index Loop, and repeats from there. Where Loop is its
+	// last index, that state has no step. The steps have the values that fairness is about.
+	Trace Trace
+	Loop  int
+
+	// Of a LeadsTo claim.
+	From    int        // the index at which its left side holds; from there on, its right side never does
+	Witness term.Subst // of the variables after `for`, and of the fixed constants
+}
+
+// IsDeadlock reports whether the run ends in a state with no step.
+func (l *Lasso) IsDeadlock() bool { return l.Loop == len(l.Trace)-1 }

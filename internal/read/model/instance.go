@@ -22,7 +22,8 @@ func (b *Block) Instances() []Instance {
 		var extended []Instance
 		for _, base := range instances {
 			for _, v := range param.Values {
-				fixed := base.with(&term.Statement{Left: term.App(param.Constant), Right: v.Value, Pos: param.Pos, Origin: b.Module.Name})
+				fixed := base.With(&term.Statement{Left: term.App(param.Constant), Right: v.Value, Pos: param.Pos,
+					Origin: b.Module.Name})
 				extended = append(extended, Instance{b.Params, append(slices.Clip(base.Values), v), fixed})
 			}
 		}
@@ -31,8 +32,8 @@ func (b *Block) Instances() []Instance {
 	return instances
 }
 
-// with returns the system with one more equation.
-func (s System) with(equation *term.Statement) *System {
+// With returns the system with one more equation.
+func (s System) With(equation *term.Statement) *System {
 	s.Module = s.Module.WithEquations(append(slices.Clip(s.Module.Equations), equation))
 	return &s
 }

@@ -77,6 +77,7 @@ type Claim struct {
 	Given   term.Condition
 	Then    term.Condition
 	Never   bool
+	Exact   bool // the user has said that its objects have just the attributes that they list
 
 	Image  *term.Term // of Refines, Distribution and Expectation
 	Target *System    // of Refines: the other block's system, over this block's Module
@@ -125,6 +126,17 @@ func (c *Claim) Vars() []*term.Term {
 		vars = c.Goal.AppendVars(vars)
 	}
 	return c.Then.AppendVars(vars)
+}
+
+// Premise returns what must hold for a claim to say anything: Given, and the premises of an implication that is
+// all of Then.
+func (c *Claim) Premise() term.Condition {
+	premise := c.Given
+	implies := func(then term.Condition) bool { return len(then) == 1 && then[0].Form == term.Implication }
+	for then := c.Then; c.Kind != LeadsTo && implies(then); then = then[0].Parts[1] {
+		premise = slices.Concat(premise, then[0].Parts[0])
+	}
+	return premise
 }
 
 // Names returns the name of each claim.

@@ -46,8 +46,10 @@ const maxErrors = 20
 func (l *loader) elaborate(src *source) (*block, diag.List) {
 	e := &elaborator{loader: l, scopes: map[*block]*Scope{}, provers: map[*block]*block{},
 		fairness: map[*block][]model.Fairness{}}
-	e.block = &block{Block: &model.Block{Name: src.Name.Text, Pos: src.pos, End: src.end}, src: src, claims: map[string]*model.Claim{}}
-	for _, pass := range []func(){e.gather, e.checkLooseStatements, e.buildModule, e.openScopes, e.addHelpers, e.addDefinitions, e.addSystem, e.addClaims, e.retireReach, e.plan, e.checkDoubts} {
+	e.block = &block{Block: &model.Block{Name: src.Name.Text, Pos: src.pos, End: src.end}, src: src,
+		claims: map[string]*model.Claim{}}
+	for _, pass := range []func(){e.gather, e.checkLooseStatements, e.buildModule, e.openScopes, e.addHelpers,
+		e.addDefinitions, e.addSystem, e.addClaims, e.retireReach, e.plan, e.checkFixedNotMatched} {
 		pass()
 		if e.faults.Err() != nil {
 			return nil, e.faults
@@ -86,7 +88,8 @@ func (e *elaborator) each(blocks []*block, visit func(*Scope, *statement) error)
 // gather finds the module, and the blocks that this one rests on.
 func (e *elaborator) gather() {
 	var err error
-	if e.base, err = e.module(e.src.Module); err != nil {
+	e.base, err = e.module(e.src.Module)
+	if err != nil {
 		e.report(err)
 		return
 	}
@@ -169,19 +172,22 @@ func (e *elaborator) addClaims() {
 			}
 			name := st.Claim.Name
 			if first := e.claims[name.Text]; first != nil {
-				return diag.Errorf(name.Pos, "there is already a claim named %s, at %s", name.Text, near(first.Pos, name.Pos))
+				return diag.Errorf(name.Pos, "there is already a claim named %s, at %s", name.Text,
+					near(first.Pos, name.Pos))
 			}
 			if prover == nil {
 				return e.addClaim(scope, st, e.fairness[part])
 			}
 			original := prover.claims[name.Text]
 			e.claims[name.Text] = e.restate.claim(original)
-			e.Imported = append(e.Imported, model.Import{Claim: e.claims[name.Text], From: prover.Block, Original: original})
+			e.Imported = append(e.Imported,
+				model.Import{Claim: e.claims[name.Text], From: prover.Block, Original: original})
 			return nil
 		})
 	}
 	if lost := e.restate.lost; lost != nil {
-		e.report(diag.Errorf(e.Pos, "proof %s rests on the term %s, which has no meaning beside %s", e.Name, lost, e.base.Name))
+		e.report(diag.Errorf(e.Pos, "proof %s rests on the term %s, which has no meaning beside %s", e.Name, lost,
+			e.base.Name))
 	}
 	if slices.ContainsFunc(e.Claims, func(c *model.Claim) bool { return c.Chance != nil }) {
 		e.addWeights()
@@ -200,7 +206,8 @@ func (e *elaborator) addClaim(scope *Scope, st *statement, fairness []model.Fair
 				WithHint("give the constant its value by an equation")
 		}
 		if refined.Constants != nil {
-			return diag.Errorf(name.Pos, "proof %s has the fixed constant %s, so it is no single system to refine", name.Text, refined.Constants[0]).
+			return diag.Errorf(name.Pos, "proof %s has the fixed constant %s, so it is no single system to refine",
+				name.Text, refined.Constants[0]).
 				WithHint("refine a block that has only its init")
 		}
 		target = e.restate.system(refined.System)

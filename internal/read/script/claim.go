@@ -16,16 +16,20 @@ import (
 func (s *Scope) claim(st *statement, target *model.System) (*model.Claim, error) {
 	written := st.Claim
 	c := &model.Claim{Name: written.Name.Text, Pos: st.pos(), End: st.end, Text: st.text, Target: target}
+	_, body := s.cutExactly(st.body)
+	c.Exact = len(body) < len(st.body)
 	if err := readDetails(c, written); err != nil {
 		return nil, err
 	}
 	var warnings error
 	if c.Kind != model.Terminates {
-		if warnings = s.readBody(c, written, st.body); diag.From(warnings).Err() != nil {
+		warnings = s.readBody(c, written, st.body)
+		if diag.From(warnings).Err() != nil {
 			return nil, warnings
 		}
 	} else if len(st.body) > 0 {
-		return nil, withForm(diag.Errorf(st.body[0].Pos, "terminates speaks of all runs, and takes only a name"), written.Keyword)
+		return nil, withForm(diag.Errorf(st.body[0].Pos, "terminates speaks of all runs, and takes only a name"),
+			written.Keyword)
 	}
 	if err := s.checkClaim(c, st); err != nil {
 		return nil, err
@@ -44,7 +48,8 @@ func (s *Scope) checkClaim(c *model.Claim, st *statement) error {
 		return err
 	}
 	if c.Kind == model.Stabilizes && !c.Pattern.IsVar() {
-		return withForm(diag.Errorf(st.body[0].Pos, "stabilizes needs a variable for the whole state"), st.Claim.Keyword)
+		return withForm(diag.Errorf(st.body[0].Pos, "stabilizes needs a variable for the whole state"),
+			st.Claim.Keyword)
 	}
 	if c.Kind != model.Equation && c.Kind != model.Stabilizes && s.stateKind() == nil {
 		return diag.Errorf(c.Pos, "proof %s has no init, so no state is reachable", s.block.Name).
@@ -68,7 +73,8 @@ func (s *Scope) readBody(c *model.Claim, written *claimLine, body []token.Token)
 	forms := []mixfix.Form{{state}, {state, word("if"), mixfix.Cond}}
 	switch {
 	case keyword == "invariant":
-		forms = []mixfix.Form{{state, word("|="), mixfix.Cond}, {state, word("|="), mixfix.Cond, word("if"), mixfix.Cond}}
+		forms = []mixfix.Form{{state, word("|="), mixfix.Cond},
+			{state, word("|="), mixfix.Cond, word("if"), mixfix.Cond}}
 	case keyword == "lemma":
 		forms = []mixfix.Form{{mixfix.Cond}}
 	case c.Kind == model.LeadsTo:
@@ -127,7 +133,8 @@ func fillClaim(c *model.Claim, keyword string, p mixfix.Parse) {
 		c.Then = p.Conds[1]
 	case c.Kind == model.Equation:
 		left, right := p.Terms[0], p.Terms[1]
-		c.Pattern, c.Never = nil, left.Is(term.True) && right.Is(term.False) || left.Is(term.False) && right.Is(term.True)
+		c.Pattern = nil
+		c.Never = left.Is(term.True) && right.Is(term.False) || left.Is(term.False) && right.Is(term.True)
 		if !c.Never {
 			c.Then = term.Condition{{Left: left, Right: right}}
 		}
@@ -154,8 +161,10 @@ func (s *Scope) checkImage(c *model.Claim, body []token.Token) error {
 		v := all[len(bound)]
 		return diag.Errorf(placeOf(v, body), "variable %s does not occur in the pattern", v.Name())
 	}
-	if zero := s.block.Module.Special(term.Zero); c.Kind == model.Expectation && (zero == nil || zero.Range != c.Image.Kind()) {
-		return diag.Errorf(c.Pos, "an expectation needs a number, but %s has kind %s", s.text(c.Image), c.Image.Kind()).
+	zero := s.block.Module.Special(term.Zero)
+	if c.Kind == model.Expectation && (zero == nil || zero.Range != c.Image.Kind()) {
+		return diag.Errorf(c.Pos, "an expectation needs a number, but %s has kind %s", s.text(c.Image),
+			c.Image.Kind()).
 			WithHint("distribution reports on any term")
 	}
 	return nil
@@ -177,13 +186,15 @@ func placeOf(t *term.Term, tokens []token.Token) diag.Pos {
 
 // checkPatterns refuses a defined function where a claim matches: it would match nothing, and prove anything.
 func (s *Scope) checkPatterns(body []token.Token, cond term.Condition, patterns ...*term.Term) error {
-	for _, pattern := range appendPatterns(slices.DeleteFunc(patterns, func(t *term.Term) bool { return t == nil }), cond) {
+	patterns = slices.DeleteFunc(patterns, func(t *term.Term) bool { return t == nil })
+	for _, pattern := range appendPatterns(patterns, cond) {
 		if call := firstCall(s.block.Module, pattern); call != nil {
 			what := "is a function"
 			if call.Symbol().Fixed {
 				what = "stands for another value"
 			}
-			return diag.Errorf(placeOf(call, body), "a pattern holds constructors and variables, but %s %s", call.Symbol(), what).
+			return diag.Errorf(placeOf(call, body), "a pattern holds constructors and variables, but %s %s",
+				call.Symbol(), what).
 				WithHint("put a variable in its place, and say in the condition that it equals %s", s.text(call))
 		}
 	}
@@ -194,7 +205,8 @@ func (s *Scope) checkPatterns(body []token.Token, cond term.Condition, patterns 
 func firstCall(m *term.Module, t *term.Term) (call *term.Term) {
 	t.Any(func(sub *term.Term) bool {
 		f := sub.Symbol()
-		if f != nil && !m.IsConstructor(f) && (f.Special != "" || f.Parameter || f.Fixed || len(m.EquationsOf(f)) > 0) {
+		if f != nil && !m.IsConstructor(f) &&
+			(f.Special != "" || f.Parameter || f.Fixed || len(m.EquationsOf(f)) > 0) {
 			call = sub
 		}
 		return call != nil

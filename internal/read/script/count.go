@@ -99,7 +99,8 @@ func declareTally(sig *term.Signature, name string, special term.Special, kind *
 		name += "-of"
 	}
 	if sig.Symbol(name, []*term.Kind{kind, kind}, result.Kind) == nil {
-		sig.Declare(name, term.Decl{Args: []*term.Sort{kind.Top(), kind.Top()}, Result: result}, term.Attributes{Special: special})
+		sig.Declare(name, term.Decl{Args: []*term.Sort{kind.Top(), kind.Top()}, Result: result},
+			term.Attributes{Special: special})
 	}
 }
 
@@ -115,15 +116,18 @@ func checkTemplates(tokens []token.Token, p mixfix.Parse) error {
 	for terms := slices.Concat(p.Conds...).AppendTerms(slices.Clone(p.Terms)); len(terms) > 0; terms = terms[1:] {
 		switch t := terms[0]; {
 		case t.Is(term.Wildcard) || t.Is(term.Summand):
-			return diag.Errorf(tokens[i].Pos, "%s may stand only in the first argument of has, count or sum", t.Symbol()).
+			return diag.Errorf(tokens[i].Pos, "%s may stand only in the first argument of has, count or sum",
+				t.Symbol()).
 				WithHint("elsewhere, write a variable")
 		case (t.Is(term.Count) || t.Is(term.Has)) && summands(t.Args()[0]) > 0:
-			return diag.Errorf(tokens[i].Pos, "%s takes no _#", t.Symbol()).WithHint("write _ for anything, or use sum")
+			return diag.Errorf(tokens[i].Pos, "%s takes no _#", t.Symbol()).
+				WithHint("write _ for anything, or use sum")
 		case t.Is(term.Sum) && summands(t.Args()[0]) != 1:
 			return diag.Errorf(tokens[i].Pos, "the first argument of sum needs exactly one _#").
 				WithHint("_# marks the number to add up, as in sum(job(_, _#), JOBS)")
 		case t.Is(term.Sum) && doubtfulPlace(t.Args()[0], t.Sort()) != nil:
-			return diag.Errorf(tokens[i].Pos, "_# stands where any %s may be, and sum would skip what is no integer", doubtfulPlace(t.Args()[0], t.Sort())).
+			return diag.Errorf(tokens[i].Pos, "_# stands where any %s may be, and sum would skip what is no integer",
+				doubtfulPlace(t.Args()[0], t.Sort())).
 				WithHint("define this total by equations, which say what the other values add")
 		case takesTemplate(t.Symbol()):
 			terms = append(terms, t.Args()[1])
@@ -134,7 +138,8 @@ func checkTemplates(tokens []token.Token, p mixfix.Parse) error {
 	return nil
 }
 
-// doubtfulPlace returns the sort of the argument at which a template has its _#, if that holds more than these numbers.
+// doubtfulPlace returns the sort of the argument at which a template has its _#, if that holds more than these
+// numbers.
 func doubtfulPlace(template *term.Term, numbers *term.Sort) (place *term.Sort) {
 	template.Any(func(t *term.Term) bool {
 		i := slices.IndexFunc(t.Args(), func(arg *term.Term) bool { return arg.Is(term.Summand) })

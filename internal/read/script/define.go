@@ -87,7 +87,8 @@ func (s *Scope) readParams(d *model.Definition, written *parameters) error {
 		case err != nil:
 			return withForm(err, "define")
 		case !p.Terms[0].IsVar():
-			return withForm(diag.Errorf(tokens[0].Pos, "a parameter is a variable, unlike %s", s.text(p.Terms[0])), "define")
+			return withForm(diag.Errorf(tokens[0].Pos, "a parameter is a variable, unlike %s", s.text(p.Terms[0])),
+				"define")
 		case term.Index(d.Params, p.Terms[0]) >= 0:
 			return diag.Errorf(tokens[0].Pos, "%s has the parameter %s twice", d.Name, p.Terms[0].Name())
 		}
@@ -101,9 +102,12 @@ func (s *Scope) checkNameIsFree(d *model.Definition) error {
 		return diag.Errorf(d.Pos, "%s is already defined at %s", d.Name, near(first.Pos, d.Pos))
 	}
 	truth := s.block.Module.Special(term.True)
-	clashes := func(f *term.Symbol) bool { return truth != nil && f.Range == truth.Range && f.Arity() == len(d.Params) }
+	clashes := func(f *term.Symbol) bool {
+		return truth != nil && f.Range == truth.Range && f.Arity() == len(d.Params)
+	}
 	if slices.ContainsFunc(s.block.Module.Named(d.Name), clashes) || s.vars[d.Name] != nil && d.Params == nil {
-		return diag.Errorf(d.Pos, "the name %s is taken by an operator or a variable", d.Name).WithHint("give the formula another name")
+		return diag.Errorf(d.Pos, "the name %s is taken by an operator or a variable", d.Name).
+			WithHint("give the formula another name")
 	}
 	return nil
 }

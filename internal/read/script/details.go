@@ -109,7 +109,8 @@ func (d *details) number(expected string) (n int) {
 }
 
 func (d *details) horizon(chance *model.Chance, whens ...string) {
-	if chance.When = d.oneOf(whens...); chance.When != "eventually" {
+	chance.When = d.oneOf(whens...)
+	if chance.When != "eventually" {
 		chance.Steps = d.number("a number of steps")
 	}
 }

@@ -157,7 +157,8 @@ func (b *binder) formula(f term.Fragment) term.Fragment {
 	case b.err != nil:
 		return f
 	case b.depth > mixfix.MaxFormulaDepth:
-		b.fail(diag.Errorf(b.tokens[0].Pos, "this formula is nested deeper than the limit of %d", mixfix.MaxFormulaDepth))
+		b.fail(diag.Errorf(b.tokens[0].Pos, "this formula is nested deeper than the limit of %d",
+			mixfix.MaxFormulaDepth))
 		return f
 	case f.Form == term.Named:
 		return b.expand(f)
@@ -167,7 +168,8 @@ func (b *binder) formula(f term.Fragment) term.Fragment {
 	}
 	parts := make([]term.Condition, len(f.Parts))
 	for i, part := range f.Parts {
-		if parts[i] = b.condition(part); f.Form == term.Disjunction {
+		parts[i] = b.condition(part)
+		if f.Form == term.Disjunction {
 			b.visible = b.visible[:outer]
 		}
 	}
@@ -179,7 +181,8 @@ func (b *binder) checkQuantified(vars []*term.Term) {
 	for i, v := range vars {
 		switch sort := v.Sort(); {
 		case sort.IsKind():
-			b.fail(diag.Errorf(placeOf(v, b.tokens), "a quantifier ranges over the values of a sort, but %s has the kind %s", v.Name(), sort).
+			b.fail(diag.Errorf(placeOf(v, b.tokens),
+				"a quantifier ranges over the values of a sort, but %s has the kind %s", v.Name(), sort).
 				WithHint("give it a sort, such as %s", sort.Kind.Sorts[1]))
 		case sort == b.scope.block.Reach:
 			b.fail(diag.Errorf(placeOf(v, b.tokens), "a quantifier cannot range over the reachable states").
@@ -227,7 +230,8 @@ func (b *binder) charge(d *model.Definition, args []*term.Term) {
 			f.Form != term.Named && slices.ContainsFunc(slices.Concat(f.Parts...), visit)
 	}
 	if slices.ContainsFunc(d.Body, visit) || b.room < 0 {
-		b.fail(diag.Errorf(b.tokens[0].Pos, "with its definitions written out, this has more parts than the limit of %d", maxExpansion))
+		b.fail(diag.Errorf(b.tokens[0].Pos,
+			"with its definitions written out, this has more parts than the limit of %d", maxExpansion))
 	}
 }
 
@@ -266,7 +270,8 @@ func (b *binder) release(v *term.Term) *term.Term {
 		name = b.fresh(v)
 	}
 	if b.matched[keyOf(v)] {
-		b.warnings = append(b.warnings, diag.Warningf(placeOf(v, b.tokens), "%s is used outside the part in which := binds it", v.Name()).
+		b.warnings = append(b.warnings, diag.Warningf(placeOf(v, b.tokens),
+			"%s is used outside the part in which := binds it", v.Name()).
 			WithHint("there it is another variable; to share it, quantify over both parts"))
 	}
 	b.taken[keyOf(name)] = true

@@ -101,7 +101,8 @@ type bubble struct{ Tokens []token.Token }
 func (b *bubble) Parse(lex *lexer.PeekingLexer) error {
 	for depth := 0; !lex.Peek().EOF(); {
 		word := lex.Peek().Value
-		if depth += token.Nesting(word); depth == 0 && (word == "using" || word == "then" && stepFollows(*lex)) {
+		depth += token.Nesting(word)
+		if depth == 0 && (word == "using" || word == "then" && stepFollows(*lex)) {
 			break
 		}
 		b.Tokens = append(b.Tokens, token.From(*lex.Next()))
@@ -134,7 +135,8 @@ func splitBy(tokens []token.Token, separates func(rest []token.Token) bool) [][]
 	var items [][]token.Token
 	start, depth := 0, 0
 	for i, t := range tokens {
-		if depth += token.Nesting(t.Text); depth == 0 && separates(tokens[i:]) {
+		depth += token.Nesting(t.Text)
+		if depth == 0 && separates(tokens[i:]) {
 			items = append(items, tokens[start:i])
 			start = i + 1
 		}

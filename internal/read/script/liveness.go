@@ -45,7 +45,8 @@ func (e *elaborator) readFairness(label syntax.Name, line *fairLine) (model.Fair
 		var v *term.Term
 		for _, rule := range rules {
 			owner := "the rule " + label.Text + " at " + near(rule.Pos, name.Pos)
-			if v, err = namedVar(name.Text, name.Pos, ruleVars(rule), owner); err != nil {
+			v, err = namedVar(name.Text, name.Pos, ruleVars(rule), owner)
+			if err != nil {
 				return fairness, err
 			}
 		}
@@ -178,7 +179,8 @@ func (s *Scope) readRank(group *model.Group, tokens []token.Token) (*term.Term, 
 	p, err := s.parse(tokens, forms...)
 	if err != nil {
 		if other, fault := s.parse(tokens, mixfix.Form{mixfix.Of(nil)}); fault == nil {
-			err = diag.Errorf(tokens[0].Pos, "a ranking is made of integers and Bools, but this has kind %s", other.Terms[0].Kind())
+			err = diag.Errorf(tokens[0].Pos, "a ranking is made of integers and Bools, but this has kind %s",
+				other.Terms[0].Kind())
 		}
 		return nil, err
 	}
@@ -189,7 +191,8 @@ func (s *Scope) readRank(group *model.Group, tokens []token.Token) (*term.Term, 
 		}
 		if all := p.Terms[0].AppendVars(known); len(all) > len(known) {
 			v := all[len(known)]
-			return nil, diag.Errorf(placeOf(v, tokens), "no pattern gives %s a value in the ranking of %s", v.Name(), c.Name).
+			return nil, diag.Errorf(placeOf(v, tokens), "no pattern gives %s a value in the ranking of %s", v.Name(),
+				c.Name).
 				WithHint("name the parts of the state: %s", rankingForm)
 		}
 	}

@@ -116,7 +116,8 @@ func abbreviated(c *model.Claim) *model.Claim {
 	abbreviate := func(t *term.Term) *term.Term { return object.Abbreviate(t, all) }
 	var inTemplates func(*term.Term) *term.Term
 	inTemplates = func(t *term.Term) *term.Term {
-		if t = t.MapOperands(inTemplates); takesTemplate(t.Symbol()) {
+		t = t.MapOperands(inTemplates)
+		if takesTemplate(t.Symbol()) {
 			return t.WithOperands(abbreviate(t.Arg(0)), t.Arg(1))
 		}
 		return t

@@ -47,9 +47,11 @@ func statementText(p term.Printer, c *model.Claim) string {
 		if len(c.For) > 0 {
 			shared = " for " + strings.Join(termTexts(term.Printer{Bare: true}, c.For), " ") + " "
 		}
-		return fmt.Sprintf("leadsto [%s]%s: %s%s ~> %s%s .", c.Name, shared, p.Term(c.Pattern), given, p.Term(c.Goal), guardText(p, c.Then))
+		return fmt.Sprintf("leadsto [%s]%s: %s%s ~> %s%s .", c.Name, shared, p.Term(c.Pattern), given, p.Term(c.Goal),
+			guardText(p, c.Then))
 	case c.Kind == model.Stabilizes:
-		return fmt.Sprintf("stabilizes [%s]: %s |= %s ~> %s .", c.Name, p.Term(c.Pattern), p.Condition(c.Given), p.Condition(c.Then))
+		return fmt.Sprintf("stabilizes [%s]: %s |= %s ~> %s .", c.Name, p.Term(c.Pattern), p.Condition(c.Given),
+			p.Condition(c.Then))
 	case c.Kind == model.Reachable:
 		return fmt.Sprintf("reachable [%s]: %s%s .", c.Name, p.Term(c.Pattern), given)
 	case c.Pattern != nil && c.Never:

@@ -36,7 +36,8 @@ func TestArchives(t *testing.T) {
 				continue
 			}
 			got := describe(name+".proof", files)
-			if archive.Files[i].Data = []byte(got); got != string(f.Data) && !*update {
+			archive.Files[i].Data = []byte(got)
+			if got != string(f.Data) && !*update {
 				t.Errorf("%s, %s:\n%swant:\n%s", path, name, got, f.Data)
 			}
 		}

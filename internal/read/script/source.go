@@ -48,7 +48,8 @@ func readBlock(proof *syntax.Proof) (*source, diag.List) {
 	var faults diag.List
 	for body := tokens[size:]; len(body) > 0; {
 		var s *statement
-		if s, body, err = readStatement(body, proof.Source); err != nil {
+		s, body, err = readStatement(body, proof.Source)
+		if err != nil {
 			faults = append(faults, err)
 		} else {
 			src.statements = append(src.statements, s)

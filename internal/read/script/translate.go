@@ -46,7 +46,8 @@ func (tr *translator) symbol(f *term.Symbol) *term.Symbol {
 func (tr *translator) vars(vars map[string]*term.Term) map[string]*term.Term {
 	image := make(map[string]*term.Term, len(vars))
 	for name, v := range vars {
-		if v = tr.into(v); v != nil {
+		v = tr.into(v)
+		if v != nil {
 			image[name] = v
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"reprove/internal/check/logic"
 	"reprove/internal/diag"
 	"reprove/internal/read/model"
 	"reprove/rewrite/syntax"
@@ -119,7 +120,7 @@ func (e *elaborator) checkImports(base *term.Module) error {
 // nonexec rules could choose. Two modules that are read together merge the sorts that they name alike.
 func (e *elaborator) checkSameValues(system *model.System, base *term.Module) error {
 	back := newTranslator(base)
-	for _, sort := range partSorts(e.Module, chosenVars(system)) {
+	for _, sort := range logic.PartSorts(e.Module, chosenVars(system)) {
 		for _, f := range e.Module.Constructors(sort) {
 			for _, d := range f.Decls {
 				isForeign := back.symbol(f) == nil && (d.Ctor || e.partAt(d.Pos) == nil)
@@ -144,32 +145,6 @@ func chosenVars(system *model.System) (chosen []*term.Term) {
 		}
 	}
 	return chosen
-}
-
-// partSorts returns the sorts of the variables, and of all that their values are built from.
-func partSorts(m *term.Module, vars []*term.Term) (sorts []*term.Sort) {
-	seen := map[*term.Sort]bool{}
-	add := func(sort *term.Sort) {
-		if !seen[sort] {
-			seen[sort] = true
-			sorts = append(sorts, sort)
-		}
-	}
-	for _, v := range vars {
-		add(v.Sort())
-	}
-	for i := 0; i < len(sorts); i++ {
-		for _, f := range m.Constructors(sorts[i]) {
-			for _, d := range f.Decls {
-				for _, arg := range d.Args {
-					if d.Result.Leq(sorts[i]) && f.Special == "" {
-						add(arg)
-					}
-				}
-			}
-		}
-	}
-	return sorts
 }
 
 // checkCountingKept refuses an operator that takes over the has, count or sum of a block whose results are taken as they are.

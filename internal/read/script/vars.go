@@ -40,7 +40,8 @@ func (e *elaborator) declareVars(decl *syntax.Vars) error {
 	}
 	var sort *term.Sort
 	for _, name := range names {
-		if sort = e.Module.SortCalled(name.Text); sort == nil {
+		sort = e.Module.SortCalled(name.Text)
+		if sort == nil {
 			return diag.Errorf(name.Pos, "no sort %s in %s", name.Text, e.base.Name).Suggest(name.Text, e.Module.SortNames())
 		}
 		if sort.Kind != e.Module.SortCalled(names[0].Text).Kind {

@@ -1,8 +1,11 @@
-// Package explore looks at small instances of a system: values of its sorts, initial states, and
-// the states that a few steps reach. It finds traces, witnesses and counterexamples to induction.
+// Package explore runs small instances of a system. It finds traces, witnesses and counterexamples to
+// induction, and samples reachable states.
 //
-// What it returns has been checked by package ground; finding nothing shows nothing. Its budgets
-// count steps, never time, so an answer does not depend on the machine or on earlier questions.
+// One search serves all of these. It counts states that differ only in their names as one, and prefers
+// those with a fact, or a pair of facts, that no earlier state had (Lipovetzky and Geffner's novelty).
+//
+// What it returns has been checked by package ground; finding nothing shows nothing. Its budgets count
+// work, never time, so an answer depends neither on the machine nor on earlier questions.
 package explore
 
 import (
@@ -10,161 +13,104 @@ import (
 	"slices"
 
 	"reprove/internal/check/ground"
-	"reprove/internal/check/logic"
 	"reprove/internal/read/model"
-	"reprove/rewrite/builtin"
+	"reprove/internal/search/generate"
+	"reprove/rewrite/reduce"
 	"reprove/rewrite/term"
 )
 
-// An Effort says how far to search.
-type Effort int
-
-// The efforts.
-const (
-	Short Effort = iota // 12 steps from up to 4 processes, and further where that is cheap
-	Far                 // long runs alone, and only where the specification has a number that Short does not reach
-	Probe               // a few random runs of up to 8 processes
-	Deep                // also up to 8 processes, and long runs
-)
-
-// An Explorer explores one system, as far as it is asked to. Goroutines may share it, and take
-// turns. Its methods fail only with the error of their context.
+// An Explorer explores one system, as far as it is asked to. Goroutines may share it, but not its World.
+// Its methods fail only with the error of their context.
 type Explorer struct {
 	*ground.World
 	claims []*model.Claim
-	turn   chan struct{}
 
-	analysis   *flow
-	theories   theories
-	generators map[int]*generator
-	builders   map[*term.Sort][]*constructor
-	firsts     map[int]smallest
-	pools      map[round]*pool
-	further    map[*model.Claim][]unknown
-	rootStates termSet
-	toured     *tour
+	turn      lock
+	plain     *space   // in which the operators of theories have no meaning
+	models    []*space // one for each instance of the theories; nil until they have been looked for
+	histories map[*term.Sort]*Explorer
+	stream    *stream
 }
 
-// rewriteLimit and depthLimit end an evaluation that runs away, as one on an unlikely value may.
-const (
-	rewriteLimit = 200_000
-	depthLimit   = 30_000
-	runawayCost  = 500 // of a puzzle's budget
-)
+// maxModels is how many instances of a module's theories are searched.
+const maxModels = 6
 
 // New returns an Explorer that also tries the constants of the claims. It does no work yet.
-func New(sys *model.System, claims []*model.Claim) *Explorer {
-	claims = slices.DeleteFunc(slices.Clone(claims), func(c *model.Claim) bool { return logic.Exceeds(sys, c) })
-	if logic.Exceeds(sys, &model.Claim{}) {
-		sys = &model.System{Module: sys.Module, Rules: sys.Rules}
-	}
-	e := &Explorer{World: ground.New(sys), claims: claims, turn: make(chan struct{}, 1),
-		generators: map[int]*generator{}, builders: map[*term.Sort][]*constructor{},
-		firsts: map[int]smallest{}, pools: map[round]*pool{}, further: map[*model.Claim][]unknown{}}
-	e.Reducer.Limits.Rewrites, e.Reducer.Limits.Depth = rewriteLimit, depthLimit
-	e.Reducer.Limits.Size = builtin.MaxBits / 64 // so that no built-in keeps an unhurried evaluation waiting
-	if state := e.historyState(); state != nil {
-		e.Reducer.Memo = e.observers(state.Kind())
-	}
-	return e
+func New(sys *model.System, claims []*model.Claim) *Explorer { return In(ground.New(sys), claims) }
+
+// In is New for a World that has been set up, and that it takes over.
+func In(w *ground.World, claims []*model.Claim) *Explorer {
+	return &Explorer{World: w, claims: claims, turn: newLock(), plain: newSpace(generate.New(w, claims)),
+		histories: map[*term.Sort]*Explorer{}}
 }
 
-// inTurn runs a search once no other runs. What it finds after ctx has ended is dropped.
-func inTurn[T any](ctx context.Context, e *Explorer, search func() T) (found T, err error) {
+// A lock is a mutex for which one waits only as long as a context lasts.
+type lock chan struct{}
+
+func newLock() lock { return make(lock, 1) }
+
+// do runs work under the lock, unless ctx ends first.
+func (l lock) do(ctx context.Context, work func()) {
 	select {
-	case e.turn <- struct{}{}:
-		defer func() { <-e.turn }()
+	case l <- struct{}{}:
+		defer func() { <-l }()
+		work()
 	case <-ctx.Done():
-		return found, ctx.Err()
 	}
-	if e.theories.universe == 0 {
-		e.interpretTheories()
-	}
-	if outcome := search(); ctx.Err() == nil {
-		return outcome, nil
-	}
-	return found, ctx.Err()
 }
 
-// inInstance is inTurn for a search whose findings hold only in a true instance of the theories.
-// Where none is known, it finds nothing.
-func inInstance[T any](ctx context.Context, e *Explorer, search func() T) (T, error) {
-	return inTurn(ctx, e, func() (found T) {
-		if e.theories.modelled {
-			found = search()
+// spaces returns the system in each instance of its theories that was found.
+func (e *Explorer) spaces(ctx context.Context) (models []*space) {
+	e.turn.do(ctx, func() {
+		models = e.models
+		if models != nil {
+			return
 		}
-		return found
-	})
-}
-
-// unhurried is the context of single evaluations. Their results are kept for later callers, so one
-// caller's deadline must not cut them short; rewriteLimit bounds them instead.
-func unhurried() context.Context { return context.Background() }
-
-func (e *Explorer) flow() *flow {
-	if e.analysis == nil {
-		e.analysis = newFlow(e.System, e.claims)
-		for _, c := range e.claims {
-			cond := slices.Concat(c.Given, c.Then)
-			for _, v := range cond.AppendVars(nil) {
-				if pivots := e.pivots(cond, v, nil); len(pivots) > 0 {
-					e.analysis.variable(c, v).add(pivots[0])
+		models = []*space{}
+		e.plain.do(ctx, func() {
+			for g := range e.plain.Models(ctx) {
+				if g == e.plain.Generator {
+					models = append(models, e.plain)
+				} else {
+					models = append(models, newSpace(g))
+				}
+				if len(models) == maxModels {
+					break
 				}
 			}
+		})
+		if ctx.Err() == nil {
+			e.models = models
 		}
-	}
-	return e.analysis
-}
-
-// normal returns the normal form of t, or nil if its evaluation runs away.
-func (e *Explorer) normal(t *term.Term) *term.Term {
-	normal, err := e.Reducer.Reduce(unhurried(), t)
-	if err != nil {
-		return nil
-	}
-	return normal
-}
-
-// solutions returns up to limit extensions of s that meet cond.
-func (e *Explorer) solutions(cond term.Condition, s term.Subst, limit int) (found []term.Subst, err error) {
-	if len(cond) == 0 {
-		return []term.Subst{s}, nil
-	}
-	err = e.Reducer.Solve(unhurried(), cond, s, func(solution term.Subst) bool {
-		found = append(found, solution)
-		return len(found) < limit
 	})
-	return found, err
+	return models
 }
 
-func (e *Explorer) meets(cond term.Condition, s term.Subst) bool {
-	found, _ := e.solutions(cond, s, 1)
-	return len(found) > 0
-}
+// HasModel reports whether an instance of the module's theories is found. Without one, no claim is refuted.
+func (e *Explorer) HasModel(ctx context.Context) bool { return len(e.spaces(ctx)) > 0 }
 
-func binds(s term.Subst, vars []*term.Term) bool {
-	return !slices.ContainsFunc(vars, func(v *term.Term) bool { return s.Lookup(v) == nil })
-}
-
-// only returns the bindings of s for those of vars that it has.
-func only(s term.Subst, vars []*term.Term) term.Subst {
-	var kept term.Subst
-	for _, v := range vars {
-		if value := s.Lookup(v); value != nil {
-			kept = append(kept, term.Binding{Var: v, Value: value})
-		}
+// inModel does some work with the generator of the first instance of the theories, if there is one.
+func inModel[T any](ctx context.Context, e *Explorer, work func(*space) T) (found T, err error) {
+	var none T
+	if models := e.spaces(ctx); len(models) > 0 {
+		models[0].do(ctx, func() { found = work(models[0]) })
 	}
-	return kept
+	if ctx.Err() != nil {
+		return none, ctx.Err()
+	}
+	return found, nil
 }
 
-// Instances returns up to limit choices of values for vars that meet cond, smallest first.
-func (e *Explorer) Instances(ctx context.Context, vars []*term.Term, cond term.Condition, limit int) ([]term.Subst, error) {
-	return inInstance(ctx, e, func() (found []term.Subst) {
-		for s := range e.solve(puzzle{unknowns: e.unknowns(vars, cond, nil), cond: cond, budget: 2000 + 10*limit}) {
-			if values, err := e.Values(ctx, vars, s); err == nil {
+// Instances returns up to limit choices of values for vars that meet cond, simplest first.
+func (e *Explorer) Instances(
+	ctx context.Context, vars []*term.Term, cond term.Condition, limit int,
+) ([]term.Subst, error) {
+	return inModel(ctx, e, func(sp *space) (found []term.Subst) {
+		for s := range sp.Solutions(ctx, nil, vars, cond, 0, 2000+10*limit) {
+			if values, err := sp.Values(ctx, vars, s); err == nil {
 				found = append(found, values)
 			}
-			if len(found) == limit || ctx.Err() != nil {
+			if len(found) == limit {
 				break
 			}
 		}
@@ -172,25 +118,43 @@ func (e *Explorer) Instances(ctx context.Context, vars []*term.Term, cond term.C
 	})
 }
 
-// unknowns prepares variables that the flow knows nothing of. Each tries what hints give to it,
-// the literals of cond, and small values.
-func (e *Explorer) unknowns(vars []*term.Term, cond term.Condition, hints term.Subst) []unknown {
-	c := &class{arithmetic: true}
-	cond.Map(func(t *term.Term) *term.Term {
-		t.Any(func(part *term.Term) bool {
-			if part.IsLiteral() {
-				c.add(part)
-			}
-			return false
-		})
-		return t
-	})
-	unknowns := make([]unknown, len(vars))
-	for i, v := range vars {
-		unknowns[i] = unknown{v: v, domain: e.generator(usualWidth).domain(v.Sort(), c, nil)}
-		if hint := hints.Lookup(v); hint != nil {
-			unknowns[i].first = []*term.Term{hint}
+// Initial returns an instance of init number i, or nil if none is found.
+func (e *Explorer) Initial(ctx context.Context, i int) (state *term.Term, err error) {
+	for _, sp := range append(slices.Clip(e.spaces(ctx)), e.plain) {
+		if state == nil {
+			sp.do(ctx, func() { state = sp.Initial(ctx, i).State })
 		}
 	}
-	return unknowns
+	return state, ctx.Err()
+}
+
+// Roots returns up to n initial states of a size, which is about their number of processes, simplest first.
+func (e *Explorer) Roots(ctx context.Context, size, n int) ([]model.Step, error) {
+	return inModel(ctx, e, func(sp *space) []model.Step { return sp.Roots(ctx, size, n, false) })
+}
+
+// AsInitial returns the trace of no steps to a state, or nil if the state is not found to be initial.
+func (e *Explorer) AsInitial(ctx context.Context, state *term.Term) (model.Trace, error) {
+	return inModel(ctx, e, func(sp *space) model.Trace {
+		if first, ok := sp.AsInitial(ctx, state); ok {
+			return model.Trace{first}
+		}
+		return nil
+	})
+}
+
+// Successors returns up to limit distinct steps from a state. A variable that a rule leaves unbound takes a few
+// small values.
+func (e *Explorer) Successors(ctx context.Context, state *term.Term, limit int) (steps []model.Step, err error) {
+	sp := append(slices.Clip(e.spaces(ctx)), e.plain)[0]
+	err = sp.newWalker(ctx, instance{size: 2}, e.Rules).each(ctx, state, func(step reduce.Step) bool {
+		isKnown := func(known model.Step) bool {
+			return known.Rule == step.Rule && term.Equal(known.State, step.State)
+		}
+		if !slices.ContainsFunc(steps, isKnown) {
+			steps = append(steps, stepOf(step))
+		}
+		return len(steps) < limit
+	})
+	return steps, err
 }

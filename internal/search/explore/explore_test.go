@@ -60,7 +60,8 @@ func checkClaim(t *testing.T, e *explore.Explorer, block *model.Block, c *model.
 	kind, detail, _ := strings.Cut(c.Name, "-")
 	if c.Kind == model.Reachable {
 		trace := must(e.Reach(t.Context(), c, explore.Short))
-		if _, err := kernel.New(block, block.System).Reached(t.Context(), c, trace); (err == nil) != (kind == "reached") {
+		_, err := kernel.New(block, block.System).Reached(t.Context(), c, trace)
+		if (err == nil) != (kind == "reached") {
 			t.Errorf("the trace %v gives: %v", trace, err)
 		}
 		return
@@ -94,7 +95,8 @@ func TestAnswersDoNotDependOnOtherCallers(t *testing.T) {
 	}
 	used := explore.New(block.System, block.Claims)
 	must(used.Sample(t.Context(), 3000))
-	if fresh, later := traces(explore.New(block.System, block.Claims)), traces(used); !reflect.DeepEqual(fresh, later) {
+	fresh, later := traces(explore.New(block.System, block.Claims)), traces(used)
+	if !reflect.DeepEqual(fresh, later) {
 		t.Errorf("a fresh explorer finds\n%v\nand a used one\n%v", fresh, later)
 	}
 }
@@ -134,32 +136,19 @@ func TestUnseen(t *testing.T) {
 func TestConcretize(t *testing.T) {
 	block := load(t, cases+"cloud/chain.proof")[0]
 	e, push := explore.New(block.System, block.Claims), rule(block, "push")
-	goal := explore.Goal{Claim: claim(block, "goal"), Rule: push, Before: push.Left, Cond: push.Cond}
+	goal := explore.Case{Claim: claim(block, "goal"), Rule: push, State: push.Left, Cond: push.Cond}
 	cti := must(e.Concretize(t.Context(), goal))
 	if cti == nil {
 		t.Fatal("the goal alone has no counterexample to induction")
 	}
 	world := ground.New(block.System)
 	must(world.Take(t.Context(), cti.Before, model.Step{Rule: push, State: cti.After}))
-	if must(world.Shows(t.Context(), goal.Claim, cti.Before, nil)) || !must(world.Shows(t.Context(), goal.Claim, cti.After, nil)) {
+	if must(world.Shows(t.Context(), goal.Claim, cti.Before, nil)) ||
+		!must(world.Shows(t.Context(), goal.Claim, cti.After, nil)) {
 		t.Errorf("the claim does not break between %v and %v", cti.Before, cti.After)
 	}
 	goal.Hypotheses = block.Claims
 	if cti := must(e.Concretize(t.Context(), goal)); cti != nil {
 		t.Errorf("an inductive chain has the counterexample %v", cti)
-	}
-}
-
-func TestFollow(t *testing.T) {
-	block := load(t, cases+"infer/ticket-bug.proof")[0]
-	draw, enter := rule(block, "draw"), rule(block, "enter")
-	path := explore.Path{Claim: block.Claims[0], Start: draw.Left, Rules: []*term.Statement{draw, draw, draw, draw, draw, enter, enter}}
-	e := explore.New(block.System, block.Claims)
-	if trace := must(e.Follow(t.Context(), path)); len(trace) != 8 {
-		t.Errorf("the trace with five processes is %v", trace)
-	}
-	path.Rules = path.Rules[1:]
-	if trace := must(e.Follow(t.Context(), path)); trace != nil {
-		t.Errorf("four draws give %v", trace)
 	}
 }

@@ -3,32 +3,27 @@ package explore
 import (
 	"context"
 	"fmt"
-	"iter"
 	"slices"
 
 	"reprove/internal/check/ground"
 	"reprove/internal/read/model"
+	"reprove/internal/search/generate"
 	"reprove/rewrite/reduce"
 	"reprove/rewrite/term"
 )
 
-const (
-	historyRewrites = 1_500_000 // for each number of names in a short search
-	maxCalls        = 256       // of one operator on one history
-)
-
-// In an observational specification a state is a history: the calls that led to it, known only
-// through its observers. There are far too many to try them all, so a search extends only those
-// that the observers tell from all before.
+// In an observational specification a state is a history: the calls that led to it, known only through its
+// observers. It is searched as a system whose rules each apply a constructor, and whose facts are the observations.
 
 // observers returns the functions that take one term of a kind to another kind.
-func (e *Explorer) observers(kind *term.Kind) []*term.Symbol {
-	return slices.DeleteFunc(slices.Clone(e.Module.Symbols), func(op *term.Symbol) bool {
-		return op.Special != "" || op.Range == kind || places(op, kind) != 1 || len(e.Module.EquationsOf(op)) == 0
+func observers(m *term.Module, kind *term.Kind) []*term.Symbol {
+	return slices.DeleteFunc(slices.Clone(m.Symbols), func(op *term.Symbol) bool {
+		return op.Special != "" || !op.IsFree() || op.Range == kind || placesIn(op, kind) != 1 ||
+			len(m.EquationsOf(op)) == 0
 	})
 }
 
-func places(op *term.Symbol, kind *term.Kind) (n int) {
+func placesIn(op *term.Symbol, kind *term.Kind) (n int) {
 	for _, k := range op.Domain {
 		if k == kind {
 			n++
@@ -37,193 +32,223 @@ func places(op *term.Symbol, kind *term.Kind) (n int) {
 	return n
 }
 
-// historyState returns a variable for the state if each rule only wraps it in a call, and otherwise nil.
-func (e *Explorer) historyState() *term.Term {
-	if len(e.Rules) == 0 || slices.ContainsFunc(e.Rules, func(rule *term.Statement) bool {
-		return !rule.Left.IsVar() || term.Index(rule.Right.Args(), rule.Left) < 0 || !e.Builds(rule.Right.Symbol())
-	}) {
+// historyOf returns a variable for the state if each rule only wraps it in a call, and it has observers.
+// Otherwise it is nil.
+func historyOf(w *ground.World) *term.Term {
+	if len(w.Rules) == 0 || slices.ContainsFunc(w.Rules, func(rule *term.Statement) bool {
+		return !rule.Left.IsVar() || term.Index(rule.Right.Args(), rule.Left) < 0 || !w.Builds(rule.Right.Symbol())
+	}) || len(observers(w.Module, w.Rules[0].Left.Kind())) == 0 {
 		return nil
 	}
-	return e.Rules[0].Left
+	return w.Rules[0].Left
 }
 
-// A viewer tells histories apart.
-type viewer struct {
-	reducer *reduce.Reducer // it should remember observations, each of which goes through a whole history
-	v       *term.Term
-	views   []*term.Term // calls of the observers on v
-	seen    map[uint64]bool
-}
-
-// viewer returns nil if v has no observer.
-func (c *chooser) viewer(v *term.Term, reducer *reduce.Reducer) *viewer {
-	var views []*term.Term
-	for _, op := range c.observers(v.Kind()) {
-		views = append(views, c.calls(op, v)...)
-	}
-	if views == nil {
-		return nil
-	}
-	return &viewer{reducer, v, views, map[uint64]bool{}}
-}
-
-func (w *viewer) isNew(history *term.Term) bool {
-	at, look := term.Subst{{Var: w.v, Value: history}}, uint64(0)
-	for _, view := range w.views {
-		observed, err := w.reducer.Reduce(unhurried(), at.Apply(view))
-		if err != nil {
-			return false
+// generalCall returns op with state in the place of its kind, and new variables in the others.
+func generalCall(op *term.Symbol, decl term.Decl, state *term.Term) *term.Term {
+	args := make([]*term.Term, op.Arity())
+	for i, sort := range decl.Args {
+		args[i] = state
+		if sort.Kind != state.Kind() {
+			args[i] = term.Var(fmt.Sprint("X", i+1), sort)
 		}
-		look = combine(look, observed.Hash())
 	}
-	isNew := !w.seen[look]
-	w.seen[look] = true
-	return isNew
+	return term.App(op, args...)
 }
 
-// A historySearch looks for a history that breaks an equation.
-type historySearch struct {
-	*viewer
-	world   *ground.World
-	choices *chooser
-	starts  []*term.Term
-	steps   []*term.Term // calls on v
-	tried   int          // observations and witnesses
-}
-
-// searchHistories looks for a witness against an equation in which one variable is a history.
-func (e *Explorer) searchHistories(ctx context.Context, c *model.Claim, effort Effort) (term.Subst, bool) {
-	budget := historyRewrites
-	if effort == Deep {
-		budget *= 8
-	}
-	for _, v := range ground.Further(c) {
-		for size := 2; size <= usualSize; size++ {
-			h := e.history(v, size)
-			if h == nil {
-				break
-			}
-			if witness := h.witness(ctx, c, h.distinct(ctx, budget)); witness != nil {
-				values, err := e.Values(ctx, ground.Further(c), witness)
-				return values, err == nil
+// Histories returns the Explorer whose reachable states are the values of a sort, or nil if those are no histories.
+// Its Sample is of histories that the observers tell apart.
+func (e *Explorer) Histories(ctx context.Context, sort *term.Sort) (histories *Explorer) {
+	models := e.spaces(ctx)
+	e.turn.do(ctx, func() {
+		var known bool
+		histories, known = e.histories[sort]
+		if known {
+			return
+		}
+		if sys := e.historySystem(sort); sys != nil && ctx.Err() == nil {
+			histories = In(e.plain.idle.Over(sys), e.claims)
+			histories.models = []*space{}
+			for _, sp := range models {
+				sp.do(ctx, func() { histories.models = append(histories.models, newSpace(sp.Over(sys, e.claims))) })
 			}
 		}
-	}
-	return nil, false
-}
-
-// Histories returns a test of equations about v against a fixed set of short histories, or nil if v is no history.
-func (e *Explorer) Histories(ctx context.Context, v *term.Term) (breaks func(*model.Claim) bool) {
-	// Out of time, there is no test, or it finds nothing.
-	breaks, _ = inTurn(ctx, e, func() func(*model.Claim) bool {
-		h := e.history(v, usualSize)
-		if h == nil {
-			return nil
-		}
-		known := slices.Collect(h.distinct(ctx, historyRewrites/8))
-		return func(c *model.Claim) bool {
-			witness, _ := inTurn(ctx, e, func() term.Subst { return h.witness(ctx, c, slices.Values(known)) })
-			return witness != nil
+		if ctx.Err() == nil {
+			e.histories[sort] = histories
 		}
 	})
-	return breaks
+	return histories
 }
 
-// history returns the search with so many names, or nil if v is no history.
-func (e *Explorer) history(v *term.Term, size int) *historySearch {
-	choices := e.chooser(size, false)
-	h := &historySearch{world: ground.New(e.System), choices: choices}
-	for _, op := range e.Module.Constructors(v.Sort()) {
-		switch n := places(op, v.Kind()); {
-		case op.Special != "" || n > 1:
-			return nil
-		case n == 0:
-			h.starts = append(h.starts, choices.calls(op, v)...)
-		default:
-			h.steps = append(h.steps, choices.calls(op, v)...)
+func (e *Explorer) historySystem(sort *term.Sort) *model.System {
+	sys, state := &model.System{Module: e.Module, Constants: e.Constants}, term.Var("S", sort)
+	for _, op := range e.Module.Constructors(sort) {
+		for _, decl := range op.Decls {
+			switch n := placesIn(op, sort.Kind); {
+			case op.Special != "" || n > 1:
+				return nil
+			case !decl.Result.Leq(sort):
+			case n == 0:
+				sys.Inits = append(sys.Inits, model.Init{Term: generalCall(op, decl, state), Pos: decl.Pos})
+			default:
+				sys.Rules = append(sys.Rules, &term.Statement{Left: state, Right: generalCall(op, decl, state),
+					Label: op.Name, Pos: decl.Pos, Nonexec: true})
+			}
 		}
 	}
-	h.world.Reducer = e.Reducer.Fork()
-	h.world.Reducer.Memo = e.observers(v.Kind())
-	if h.viewer = choices.viewer(v, h.world.Reducer); h.viewer == nil || h.steps == nil {
+	if sys.Inits == nil || sys.Rules == nil || len(observers(e.Module, sort.Kind)) == 0 {
 		return nil
 	}
-	return h
+	return sys
 }
 
-// calls returns op with v in the place of its kind, and a few values in the others.
-func (c *chooser) calls(op *term.Symbol, v *term.Term) (calls []*term.Term) {
-	args := make([]*term.Term, op.Arity())
-	var vars []*term.Term
-	var classes []*class
-	for i, sort := range op.Decls[0].Args {
-		if args[i] = v; sort.Kind != v.Kind() {
-			args[i] = term.Var(fmt.Sprint("argument ", i), sort)
-			vars, classes = append(vars, args[i]), append(classes, c.flow().argument(op, i))
+// AboutStates returns an Equation as the Safety claim that it is in the Histories of one of its variables.
+func AboutStates(c *model.Claim, history *term.Term) *model.Claim {
+	safety := *c
+	safety.Kind, safety.Pattern = model.Safety, history
+	return &safety
+}
+
+// A view is a call of an observer, with a blank for the history.
+type view struct {
+	args   []*term.Term
+	blank  int
+	op     *term.Symbol
+	result place
+	prefix fact
+
+	ignores []bool   // by rule
+	last    []*piece // of the history that is being expanded
+	meets   uint64   // the goals that it meets there
+}
+
+// maxViews is the most calls of one observer that tell histories apart.
+const maxViews = 256
+
+// An observer evaluates the views of histories. Its Reducer remembers them, since each goes through a whole
+// history. But most histories are looked at once, so it is replaced before it has grown large.
+type observer struct {
+	views      []view
+	goals      []observation
+	met        uint64 // by the last history
+	reducer    *reduce.Reducer
+	remembered int
+}
+
+const maxRemembered = 1 << 14
+
+// newObserver returns nil if the state is no history.
+func (s *search) newObserver(state *term.Term) *observer {
+	if !s.history {
+		return nil
+	}
+	var views []view
+	ops := observers(s.Module, state.Kind())
+	// One that only abbreviates a term is no goal itself, but may hold some.
+	plain := slices.DeleteFunc(slices.Clone(ops), func(op *term.Symbol) bool {
+		return len(s.Module.EquationsOf(op)) == 1
+	})
+	for _, op := range ops {
+		blank := slices.Index(op.Domain, state.Kind())
+		calls := []view{{op: op, blank: blank, prefix: fact{shape: uint64(op.Index)},
+			result: place{s.flow.Result(op), joinOf(s.Module, op.Decls[0].Result)}}}
+		for _, rule := range s.rules {
+			calls[0].ignores = append(calls[0].ignores, ignores(s.Module, op, blank, rule.Right.Symbol()))
 		}
-	}
-	for _, s := range c.combinations(vars, classes) {
-		calls = append(calls, s.Apply(term.App(op, args...)))
-	}
-	return calls
-}
-
-// combinations returns the ways to give each variable one of its first few values.
-func (c *chooser) combinations(vars []*term.Term, classes []*class) []term.Subst {
-	found := []term.Subst{nil}
-	for i, v := range vars {
-		class := classes[i]
-		values, breadth := c.domain(v.Sort(), class, nil), c.breadth(v, class)
-		var extended []term.Subst
-		for k := 0; k < breadth && values.at(k) != nil; k++ {
-			for _, s := range found[:min(len(found), maxCalls-len(extended))] {
-				extended = append(extended, s.Bind(v, values.at(k)))
+		for i, sort := range op.Decls[0].Args {
+			values := []*term.Term{state}
+			if i != blank {
+				values = s.argumentValues(op, i, sort)
 			}
-		}
-		found = extended
-	}
-	return found
-}
-
-// witness returns values that break a claim in one of some histories, or nil.
-func (h *historySearch) witness(ctx context.Context, c *model.Claim, histories iter.Seq[*term.Term]) term.Subst {
-	var vars []*term.Term
-	var classes []*class
-	for _, u := range h.choices.furtherOf(c) {
-		if !term.Equal(u.v, h.v) {
-			vars, classes = append(vars, u.v), append(classes, u.domain.class)
-		}
-	}
-	others := h.choices.combinations(vars, classes)
-	for value := range histories {
-		h.tried += len(others)
-		for _, s := range others {
-			if broken, _ := h.world.Breaks(ctx, c, s.Bind(h.v, value)); broken { // an evaluation that runs away shows nothing
-				return s.Bind(h.v, value)
-			}
-		}
-	}
-	return nil
-}
-
-// distinct yields the histories that the observers tell from all shorter ones.
-func (h *historySearch) distinct(ctx context.Context, budget int) iter.Seq[*term.Term] {
-	return func(yield func(*term.Term) bool) {
-		var frontier []*term.Term
-		// try reports whether the search is over.
-		try := func(call *term.Term) bool {
-			value, err := h.reducer.Reduce(ctx, call)
-			if h.tried += len(h.views); err == nil && value.Sort().Leq(h.v.Sort()) && h.isNew(value) {
-				if frontier = append(frontier, value); !yield(value) {
-					return true
+			var longer []view
+			for _, value := range values {
+				for _, call := range calls[:min(len(calls), maxViews-len(longer))] {
+					call.args = append(slices.Clip(call.args), value)
+					if i != blank {
+						call.prefix = s.describer.extend(call.prefix, value, s.flow.Argument(op, i))
+					}
+					longer = append(longer, call)
 				}
 			}
-			return ctx.Err() != nil || h.reducer.Rewrites()+h.tried > budget
+			calls = longer
 		}
-		over := slices.ContainsFunc(h.starts, try)
-		for i := 0; i < len(frontier) && !over; i++ {
-			at := term.Subst{{Var: h.v, Value: frontier[i]}}
-			over = slices.ContainsFunc(h.steps, func(step *term.Term) bool { return try(at.Apply(step)) })
+		views = append(views, calls...)
+	}
+	return &observer{views: views, goals: observationsOf(s.Module, s.goal, plain), reducer: s.Reducer.Fork()}
+}
+
+// argumentValues returns those that the rules choose for variables of the same class, or else for the same sort.
+func (s *search) argumentValues(op *term.Symbol, i int, sort *term.Sort) (values []*term.Term) {
+	for _, rule := range s.Rules {
+		for _, v := range unbound(rule) {
+			if v.Kind() != sort.Kind || s.flow.Variable(rule, v) != s.flow.Argument(op, i) {
+				continue
+			}
+			for _, value := range s.choice(rule, v).values {
+				if value.Sort().Leq(sort) && term.Index(values, value) < 0 {
+					values = append(values, value)
+				}
+			}
 		}
 	}
+	if values == nil {
+		return s.choice(nil, term.Var("X", sort)).values
+	}
+	return values
+}
+
+// extend returns a fact with one more argument.
+func (d *describer) extend(f fact, arg *term.Term, class *generate.Class) fact {
+	p := d.newPiece(arg, class, fact{shape: f.shape, names: slices.Clone(f.names)})
+	return fact{shape: p.shape, names: p.facts[0].names}
+}
+
+// observe adds the pieces of a history. With a rule, that has led to it from the last one that was observed without.
+func (s *search) observe(pieces []*piece, history *term.Term, rule *term.Statement) []*piece {
+	o := s.observer
+	if o.remembered > maxRemembered {
+		o.reducer, o.remembered = s.Reducer.Fork(), 0
+	}
+	o.met = 0
+	for i := range o.views {
+		v, first, meets := &o.views[i], len(pieces), uint64(0)
+		if rule != nil && v.ignores[s.numbers[rule]] && history.Symbol() == rule.Right.Symbol() {
+			pieces, o.met = append(pieces, v.last...), meetOne(o.met, v.meets)
+			continue
+		}
+		v.args[v.blank] = history
+		// An observation that runs away shows nothing.
+		if value, err := o.reducer.Reduce(s.ctx, term.App(v.op, v.args...)); err == nil {
+			pieces = s.describer.split(pieces, value, v.result, &v.prefix, 0, maxFieldDepth)
+			meets = o.goalsMet(v.op, value)
+		}
+		o.met, o.remembered, s.work = meetOne(o.met, meets), o.remembered+1, s.work+1
+		if rule == nil {
+			v.last, v.meets = append(v.last[:0], pieces[first:]...), meets
+		}
+	}
+	return pieces
+}
+
+func (o *observer) goalsMet(op *term.Symbol, value *term.Term) (goals uint64) {
+	for i, goal := range o.goals {
+		if goal.call.Symbol() == op && term.Equal(goal.value, value) {
+			goals |= 1 << i
+		}
+	}
+	return goals
+}
+
+// ignores reports whether the equations of an observer all say that a call leaves it as it was.
+func ignores(m *term.Module, observer *term.Symbol, blank int, call *term.Symbol) bool {
+	found := false
+	for _, eq := range m.EquationsOf(observer) {
+		args := slices.Clone(eq.Left.Args())
+		if history := args[blank]; history.Symbol() == call {
+			args[blank], found = history.Args()[slices.Index(call.Domain, call.Range)], true
+			if !term.Equal(eq.Right, term.App(observer, args...)) {
+				return false
+			}
+		}
+	}
+	return found
 }

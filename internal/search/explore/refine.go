@@ -1,83 +1,87 @@
 package explore
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
+	"reprove/internal/check/ground"
 	"reprove/internal/read/model"
-	"reprove/rewrite/search"
+	"reprove/internal/search/generate"
+	"reprove/rewrite/reduce"
 	"reprove/rewrite/term"
 )
 
 // A refinement tests the map of a Refines claim on concrete states. It finds a fault only where the
 // target cannot have the state or the step, whatever its unbound variables are.
 type refinement struct {
-	*Explorer
+	*walker
 	claim   *model.Claim
-	target  *search.Stepper
-	pending []search.Step // the rules that last asked for a value, with what they had bound
+	matches *reduce.Query
+	own     *reduce.Stepper
+	target  *reduce.Stepper
+	pending []reduce.Step // the rules that last asked for a value, with what they had bound
 }
 
-func (e *Explorer) refinement(c *model.Claim) *refinement {
-	r := &refinement{Explorer: e, claim: c}
-	r.target = search.NewStepper(e.Reducer, c.Target.Rules, search.Options{
+func (w *walker) refinement(c *model.Claim) *refinement {
+	r := &refinement{walker: w, claim: c, matches: w.Reducer.NewQuery(c.Pattern, nil), own: w.newStepper(w.Rules)}
+	r.target = w.Reducer.NewStepper(c.Target.Rules, reduce.StepOptions{
 		TopOnly: c.Target.Reach != nil,
 		Choose: func(rule *term.Statement, _ *term.Term, bound term.Subst) []*term.Term {
-			r.pending = append(r.pending, search.Step{Rule: rule, Subst: slices.Clone(bound)})
+			r.pending = append(r.pending, reduce.Step{Rule: rule, Subst: slices.Clone(bound)})
 			return nil
 		},
 	})
 	return r
 }
 
-func (e *Explorer) refuteRefinement(ctx context.Context, c *model.Claim, effort Effort) *Counterexample {
-	r, own := e.refinement(c), e.chooser(2, false)
-	steps := own.stepper(e.Rules...)
-	reasons := map[*term.Term]string{} // by the last state of a trace
-	trace := e.find(ctx, effort, func(state *term.Term, run func() model.Trace) model.Trace {
-		var last []model.Step
-		_, reason := r.image(state)
-		if reason == "" && e.isRoot(state) {
-			if reason = r.initialFault(state); reason != "" && len(run()) > 1 {
-				reason = ""
-			}
-		}
-		if reason == "" {
-			// An evaluation that runs away gives no step.
-			_ = steps.Each(unhurried(), state, func(step search.Step) bool {
-				reason, last = r.fault(state, step.State), []model.Step{{Rule: step.Rule, State: step.State, Subst: only(step.Subst, unbound(step.Rule))}}
-				return reason == ""
-			})
-		}
-		if reason == "" {
-			return nil
-		}
-		trace := append(run(), last...)
-		if _, err := e.Replay(unhurried(), trace); err != nil {
-			return nil
-		}
-		reasons[trace[len(trace)-1].State] = reason
-		return trace
-	})
-	if trace == nil {
+func (r *refinement) judge(state *term.Term, _ model.Step, isInitial bool, run func() model.Trace) *Counterexample {
+	var last model.Trace
+	_, reason := r.image(state)
+	if reason == "" && isInitial {
+		reason = r.initialFault(state)
+	}
+	if reason == "" {
+		before := r.state
+		r.enter(r.ctx, state)
+		// An evaluation that runs away gives no step.
+		_ = r.own.Each(r.ctx, state, func(step reduce.Step) bool {
+			reason, last = r.fault(state, step.State), model.Trace{stepOf(step)}
+			return reason == ""
+		})
+		r.enter(r.ctx, before)
+	}
+	if reason == "" {
 		return nil
 	}
-	return &Counterexample{Trace: trace, Reason: reasons[trace[len(trace)-1].State]}
+	trace := append(run(), last...)
+	if _, err := r.Replay(r.ctx, trace); err != nil {
+		return nil
+	}
+	return &Counterexample{Trace: trace, Reason: reason}
 }
 
-// isRoot reports whether some round starts from a state.
-func (e *Explorer) isRoot(state *term.Term) bool {
-	_, ok := e.rootStates[state.Hash()]
-	return ok
+// normal returns the normal form of t, or nil if its evaluation runs away.
+func (r *refinement) normal(t *term.Term) *term.Term {
+	normal, err := r.Reducer.Reduce(r.ctx, t)
+	if err != nil {
+		return nil
+	}
+	return normal
+}
+
+// rewrites reports whether a condition asks what a term rewrites to. The Reducer would answer by the rules of
+// the refining system, and not by those of the target.
+func rewrites(rule *term.Statement) bool {
+	return rule.Cond.Any(func(f term.Fragment) bool { return f.Form == term.Rewrites })
 }
 
 // image returns the one image of a state, or else says why there is none. With neither, it does not know.
 func (r *refinement) image(state *term.Term) (image *term.Term, fault string) {
 	known := true
-	err := r.Matches(unhurried(), r.claim, state, func(match term.Subst) bool {
+	err := r.matches.Each(r.ctx, state, func(match term.Subst) bool {
 		next := r.normal(match.Apply(r.claim.Image))
-		if known = next != nil; known && image != nil && !term.Equal(image, next) {
+		known = next != nil
+		if known && image != nil && !term.Equal(image, next) {
 			fault = fmt.Sprintf("the last state has two images, %v and %v", image, next)
 		}
 		image = next
@@ -108,16 +112,16 @@ func (r *refinement) initialFault(state *term.Term) string {
 func (r *refinement) fault(before, after *term.Term) string {
 	from, _ := r.image(before)
 	to, fault := r.image(after)
-	if from == nil || to == nil || term.Equal(from, to) {
+	if from == nil || to == nil || term.Equal(from, to) || slices.ContainsFunc(r.claim.Target.Rules, rewrites) {
 		return fault
 	}
 	r.pending = nil
 	taken := false
-	err := r.target.Successors(unhurried(), from, func(step search.Step) bool {
+	err := r.target.Successors(r.ctx, from, func(step reduce.Step) bool {
 		taken = term.Equal(step.State, to)
 		return !taken
 	})
-	if err != nil || taken || slices.ContainsFunc(r.pending, func(step search.Step) bool {
+	if err != nil || taken || slices.ContainsFunc(r.pending, func(step reduce.Step) bool {
 		atTop := term.Equal(step.Subst.Apply(step.Rule.Left), from)
 		return !atTop || r.mayGive(step.Rule.Right, step.Rule.Cond, step.Subst, to)
 	}) {
@@ -136,16 +140,18 @@ func (r *refinement) mayGive(t *term.Term, cond term.Condition, bound term.Subst
 		switch {
 		case t.IsVar():
 			return t
-		case binds(bound, t.AppendVars(nil)):
+		case ground.Binds(bound, t.AppendVars(nil)):
 			value := r.normal(bound.Apply(t))
-			if failed = failed || value == nil; failed {
+			failed = failed || value == nil
+			if failed {
 				return t
 			}
 			holes++
 			hole := term.Var(fmt.Sprintf("hole %d", holes), t.Kind().Top())
 			bound = bound.Bind(hole, value)
 			return hole
-		case r.Module.IsConstructor(f) && len(r.Module.EquationsOf(f)) == 0 && (f.Special == "" || f.Special == term.Successor):
+		case r.Module.IsConstructor(f) && len(r.Module.EquationsOf(f)) == 0 &&
+			(f.Special == "" || f.Special == term.Successor):
 			return t.Map(outline)
 		}
 		holes++
@@ -160,10 +166,15 @@ func (r *refinement) mayGive(t *term.Term, cond term.Condition, bound term.Subst
 		vars = append(vars, b.Var)
 	}
 	vars = pattern.AppendVars(vars)
-	test := slices.DeleteFunc(conjuncts(cond), func(f term.Fragment) bool {
-		return slices.ContainsFunc(term.Condition{f}.AppendVars(nil), func(v *term.Term) bool { return term.Index(vars, v) < 0 })
+	test := slices.DeleteFunc(generate.Conjuncts(cond), func(f term.Fragment) bool {
+		return f.IsFormula() || len(term.Condition{f}.AppendVars(slices.Clip(vars))) > len(vars)
 	})
 	subject := term.Var("the state", state.Kind().Top())
-	found, err := r.solutions(slices.Insert(test, 0, term.Fragment{Form: term.Matches, Left: pattern, Right: subject}), bound.Bind(subject, state), 1)
-	return err != nil || len(found) > 0
+	test = slices.Insert(test, 0, term.Fragment{Form: term.Matches, Left: pattern, Right: subject})
+	found := false
+	err := r.Reducer.Solve(r.ctx, test, bound.Bind(subject, state), func(term.Subst) bool {
+		found = true
+		return false
+	})
+	return err != nil || found
 }

@@ -10,215 +10,252 @@ import (
 	"reprove/rewrite/term"
 )
 
+// An Effort is an amount of work. A unit is about one step of a small system.
+type Effort int
+
+// The usual efforts.
 const (
-	shortDepth  = 12
-	spareWork   = 600    // that a short search spends on states beyond shortDepth
-	shortenWork = 4_000  // that each later round spends on a shorter trace than one already found
-	deepWork    = 60_000 // in each round of a deep search, at least
+	Quick Effort = 10_000    // some hundredths of a second
+	Short Effort = 150_000   // some tenths
+	Deep  Effort = 5_000_000 // some seconds
 )
 
 // A Counterexample shows that a claim is false.
 type Counterexample struct {
 	Trace   model.Trace // nil for an Equation
-	Witness term.Subst  // of the variables that no pattern binds
-	Reason  string      // of a Refines claim: what is wrong at the end of the trace
+	Witness term.Subst  // of the variables that no pattern binds, and of the fixed constants
+	Reason  string      // what is wrong, of an Equation or a Refines claim
 }
 
-// Refute looks for a counterexample to a Safety, Equation or Refines claim, and returns nil if it
-// finds none. A trace is a shortest one among the states that the search looks at.
+// A Hunt is the search for a counterexample to one claim, for one goroutine. It goes on from where it stopped.
+type Hunt struct {
+	// Spare is how many cores it leaves to other work.
+	Spare int
+
+	explorer *Explorer
+	claim    *model.Claim
+	accepts  func(*ground.World, model.Trace) bool // a test beside the replay, or nil
+	spaces   []*space
+
+	portfolio *portfolio
+	findings  map[*member]*finding
+	histories []*Hunt // of an Equation, one for each variable that is a history
+	tried     Effort  // on its plain values
+}
+
+// A finding is what a search has found, if anything.
+type finding struct{ *Counterexample }
+
+// NewHunt prepares the search for a counterexample to a Safety, Equation or Refines claim.
+func (e *Explorer) NewHunt(c *model.Claim) *Hunt { return &Hunt{explorer: e, claim: c} }
+
+// Refute runs a new Hunt.
 func (e *Explorer) Refute(ctx context.Context, c *model.Claim, effort Effort) (*Counterexample, error) {
-	return inInstance(ctx, e, func() *Counterexample {
-		found := e.refute(ctx, c, effort)
-		for other := e; found == nil && effort != Far && effort != Probe && ctx.Err() == nil && other.nextInstance() != nil; {
-			other = other.nextInstance()
-			found = other.refute(ctx, c, Short)
-		}
-		return found
-	})
-}
-
-func (e *Explorer) refute(ctx context.Context, c *model.Claim, effort Effort) *Counterexample {
-	switch c.Kind {
-	case model.Equation:
-		return e.refuteEquation(ctx, c, effort)
-	case model.Refines:
-		return e.refuteRefinement(ctx, c, effort)
-	case model.Safety:
-		if trace := e.find(ctx, effort, e.showing(c, nil)); trace != nil {
-			return &Counterexample{Trace: trace, Witness: trace[len(trace)-1].Witness}
-		}
-	}
-	return nil
+	found, _ := e.NewHunt(c).Run(ctx, effort)
+	return found, ctx.Err()
 }
 
 // Reach looks for a trace that proves a Reachable claim, in every instance of its module.
 func (e *Explorer) Reach(ctx context.Context, c *model.Claim, effort Effort) (model.Trace, error) {
-	return inTurn(ctx, e, func() model.Trace {
-		return e.find(ctx, effort, e.showing(c, func(trace model.Trace) bool { return e.InEveryInstance(c, trace) == nil }))
-	})
+	h := &Hunt{explorer: e, claim: c, spaces: []*space{e.plain}}
+	h.accepts = func(w *ground.World, trace model.Trace) bool { return w.InEveryInstance(c, trace) == nil }
+	if found, _ := h.Run(ctx, effort); found != nil {
+		return found.Trace, nil
+	}
+	return nil, ctx.Err()
 }
 
-// A judge looks at a state, and returns a finished trace if the state is what is sought. It may
-// ask for the run that led there.
-type judge func(state *term.Term, run func() model.Trace) model.Trace
+// Run goes on until it has made that effort in all, or ctx ends. It returns a counterexample, or else nil
+// and whether more effort could find one. A trace ends where the claim first fails.
+func (h *Hunt) Run(ctx context.Context, effort Effort) (found *Counterexample, more bool) {
+	if h.spaces == nil {
+		h.spaces = h.explorer.spaces(ctx)
+	}
+	if h.claim.Kind == model.Equation {
+		return h.runOnValues(ctx, effort)
+	}
+	if h.portfolio == nil {
+		h.portfolio, h.findings = newPortfolio(h.spaces, h.begin), map[*member]*finding{}
+		for _, m := range h.portfolio.members {
+			h.findings[m] = &finding{}
+		}
+	}
+	h.portfolio.spare = h.Spare
+	hasFound := func(m *member) bool { return h.findings[m].Counterexample != nil }
+	for more = true; more && h.portfolio.work < int(effort) && ctx.Err() == nil; {
+		more = h.portfolio.round(ctx, hasFound)
+		if i := slices.IndexFunc(h.portfolio.members, hasFound); i >= 0 {
+			m := h.portfolio.members[i]
+			return h.shorten(ctx, m, h.findings[m].Counterexample), false
+		}
+	}
+	return nil, more
+}
 
-// showing accepts the runs that show a claim, survive their replay, and pass the test, if any.
-func (e *Explorer) showing(c *model.Claim, test func(model.Trace) bool) judge {
-	return func(state *term.Term, run func() model.Trace) model.Trace {
-		witness, shown := e.shows(c, state)
-		if !shown {
+func (h *Hunt) begin(ctx context.Context, m *member) *search {
+	return h.newSearch(m.space.newWalker(ctx, m.instance, m.space.Rules), m.space.Rules, h.findings[m])
+}
+
+// newSearch returns a search that ends at the first counterexample, which it puts into found.
+func (h *Hunt) newSearch(w *walker, rules []*term.Statement, found *finding) *search {
+	s, judge := newSearch(w, rules, h.claim), h.judge(w)
+	s.visit = func(id int32, state *term.Term) bool {
+		start := s.starts[s.nodes[id].start]
+		isInitial := len(start) == 1 && s.nodes[id].parent < 0
+		found.Counterexample = judge(state, start[0], isInitial, func() model.Trace { return s.trace(s.ctx, id) })
+		return found.Counterexample == nil
+	}
+	return s
+}
+
+// A judge looks at a state of a run that began with first, and returns a counterexample if the state gives
+// one that survives its replay. Only then does it ask for the run.
+type judge func(state *term.Term, first model.Step, isInitial bool, run func() model.Trace) *Counterexample
+
+func (h *Hunt) judge(w *walker) judge {
+	if h.claim.Kind == model.Refines {
+		return w.refinement(h.claim).judge
+	}
+	return func(state *term.Term, first model.Step, _ bool, run func() model.Trace) *Counterexample {
+		// An error leaves it unknown.
+		truth, witness, _ := w.Evidence(h.claim).Truth(w.ctx, state, w.Fixed(first.Subst))
+		if truth != ground.True {
 			return nil
 		}
 		trace := run()
 		trace[len(trace)-1].Witness = witness
-		if test != nil && !test(trace) || e.Confirm(unhurried(), c, trace) != nil {
+		if h.accepts != nil && !h.accepts(w.World, trace) || w.Confirm(w.ctx, h.claim, trace) != nil {
 			return nil
 		}
-		return trace
+		for _, b := range w.Fixed(first.Subst) {
+			if witness.Lookup(b.Var) == nil {
+				witness = witness.Bind(b.Var, b.Value)
+			}
+		}
+		return &Counterexample{Trace: trace, Witness: witness}
 	}
 }
 
-// shows reports whether a state shows a claim, and with which values of its further variables.
-func (e *Explorer) shows(c *model.Claim, state *term.Term) (witness term.Subst, shown bool) {
-	further := e.furtherOf(c)
-	if len(further) == 0 {
-		shown, _ = e.Shows(unhurried(), c, state, nil)
-		return nil, shown
+// Follow looks for a counterexample to a Safety claim that goes on from some runs, by the given rules or with nil
+// by any. It is for one who knows where to look, so its variables take many values.
+func (e *Explorer) Follow(
+	ctx context.Context, c *model.Claim, runs []model.Trace, rules []*term.Statement, effort Effort,
+) (*Counterexample, error) {
+	spaces := e.spaces(ctx)
+	if len(spaces) == 0 || len(runs) == 0 {
+		return nil, ctx.Err()
 	}
-	var seen termSet
-	hints := slices.DeleteFunc(partsOf(state, nil), func(part *term.Term) bool { return !seen.add(part) })
-	// An evaluation that runs away shows nothing.
-	_ = e.Matches(unhurried(), c, state, func(match term.Subst) bool {
-		witness, shown = e.witness(unhurried(), c, match, hints, 6<<(2*min(len(further), 4)))
-		return !shown
+	if rules == nil {
+		rules = e.Rules
+	}
+	w, found := spaces[0].newWalker(ctx, instance{size: 3, varied: true}, rules), &finding{}
+	if s := e.NewHunt(c).newSearch(w, rules, found); s.start(ctx, runs...) {
+		s.run(ctx, int(effort))
+	}
+	return found.Counterexample, ctx.Err()
+}
+
+// workPerValue is the work that it takes to try one value for a variable of an Equation.
+const workPerValue = 50
+
+// runOnValues is Run for an Equation.
+func (h *Hunt) runOnValues(ctx context.Context, effort Effort) (found *Counterexample, more bool) {
+	c := h.claim
+	for _, sp := range h.spaces {
+		if found == nil && effort > h.tried {
+			found = h.tryValues(ctx, sp, max(int(effort)/workPerValue, 300))
+		}
+	}
+	if h.tried == 0 {
+		for _, v := range ground.Unbound(nil, slices.Concat(c.Given, c.Then)) {
+			if histories := h.explorer.Histories(ctx, v.Sort()); histories != nil {
+				h.histories = append(h.histories, histories.NewHunt(AboutStates(c, v)))
+			}
+		}
+	}
+	h.tried = max(h.tried, effort)
+	for _, inner := range h.histories {
+		if found != nil {
+			break
+		}
+		inner.Spare = h.Spare
+		if run, _ := inner.Run(ctx, effort/Effort(len(h.histories))); run != nil {
+			witness := slices.Concat(term.Subst{{Var: inner.claim.Pattern, Value: run.Trace[len(run.Trace)-1].State}},
+				run.Witness)
+			found = &Counterexample{Witness: witness, Reason: sidesOf(ctx, inner.spaces[0].idle.Fork(), c, witness)}
+		}
+	}
+	return found, found == nil
+}
+
+// tryValues goes through the simplest values of the free variables that meet the premise of an Equation.
+func (h *Hunt) tryValues(ctx context.Context, sp *space, budget int) (found *Counterexample) {
+	c := h.claim
+	w := sp.newWalker(ctx, instance{size: 3}, nil)
+	w.Guess = nil // it would wait for the lock
+	sp.do(ctx, func() {
+		query := w.Evidence(c)
+		vars, premise := openQuestion(c, query.Further)
+		var owner any
+		if slices.Contains(h.explorer.claims, c) {
+			owner = c
+		}
+		for s := range sp.Solutions(ctx, owner, vars, premise, 0, budget) {
+			given, err := w.Values(ctx, vars, s)
+			if err != nil {
+				continue
+			}
+			// The last number is left to the query, which knows where comparisons change their answer.
+			for _, given := range []term.Subst{given, given[:max(len(given)-1, 0)]} {
+				// An error leaves it unknown.
+				if truth, witness, _ := query.Truth(ctx, nil, given); truth == ground.True {
+					found = &Counterexample{Witness: witness, Reason: sidesOf(ctx, w.World, c, witness)}
+					return
+				}
+				budget--
+				if len(vars) == 0 || budget < 0 || !isNumber(vars[len(vars)-1]) {
+					break
+				}
+			}
+		}
 	})
-	return witness, shown
+	return found
 }
 
-func (e *Explorer) isShown(c *model.Claim, state *term.Term) bool {
-	_, shown := e.shows(c, state)
-	return shown
+func isNumber(v *term.Term) bool {
+	return slices.ContainsFunc(v.Kind().Sorts, func(s *term.Sort) bool { return s.Name == "Zero" })
 }
 
-// furtherOf returns the variables of a claim that no match binds, with their values.
-func (e *Explorer) furtherOf(c *model.Claim) []unknown {
-	unknowns, ok := e.further[c]
-	if !ok {
-		unknowns = e.unknowns(ground.Further(c), slices.Concat(c.Given, c.Then), nil)
-		for i, u := range unknowns {
-			if slices.Contains(e.claims, c) {
-				unknowns[i].domain = e.generator(usualWidth).domain(u.v.Sort(), e.flow().variable(c, u.v), nil)
-			}
-		}
-		e.further[c] = unknowns
-	}
-	return unknowns
-}
-
-// witness looks for values of a claim's further variables with which a match shows it.
-func (e *Explorer) witness(ctx context.Context, c *model.Claim, match term.Subst, hints []*term.Term, budget int) (term.Subst, bool) {
-	unknowns := slices.Clone(e.furtherOf(c))
-	var further []*term.Term
-	for i, u := range unknowns {
-		further, unknowns[i].first = append(further, u.v), slices.Concat(hints, e.pivots(c.Then, u.v, match))
-	}
-	for s := range e.solve(puzzle{unknowns: unknowns, cond: c.Given, given: match, budget: budget}) {
-		broken, err := e.Breaks(ctx, c, slices.Concat(match, only(s, further)))
-		if err != nil {
-			if budget -= runawayCost; budget < 0 || ctx.Err() != nil {
-				break
-			}
-		} else if broken {
-			if values, err := e.Values(ctx, further, s); err == nil {
-				return values, true
-			}
+// openQuestion returns the variables that a counterexample to an Equation gives values to, and what they must meet.
+func openQuestion(c *model.Claim, free []*term.Term) (vars []*term.Term, premise term.Condition) {
+	vars, premise = free, c.Given
+	for then := c.Then; len(then) == 1 && then[0].IsFormula(); then = then[0].Parts[len(then[0].Parts)-1] {
+		switch f := then[0]; f.Form {
+		case term.Forall:
+			vars = slices.Concat(vars, f.Terms)
+		case term.Implication:
+			premise = slices.Concat(premise, f.Parts[0])
+		case term.Named:
+		default:
+			return vars, premise
 		}
 	}
-	return nil, false
-}
-
-// partsOf adds the subterms of t to parts.
-func partsOf(t *term.Term, parts []*term.Term) []*term.Term {
-	for _, arg := range t.Operands() {
-		parts = partsOf(arg, parts)
-	}
-	return append(parts, t)
-}
-
-func (e *Explorer) refuteEquation(ctx context.Context, c *model.Claim, effort Effort) *Counterexample {
-	budget := 3_000
-	if effort == Deep {
-		budget = deepWork
-	}
-	witness, found := e.witness(ctx, c, nil, nil, budget)
-	if !found {
-		witness, found = e.searchHistories(ctx, c, effort)
-	}
-	if !found {
-		return nil
-	}
-	return &Counterexample{Witness: witness, Reason: e.sidesOf(ctx, c, witness)}
+	return vars, premise
 }
 
 // sidesOf says what the two sides of an equation come to with the values that break it.
-func (e *Explorer) sidesOf(ctx context.Context, c *model.Claim, witness term.Subst) string {
+func sidesOf(ctx context.Context, w *ground.World, c *model.Claim, witness term.Subst) string {
 	if c.Never {
 		return "its condition can be met"
 	}
 	if len(c.Then) != 1 || c.Then[0].Form != term.Equals {
-		return "it is false of these values"
+		return ""
 	}
-	left, err := e.Reducer.Reduce(ctx, witness.Apply(c.Then[0].Left))
-	right, other := e.Reducer.Reduce(ctx, witness.Apply(c.Then[0].Right))
+	left, err := w.Reduce(ctx, c.Then[0].Left, witness)
+	right, other := w.Reduce(ctx, c.Then[0].Right, witness)
 	if err != nil || other != nil {
 		return "its sides differ"
 	}
 	bare := term.Printer{Bare: true, Limit: 200}
 	return fmt.Sprintf("its left side is %s and its right side is %s", bare.Term(left), bare.Term(right))
-}
-
-// find returns the shortest trace that the judge accepts, or nil.
-func (e *Explorer) find(ctx context.Context, effort Effort, accept judge) model.Trace {
-	switch {
-	case effort == Probe:
-		return e.probe(ctx, accept)
-	case effort == Far && len(e.largeNumbers()) == 0:
-		return nil
-	case effort == Far:
-		return e.wander(ctx, accept)
-	}
-	var best model.Trace
-	scan := func(r round, s scope) {
-		if best != nil {
-			s = scope{depth: len(best) - 2, budget: min(s.budget, shortenWork)}
-		}
-		if s.depth < 0 || ctx.Err() != nil {
-			return
-		}
-		p := e.pool(r)
-		for id, state := range p.states(ctx, s) {
-			if trace := accept(state, func() model.Trace { return p.trace(id) }); trace != nil {
-				best = trace
-				return
-			}
-		}
-	}
-	for _, r := range rounds(usualSize) {
-		// Once there is a trace, more processes may give a shorter one, but other data seldom does.
-		if best == nil || r.batch <= 1 {
-			scan(r, scope{shortDepth, batchNumber(r.batch).budget, spareWork})
-		}
-	}
-	if best != nil || effort == Short {
-		return best
-	}
-	for _, r := range rounds(largeSize) {
-		if best == nil {
-			scan(r, anyDepth(max(deepWork>>r.batch, batchNumber(r.batch).budget/2)))
-		}
-	}
-	if best != nil {
-		return best
-	}
-	return e.wander(ctx, accept)
 }

@@ -2,109 +2,177 @@ package explore
 
 import (
 	"context"
-	"math/rand/v2"
 	"slices"
 
 	"reprove/internal/read/model"
-	"reprove/rewrite/search"
+	"reprove/internal/search/generate"
 	"reprove/rewrite/term"
 )
 
-// A Sample is some reachable states, against which to test guesses.
+// A Sample is some reachable states, against which to test guesses. It is for one goroutine.
 type Sample struct {
 	States []*term.Term
-	runs   []func() model.Trace // to each state
-	seen   termSet
-	e      *Explorer
+
+	explorer *Explorer
+	origins  []origin
+	walker   *walker // made by Find
+	fired    []*term.Statement
+	seen     generate.TermSet // nil until it is extended
 }
 
-// Sample returns about limit reachable states. Small instances get the most room, since
-// a few processes show most of what can happen.
+// An origin says where a state of a sample was found.
+type origin struct {
+	search *search
+	node   int32
+	fixed  term.Subst
+}
+
+// A stream is the states that an Explorer has sampled so far. They come in rounds, from all its instances.
+type stream struct {
+	turn      lock
+	portfolio *portfolio
+	pending   map[*member]*batch
+	all       batch
+	firedBy   []int // for each rule in all.fired, how many states there were before its round
+	seen      generate.TermSet
+	over      bool
+}
+
+type batch struct {
+	states  []*term.Term
+	origins []origin
+	fired   []*term.Statement
+}
+
+// workPerState bounds the work for a sample, where new states have become rare.
+const workPerState = 40
+
+// Sample returns the first states of a fixed sequence, as far as it goes. Early on it goes deep, by the rules that
+// seldom fire. It varies the number of processes and the data, and leaves out most states that only rename others.
 func (e *Explorer) Sample(ctx context.Context, limit int) (*Sample, error) {
-	return inTurn(ctx, e, func() *Sample {
-		s := &Sample{e: e}
-		for _, part := range []struct {
-			round
-			share int // in hundredths of the room that is left
-		}{{round{1, 0}, 6}, {round{1, 1}, 3}, {round{2, 0}, 55}, {round{2, 1}, 15}, {round{3, 0}, 60}, {round{3, 1}, 25},
-			{round{4, 0}, 70}, {round{2, wideBatch}, 50}, {round{1, wideBatch}, 50}, {round{1, 0}, 100}} {
-			if room := (limit - len(s.States)) * part.share / 100; room > 0 && e.theories.modelled && (part.batch < wideBatch || limit > 1000) {
-				p := e.pool(part.round)
-				s.take(ctx, p, room, 32*limit, p.trace)
-			}
+	s, st := &Sample{explorer: e}, e.ownStream(ctx)
+	if st == nil {
+		return s, ctx.Err()
+	}
+	st.turn.do(ctx, func() {
+		for len(st.all.states) < limit && !st.over && ctx.Err() == nil {
+			st.grow(ctx)
 		}
-		s.roam(ctx, limit/5)
-		return s
+		n := min(limit, len(st.all.states))
+		rules, _ := slices.BinarySearch(st.firedBy, limit)
+		s.States, s.origins, s.fired = st.all.states[:n:n], st.all.origins[:n:n], st.all.fired[:rules:rules]
 	})
+	return s, ctx.Err()
 }
 
-// roam adds up to room more states from random runs, which go further than breadth-first search.
-func (s *Sample) roam(ctx context.Context, room int) {
-	random := rand.New(rand.NewPCG(3, 4))
-	for i := 0; i < room/20; i++ {
-		p, steps := s.e.pool(round{size: 2 + i%2}), 0
-		if len(p.roots) == 0 {
-			p = s.e.pool(round{size: 1})
+func (e *Explorer) ownStream(ctx context.Context) (st *stream) {
+	spaces := e.spaces(ctx)
+	e.turn.do(ctx, func() {
+		if e.stream == nil && len(spaces) > 0 {
+			e.stream = newStream(spaces[0])
 		}
-		if len(p.roots) == 0 {
-			return
-		}
-		s.e.roam(ctx, func(state *term.Term, run func() model.Trace) model.Trace {
-			if steps++; steps%2 == 0 && s.seen.add(state) {
-				s.States, s.runs = append(s.States, state), append(s.runs, run)
-			}
-			if steps == 40 {
-				return model.Trace{}
-			}
-			return nil
-		}, p.chooser, p.roots[i%len(p.roots)], random, []float64{1, 3}, 40*40)
+		st = e.stream
+	})
+	return st
+}
+
+func newStream(sp *space) *stream {
+	st := &stream{turn: newLock(), pending: map[*member]*batch{}}
+	st.portfolio = newPortfolio([]*space{sp}, func(ctx context.Context, m *member) *search {
+		return collect(sp.newWalker(ctx, m.instance, sp.Rules), st.pending[m])
+	})
+	for _, m := range st.portfolio.members {
+		st.pending[m] = &batch{}
 	}
+	return st
 }
 
-// take adds the first states of a pool that the sample lacks.
-func (s *Sample) take(ctx context.Context, p *pool, room, budget int, trace func(id int) model.Trace) {
-	for id, state := range p.states(ctx, anyDepth(budget)) {
-		if s.seen.add(state) {
-			s.States, s.runs = append(s.States, state), append(s.runs, func() model.Trace { return trace(id) })
-			if room--; room == 0 {
-				return
-			}
+// collect returns a search that adds all that it finds to a batch.
+func collect(w *walker, b *batch) *search {
+	s := newSearch(w, w.Rules, nil)
+	s.visit = func(id int32, state *term.Term) bool {
+		fixed := s.Fixed(s.starts[s.nodes[id].start][0].Subst)
+		b.states, b.origins = append(b.states, state), append(b.origins, origin{s, id, fixed})
+		return true
+	}
+	s.fired = func(rule *term.Statement) {
+		if !slices.Contains(b.fired, rule) {
+			b.fired = append(b.fired, rule)
 		}
 	}
+	return s
 }
 
-// Extend adds the last state of a run to the sample, and up to limit in all that follow from it.
+func (st *stream) grow(ctx context.Context) {
+	before := len(st.all.states)
+	more := st.portfolio.round(ctx, nil)
+	for _, m := range st.portfolio.members {
+		b := st.pending[m]
+		for i, state := range b.states {
+			if st.seen.AddWith(state, b.origins[i].fixed) {
+				st.all.states, st.all.origins = append(st.all.states, state), append(st.all.origins, b.origins[i])
+			}
+		}
+		for _, rule := range b.fired {
+			if !slices.Contains(st.all.fired, rule) {
+				st.all.fired, st.firedBy = append(st.all.fired, rule), append(st.firedBy, before)
+			}
+		}
+		b.states, b.origins = b.states[:0], b.origins[:0]
+	}
+	st.over = !more || st.portfolio.work > int(Short)+workPerState*len(st.all.states)
+}
+
+// Fixed returns the values that the fixed constants of the inits have in state number i.
+func (s *Sample) Fixed(i int) term.Subst { return s.origins[i].fixed }
+
+// Trace returns a run to state number i.
+func (s *Sample) Trace(ctx context.Context, i int) (trace model.Trace, err error) {
+	if st := s.explorer.ownStream(ctx); st != nil {
+		st.turn.do(ctx, func() { trace = s.origins[i].search.trace(ctx, s.origins[i].node) })
+	}
+	return trace, ctx.Err()
+}
+
+// Extend adds the last state of a run to the sample, and about limit in all that follow from it.
 func (s *Sample) Extend(ctx context.Context, run model.Trace, limit int) error {
-	_, err := inTurn(ctx, s.e, func() any {
-		p := s.e.newPool(s.e.chooser(usualSize, false))
-		p.graph.AddRoot(run[len(run)-1].State)
-		p.roots, p.found = run[len(run)-1:], []int{0}
-		s.take(ctx, p, limit, 8*limit, func(id int) model.Trace { return slices.Concat(run[:len(run)-1], p.trace(id)) })
-		return nil
-	})
-	return err
+	spaces := s.explorer.spaces(ctx)
+	if len(spaces) == 0 {
+		return ctx.Err()
+	}
+	w, b := spaces[0].newWalker(ctx, instance{size: 3}, s.explorer.Rules), &batch{}
+	search := collect(w, b)
+	more := search.start(ctx, run)
+	for more && len(b.states) < limit && search.work < workPerState*limit {
+		more = search.run(ctx, search.work+1)
+	}
+	for i := len(s.seen); i < len(s.States); i++ {
+		s.seen.AddWith(s.States[i], s.Fixed(i))
+	}
+	for i, state := range b.states {
+		if s.seen.AddWith(state, b.origins[i].fixed) {
+			s.States, s.origins = append(s.States, state), append(s.origins, b.origins[i])
+		}
+	}
+	return ctx.Err()
 }
 
-// Breach returns a run that goes to one of the states, and then breaks a claim by one step of a rule, or nil.
-func (s *Sample) Breach(ctx context.Context, state int, rule *term.Statement, c *model.Claim) (model.Trace, error) {
-	return inInstance(ctx, s.e, func() (trace model.Trace) {
-		before, accept := s.States[state], s.e.showing(c, nil)
-		chooser := s.e.chooser(usualSize, true)
-		chooser.hints = slices.DeleteFunc(partsOf(before, nil), func(t *term.Term) bool { return !t.IsLiteral() })
-		// An evaluation that runs away gives no step.
-		_ = chooser.stepper(rule).Each(ctx, before, func(step search.Step) bool {
-			trace = accept(step.State, func() model.Trace {
-				return append(s.runs[state](), model.Step{Rule: rule, State: step.State, Subst: only(step.Subst, unbound(rule))})
-			})
-			return trace == nil
-		})
-		return trace
-	})
-}
-
-// Violates reports whether a state of the sample breaks a Safety claim.
-func (s *Sample) Violates(ctx context.Context, c *model.Claim) (bool, error) {
-	return inTurn(ctx, s.e, func() bool {
-		return slices.ContainsFunc(s.States, func(state *term.Term) bool { return s.e.isShown(c, state) || ctx.Err() != nil })
-	})
+// Find returns the number of the first state that breaks a Safety claim or matches another, or -1.
+// For the Histories of a sort, see AboutStates.
+func (s *Sample) Find(ctx context.Context, c *model.Claim) (int, error) {
+	spaces := s.explorer.spaces(ctx)
+	if len(spaces) == 0 {
+		return -1, ctx.Err()
+	}
+	if s.walker == nil {
+		s.walker = spaces[0].newWalker(ctx, instance{size: 3}, nil)
+	}
+	for i := 0; i < len(s.States) && ctx.Err() == nil; i++ {
+		s.walker.enter(ctx, s.States[i])
+		// An evaluation that runs away shows nothing.
+		if shown, _ := s.walker.Shows(ctx, c, s.States[i], s.Fixed(i)); shown {
+			return i, nil
+		}
+	}
+	return -1, ctx.Err()
 }

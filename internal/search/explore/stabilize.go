@@ -8,7 +8,8 @@ import (
 	"reprove/internal/check/ground"
 	"reprove/internal/graph/scc"
 	"reprove/internal/read/model"
-	"reprove/rewrite/search"
+	"reprove/internal/search/generate"
+	states "reprove/rewrite/search"
 	"reprove/rewrite/term"
 )
 
@@ -23,19 +24,21 @@ const (
 // FindBadComponent looks for a counterexample to a Stabilizes claim by running the rules on small starts,
 // whatever the form of the module. It returns a run into a bottom component, up to a state there
 // that breaks the claim, and the number of states in that component. The caller is to confirm them.
-func (e *Explorer) FindBadComponent(ctx context.Context, c *model.Claim) (trace model.Trace, component int, err error) {
+func (e *Explorer) FindBadComponent(
+	ctx context.Context, c *model.Claim,
+) (trace model.Trace, component int, err error) {
 	if e.System.Reach != nil || ground.Unbound(c.Pattern, c.Given) != nil || ground.Unbound(c.Pattern, c.Then) != nil {
 		return nil, 0, nil
 	}
-	trace, err = inInstance(ctx, e, func() (found model.Trace) {
+	trace, err = inModel(ctx, e, func(sp *space) (found model.Trace) {
 		left := maxFromAll
-		for start := range e.populations(c) {
+		for start := range sp.populations(ctx, c) {
 			if left <= 0 || ctx.Err() != nil || found != nil {
 				break
 			}
-			if e.meets(c.Given, term.Subst{{Var: c.Pattern, Value: start}}) {
-				graph, arcs := e.unfold(ctx, start, &left)
-				found, component = e.badRun(c, graph, arcs)
+			if truthAt(ctx, sp.Evidence(c), start) == ground.True {
+				graph, arcs := sp.unfold(ctx, start, &left)
+				found, component = sp.badRun(ctx, c, graph, arcs)
 			}
 		}
 		return found
@@ -44,26 +47,38 @@ func (e *Explorer) FindBadComponent(ctx context.Context, c *model.Claim) (trace 
 }
 
 // populations yields the smallest values of a claim's state, then those with more agents, then further values.
-func (e *Explorer) populations(c *model.Claim) iter.Seq[*term.Term] {
-	values := e.unknowns([]*term.Term{c.Pattern}, slices.Concat(c.Given, c.Then), nil)[0].domain
+func (sp *space) populations(ctx context.Context, c *model.Claim) iter.Seq[*term.Term] {
+	values := sp.Domain(c.Pattern.Sort(), generate.Literals(slices.Concat(c.Given, c.Then)), 5)
 	return func(yield func(*term.Term) bool) {
-		var seen termSet
-		offer := func(start *term.Term) bool { return !seen.add(start) || yield(start) }
+		var seen generate.TermSet
+		offer := func(start *term.Term) bool {
+			s, err := sp.Values(ctx, []*term.Term{c.Pattern}, term.Subst{{Var: c.Pattern, Value: start}})
+			return err != nil || !seen.Add(s[0].Value) || yield(s[0].Value)
+		}
 		for copies := 0; copies <= maxPadding; copies++ {
-			for i := 0; i < paddedValues && values.at(i) != nil; i++ {
-				for _, start := range append(padded(values.at(i), copies), values.at(i)) {
-					if start = e.normal(start); values.admits(start) && !offer(start) {
-						return
-					}
+			n := 0
+			for value := range values {
+				n++
+				if n > paddedValues {
+					break
+				}
+				isLast := func(start *term.Term) bool { return !offer(start) }
+				if slices.ContainsFunc(append(padded(value, copies), value), isLast) {
+					return
 				}
 			}
 		}
-		for i := 0; values.at(i) != nil; i++ {
-			if !offer(values.at(i)) {
+		for value := range values {
+			if !offer(value) {
 				return
 			}
 		}
 	}
+}
+
+func truthAt(ctx context.Context, query *ground.Query, state *term.Term) ground.Truth {
+	truth, _, _ := query.Truth(ctx, state, nil) // an error leaves it unknown
+	return truth
 }
 
 // padded returns the ways to give one element of a collection in t that many more copies.
@@ -84,11 +99,11 @@ func padded(t *term.Term, copies int) (larger []*term.Term) {
 }
 
 // unfold explores from a start. Its arcs are those of the first states, which have no other steps.
-func (e *Explorer) unfold(ctx context.Context, start *term.Term, left *int) (graph *search.Graph, arcs [][]int) {
+func (sp *space) unfold(ctx context.Context, start *term.Term, left *int) (graph *states.Graph, arcs [][]int) {
 	exact := true
-	graph = search.NewGraph(search.NewStepper(e.Reducer, e.Rules, search.Options{
+	graph = states.NewGraph(states.NewStepper(sp.Reducer, sp.Rules, states.Options{
 		Choose: func(rule *term.Statement, v *term.Term, bound term.Subst) []*term.Term {
-			values, _ := e.Choices(ctx, rule, v, bound)
+			values, _ := sp.Choices(ctx, rule, v, bound)
 			exact = exact && values != nil
 			return values
 		},
@@ -96,11 +111,12 @@ func (e *Explorer) unfold(ctx context.Context, start *term.Term, left *int) (gra
 	graph.AddRoot(start)
 	for floor := *left - maxFromStart; len(arcs) < graph.Len() && *left > floor; {
 		var next []int
-		err := graph.Expand(ctx, search.Visitor{Arc: func(_, to int, _ *term.Statement) bool {
+		err := graph.Expand(ctx, states.Visitor{Arc: func(_, to int, _ *term.Statement) bool {
 			next = append(next, to)
 			return true
 		}})
-		if *left -= 1 + len(next); err != nil || !exact {
+		*left -= 1 + len(next)
+		if err != nil || !exact {
 			break
 		}
 		arcs = append(arcs, next)
@@ -109,24 +125,25 @@ func (e *Explorer) unfold(ctx context.Context, start *term.Term, left *int) (gra
 }
 
 // badRun returns a run to a state of a bottom component that breaks the claim, and that component's size.
-func (e *Explorer) badRun(c *model.Claim, graph *search.Graph, arcs [][]int) (trace model.Trace, size int) {
+func (sp *space) badRun(
+	ctx context.Context, c *model.Claim, graph *states.Graph, arcs [][]int,
+) (trace model.Trace, size int) {
 	successors := func(state int) []int {
 		if state < len(arcs) {
 			return arcs[state]
 		}
 		return nil
 	}
-	breaks := func(state int) bool {
-		found, err := e.solutions(c.Then, term.Subst{{Var: c.Pattern, Value: graph.State(state)}}, 1)
-		return err == nil && len(found) == 0
-	}
+	goal := sp.NewQuery(c.Pattern, c.Then, nil)
+	breaks := func(state int) bool { return truthAt(ctx, goal, graph.State(state)) == ground.False }
 	for _, component := range scc.Components([]int{0}, successors) {
 		slices.Sort(component)
 		isOutside := func(state int) bool {
 			_, inside := slices.BinarySearch(component, state)
 			return !inside
 		}
-		if slices.ContainsFunc(component, func(state int) bool { return state >= len(arcs) || slices.ContainsFunc(arcs[state], isOutside) }) {
+		mayLeave := func(state int) bool { return state >= len(arcs) || slices.ContainsFunc(arcs[state], isOutside) }
+		if slices.ContainsFunc(component, mayLeave) {
 			continue
 		}
 		if i := slices.IndexFunc(component, breaks); i >= 0 {

@@ -9,28 +9,62 @@ import (
 	"reprove/rewrite/term"
 )
 
-// Unseen returns, for each constructor in a claim's pattern that no explored state has in that
-// place, the claim that none ever does. Proving any of them shows that the claim is vacuous.
-func (e *Explorer) Unseen(ctx context.Context, c *model.Claim) ([]*model.Claim, error) {
-	return inTurn(ctx, e, func() (unseen []*model.Claim) {
-		if c.Kind != model.Safety || c.Never && len(c.Given) == 0 && e.mentions(c.Pattern, false) <= 1 {
-			return nil
+// Glance is the size of the first sample in which a situation is looked for.
+const Glance = 32
+
+// glances are the sizes of all those samples. After them, a proof is tried that the situation never arises.
+var glances = []int{Glance, 400, 3000}
+
+// Unseen returns claims that no sampled state breaks, and of which any would show that a claim is vacuous: for each
+// constructor in its pattern, that no state has it in that place, and that no state meets its guard.
+func (e *Explorer) Unseen(ctx context.Context, c *model.Claim) (unseen []*model.Claim, err error) {
+	never := func(pattern *term.Term, given term.Condition) {
+		unseen = append(unseen, &model.Claim{Name: c.Name, Pos: c.Pos, End: c.End, Pattern: pattern, Given: given,
+			Never: true})
+	}
+	switch {
+	case c.Kind == model.Equation:
+		return e.unmet(ctx, c)
+	case c.Kind != model.Safety && c.Kind != model.LeadsTo,
+		c.Never && len(c.Given) == 0 && e.mentions(c.Pattern, false) <= 1:
+		return nil, nil
+	}
+	var patterns []*term.Term
+	for _, pattern := range skeletons(c.Pattern) {
+		pattern = renumber(pattern, new(int))
+		if term.Index(patterns, pattern) < 0 {
+			patterns = append(patterns, pattern)
+			never(pattern, nil)
 		}
-		var patterns []*term.Term
-		for _, pattern := range skeletons(c.Pattern) {
-			if pattern = renumber(pattern, new(int)); term.Index(patterns, pattern) < 0 {
-				patterns = append(patterns, pattern)
-				unseen = append(unseen, &model.Claim{Name: c.Name, Pos: c.Pos, End: c.End, Pattern: pattern, Never: true})
-			}
-		}
-		e.glance(ctx, func(state *term.Term, _ func(*term.Statement) bool) bool {
-			unseen = slices.DeleteFunc(unseen, func(never *model.Claim) bool {
-				return state != nil && e.isShown(never, state)
-			})
-			return len(unseen) > 0
+	}
+	if guard := c.Premise(); !c.Never && (len(guard) > 0 || c.Kind == model.LeadsTo) {
+		never(c.Pattern, guard)
+		unseen[len(unseen)-1].For = c.For
+	}
+	for i := 0; i < len(glances) && len(unseen) > 0 && err == nil; i++ {
+		var sample *Sample
+		sample, err = e.Sample(ctx, glances[i])
+		unseen = slices.DeleteFunc(unseen, func(never *model.Claim) bool {
+			at, _ := sample.Find(ctx, never) // ctx.Err is returned
+			return at >= 0
 		})
-		return unseen
-	})
+	}
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	}
+	return unseen, nil
+}
+
+// unmet returns the claim that the condition of an Equation is never met, unless values are found that meet it.
+func (e *Explorer) unmet(ctx context.Context, c *model.Claim) ([]*model.Claim, error) {
+	never := &model.Claim{Name: c.Name, Kind: model.Equation, Pos: c.Pos, End: c.End, Given: c.Premise(), Never: true}
+	if c.Never || len(never.Given) == 0 {
+		return nil, nil
+	}
+	if found, err := e.Refute(ctx, never, Quick); found != nil || err != nil {
+		return nil, err
+	}
+	return []*model.Claim{never}, nil
 }
 
 // mentions counts the separate things that a pattern asks of a state. A tuple that is the only
@@ -117,22 +151,26 @@ type Unfired struct {
 }
 
 // Unfired returns the rules that were not seen to fire.
-func (e *Explorer) Unfired(ctx context.Context) ([]Unfired, error) {
-	return inTurn(ctx, e, func() (unfired []Unfired) {
-		rules := slices.Clone(e.Rules)
-		e.glance(ctx, func(_ *term.Term, fired func(*term.Statement) bool) bool {
-			rules = slices.DeleteFunc(rules, fired)
-			return len(rules) > 0
-		})
-		for _, rule := range rules {
-			u := Unfired{Rule: rule}
-			if pattern := e.enabling(rule); pattern != nil {
-				u.Never = &model.Claim{Name: rule.Label, Pos: rule.Pos, End: rule.Pos, Pattern: pattern, Given: rule.Cond, Never: true}
-			}
-			unfired = append(unfired, u)
+func (e *Explorer) Unfired(ctx context.Context) (unfired []Unfired, err error) {
+	rules := slices.Clone(e.Rules)
+	for i := 0; i < len(glances) && len(rules) > 0; i++ {
+		sample, err := e.Sample(ctx, glances[i])
+		if err != nil {
+			return nil, err
 		}
-		return unfired
-	})
+		rules = slices.DeleteFunc(rules, func(rule *term.Statement) bool {
+			return slices.Contains(sample.fired, rule)
+		})
+	}
+	for _, rule := range rules {
+		u := Unfired{Rule: rule}
+		if pattern := e.enabling(rule); pattern != nil {
+			u.Never = &model.Claim{Name: rule.Label, Pos: rule.Pos, End: rule.Pos, Pattern: pattern, Given: rule.Cond,
+				Never: true}
+		}
+		unfired = append(unfired, u)
+	}
+	return unfired, nil
 }
 
 // enabling returns the pattern of the states that a rule's left side applies to, if its kind has
@@ -179,7 +217,8 @@ func (e *Explorer) enabling(rule *term.Statement) *term.Term {
 		}
 		args := make([]*term.Term, holder.Arity())
 		for i, sort := range holder.Decls[0].Args {
-			if args[i] = pattern; sort.Kind != kind {
+			args[i] = pattern
+			if sort.Kind != kind {
 				args[i] = fresh(sort)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 	"reprove/internal/check/kernel"
 	"reprove/internal/check/logic"
 	"reprove/internal/read/model"
+	"reprove/internal/search/explore"
 	"reprove/internal/search/tactic"
 	"reprove/rewrite/term"
 )
@@ -30,9 +31,14 @@ func proveOfHistories(ctx context.Context, task Task) (Result, error) {
 		if len(v.module.Constructors(state.Sort())) < minCalls {
 			continue
 		}
-		breaks := task.Explorer.Histories(ctx, state)
-		if breaks == nil {
+		histories := task.Explorer.Histories(ctx, state.Sort())
+		if histories == nil {
 			continue
+		}
+		sample, _ := histories.Sample(ctx, 600) // out of time, it refutes no guess
+		breaks := func(c *model.Claim) bool {
+			at, _ := sample.Find(ctx, explore.AboutStates(c, state))
+			return at >= 0
 		}
 		if breaks(task.Claim) {
 			break

@@ -58,10 +58,16 @@ func (s *sample) grow(states int) bool {
 // For a step, witness is a state of the sample that is like the one before it.
 func (s *sample) breach(claim *model.Claim, open *tactic.OpenGoal, witness int) (run model.Trace) {
 	// When time is up, there is no run.
+	var found *explore.Counterexample
 	if open.Leaf.Init != nil && claim.Kind == model.Safety && open.After != nil {
-		run, _ = s.explorer.Follow(s.ctx, explore.Path{Claim: claim, Start: open.After, Cond: open.Cond})
+		found, _ = s.explorer.BreakInitially(s.ctx, explore.Case{Claim: claim, State: open.After, Cond: open.Cond})
 	} else if witness >= 0 && claim.Kind == model.Safety {
-		run, _ = s.Breach(s.ctx, witness, open.Rule, claim)
+		if before, err := s.Trace(s.ctx, witness); err == nil {
+			found, _ = s.explorer.Follow(s.ctx, claim, []model.Trace{before}, []*term.Statement{open.Rule}, 200)
+		}
+	}
+	if found != nil {
+		run = found.Trace
 	}
 	if run != nil && s.Extend(s.ctx, run, aftermath) == nil {
 		s.breaches = append(s.breaches, run)
@@ -242,6 +248,6 @@ func (s *sample) breaks(claim *model.Claim) bool {
 	if claim.Kind != model.Safety {
 		return false
 	}
-	broken, _ := s.Violates(s.ctx, claim) // out of time, it has found none
-	return broken
+	at, _ := s.Find(s.ctx, claim) // out of time, it has found none
+	return at >= 0
 }

@@ -22,10 +22,10 @@ type round struct {
 
 // Relations can lead a search astray as well as end it, so the rounds take turns.
 var rounds = []round{
-	{100, 8, likely, explore.Probe},
-	{100, 40, plausible, explore.Short},
-	{200, 80, likely, explore.Deep},
-	{200, 120, possible, explore.Probe},
+	{100, 8, likely, explore.Quick},
+	{100, 40, plausible, explore.Quick},
+	{200, 80, likely, explore.Quick},
+	{200, 120, possible, explore.Quick},
 }
 
 // sampleSize returns how many states a search deserves after so many guesses.
@@ -56,7 +56,7 @@ func proveOfStates(ctx context.Context, task Task) (result Result, err error) {
 		if !s.grow(sampleSize(s.guesses)) {
 			break
 		}
-		if s.breaks(task.Claim) && (task.Brief || refuted(explore.Deep)) {
+		if s.breaks(task.Claim) && (task.Brief || refuted(explore.Short)) {
 			return result, nil
 		}
 		r, err := newRun(ctx, task, task.Prover.Scheme(ctx))
@@ -82,9 +82,6 @@ func proveOfStates(ctx context.Context, task Task) (result Result, err error) {
 			break
 		}
 		if refuted(budget.then) {
-			if budget.then == explore.Probe {
-				refuted(explore.Deep) // for a shortest trace
-			}
 			break
 		}
 		s.guesses = max(s.guesses, budget.strain)
@@ -168,7 +165,7 @@ func (b *backward) lookFurther() {
 		b.dropBroken()
 	}
 	if s.guesses == farAfter {
-		if found, _ := b.Explorer.Refute(b.ctx, b.Claim, explore.Far); found != nil { // out of time, it has found none
+		if found, _ := b.Explorer.Refute(b.ctx, b.Claim, explore.Quick); found != nil { // out of time, it has found none
 			b.trace = found.Trace
 		}
 	}

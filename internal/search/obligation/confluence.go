@@ -113,7 +113,7 @@ func theseEquations(eq, other *term.Statement) string {
 }
 
 func (c *checker) assumeConfluence(reason *diag.Error, eq *term.Statement) {
-	c.assume(reason, "confluence of the equations of %v", eq.Left.Symbol())
+	c.assumeOneResult(reason, "confluence of the equations of %v", eq.Left.Symbol())
 }
 
 // disagreement returns an error if the two equations give the ground call two values.

@@ -20,7 +20,7 @@ func (c *checker) excuseLookup(p pair, eq, other *term.Statement, violation *dia
 		reached := c.reachedDisagreement(p, place, eq, other)
 		if reached == nil {
 			violation.Warning = true
-			c.assume(violation.WithHint("this is harmless as long as no two elements have the same key"),
+			c.assumeOneResult(violation.WithHint("this is harmless as long as no two elements have the same key"),
 				"%v is never applied to two elements with the same key", eq.Left.Symbol())
 			return true
 		}

@@ -26,6 +26,7 @@ import (
 type Report struct {
 	Errors      diag.List // violations, and warnings that say why something is assumed
 	Assumptions []string
+	Ambiguous   map[string]*term.Symbol // for each assumption that says no more than that this operator has one result
 }
 
 // A Prover tries to prove an Equation claim with no induction and no lemmas.
@@ -148,6 +149,15 @@ func (c *checker) userEquations() []*term.Statement {
 }
 
 func (c *checker) add(problem *diag.Error) { c.report.Errors = append(c.report.Errors, problem) }
+
+// assumeOneResult is assume for the confluence of one operator's equations. The format takes the operator.
+func (c *checker) assumeOneResult(reason *diag.Error, format string, f *term.Symbol) {
+	if c.report.Ambiguous == nil {
+		c.report.Ambiguous = map[string]*term.Symbol{}
+	}
+	c.report.Ambiguous[fmt.Sprintf(format, f)] = f
+	c.assume(reason, format, f)
+}
 
 // assume lists an assumption, and the first reason for it.
 func (c *checker) assume(reason *diag.Error, format string, args ...any) {

@@ -1,9 +1,11 @@
-package explore
+package generate
 
 import (
+	"context"
 	"iter"
 	"slices"
 
+	"reprove/internal/check/ground"
 	"reprove/internal/graph/queue"
 	"reprove/rewrite/term"
 )
@@ -19,8 +21,8 @@ type unknown struct {
 	differs bool                  // and the two must differ
 }
 
-// A puzzle asks for values of its unknowns that meet a condition.
-type puzzle struct {
+// A problem asks for values of its unknowns that meet a condition.
+type problem struct {
 	unknowns  []unknown
 	cond      term.Condition
 	given     term.Subst
@@ -33,15 +35,17 @@ type puzzle struct {
 type stage struct {
 	*unknown
 	checks term.Condition
+	known  []*term.Term  // the variables that have values before the checks
+	query  *ground.Query // of the checks, once it is needed
 }
 
 // solve yields the solutions of p, each with its cost, cheapest first. A value costs the number of
 // values before it that passed the same checks, which makes this a limited discrepancy search.
-func (e *Explorer) solve(p puzzle) iter.Seq2[term.Subst, int] {
+func (g *Generator) solve(ctx context.Context, p problem) iter.Seq2[term.Subst, int] {
 	return func(yield func(term.Subst, int) bool) {
-		s := &solver{Explorer: e, puzzle: p, stages: plan(p)}
+		s := &solver{Generator: g, ctx: ctx, problem: p, stages: plan(p)}
 		s.enter(&node{stage: -1}, p.given, nil)
-		for s.queue.Len() > 0 && s.budget > 0 {
+		for s.queue.Len() > 0 && s.budget > 0 && ctx.Err() == nil {
 			n := s.queue.Pop()
 			if n.stage < len(s.stages) {
 				s.advance(n)
@@ -53,53 +57,66 @@ func (e *Explorer) solve(p puzzle) iter.Seq2[term.Subst, int] {
 }
 
 // plan orders the work so that each fragment is checked as soon as its variables have values.
-func plan(p puzzle) []stage {
-	var known []*term.Term
+func plan(p problem) []stage {
+	var known, outer []*term.Term // outer are those that no formula binds for itself
 	for _, b := range p.given {
 		known = append(known, b.Var)
 	}
-	closed := func(t *term.Term) bool {
-		return t == nil || !t.Any(func(u *term.Term) bool { return u.IsVar() && term.Index(known, u) < 0 })
+	pending := Conjuncts(p.cond)
+	for _, u := range p.unknowns {
+		outer = append(outer, u.v)
 	}
-	pending := conjuncts(p.cond)
-	ready := func() (checks term.Condition) {
+	outer = slices.DeleteFunc(slices.Clone(pending), term.Fragment.IsFormula).AppendVars(outer)
+	lacks := func(v *term.Term) bool { return term.Index(known, v) < 0 && term.Index(outer, v) >= 0 }
+	closed := func(t *term.Term) bool { return t == nil || !slices.ContainsFunc(t.AppendVars(nil), lacks) }
+	isReady := func(f *term.Fragment) bool {
+		if f.IsFormula() {
+			return !slices.ContainsFunc(term.Condition{*f}.AppendVars(nil), lacks)
+		}
+		if f.Form == term.Equals && f.Right.IsVar() && closed(f.Left) {
+			f.Left, f.Right = f.Right, f.Left
+		}
+		if f.Form == term.Equals && f.Left.IsVar() && !closed(f.Left) {
+			f.Form = term.Matches
+		}
+		return f.Form == term.Rewrites && closed(f.Left) ||
+			closed(f.Right) && (closed(f.Left) || f.Form == term.Matches)
+	}
+	next := func(u *unknown) stage {
+		st := stage{unknown: u, known: slices.Clip(known)}
 		for i := 0; i < len(pending); i++ {
-			f := pending[i]
-			if f.Form == term.Equals && f.Right.IsVar() && closed(f.Left) {
-				f.Left, f.Right = f.Right, f.Left
-			}
-			if f.Form == term.Equals && f.Left.IsVar() && !closed(f.Left) {
-				f.Form = term.Matches
-			}
-			if f.Form == term.Rewrites && closed(f.Left) || closed(f.Right) && (closed(f.Left) || f.Form == term.Matches) {
-				checks, known = append(checks, f), term.Condition{f}.AppendVars(known)
+			if f := pending[i]; isReady(&f) {
+				st.checks = append(st.checks, f)
+				if !f.IsFormula() {
+					known = term.Condition{f}.AppendVars(known)
+				}
 				pending, i = slices.Delete(pending, i, i+1), -1
 			}
 		}
-		return checks
+		return st
 	}
-	stages := []stage{{checks: ready()}}
+	stages := []stage{next(nil)}
 	for i := range p.unknowns {
 		if u := &p.unknowns[i]; !closed(u.v) {
 			known = append(known, u.v)
-			stages = append(stages, stage{u, ready()})
+			stages = append(stages, next(u))
 		}
 	}
 	return stages
 }
 
-// conjuncts returns cond with its Bool conjunctions and equalities spelt as fragments.
-func conjuncts(cond term.Condition) term.Condition {
-	var parts term.Condition
+// Conjuncts returns cond with its Bool conjunctions and equalities spelt as fragments.
+func Conjuncts(cond term.Condition) (parts term.Condition) {
 	for _, f := range cond {
-		asserted := f.Form == term.Equals && f.Right.Is(term.True)
-		switch args := f.Left.Args(); {
-		case asserted && f.Left.Is(term.And):
-			for _, arg := range args {
-				parts = append(parts, conjuncts(term.Condition{{Left: arg, Right: f.Right}})...)
+		switch {
+		case f.Form == term.Named && !f.Parts[0].Any(isMatch):
+			parts = append(parts, Conjuncts(f.Parts[0])...)
+		case f.IsAssertion() && f.Left.Is(term.And):
+			for _, arg := range f.Left.Args() {
+				parts = append(parts, Conjuncts(term.Condition{{Left: arg, Right: f.Right}})...)
 			}
-		case asserted && f.Left.Is(term.Equality):
-			parts = append(parts, term.Fragment{Left: args[0], Right: args[1]})
+		case f.IsAssertion() && f.Left.Is(term.Equality):
+			parts = append(parts, term.Fragment{Left: f.Left.Args()[0], Right: f.Left.Args()[1]})
 		default:
 			parts = append(parts, f)
 		}
@@ -108,8 +125,9 @@ func conjuncts(cond term.Condition) term.Condition {
 }
 
 type solver struct {
-	*Explorer
-	puzzle
+	*Generator
+	problem
+	ctx    context.Context
 	stages []stage
 	queue  queue.Queue[*node]
 	serial int
@@ -134,13 +152,13 @@ func (n *node) Before(other *node) bool {
 func (s *solver) enter(n *node, bound term.Subst, names []name) {
 	next := &node{stage: n.stage + 1, cost: n.cost, bound: bound, names: names}
 	if next.stage < len(s.stages) && s.stages[next.stage].unknown != nil {
-		u := s.stages[next.stage]
+		u := &s.stages[next.stage]
 		next.extra = u.first
 		if u.follows && u.differs {
 			next.place = max(n.place+1, 0)
 		} else if u.follows {
 			next.place = max(n.place, 0)
-		} else if u.domain.class.arithmetic {
+		} else if u.domain.class.Arithmetic {
 			next.extra = slices.Concat(u.first, s.needed(u, bound))
 		}
 		next.place -= len(next.extra)
@@ -149,12 +167,45 @@ func (s *solver) enter(n *node, bound term.Subst, names []name) {
 }
 
 // needed returns the numbers that the checks point to, unless the simplest value passes them.
-func (s *solver) needed(u stage, bound term.Subst) []*term.Term {
-	pivots := s.pivots(u.checks, u.v, bound)
-	if simplest := u.domain.at(0); len(pivots) > 0 && simplest != nil && s.meets(u.checks, bound.Bind(u.v, simplest)) {
-		return append([]*term.Term{simplest}, pivots...)
+func (s *solver) needed(st *stage, bound term.Subst) []*term.Term {
+	if st.checks == nil {
+		return nil
 	}
-	return pivots
+	thresholds := s.queryOf(st).Thresholds(s.ctx, st.v, bound)
+	if simplest := st.domain.at(0); len(thresholds) > 0 && simplest != nil &&
+		len(s.solutions(st, bound.Bind(st.v, simplest))) > 0 {
+		return append([]*term.Term{simplest}, thresholds...)
+	}
+	return thresholds
+}
+
+func (s *solver) queryOf(st *stage) *ground.Query {
+	if st.query == nil {
+		st.query = s.NewQuery(nil, st.checks, st.known)
+	}
+	return st.query
+}
+
+// solutions returns the first few extensions of bound that pass the checks of a stage, and charges the budget.
+func (s *solver) solutions(st *stage, bound term.Subst) (found []term.Subst) {
+	const maxMatches, rewritesPerValue = 16, 100
+	s.budget--
+	if st.checks == nil {
+		return []term.Subst{bound}
+	}
+	keep := func(solution term.Subst) bool {
+		found = append(found, solution)
+		return len(found) < maxMatches
+	}
+	// An evaluation that runs away gives no more solutions.
+	before := s.Reducer.Rewrites()
+	if st.checks.HasFormula() || s.Constants != nil {
+		_, _ = s.queryOf(st).Each(s.ctx, nil, bound, keep)
+	} else {
+		_ = s.Reducer.Solve(s.ctx, st.checks, bound, keep)
+	}
+	s.budget -= (s.Reducer.Rewrites() - before) / rewritesPerValue
+	return found
 }
 
 func (s *solver) push(n *node) {
@@ -166,7 +217,7 @@ func (s *solver) push(n *node) {
 // advance finds the next value of n's unknown that passes its checks.
 func (s *solver) advance(n *node) {
 	stage := s.stages[n.stage]
-	if stage.unknown == nil {
+	if stage.unknown == nil || n.bound.Lookup(stage.v) != nil {
 		s.branch(n, n.bound, nil)
 		return
 	}
@@ -174,7 +225,8 @@ func (s *solver) advance(n *node) {
 		var value *term.Term
 		if n.place < 0 {
 			before := n.extra[:len(n.extra)+n.place]
-			if value = n.extra[len(before)]; !value.Sort().Leq(stage.v.Sort()) || term.Index(before, value) >= 0 {
+			value = n.extra[len(before)]
+			if !value.Sort().Leq(stage.v.Sort()) || term.Index(before, value) >= 0 {
 				continue
 			}
 		} else if value = stage.domain.at(n.place); value == nil {
@@ -190,7 +242,8 @@ func (s *solver) advance(n *node) {
 			names, inOrder = stage.domain.g.introduce(value, stage.domain.class, names)
 		}
 		if inOrder && (stage.fits == nil || stage.fits(value)) && s.branch(n, n.bound.Bind(stage.v, value), names) {
-			if n.place++; s.shapes {
+			n.place++
+			if s.shapes {
 				n.shapes = append(n.shapes, shapeOf(value))
 			}
 			s.push(n)
@@ -209,19 +262,15 @@ func shapeOf(t *term.Term) uint64 {
 		if t.Symbol().Comm {
 			shape += shapeOf(arg)
 		} else {
-			shape = combine(shape, shapeOf(arg))
+			shape = Combine(shape, shapeOf(arg))
 		}
 	}
-	return combine(shape, uint64(t.Symbol().Index))
+	return Combine(shape, uint64(t.Symbol().Index))
 }
 
 // branch goes on with each solution of the checks of n's stage, and reports whether there was one.
 func (s *solver) branch(n *node, bound term.Subst, names []name) bool {
-	const maxMatches = 16
-	solutions, err := s.solutions(s.stages[n.stage].checks, bound, maxMatches)
-	if s.budget--; err != nil {
-		s.budget -= runawayCost
-	}
+	solutions := s.solutions(&s.stages[n.stage], bound)
 	for _, solution := range solutions {
 		s.enter(n, solution, names)
 		n.cost++
@@ -231,13 +280,13 @@ func (s *solver) branch(n *node, bound term.Subst, names []name) bool {
 
 // A name is an atom in use in a class.
 type name struct {
-	class *class
+	class *Class
 	atom  *term.Term
 }
 
 // introduce adds the names in t to used, and reports whether each new one is the next in line.
-func (g *generator) introduce(t *term.Term, c *class, used []name) ([]name, bool) {
-	if !c.arithmetic && (t.IsVar() || t.IsLiteral()) {
+func (g *universe) introduce(t *term.Term, c *Class, used []name) ([]name, bool) {
+	if !c.Arithmetic && (t.IsVar() || t.IsLiteral()) {
 		has := func(atom *term.Term) bool {
 			return slices.ContainsFunc(used, func(n name) bool { return n.class == c && term.Equal(n.atom, atom) })
 		}
@@ -250,9 +299,12 @@ func (g *generator) introduce(t *term.Term, c *class, used []name) ([]name, bool
 	}
 	for i, arg := range t.Args() {
 		var ok bool
-		if used, ok = g.introduce(arg, g.flow().argument(t.Symbol(), i), used); !ok {
+		used, ok = g.introduce(arg, g.Flow().Argument(t.Symbol(), i), used)
+		if !ok {
 			return nil, false
 		}
 	}
 	return used, true
 }
+
+func isMatch(f term.Fragment) bool { return f.Form == term.Matches }

@@ -1,4 +1,4 @@
-package explore
+package generate
 
 import (
 	"slices"
@@ -12,9 +12,9 @@ const (
 	maxSize    = 48
 )
 
-// A generator lists the values of sorts by increasing size, as far as it is asked to.
-type generator struct {
-	*Explorer
+// A universe lists the values of sorts by increasing size, as far as it is asked to.
+type universe struct {
+	*Generator
 	width int // how many different names a class has
 
 	domains map[domainKey]*domain
@@ -24,29 +24,29 @@ type generator struct {
 
 type domainKey struct {
 	sort      *term.Sort
-	class     *class
+	class     *Class
 	elementOf *term.Symbol // where set, only single elements of this assoc operator's collections
 }
 
 // A domain is the values of a sort for one class of places.
 type domain struct {
 	domainKey
-	g      *generator
+	g      *universe
 	atoms  []atom
 	values []*term.Term
 	ends   []int // values[ends[n-1]:ends[n]] are those of size n
-	seen   termSet
+	seen   TermSet
 }
 
-func (e *Explorer) generator(width int) *generator {
-	if e.generators[width] == nil {
-		e.generators[width] = &generator{Explorer: e, width: width, domains: map[domainKey]*domain{},
+func (g *Generator) universe(width int) *universe {
+	if g.universes[width] == nil {
+		g.universes[width] = &universe{Generator: g, width: width, domains: map[domainKey]*domain{},
 			tuples: map[tupleKey][][]*term.Term{}, named: map[nameKey][]*term.Term{}}
 	}
-	return e.generators[width]
+	return g.universes[width]
 }
 
-func (g *generator) domain(sort *term.Sort, c *class, elementOf *term.Symbol) *domain {
+func (g *universe) domain(sort *term.Sort, c *Class, elementOf *term.Symbol) *domain {
 	key := domainKey{sort, c, elementOf}
 	if g.domains[key] == nil {
 		g.domains[key] = &domain{domainKey: key, g: g, atoms: g.atoms(sort, c), ends: []int{0}}
@@ -87,11 +87,12 @@ func (d *domain) grow() {
 		}
 		// The first constructor and those that the inits mention come before the others.
 		own := 2
-		if i == 0 || d.g.flow().initial[c.op] || len(c.args) > 0 {
+		if i == 0 || d.g.Flow().initial[c.op] || len(c.args) > 0 {
 			own = 1
 		}
 		for _, args := range d.g.arguments(c, 0, size-own) {
-			if t := d.g.normal(term.App(c.op, slices.Clone(args)...)); len(d.values) < limit && d.admits(t) && d.seen.add(t) {
+			t := d.g.normal(term.App(c.op, slices.Clone(args)...))
+			if len(d.values) < limit && d.admits(t) && d.seen.Add(t) {
 				d.values = append(d.values, t)
 			}
 		}
@@ -111,7 +112,7 @@ type tupleKey struct {
 }
 
 // arguments returns the ways to fill a constructor's arguments from one on, with that total size.
-func (g *generator) arguments(c *constructor, from, size int) [][]*term.Term {
+func (g *universe) arguments(c *constructor, from, size int) [][]*term.Term {
 	left := len(c.args) - from
 	if left == 0 && size == 0 {
 		return [][]*term.Term{nil}
@@ -127,7 +128,7 @@ func (g *generator) arguments(c *constructor, from, size int) [][]*term.Term {
 	if c.op.Assoc && from == 0 {
 		elementOf = c.op
 	}
-	d := g.domain(c.args[from], g.flow().argument(c.op, from), elementOf)
+	d := g.domain(c.args[from], g.Flow().Argument(c.op, from), elementOf)
 	var tuples [][]*term.Term
 	for first := 1; first <= size-left+1 && len(tuples) < maxPerSize; first++ {
 		rests := g.arguments(c, from+1, size-first)
@@ -152,28 +153,28 @@ type constructor struct {
 
 // constructors returns the declarations that may build a value of the sort, literals aside.
 // Those that the inits mention come first, since a search for initial states needs them.
-func (e *Explorer) constructors(sort *term.Sort) []*constructor {
-	if found, ok := e.builders[sort]; ok {
+func (g *Generator) constructors(sort *term.Sort) []*constructor {
+	if found, ok := g.builders[sort]; ok {
 		return found
 	}
 	var likely, others []*constructor
-	for _, op := range e.Module.Symbols {
-		if op.Range != sort.Kind || !e.Builds(op) || headsLiterals(op) {
+	for _, op := range g.Module.Symbols {
+		if op.Range != sort.Kind || !g.Builds(op) || headsLiterals(op) {
 			continue
 		}
 		for _, decl := range op.Decls {
-			if !decl.Result.Leq(sort) && !e.hasMemberships(sort) {
+			if !decl.Result.Leq(sort) && !g.hasMemberships(sort) {
 				continue
 			}
-			if c := (&constructor{op, decl.Args}); e.flow().initial[op] || op.Special == term.False {
+			if c := (&constructor{op, decl.Args}); g.Flow().initial[op] || op.Special == term.False {
 				likely = append(likely, c)
 			} else {
 				others = append(others, c)
 			}
 		}
 	}
-	e.builders[sort] = append(likely, others...)
-	return e.builders[sort]
+	g.builders[sort] = append(likely, others...)
+	return g.builders[sort]
 }
 
 // headsLiterals reports whether a constructor is one of those that numbers and strings are made of.
@@ -181,25 +182,31 @@ func headsLiterals(op *term.Symbol) bool {
 	return op.Special != "" && op.Special != term.True && op.Special != term.False
 }
 
-func (e *Explorer) hasMemberships(sort *term.Sort) bool {
-	return slices.ContainsFunc(e.Module.Memberships, func(mb *term.Statement) bool { return mb.Sort.Leq(sort) })
+func (g *Generator) hasMemberships(sort *term.Sort) bool {
+	return slices.ContainsFunc(g.Module.Memberships, func(mb *term.Statement) bool { return mb.Sort.Leq(sort) })
 }
 
-// A termSet remembers terms by their hash alone: a collision can only lose a candidate.
-type termSet map[uint64]struct{}
+// A TermSet remembers terms by their hash alone: a collision can only lose a candidate.
+type TermSet map[uint64]struct{}
 
-// add reports whether t is new.
-func (s *termSet) add(t *term.Term) bool {
+// Add reports whether t is new.
+func (s *TermSet) Add(t *term.Term) bool { return s.AddWith(t, nil) }
+
+// AddWith is Add for a term together with the values of some variables.
+func (s *TermSet) AddWith(t *term.Term, values term.Subst) bool {
 	if *s == nil {
-		*s = termSet{}
+		*s = TermSet{}
 	}
-	n := len(*s)
-	(*s)[t.Hash()] = struct{}{}
+	n, hash := len(*s), t.Hash()
+	for _, b := range values {
+		hash = Combine(hash, b.Value.Hash())
+	}
+	(*s)[hash] = struct{}{}
 	return len(*s) > n
 }
 
-// combine extends the hash of a sequence.
-func combine(hash, next uint64) uint64 {
+// Combine extends the hash of a sequence.
+func Combine(hash, next uint64) uint64 {
 	hash = (hash + next + 1) * 0x9e3779b97f4a7c15
 	return hash ^ hash>>31
 }

@@ -1,0 +1,265 @@
+package generate
+
+import (
+	"context"
+	"slices"
+
+	"reprove/internal/check/ground"
+	"reprove/internal/read/model"
+	"reprove/rewrite/term"
+)
+
+// A Class is a set of places between which data moves or is compared. It tells which literals are
+// worth trying in a place, and whether the others there are mere names, which can be swapped.
+type Class struct {
+	Arithmetic bool         // its data is ordered or computed with, if only to build initial states
+	Ordered    bool         // rules or claims do so
+	Constants  []*term.Term // the literals that flow into it, of which rules or claims mention those in special
+	special    []*term.Term
+
+	parent *Class
+}
+
+func (c *Class) root() *Class {
+	for c.parent != nil {
+		c = c.parent
+	}
+	return c
+}
+
+func (c *Class) add(constants ...*term.Term) {
+	for _, t := range constants {
+		if term.Index(c.Constants, t) < 0 && len(c.Constants) < maxConstants {
+			c.Constants = append(c.Constants, t)
+		}
+	}
+}
+
+const maxConstants = 12
+
+func merge(a, b *Class) {
+	a, b = a.root(), b.root()
+	if a != b {
+		b.parent, a.Arithmetic, a.Ordered = a, a.Arithmetic || b.Arithmetic, a.Ordered || b.Ordered
+		a.add(b.Constants...)
+		for _, t := range b.special {
+			if term.Index(a.special, t) < 0 {
+				a.special = append(a.special, t)
+			}
+		}
+	}
+}
+
+// A place is an argument or the result of an operator, or a variable of one statement.
+type place struct {
+	owner any    // a symbol, a statement, a claim or an init
+	index uint64 // of the argument, or result, or the variable's hash
+}
+
+const result = ^uint64(0)
+
+// A Flow divides the places of a system into classes, much as type inference would.
+// It does not change once it is made, and goroutines may share it.
+type Flow struct {
+	State *Class // of whole states
+
+	world     *ground.World
+	classes   map[place]*Class
+	equations map[*term.Symbol][]*term.Statement // those not yet visited
+	ruled     map[*term.Symbol]bool              // the operators that rules or claims mention, however indirectly
+	initial   map[*term.Symbol]bool              // likewise for the inits
+	inInits   bool
+	unknown   *Class // of the places that nothing mentions
+}
+
+func newFlow(w *ground.World, claims []*model.Claim) *Flow {
+	f := &Flow{State: &Class{}, world: w, classes: map[place]*Class{}, unknown: &Class{},
+		ruled: map[*term.Symbol]bool{}, initial: map[*term.Symbol]bool{}}
+	f.listEquations()
+	for _, c := range claims {
+		f.claim(c)
+	}
+	for _, rule := range w.Rules {
+		if c := f.statement(rule); len(w.Inits) > 0 && rule.Left.Kind() == w.Inits[0].Term.Kind() {
+			merge(f.State, c)
+		}
+	}
+	f.inInits = true
+	f.listEquations()
+	for i := range w.Inits {
+		init := &w.Inits[i]
+		merge(f.State, f.visit(init, init.Term))
+		f.condition(init, init.Cond)
+	}
+	for p, c := range f.classes {
+		f.classes[p] = c.root()
+	}
+	f.State, f.world = f.State.root(), nil
+	return f
+}
+
+func (f *Flow) listEquations() {
+	f.equations = map[*term.Symbol][]*term.Statement{}
+	for _, s := range slices.Concat(f.world.Module.Equations, f.world.Module.Memberships) {
+		f.equations[s.Left.Symbol()] = append(f.equations[s.Left.Symbol()], s)
+	}
+}
+
+func (f *Flow) claim(c *model.Claim) {
+	for _, pattern := range []*term.Term{c.Pattern, c.Goal} {
+		if pattern != nil {
+			merge(f.State, f.visit(c, pattern))
+		}
+	}
+	if c.Image != nil {
+		f.visit(c, c.Image)
+	}
+	cond := slices.Concat(c.Given, c.Then)
+	f.condition(c, cond)
+	// In `2 * X + 1 = 97227`, the number to try is not written.
+	if slices.ContainsFunc(cond.AppendTerms(nil), func(t *term.Term) bool { return t.Any(isLarge) }) {
+		query := f.world.NewQuery(nil, cond, nil)
+		for _, v := range cond.AppendVars(nil) {
+			if thresholds := query.Thresholds(context.Background(), v, nil); len(thresholds) > 0 {
+				f.Variable(c, v).add(thresholds[0])
+			}
+		}
+	}
+}
+
+func isLarge(t *term.Term) bool {
+	q, ok := t.Rat()
+	return ok && q.Num().BitLen() > 1
+}
+
+func (f *Flow) newClass(arithmetic bool) *Class {
+	return &Class{Arithmetic: arithmetic, Ordered: arithmetic && !f.inInits}
+}
+
+func (f *Flow) at(p place) *Class {
+	c := f.classes[p]
+	switch {
+	case c != nil:
+		return c.root()
+	case f.world == nil:
+		return f.unknown
+	}
+	f.classes[p] = &Class{}
+	return f.classes[p]
+}
+
+// Variable returns the class of a variable of a statement, a claim or an init, or of one that stands for a
+// fixed constant.
+func (f *Flow) Variable(owner any, v *term.Term) *Class {
+	if fixed := f.classes[place{nil, v.Hash()}]; fixed != nil {
+		return fixed.root()
+	}
+	return f.at(place{owner, v.Hash()})
+}
+
+// Result returns the class of the values of an operator.
+func (f *Flow) Result(op *term.Symbol) *Class { return f.at(place{op, result}) }
+
+// Argument returns the class of argument i of a flattened term.
+func (f *Flow) Argument(op *term.Symbol, i int) *Class {
+	if op.Assoc || op.Identity != nil && op.Domain[min(i, 1)] == op.Range {
+		return f.Result(op)
+	}
+	if op.Comm {
+		i = 0
+	}
+	return f.at(place{op, uint64(i)})
+}
+
+// IsName reports whether t is an atom that rules and claims treat like all others of its class and sort.
+func (f *Flow) IsName(t *term.Term, c *Class) bool {
+	switch {
+	case c.Ordered:
+		return false
+	case t.IsVar():
+		return true
+	case t.IsLiteral():
+		return term.Index(c.special, t) < 0
+	}
+	return t.Len() == 0 && t.Symbol().Special == "" && !f.ruled[t.Symbol()]
+}
+
+func (f *Flow) statement(s *term.Statement) *Class {
+	c := f.visit(s, s.Left)
+	if s.Right != nil {
+		merge(c, f.visit(s, s.Right))
+	}
+	f.condition(s, s.Cond)
+	return c
+}
+
+func (f *Flow) condition(owner any, cond term.Condition) {
+	cond.Any(func(fragment term.Fragment) bool {
+		switch {
+		case fragment.IsFormula():
+		case fragment.Right != nil:
+			merge(f.visit(owner, fragment.Left), f.visit(owner, fragment.Right))
+		default:
+			merge(f.visit(owner, fragment.Left), f.newClass(true))
+		}
+		return false
+	})
+}
+
+func (f *Flow) visit(owner any, t *term.Term) *Class {
+	op := t.Symbol()
+	switch {
+	case t.IsVar():
+		return f.Variable(owner, t)
+	case t.IsLiteral() && f.inInits:
+		return &Class{Constants: []*term.Term{t}}
+	case t.IsLiteral():
+		return &Class{Constants: []*term.Term{t}, special: []*term.Term{t}}
+	case op.Fixed && f.world.Lift(t) != t:
+		return f.Variable(nil, f.world.Lift(t))
+	case op.Special != "" || op.Parameter:
+		return f.builtin(owner, t)
+	}
+	if f.inInits {
+		f.initial[op] = true
+	} else {
+		f.ruled[op] = true
+	}
+	for i, arg := range t.Operands() {
+		merge(f.visit(owner, arg), f.Argument(op, i))
+	}
+	equations := f.equations[op]
+	delete(f.equations, op)
+	for _, equation := range equations {
+		f.statement(equation)
+	}
+	return f.Result(op)
+}
+
+// builtin keeps the calls of a built-in apart, since every number would otherwise meet in `+`.
+func (f *Flow) builtin(owner any, t *term.Term) *Class {
+	copies := t.Is(term.Branch) || t.Is(term.Equality) || t.Is(term.Unequal)
+	outcome := f.newClass(!copies)
+	byKind := map[*term.Kind]*Class{t.Kind(): outcome}
+	for _, arg := range t.Operands() {
+		if byKind[arg.Kind()] == nil {
+			byKind[arg.Kind()] = f.newClass(!copies && !t.Is(term.Count) && !t.Is(term.Has))
+		}
+		merge(byKind[arg.Kind()], f.visit(owner, arg))
+	}
+	return outcome
+}
+
+// Atoms adds to atoms those that t, of class own, holds in the places of another class, and that are not yet there.
+func (f *Flow) Atoms(t *term.Term, own, wanted *Class, atoms []*term.Term) []*term.Term {
+	if t.IsVar() || t.Len() == 0 {
+		if own == wanted && term.Index(atoms, t) < 0 {
+			atoms = append(atoms, t)
+		}
+		return atoms
+	}
+	for i, operand := range t.Operands() {
+		atoms = f.Atoms(operand, f.Argument(t.Symbol(), i), wanted, atoms)
+	}
+	return atoms
+}

@@ -1,0 +1,83 @@
+package settle
+
+import (
+	"context"
+	"slices"
+
+	"reprove/internal/check/logic"
+	"reprove/internal/read/model"
+	"reprove/internal/read/script"
+	"reprove/internal/search/explore"
+	"reprove/internal/search/infer"
+)
+
+// A sideProver proves claims that the user did not state, from the theorems of a block.
+type sideProver struct {
+	*blockCheck
+	job     job
+	scope   *script.Scope
+	known   map[string]bool // by statement
+	refuted map[*model.Claim]*explore.Counterexample
+	misses  int
+	err     error
+}
+
+func (b *blockCheck) newSideProver(j job) *sideProver {
+	return &sideProver{blockCheck: b, job: j, known: map[string]bool{},
+		refuted: map[*model.Claim]*explore.Counterexample{}}
+}
+
+// maxMisses ends the attempts in a block where they keep coming to nothing. Each costs a search for lemmas.
+const maxMisses = 24
+
+// proves reports whether a claim is proved in every instance. The search for lemmas gets that share of the time left.
+func (p *sideProver) proves(ctx context.Context, claim *model.Claim, share float64) bool {
+	if p.scope == nil {
+		p.scope = script.NewScope(p.Block)
+	}
+	statement := p.scope.Statement(claim)
+	if proved, known := p.known[statement]; known || p.misses == maxMisses {
+		return proved
+	}
+	p.known[statement] = !slices.ContainsFunc(p.instances, func(in *instance) bool {
+		return !p.provesIn(ctx, in, claim, share)
+	})
+	if !p.known[statement] {
+		p.misses++
+	}
+	return p.known[statement]
+}
+
+func (p *sideProver) provesIn(ctx context.Context, in *instance, claim *model.Claim, share float64) bool {
+	group := &model.Group{Claims: []*model.Claim{claim}, Lemmas: p.AllClaims()}
+	a := p.newAttempt(p.job, in, group).aside(claim, model.Auto)
+	a.lemmas = slices.DeleteFunc(a.lemmas, restsOnTrust)
+	symbolic := !logic.Exceeds(in.System, claim)
+	if symbolic {
+		open, err := a.applyMethod(ctx, group.Claims, a.lemmas)
+		if err != nil {
+			p.err = err
+		}
+		if err != nil || len(open) == 0 {
+			return err == nil
+		}
+	}
+	// A claim that a long run refutes, or that is merely hard, must not hold up the others.
+	ctx, cancel := shareOf(ctx, share)
+	defer cancel()
+	f := in.visitFew(ctx, claim)
+	if !f.settles() {
+		f.counterexample, _ = in.explorer.Refute(ctx, claim, 3*explore.Quick) // out of time, it has found none
+	}
+	p.refuted[claim] = f.counterexample
+	if f.settles() || !symbolic || claim.Kind != model.Safety {
+		return f.proof != nil
+	}
+	task := a.inferenceTask(claim)
+	task.Brief = true
+	found, err := infer.Prove(ctx, task)
+	if err != nil {
+		p.err = err
+	}
+	return found.Theorem != nil
+}
