@@ -158,11 +158,23 @@ func unescape(text string) (c byte, size int) {
 // A notation is what printing needs to know about a Symbol.
 type notation struct {
 	pieces []string // of the mixfix form
+	prefix string   // the name as one token
+	among  int      // how many symbols the signature had
 
 	// Another operator of this name and arity exists, and has the same argument kinds, or result kind.
 	overloaded, sameDomain, sameRange bool
 
 	joinsAttributes bool // of objects
+}
+
+func (f *Symbol) notation() *notation {
+	n := f.written.Load()
+	if n == nil || n.among != len(f.Signature.Symbols) {
+		n = notationOf(f)
+		n.prefix, n.among = token.Backquoted(f.Name), len(f.Signature.Symbols)
+		f.written.Store(n)
+	}
+	return n
 }
 
 func notationOf(f *Symbol) *notation {

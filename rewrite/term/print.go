@@ -1,12 +1,15 @@
 package term
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
 	"io"
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 	"unsafe"
 
@@ -73,21 +76,26 @@ func (p Printer) print(t *Term, kindKnown bool) string {
 // With sharing, a term may have more text than any memory holds.
 func (p Printer) Write(ctx context.Context, to io.Writer, t *Term) error {
 	w := writer{Printer: p, ctx: ctx, sink: to}
-	rest := w.write(t, false)
+	if buffered, ok := to.(*bufio.Writer); ok {
+		w.out = buffered.AvailableBuffer()
+	}
+	rest := w.writeAt(t, place{bound: MaxPrec})
 	if w.err == nil {
-		_, w.err = io.WriteString(to, rest)
+		_, w.err = to.Write(rest)
 	}
 	return w.err
 }
 
-// A writer works through a stack of tasks, so that the depth of a term costs no Go stack.
+// A writer writes a term by recursion as far as that is shallow and the text is short. It puts off
+// the rest as a stack of tasks, so that the depth of a term costs little of Go's stack.
 type writer struct {
 	Printer
-	out       strings.Builder
-	tasks     []task
-	shelves   [][]shelved // of older tasks
-	notations map[*Symbol]*notation
-	indent    int
+	out     []byte
+	tasks   []task
+	shelves [][]shelved // of older tasks
+	older   int         // how many tasks were waiting when the one at work began
+	depth   int         // of the recursion
+	indent  int
 
 	ctx  context.Context // only with a sink
 	sink io.Writer       // takes the text whenever there is much of it
@@ -108,7 +116,10 @@ type task struct {
 	format string // a word of a format attribute, which may fill the gap
 	space  bool   // whether the gap is a space otherwise
 	text   string
+	again  int // how many more times to write the text
 }
+
+const deepestRecursion, bufferSize = 1 << 8, 1 << 15
 
 // A place is what surrounds a term.
 type place struct {
@@ -124,65 +135,71 @@ type capture struct {
 }
 
 func (w *writer) write(t *Term, kindKnown bool) string {
-	w.open, w.tasks = -1, make([]task, 0, min(2+8*t.Len(), 32))
-	w.addTerm(t, place{bound: MaxPrec, kindKnown: kindKnown})
-	return w.run()
+	return string(w.writeAt(t, place{bound: MaxPrec, kindKnown: kindKnown}))
 }
 
-func (w *writer) run() string {
+// writeAt returns the text of t, or with a sink, the end of it.
+func (w *writer) writeAt(t *Term, at place) []byte {
+	w.open, w.out = -1, slices.Grow(w.out, min(16+32*t.Len(), 512))
+	w.perform(task{term: t, place: at})
 	for w.hasTasks() && w.err == nil && !w.isFull() {
-		if w.sink != nil && w.out.Len() > 1<<16 {
+		if w.sink != nil && len(w.out) > bufferSize {
 			w.drain()
 		}
-		rest := len(w.tasks) - 1
-		next := w.tasks[rest]
-		w.tasks = w.tasks[:rest]
-		switch {
-		case next.term != nil:
-			w.expand(next.term, next.place)
-			if w.withSpans {
-				w.spans = append(w.spans, Span{Term: next.term, Start: w.out.Len(), Parent: w.open})
-				w.tasks, w.open = append(w.tasks, task{endsSpan: true}), len(w.spans)-1
-			}
-			slices.Reverse(w.tasks[rest:])
-		case next.endsSpan:
-			w.spans[w.open].End, w.open = w.out.Len(), w.spans[w.open].Parent
-		default:
-			if !w.obey(next.format) && next.space {
-				w.out.WriteByte(' ')
-			}
-			w.out.WriteString(next.text)
-		}
+		next := w.tasks[len(w.tasks)-1]
+		w.tasks = w.tasks[:len(w.tasks)-1]
+		w.perform(next)
 	}
 	if w.isFull() {
-		return w.cut()
+		w.cut()
 	}
-	return w.out.String()
+	return w.out
 }
 
-func (w *writer) isFull() bool { return w.Limit > 0 && w.out.Len() > w.Limit }
+func (w *writer) perform(next task) {
+	w.older = len(w.tasks)
+	switch {
+	case next.term != nil && w.withSpans:
+		w.spans = append(w.spans, Span{Term: next.term, Start: len(w.out), Parent: w.open})
+		w.open = len(w.spans) - 1
+		w.expand(next.term, next.place)
+		w.tasks = append(w.tasks, task{endsSpan: true})
+	case next.term != nil:
+		w.expand(next.term, next.place)
+	case next.endsSpan:
+		w.spans[w.open].End, w.open = len(w.out), w.spans[w.open].Parent
+	default:
+		w.addAfterGap(next.format, next.space, next.text)
+		for range next.again {
+			w.out = append(w.out, next.text...)
+		}
+	}
+	slices.Reverse(w.tasks[w.older:])
+}
 
-// cut returns the text up to the limit, and ends the spans there.
-func (w *writer) cut() string {
-	text := strings.ToValidUTF8(w.out.String()[:w.Limit], "")
+func (w *writer) isFull() bool { return w.Limit > 0 && len(w.out) > w.Limit }
+
+// cut ends the text and the spans at the limit.
+func (w *writer) cut() {
+	text := bytes.ToValidUTF8(w.out[:w.Limit], nil)
 	w.spans = slices.DeleteFunc(w.spans, func(s Span) bool { return s.Start >= len(text) })
 	for i, s := range w.spans {
 		if s.End == 0 || s.End > len(text) {
 			w.spans[i].End = len(text)
 		}
 	}
-	return text + "..."
+	w.out = append(text, "..."...)
 }
 
 func (w *writer) drain() {
-	_, err := io.WriteString(w.sink, w.out.String())
+	_, err := w.sink.Write(w.out)
 	w.err = cmp.Or(w.ctx.Err(), err)
-	w.out.Reset()
+	w.out = w.out[:0]
 }
 
 // obey follows a word of a format attribute, but for its colours, and reports whether that left a gap.
 func (w *writer) obey(format string) bool {
-	before := w.out.Len()
+	before := len(w.out)
 	for _, c := range format {
 		switch c {
 		case '+':
@@ -190,20 +207,63 @@ func (w *writer) obey(format string) bool {
 		case '-':
 			w.indent = max(w.indent-1, 0)
 		case 'n':
-			w.out.WriteByte('\n')
+			w.out = append(w.out, '\n')
 		case 't':
-			w.out.WriteByte('\t')
+			w.out = append(w.out, '\t')
 		case 's':
-			w.out.WriteByte(' ')
+			w.out = append(w.out, ' ')
 		case 'i':
-			w.out.WriteString(strings.Repeat(" ", w.indent))
+			w.out = append(w.out, strings.Repeat(" ", w.indent)...)
 		}
 	}
-	return w.out.Len() > before
+	return len(w.out) > before
 }
 
-func (w *writer) add(text string)           { w.tasks = append(w.tasks, task{text: text}) }
-func (w *writer) addTerm(t *Term, at place) { w.tasks = append(w.tasks, task{term: t, place: at}) }
+// isBehind reports whether the task at work has put something off, which what follows must wait for.
+func (w *writer) isBehind() bool { return len(w.tasks) > w.older }
+
+func (w *writer) add(text string) {
+	if w.isBehind() {
+		w.putOff(text)
+	} else {
+		w.out = append(w.out, text...)
+	}
+}
+
+// putOff makes one task of the brackets that close a deep term.
+func (w *writer) putOff(text string) {
+	if last := &w.tasks[len(w.tasks)-1]; last.text == text {
+		last.again++
+	} else {
+		w.tasks = append(w.tasks, task{text: text})
+	}
+}
+
+// addAfterGap is add for text after a gap, which is what format says, or else maybe a space.
+func (w *writer) addAfterGap(format string, space bool, text string) {
+	if format == "" && !space && text == "" {
+		return
+	}
+	if w.isBehind() {
+		w.tasks = append(w.tasks, task{format: format, space: space, text: text})
+		return
+	}
+	if !w.obey(format) && space {
+		w.out = append(w.out, ' ')
+	}
+	w.out = append(w.out, text...)
+}
+
+func (w *writer) addTerm(t *Term, at place) {
+	isLong := w.isFull() || w.sink != nil && len(w.out) > bufferSize
+	if isLong || w.isBehind() || w.withSpans || w.depth == deepestRecursion {
+		w.tasks = append(w.tasks, task{term: t, place: at})
+		return
+	}
+	w.depth++
+	w.expand(t, at)
+	w.depth--
+}
 
 func (w *writer) addIf(wanted bool, text string) {
 	if wanted {
@@ -211,7 +271,7 @@ func (w *writer) addIf(wanted bool, text string) {
 	}
 }
 
-// expand adds the tasks that write t, in the order of writing.
+// expand adds the parts of t, in the order of writing.
 func (w *writer) expand(t *Term, at place) {
 	if w.Bare && t.IsVar() && strings.HasPrefix(t.Name(), AddedClass) {
 		w.add(t.Sort().Name)
@@ -232,34 +292,25 @@ func (w *writer) expand(t *Term, at place) {
 		w.add(text)
 		return
 	}
-	n := w.notation(f)
+	n := f.notation()
 	qualified := !at.kindKnown && n.sameDomain
 	if qualified {
 		w.add("(")
 		at = place{bound: MaxPrec, kindKnown: true}
 	}
 	argsKnown := !n.overloaded || !n.sameRange && at.kindKnown
-	switch power, base := t.Power(); {
-	case power.BitLen() > 1 && !f.Signature.CafeOBJ:
-		w.expandPrefix(f, "^"+w.digits(power), []*Term{base}, argsKnown)
+	switch {
+	case t.flags&iterated != 0 && t.tower().word != 1 && !f.Signature.CafeOBJ:
+		power, base := t.Power()
+		w.expandPrefix(f, n.prefix+"^"+w.digits(power), []*Term{base}, argsKnown)
 	case n.pieces == nil || w.Prefix && f.Special != SortTest:
-		w.expandPrefix(f, "", t.Args(), argsKnown)
+		w.expandPrefix(f, n.prefix, t.Args(), argsKnown)
 	default:
 		w.expandMixfix(t, n.pieces, at, argsKnown)
 	}
 	if qualified {
 		w.add(qualifier(t))
 	}
-}
-
-func (w *writer) notation(f *Symbol) *notation {
-	if w.notations == nil {
-		w.notations = map[*Symbol]*notation{}
-	}
-	if w.notations[f] == nil {
-		w.notations[f] = notationOf(f)
-	}
-	return w.notations[f]
 }
 
 // visible leaves out arguments that lie past the limit, since each takes a byte at least.
@@ -271,6 +322,9 @@ func (w *writer) visible(args []*Term) []*Term {
 }
 
 func (w *writer) literal(t *Term) string {
+	if n, ok := t.Int64(); ok {
+		return strconv.FormatInt(n, 10)
+	}
 	if n, ok := t.Int(); ok {
 		return w.digits(n)
 	}
@@ -330,10 +384,10 @@ func (w *writer) formatAt(f *Symbol, i int) string {
 	return ""
 }
 
-func (w *writer) expandPrefix(f *Symbol, power string, args []*Term, argsKnown bool) {
-	name := token.Backquoted(f.Name) + power
+func (w *writer) expandPrefix(f *Symbol, name string, args []*Term, argsKnown bool) {
 	if len(f.Format) == 2 {
-		w.tasks = append(w.tasks, task{format: w.formatAt(f, 0), text: name}, task{format: w.formatAt(f, 1)})
+		w.addAfterGap(w.formatAt(f, 0), false, name)
+		w.addAfterGap(w.formatAt(f, 1), false, "")
 	} else {
 		w.add(name)
 	}
@@ -399,9 +453,9 @@ func (w *writer) addWords(f *Symbol, pieces []string, i int) int {
 	tight := i == 0
 	for ; i < len(pieces) && pieces[i] != "_"; i++ {
 		special := token.IsSpecial(pieces[i])
-		w.tasks = append(w.tasks, task{format: w.formatAt(f, i), space: !tight && !special, text: pieces[i]})
-		tight = special && (pieces[i] != "," || !w.Commas && !w.notation(f).joinsAttributes || w.formatAt(f, i) != "")
+		w.addAfterGap(w.formatAt(f, i), !tight && !special, pieces[i])
+		tight = special && (pieces[i] != "," || !w.Commas && !f.notation().joinsAttributes || w.formatAt(f, i) != "")
 	}
-	w.tasks = append(w.tasks, task{format: w.formatAt(f, i), space: !tight && i < len(pieces)})
+	w.addAfterGap(w.formatAt(f, i), !tight && i < len(pieces), "")
 	return i + 1
 }

@@ -117,8 +117,7 @@ func (p Printer) list(terms []*Term, separator string, kindKnown bool) string {
 	texts := make([]string, len(terms))
 	for i, t := range terms {
 		w := writer{Printer: p}
-		w.addTerm(t, place{bound: PrefixPrec, kindKnown: kindKnown})
-		texts[i] = w.run()
+		texts[i] = string(w.writeAt(t, place{bound: PrefixPrec, kindKnown: kindKnown}))
 	}
 	return strings.Join(texts, separator)
 }

@@ -13,8 +13,7 @@ func (p Printer) side(t *Term, kindKnown bool) string {
 		return p.print(t, kindKnown)
 	}
 	w := writer{Printer: p}
-	w.addTerm(t, place{bound: cafeEqualityPrec - 1, kindKnown: kindKnown})
-	return w.run()
+	return string(w.writeAt(t, place{bound: cafeEqualityPrec - 1, kindKnown: kindKnown}))
 }
 
 // Statement returns s as Maude shows it. The keyword is "mb", "eq" or "rl".

@@ -17,7 +17,8 @@ type Symbol struct {
 
 	Signature *Signature
 
-	known atomic.Pointer[facts]
+	known   atomic.Pointer[facts]
+	written atomic.Pointer[notation]
 }
 
 // A Decl is one declaration of a Symbol.
