@@ -62,6 +62,7 @@ func TestRandomInputsAgreeWithMaude(t *testing.T) {
 	families := map[string]func(dice) string{
 		"modules":  dice.randomModule,
 		"programs": dice.programModule,
+		"trees":    dice.treeModule,
 		"order":    dice.overlappingModule,
 		"data": func(d dice) string {
 			return d.reductions("CONVERSION + QID", dataForms, "Bool", "Nat", "Int", "Rat", "Float", "String", "DecFloat")

@@ -20,7 +20,32 @@ func MayHead(p *term.Term, f *term.Symbol, memberships Memberships) bool {
 	return analysis{memberships}.mayHead(p, f)
 }
 
+// IsPlain reports whether p matches in at most one way, which is found by tests alone, with no step.
+func IsPlain(p *term.Term, memberships Memberships) bool { return analysis{memberships}.isPlain(p) }
+
+func (a analysis) isPlain(p *term.Term) bool {
+	if p.IsVar() || p.IsGround() {
+		return true
+	}
+	return (p.Symbol().IsFree() || a.isLowTower(p)) &&
+		!slices.ContainsFunc(p.Operands(), func(operand *term.Term) bool { return !a.isPlain(operand) })
+}
+
+// isLowTower reports whether p is f^n(x) for a small n, and no membership bears on what x may match.
+func (a analysis) isLowTower(p *term.Term) bool {
+	if !p.Symbol().IsIter() {
+		return false
+	}
+	height, _ := p.Power()
+	return height.BitLen() < 31 && !a.mayBuildLowerable(p.Symbol())
+}
+
 func (a analysis) isLowerable(f *term.Symbol) bool { return a.mayLower(f, f.Range.Top()) }
+
+// implies reports whether argument i has the sort s in each term that the free f heads and that has a sort.
+func (a analysis) implies(f *term.Symbol, i int, s *term.Sort) bool {
+	return !a.isLowerable(f) && !slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return !d.Args[i].Leq(s) })
+}
 
 // mayLower reports whether a membership may give the sort s to a term that f heads.
 func (a analysis) mayLower(f *term.Symbol, s *term.Sort) bool {

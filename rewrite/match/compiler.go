@@ -174,6 +174,12 @@ func (c *Compiler) Match(pattern *term.Term, slot int) {
 	c.Solve()
 }
 
+// Test is Match for a pattern that IsPlain. It adds no step, but returns the test on the frame's terms.
+func (c *Compiler) Test(pattern *term.Term, slot int) func([]*term.Term) bool {
+	c.expect(pattern, slot, loaded())
+	return new(c.takeProbes()).fits
+}
+
 // Solve compiles what remains of the patterns, taking the piece with the fewest ways first.
 func (c *Compiler) Solve() {
 	for len(c.goals) > 0 {
@@ -208,6 +214,9 @@ func (c *Compiler) expect(p *term.Term, slot int, from place) {
 	case f.IsFree() && !p.IsLiteral():
 		for i, arg := range p.Args() {
 			c.expectAt(arg, place{parent: slot, arg: i})
+			if arg.IsVar() {
+				c.probes[len(c.probes)-1].implied = c.implies(f, i, arg.Sort())
+			}
 		}
 	case p.IsGround():
 		c.probes = append(c.probes, probe{slot: slot, place: loaded(), test: testEqual, equal: value{p, none}})
@@ -215,6 +224,9 @@ func (c *Compiler) expect(p *term.Term, slot int, from place) {
 		c.goals = append(c.goals, c.newMultiset(f, p, slot, nil))
 	case f.Assoc:
 		c.goals = append(c.goals, newList(f, p, slot, nil).probeEnds(c))
+	case c.isLowTower(p):
+		height, base := p.Power()
+		c.expectAt(base, place{parent: slot, arg: int(height.Int64()), inTower: true})
 	case f.IsIter():
 		c.goals = append(c.goals, &tower{f: f, pattern: p, slot: slot})
 	default:

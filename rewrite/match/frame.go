@@ -48,6 +48,17 @@ func (fr *Frame) FitSlots(slots int) {
 	}
 }
 
+// CopyFrom gives the frame the state of another.
+func (fr *Frame) CopyFrom(other *Frame) {
+	fr.Fit(Size{len(other.Terms), len(other.marks)})
+	copy(fr.Terms, other.Terms)
+	copy(fr.marks, other.marks)
+	fr.Accept = other.Accept
+}
+
+// Slots returns how many slots there are.
+func (s Size) Slots() int { return s.slots }
+
 func (fr *Frame) grow(size Size) {
 	fr.Terms = append(fr.Terms, make([]*term.Term, max(0, size.slots-len(fr.Terms)))...)
 	fr.marks = append(fr.marks, make([]int, max(0, size.marks-len(fr.marks)))...)

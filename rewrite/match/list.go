@@ -114,11 +114,11 @@ func (g *list) take() *term.Term {
 // Whether they overlap is found out later.
 func (g *list) probeEnds(c *Compiler) *list {
 	for ; g.startsSingle(c); g.from.offset++ {
-		c.expectAt(g.take(), place{g.slot, g.from.offset, g.f})
+		c.expectAt(g.take(), place{parent: g.slot, arg: g.from.offset, list: g.f})
 	}
 	for g.endsSingle(c) {
 		g.to.offset--
-		c.expectAt(g.takeLast(), place{g.slot, g.to.offset, g.f})
+		c.expectAt(g.takeLast(), place{parent: g.slot, arg: g.to.offset, list: g.f})
 	}
 	return g
 }

@@ -111,7 +111,11 @@ func TestNetAgreesWithPatterns(t *testing.T) {
 			want := slices.IndexFunc(patterns, func(p *term.Term) bool {
 				return !Compile(p).Each(subject, nil, func(term.Subst) bool { return false })
 			})
-			if got := net.First(&Frame{Terms: slices.Clone(subject.Args())}); got != want {
+			got := -1
+			if first := net.First(&Frame{Terms: slices.Clone(subject.Args())}); first != nil {
+				got = first.Index
+			}
+			if got != want {
 				t.Fatalf("the first of %v to match %v is %d, not %d", patterns, subject, want, got)
 			}
 		}

@@ -1,6 +1,7 @@
 package match
 
 import (
+	"math/bits"
 	"slices"
 
 	"reprove/rewrite/term"
@@ -10,7 +11,7 @@ import (
 // each node looks at the operator in one position, and a leaf lists the patterns that can still
 // match, in their order. Nodes are built on first use, so a Net is for one goroutine.
 type Net struct {
-	root node
+	root Node
 	size Size
 }
 
@@ -28,24 +29,29 @@ const (
 type Candidate struct {
 	Index int // among the patterns
 	skeleton
-	rest Step // nil if there are no more
+	rest Step       // nil if there are no more
+	next *Candidate // in the same leaf
 }
 
-type node struct {
-	candidates []Candidate
-	isLeaf     bool
-	plain      *Candidate // the first, if only its variables are left to match
-	isDirect   bool       // it is an inner node with no loads
+// A Node is a place in a Net. Most users need only Net.First. One that cannot spare a call walks the
+// direct nodes itself: From gives the term to look at, and BranchFor the node for its operator.
+type Node struct {
+	IsDirect bool // it is an inner node that needs only its Fetch
+	Fetch
+	first, second branch
+	Note          any // is for the Net's user
 
-	slot      int     // whose operator an inner node looks at
-	loads     []probe // which fill the slot
-	cases     []branch
-	otherwise *node // nil until the node is expanded
+	more      []branch // a hash table by Symbol.Index, at most half full
+	otherwise *Node    // nil until the node is expanded
+	loads     []probe  // in place of the Fetch
+
+	isLeaf     bool
+	candidates []Candidate
 }
 
 type branch struct {
 	symbol *term.Symbol
-	node   *node
+	node   *Node
 }
 
 // NewNet compiles patterns for subjects that f heads. For each it calls complete, which must call
@@ -98,24 +104,39 @@ func (net *Net) Candidates(fr *Frame) []Candidate {
 	return n.candidates
 }
 
-func (n *node) next(slots []*term.Term) *node {
-	if n.otherwise == nil {
+func (n *Node) next(slots []*term.Term) *Node {
+	switch {
+	case n.otherwise == nil:
 		n.expand()
 		return n
-	}
-	if len(n.loads) == 0 || pass(n.loads, slots) {
-		return n.branchFor(slots[n.slot].Symbol())
+	case n.IsDirect:
+		return n.BranchFor(n.From(slots).Symbol())
+	case pass(n.loads, slots):
+		return n.BranchFor(slots[n.Slot].Symbol())
 	}
 	return n.otherwise
 }
 
-func (n *node) branchFor(f *term.Symbol) *node {
-	for _, b := range n.cases {
-		if b.symbol == f {
-			return b.node
-		}
+func (n *Node) BranchFor(f *term.Symbol) *Node {
+	if f == n.first.symbol {
+		return n.first.node
+	}
+	if f == n.second.symbol {
+		return n.second.node
+	}
+	if f != nil && n.more != nil {
+		return n.entry(f).node
 	}
 	return n.otherwise
+}
+
+// entry returns the place of f in n.more, or else a free one, which leads to n.otherwise.
+func (n *Node) entry(f *term.Symbol) *branch {
+	for i := f.Index; ; i++ {
+		if b := &n.more[i&(len(n.more)-1)]; b.symbol == f || b.symbol == nil {
+			return b
+		}
+	}
 }
 
 // Match runs the candidate's remaining steps.
@@ -123,42 +144,66 @@ func (c *Candidate) Match(fr *Frame) bool {
 	return c.fits(fr.Terms) && (c.rest == nil || c.rest(fr))
 }
 
-// First returns the index of the first pattern whose steps succeed, or -1.
-// It is Candidates and Match in one, since most time is spent here.
-func (net *Net) First(fr *Frame) int {
+// Root returns the node at which each match starts.
+func (net *Net) Root() *Node { return &net.root }
+
+// Size returns the room that a match needs.
+func (net *Net) Size() Size { return net.size }
+
+// First returns the first pattern whose steps succeed, or nil.
+func (net *Net) First(fr *Frame) *Candidate {
 	fr.Fit(net.size)
-	n, slots := &net.root, fr.Terms
-	for n.isDirect {
-		n = n.branchFor(slots[n.slot].Symbol())
+	return net.root.First(fr)
+}
+
+// Simple returns the first candidate of a leaf, if it has no steps left but tests, and otherwise nil.
+func (n *Node) Simple() *Candidate {
+	if n.isLeaf && len(n.candidates) > 0 && n.candidates[0].rest == nil {
+		return &n.candidates[0]
 	}
+	return nil
+}
+
+// Variables returns the probes for the candidate's variables, and whether those are all that it has.
+func (c *Candidate) Variables() (variables []Variable, areAll bool) {
+	return c.variables, len(c.operators)+len(c.others) == 0
+}
+
+// First is Net.First for a subject that has got as far as n, in a frame with room.
+func (n *Node) First(fr *Frame) *Candidate {
 	for !n.isLeaf {
-		n = n.next(slots)
+		n = n.next(fr.Terms)
 	}
-	if c := n.plain; c != nil && bind(c.variables, slots) {
-		return c.Index
+	if len(n.candidates) == 0 {
+		return nil
 	}
-	for i := range n.candidates {
-		if c := &n.candidates[i]; c.fits(slots) && (c.rest == nil || c.rest(fr)) {
-			return c.Index
-		}
+	return n.candidates[0].orLater(fr)
+}
+
+// Next is First for the patterns after c, on the same subject in the same frame.
+func (c *Candidate) Next(fr *Frame) *Candidate { return c.next.orLater(fr) }
+
+func (c *Candidate) orLater(fr *Frame) *Candidate {
+	for c != nil && !c.Match(fr) {
+		c = c.next
 	}
-	return -1
+	return c
 }
 
 // expand makes n an inner node on the first operator that a candidate still asks for, if any does.
-func (n *node) expand() {
+func (n *Node) expand() {
 	for _, c := range n.candidates {
-		if i := slices.IndexFunc(c.operators, func(p probe) bool { return p.test == testSymbol }); i >= 0 && len(n.candidates) > 1 {
-			n.slot, n.loads = c.operators[i].slot, loadsFor(c.operators[:i+1])
-			n.isDirect = len(n.loads) == 0
-			n.branch()
+		if i := slices.IndexFunc(c.operators, func(p probe) bool { return p.test == testSymbol }); i >= 0 {
+			asked := c.operators[i]
+			n.Fetch, n.loads = asked.fetch(), loadsFor(c.operators[:i+1])
+			n.IsDirect = len(n.loads) <= 1 && asked.isArgument()
+			n.setBranches(n.split())
 			return
 		}
 	}
-	if n.isLeaf = true; len(n.candidates) > 0 {
-		if c := &n.candidates[0]; len(c.operators)+len(c.others) == 0 && c.rest == nil {
-			n.plain = c
-		}
+	n.isLeaf = true
+	for i := 1; i < len(n.candidates); i++ {
+		n.candidates[i-1].next = &n.candidates[i]
 	}
 }
 
@@ -174,25 +219,42 @@ func loadsFor(probes []probe) (loads []probe) {
 	return loads
 }
 
-func (n *node) branch() {
-	n.otherwise = &node{}
-	asks := func(p probe) bool { return p.slot == n.slot && p.test == testSymbol }
+// split hands the candidates on to the nodes below n, and returns those for the operators that are asked for.
+func (n *Node) split() (cases []branch) {
+	n.otherwise = &Node{}
+	below := map[*term.Symbol]*Node{}
+	asks := func(p probe) bool { return p.slot == n.Slot && p.test == testSymbol }
 	for _, c := range n.candidates {
 		at := slices.IndexFunc(c.operators, asks)
 		if at < 0 {
 			n.otherwise.candidates = append(n.otherwise.candidates, c)
-			for _, b := range n.cases {
+			for _, b := range cases {
 				b.node.candidates = append(b.node.candidates, c)
 			}
 			continue
 		}
 		f := c.operators[at].symbol
-		i := slices.IndexFunc(n.cases, func(b branch) bool { return b.symbol == f })
-		if i < 0 {
-			i, n.cases = len(n.cases), append(n.cases, branch{f, &node{candidates: slices.Clone(n.otherwise.candidates)}})
+		if below[f] == nil {
+			below[f] = &Node{candidates: slices.Clone(n.otherwise.candidates)}
+			cases = append(cases, branch{f, below[f]})
 		}
-		c.operators = slices.Concat(c.operators[:at], c.operators[at+1:])
-		n.cases[i].node.candidates = append(n.cases[i].node.candidates, c)
+		if at == 0 {
+			c.operators = c.operators[1:]
+		} else {
+			c.operators = slices.Concat(c.operators[:at], c.operators[at+1:])
+		}
+		below[f].candidates = append(below[f].candidates, c)
 	}
 	n.candidates = nil
+	return cases
+}
+
+func (n *Node) setBranches(cases []branch) {
+	n.first, n.second = cases[0], cases[min(1, len(cases)-1)]
+	if len(cases) > 2 {
+		n.more = slices.Repeat([]branch{{node: n.otherwise}}, 2<<bits.Len(uint(len(cases)-2)))
+		for _, b := range cases[2:] {
+			*n.entry(b.symbol) = b
+		}
+	}
 }

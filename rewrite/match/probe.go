@@ -12,6 +12,8 @@ type probe struct {
 	symbol *term.Symbol
 	sort   *term.Sort
 	equal  value
+
+	implied bool // see Variable
 }
 
 type test uint8
@@ -23,10 +25,39 @@ const (
 	testEqual        // the term is equal
 )
 
-// A place is an argument of the term in a slot, or an element at a fixed distance from an end of it.
+// A place is an argument of the term in a slot, an element at a fixed distance from an end of it, or
+// what lies below so many applications of its iter operator.
 type place struct {
 	parent, arg int          // a negative arg counts from the right
 	list        *term.Symbol // for an element
+	inTower     bool
+}
+
+// isArgument reports whether the place is an argument of a free operator, or is loaded already.
+func (p *place) isArgument() bool { return p.list == nil && !p.inTower }
+
+// A Fetch loads a slot with an argument of the term in another.
+type Fetch struct {
+	Slot, Parent int
+	Arg          int // negative to take the term in Parent itself
+}
+
+// fetch returns the load of a probe whose place isArgument.
+func (p *probe) fetch() Fetch {
+	if p.parent == none {
+		return Fetch{p.slot, p.slot, none}
+	}
+	return Fetch{p.slot, p.parent, p.arg}
+}
+
+// From loads the slot, unless there is no Arg, and returns the term.
+func (f *Fetch) From(slots []*term.Term) *term.Term {
+	t := slots[f.Parent]
+	if f.Arg >= 0 {
+		t = t.Arg(f.Arg)
+		slots[f.Slot] = t
+	}
+	return t
 }
 
 const none = -1 // as a slot
@@ -49,8 +80,11 @@ func (v value) in(slots []*term.Term) *term.Term {
 	return v.constant
 }
 
-// element returns the term at the place in a list, or nil if the list is too short.
+// element returns the term at the place in a list or a tower, or nil if that is too short.
 func (p *place) element(parent *term.Term) *term.Term {
+	if p.inTower {
+		return parent.StripWord(int64(p.arg))
+	}
 	if parent.Symbol() != p.list {
 		if p.arg < -1 || p.arg > 0 || p.list.Identity != nil && term.Equal(parent, p.list.Identity) {
 			return nil
@@ -74,7 +108,7 @@ func pass(probes []probe, slots []*term.Term) bool {
 		switch {
 		case p.parent == none:
 			t = slots[p.slot]
-		case p.list == nil:
+		case p.isArgument():
 			t = slots[p.parent].Arg(p.arg)
 			slots[p.slot] = t
 		default:
@@ -105,25 +139,28 @@ func pass(probes []probe, slots []*term.Term) bool {
 // tests seldom fail and nothing is loaded from them.
 type skeleton struct {
 	operators []probe
-	variables []variable // the commonest probes, in a form of their own
+	variables []Variable // the commonest probes, in a form of their own
 	others    []probe
 }
 
-// A variable is a probe of the sort of an argument, in a kind of at most 64 sorts.
-type variable struct {
-	slot, from, arg int    // with no arg, the term is in the slot already, which from is too
-	sorts           uint64 // by index
+// A Variable is a probe of the sort of an argument, in a kind of at most 64 sorts.
+type Variable struct {
+	Fetch
+	sorts uint64 // by index
+
+	// Implied says that the test passes wherever the term in the slot Parent has a sort.
+	Implied bool
 }
+
+// Admits reports whether t has the variable's sort.
+func (v *Variable) Admits(t *term.Term) bool { return v.sorts&(1<<(t.SortIndex()&63)) != 0 }
 
 func newSkeleton(probes []probe) (s skeleton) {
 	for _, p := range probes {
 		switch {
 		case p.test == testNothing && p.parent == none:
-		case p.test == testSort && p.list == nil && len(p.sort.Kind.Sorts) <= 64:
-			v := variable{slot: p.slot, from: p.parent, arg: p.arg}
-			if p.parent == none {
-				v.from, v.arg = p.slot, none
-			}
+		case p.test == testSort && p.isArgument() && len(p.sort.Kind.Sorts) <= 64:
+			v := Variable{Fetch: p.fetch(), Implied: p.implied}
 			for _, sort := range p.sort.Kind.Sorts {
 				if sort.Leq(p.sort) {
 					v.sorts |= 1 << sort.Index
@@ -143,15 +180,9 @@ func (s *skeleton) fits(slots []*term.Term) bool {
 	return (len(s.operators) == 0 || pass(s.operators, slots)) && bind(s.variables, slots) && (len(s.others) == 0 || pass(s.others, slots))
 }
 
-func bind(variables []variable, slots []*term.Term) bool {
+func bind(variables []Variable, slots []*term.Term) bool {
 	for i := range variables {
-		v := &variables[i]
-		t := slots[v.from]
-		if v.arg != none {
-			t = t.Arg(v.arg)
-			slots[v.slot] = t
-		}
-		if v.sorts>>(t.SortIndex()&63)&1 == 0 {
+		if v := &variables[i]; !v.Admits(v.From(slots)) {
 			return false
 		}
 	}

@@ -18,7 +18,10 @@ type builder struct {
 
 	doubts   []doubt
 	computed []computed
+	recalled recall
+	spared   int // the slots that all equations share
 	code     []instruction
+	makers   map[int]int // for a slot that gets a young term, the place of the instruction that makes it
 }
 
 // A progress says how far a matched term is known to be evaluated.
@@ -41,7 +44,7 @@ type computed struct {
 }
 
 func (r *Reducer) newBuilder(c *match.Compiler, s *term.Statement) *builder {
-	return &builder{r: r, c: c, statement: s}
+	return &builder{r: r, c: c, statement: s, makers: map[int]int{}}
 }
 
 // assess notes which subterms of a pattern may match terms that are not normal, given the subject's progress.
@@ -81,24 +84,44 @@ func (b *builder) emit(in instruction) (place int) {
 // produce emits an instruction that has a result, and returns its slot.
 func (b *builder) produce(in instruction) int {
 	in.to = b.c.NewSlot()
-	b.emit(in)
+	if place := b.emit(in); in.maker != nil {
+		b.makers[in.to] = place
+	}
 	return in.to
 }
 
-// take returns the code so far, made to return a slot.
+// leave emits code that returns a slot.
+func (b *builder) leave(slot int) {
+	b.emit(instruction{opcode: opMove, to: returned, args: []int{slot}})
+}
+
+// take returns the code so far, made to return a slot to a rule.
 func (b *builder) take(result int) *instruction {
-	b.emit(instruction{opcode: opReturn, args: []int{result}})
+	b.leave(result)
+	b.mustLast(result)
 	return b.finish()
 }
 
 // finish links the code so far, and returns its start.
 func (b *builder) finish() *instruction {
-	code := b.code
-	for i := range len(code) - 1 {
-		code[i].next, code[i].code = &code[i+1], code
+	for _, in := range slices.Backward(b.code) {
+		if in.opcode.keepsArguments() {
+			b.mustLast(in.args...)
+		}
 	}
+	code := b.code
 	b.code = nil
-	return &code[0]
+	clear(b.makers)
+	return link(code)
+}
+
+// mustLast spares the nursery the terms in some slots, which would only be copied out of it.
+func (b *builder) mustLast(slots ...int) {
+	for _, slot := range slots {
+		if place, ok := b.makers[slot]; ok {
+			b.code[place].opcode = opConstruct
+		}
+	}
 }
 
 // available returns the slot of t's normal form, if earlier code or the match can supply it.
@@ -133,18 +156,21 @@ func (b *builder) value(t *term.Term) int {
 	}
 	switch {
 	case t.IsGround() || t.IsVar():
-		return b.remember(t, b.produce(instruction{opcode: opConstant, term: t}))
+		return b.remember(t, b.produce(b.constant(t)))
 	case t.Is(term.Branch):
 		result := b.c.NewSlot()
 		var exits []int
-		b.branch(t, func(outcome func() int) {
-			b.emit(instruction{opcode: opMove, to: result, args: []int{outcome()}})
+		b.branch(t, func(outcome int) {
+			b.emit(instruction{opcode: opMove, to: result, args: []int{outcome}})
 			exits = append(exits, b.emit(instruction{opcode: opJump}))
 		}, nil)
 		for _, exit := range exits {
 			b.code[exit].jump = len(b.code)
 		}
 		return b.remember(t, result)
+	}
+	if slot, ok := b.recalled.slotOf(t); ok {
+		return b.remember(t, b.fill(t, slot))
 	}
 	return b.remember(t, b.produce(b.application(t)))
 }
@@ -157,7 +183,7 @@ func (b *builder) application(t *term.Term) instruction {
 			return b.exchange(rest, slices.Concat(t.Operands()[:i], t.Operands()[i+1:]))
 		}
 	}
-	in := instruction{opcode: opCall, callee: op, term: t}
+	in := instruction{callee: op, term: t}
 	for i, operand := range t.Operands() {
 		if op.isEager(i) {
 			in.args = append(in.args, b.value(operand))
@@ -165,25 +191,38 @@ func (b *builder) application(t *term.Term) instruction {
 			in.args = append(in.args, b.delayed(operand))
 		}
 	}
-	height, _ := t.Power()
-	switch word := b.r.wordOpcode(t); {
-	case height.BitLen() > 1:
-		in.opcode = opIterate
-	case word != opCall:
-		in.opcode = word
-	case op.inert && op.symbol.Assoc:
-		in.opcode = opJoin
-	case op.inert && len(in.args) == 1:
-		in.opcode = opWrap
-	case op.inert && op.symbol.IsFree() && len(in.args) == 2:
-		in.opcode = opPair
-	case op.inert && (op.eager == nil || op.symbol.IsFree()):
-		in.opcode = opConstruct
-	}
-	if op.eager != nil && in.opcode == opJoin {
-		in.opcode = opCall // it may collapse to an unevaluated argument
+	in.opcode = b.opcodeFor(t, op)
+	if in.opcode == opWrap || in.opcode == opPair || in.opcode == opTuple {
+		in.maker = op.symbol.Maker()
 	}
 	return in
+}
+
+// opcodeFor returns the quickest way to apply op as the top of t does.
+func (b *builder) opcodeFor(t *term.Term, op *operator) opcode {
+	height, _ := t.Power()
+	isYoung := op.inert && op.symbol.Maker() != nil
+	switch word := b.r.wordOpcode(t); {
+	case height.BitLen() > 1:
+		return opIterate
+	case word != opGeneralCall:
+		return word
+	case isYoung && t.Len() == 1:
+		return opWrap
+	case isYoung && t.Len() == 2:
+		return opPair
+	case isYoung:
+		return opTuple
+	case op.inert && op.symbol.Assoc && op.eager == nil: // otherwise it may collapse to an unevaluated argument
+		return opJoin
+	case op.inert && (op.eager == nil || op.symbol.IsFree() || t.Len() == 1):
+		return opConstruct
+	case op.plain && t.Len() <= 2:
+		return opCallPair
+	case op.plain:
+		return opCall
+	}
+	return opGeneralCall
 }
 
 // exchange is application for a multiset that adds terms to the rest of a matched one. It builds one term, not two.
@@ -197,7 +236,7 @@ func (b *builder) exchange(rest *match.Part, added []*term.Term) instruction {
 
 // delayed emits code for t's instance, with no equation applied.
 func (b *builder) delayed(t *term.Term) int {
-	in := instruction{opcode: opDelay, term: t}
+	in := instruction{opcode: opDelay, term: unshared(t)}
 	for _, v := range t.AppendVars(nil) {
 		if slot, ok := b.c.Slot(v); ok {
 			in.args, in.vars = append(in.args, slot), append(in.vars, doubt{v, b.progress(v)})
@@ -208,7 +247,7 @@ func (b *builder) delayed(t *term.Term) int {
 
 // branch emits a conditional. Each of its three outcomes goes to finish, unless tail is set, which
 // then takes the two branches.
-func (b *builder) branch(t *term.Term, finish func(outcome func() int), tail func(*term.Term)) {
+func (b *builder) branch(t *term.Term, finish func(outcome int), tail func(*term.Term)) {
 	args := t.Args()
 	test := b.value(args[0])
 	fork, shared := b.emit(instruction{opcode: opBranch, args: []int{test}}), len(b.computed)
@@ -216,39 +255,46 @@ func (b *builder) branch(t *term.Term, finish func(outcome func() int), tail fun
 		if tail != nil {
 			tail(arm)
 		} else {
-			finish(func() int { return b.value(arm) })
+			finish(b.value(arm))
 		}
 		b.code[fork].jump, b.code[fork].to = b.code[fork].to, len(b.code)
 		b.computed = b.computed[:shared]
 	}
-	finish(func() int {
-		stuck := []int{test, b.delayed(args[1]), b.delayed(args[2])}
-		return b.produce(instruction{opcode: opCall, callee: b.r.operator(t.Symbol()), args: stuck})
-	})
+	stuck := []int{test, b.delayed(args[1]), b.delayed(args[2])}
+	finish(b.produce(instruction{opcode: opGeneralCall, callee: b.r.operator(t.Symbol()), args: stuck}))
 }
 
 // tail emits code that returns the normal form of t's instance, and may use up the frame for that.
 func (b *builder) tail(t *term.Term) {
-	leave := func(outcome func() int) { b.emit(instruction{opcode: opReturn, args: []int{outcome()}}) }
 	switch slot, ok := b.available(t); {
 	case ok:
-		leave(func() int { return slot })
+		b.leave(slot)
 	case t.IsGround() || t.IsVar():
-		leave(func() int { return b.value(t) })
+		in := b.constant(t)
+		in.to = returned
+		b.emit(in)
 	case t.Is(term.Branch):
-		b.branch(t, leave, b.tail)
+		b.branch(t, b.leave, b.tail)
 	default:
-		if in := b.application(t); in.opcode == opCall {
-			b.tailCall(in)
-		} else {
-			leave(func() int { return b.produce(in) })
+		in := b.application(t)
+		in.to = returned
+		switch in.opcode {
+		case opCallPair:
+			in.opcode = opTailCallPair
+		case opCall:
+			in.opcode = opTailCall
+			b.saveArguments(in.args)
+		case opGeneralCall:
+			in.opcode = opGeneralTailCall
+			b.saveArguments(in.args)
 		}
+		b.emit(in)
 	}
 }
 
-// tailCall moves the arguments to the first slots, from the left. It first saves any that would be overwritten.
-func (b *builder) tailCall(in instruction) {
-	sources := slices.Clone(in.args)
+// saveArguments prepares for moving arguments to the first slots, from the left, by saving any that would be overwritten.
+func (b *builder) saveArguments(args []int) {
+	sources := slices.Clone(args)
 	for i, slot := range sources {
 		if slot < i && sources[slot] != slot {
 			safe := b.c.NewSlot()
@@ -256,24 +302,23 @@ func (b *builder) tailCall(in instruction) {
 				safe = b.c.NewSlot()
 			}
 			b.emit(instruction{opcode: opMove, to: safe, args: []int{slot}})
-			in.args[i] = safe
+			args[i] = safe
 		}
 	}
 	for b.c.NewSlot() < len(sources) { //nolint:revive // the frame must hold the arguments
 	}
-	in.opcode = opTailCall
-	b.emit(in)
 }
 
 // rightSide returns the code of an equation, which must also put back what the match left out.
 func (b *builder) rightSide(t *term.Term, extension *match.Extension) *instruction {
 	if extension != nil {
 		fork, shared := b.emit(instruction{opcode: opIfWhole, extension: extension}), len(b.computed)
-		b.emit(instruction{opcode: opReplace, callee: b.head, args: []int{b.value(t)}, extension: extension})
+		b.emit(instruction{opcode: opReplace, to: returned, callee: b.head, args: []int{b.value(t)}, extension: extension})
 		b.code[fork].jump, b.computed = len(b.code), b.computed[:shared]
 	}
-	if b.tail(t); extension == nil {
-		markLive(b.code)
+	b.tail(t)
+	for i := range b.code {
+		b.code[i].ownsFrame = extension == nil
 	}
 	return b.finish()
 }

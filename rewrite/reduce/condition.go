@@ -12,11 +12,10 @@ func (b *builder) condition(cond term.Condition) {
 		switch fragment.Form {
 		case term.Equals:
 			b.chooseValues(fragment.Left, fragment.Right)
-			left, right := b.value(fragment.Left), b.value(fragment.Right)
-			b.test(left, func(t *term.Term, fr *match.Frame) bool { return term.Equal(t, fr.Terms[right]) })
+			b.test(b.require(fragment, nil))
 		case term.HasSort:
 			b.chooseValues(fragment.Left)
-			b.test(b.value(fragment.Left), func(t *term.Term, _ *match.Frame) bool { return t.Sort().Leq(fragment.Sort) })
+			b.test(b.require(fragment, nil))
 		case term.Matches:
 			b.match(fragment.Left, b.evaluated(fragment.Right))
 		case term.Rewrites:
@@ -25,13 +24,51 @@ func (b *builder) condition(cond term.Condition) {
 	}
 }
 
-// test adds a step that runs the code so far, and goes on if the value in a slot passes.
-func (b *builder) test(slot int, passes func(*term.Term, *match.Frame) bool) {
-	r, statement, code := b.r, b.statement, b.take(slot)
+// plainCondition emits code for a condition that needs no steps. Where it fails, the next equation is tried.
+func (b *builder) plainCondition(cond term.Condition) {
+	b.spared = b.c.Size().Slots()
+	for _, fragment := range cond {
+		b.require(fragment, b.head)
+	}
+}
+
+// require emits code that tests a fragment, for an equation of retried if that is not nil.
+// It returns the slot of a term that it has tested.
+func (b *builder) require(fragment term.Fragment, retried *operator) int {
+	in := instruction{opcode: opRequire, callee: retried, spared: b.spared}
+	switch left, right := fragment.Left, fragment.Right; fragment.Form {
+	case term.HasSort:
+		slot := b.value(left)
+		in.args = []int{slot}
+		in.test = func(slots []*term.Term) bool { return slots[slot].Sort().Leq(fragment.Sort) }
+	case term.Matches:
+		in.args = []int{b.value(right)}
+		in.spared = b.c.Size().Slots() // a variable that has a value may be compared
+		b.assess(left, normal)
+		in.test = b.c.Test(left, in.args[0])
+	default:
+		in.opcode = opRequireEqual
+		if right.Is(term.True) && (left.Is(term.Equality) || left.Is(term.Unequal)) && b.r.wordOpcode(left) != opGeneralCall {
+			if left.Is(term.Unequal) {
+				in.opcode = opRequireUnequal
+			}
+			left, right = left.Arg(0), left.Arg(1)
+		}
+		in.args = []int{b.value(left), b.value(right)}
+	}
+	b.emit(in)
+	return in.args[0]
+}
+
+// test adds a step that runs the code so far, which ends in a requirement on a slot.
+func (b *builder) test(slot int) {
+	r, statement := b.r, b.statement
+	b.leave(slot)
+	code := b.finish()
 	b.c.Then(func(next match.Step) match.Step {
 		return func(fr *match.Frame) bool {
 			r.note(statement)
-			return passes(r.run(code, fr), fr) && next(fr)
+			return r.holds(code) && next(fr)
 		}
 	})
 }
@@ -39,8 +76,17 @@ func (b *builder) test(slot int, passes func(*term.Term, *match.Frame) bool) {
 // evaluated adds a step that evaluates t's instance, and returns its slot.
 func (b *builder) evaluated(t *term.Term) int {
 	b.chooseValues(t)
-	slot := b.value(t)
-	b.test(slot, func(*term.Term, *match.Frame) bool { return true })
+	r, statement, slot := b.r, b.statement, b.value(t)
+	b.emit(instruction{opcode: opMove, to: returned, args: []int{slot}})
+	b.mustLast(slot)
+	code := b.finish()
+	b.c.Then(func(next match.Step) match.Step {
+		return func(fr *match.Frame) bool {
+			r.note(statement)
+			fr.Terms[slot] = r.run(code)
+			return next(fr)
+		}
+	})
 	return slot
 }
 
@@ -55,8 +101,16 @@ func (b *builder) reached(start int) int {
 	b.c.Then(func(next match.Step) match.Step {
 		return func(fr *match.Frame) bool {
 			return r.anyReachable(fr.Terms[start], func(t *term.Term) bool {
-				fr.Terms[slot] = t
-				return next(fr)
+				// The search has frames above fr, and code runs only in the top one.
+				top := r.push()
+				top.CopyFrom(fr)
+				top.Terms[slot] = t
+				passed := next(top)
+				r.pop()
+				if passed {
+					fr.CopyFrom(top)
+				}
+				return passed
 			})
 		}
 	})

@@ -7,38 +7,58 @@ import (
 	"reprove/rewrite/term"
 )
 
-// The functions here decide what becomes of a call whose eager arguments are normal. They return
-// its normal form, or else the code of the equation that has matched in the frame. Leaving that code
-// for the caller to run is what turns tail calls into loops.
+// The functions here decide what becomes of a call, in the top frame, whose eager arguments are normal.
+// They return the code of the equation that has matched, or else the normal form, with an instruction
+// that returns it. Leaving that code for the caller to run is what turns tail calls into loops.
 
-// dispatch takes a call whose n arguments are in the frame's first slots.
-func (r *Reducer) dispatch(op *operator, fr *match.Frame, n int) (*instruction, *term.Term) {
-	if !op.unbuilt {
-		return r.dispatchBuilt(op, fr, fr.Terms[:n])
+// done goes with a normal form.
+var done = &instruction{}
+
+// finish runs what a dispatch has left to do.
+func (r *Reducer) finish(code *instruction, normal *term.Term) *term.Term {
+	if normal != nil {
+		return normal
 	}
-	if op.builtin != nil {
-		if value := r.compute(op, fr.Terms[:n]); value != nil {
-			return nil, value
-		}
-	}
-	if i := r.equations(op).First(fr); i >= 0 {
-		return r.chosen(&op.equations[i]), nil
-	}
-	return nil, r.stuck(op, fr)
+	return r.run(code)
 }
 
-// dispatchBuilt is dispatch for an operator whose equations match the call, and not its arguments.
-func (r *Reducer) dispatchBuilt(op *operator, fr *match.Frame, args []*term.Term) (*instruction, *term.Term) {
-	if op.builtin != nil && op.eager == nil && op.symbol.Comm && len(args) == 2 && args[0].IsLiteral() && args[1].IsLiteral() {
+// dispatch takes a call whose n arguments are in the frame's first slots.
+func (r *Reducer) dispatch(op *operator, n int) (*instruction, *term.Term) {
+	args := r.top.Terms[:n]
+	if !op.unbuilt {
+		return r.dispatchBuilt(op, args)
+	}
+	if op.builtin != nil {
 		if value := r.compute(op, args); value != nil {
-			return nil, value
+			return done, value
 		}
 	}
-	t := term.App(op.symbol, args...)
-	if op.eager == nil && slices.Contains(args, t) {
-		return nil, t
+	r.compile(op)
+	return &op.entry, nil
+}
+
+// fit makes room in the top frame for op's equations, and returns the slots.
+func (r *Reducer) fit(op *operator) []*term.Term {
+	r.top.Fit(op.net.Size())
+	return r.top.Terms
+}
+
+// matchBelow takes a call that has got as far as a node of its operator's net.
+// The code of an equation starts with the condition, if that is plain.
+func (r *Reducer) matchBelow(n *match.Node, op *operator) (*instruction, *term.Term) {
+	r.fit(op)
+	if c := n.Simple(); c != nil && n.Note == nil {
+		n.Note = newLeaf(c, &op.equations[c.Index])
 	}
-	return r.dispatchTerm(op, t, fr)
+	c := n.First(&r.top.Frame)
+	if c == nil {
+		return done, r.stuck(op)
+	}
+	e := &op.equations[c.Index]
+	if e.mayFail {
+		r.top.try(c, op)
+	}
+	return r.chosen(e), nil
 }
 
 func (r *Reducer) chosen(e *equation) *instruction {
@@ -46,58 +66,88 @@ func (r *Reducer) chosen(e *equation) *instruction {
 	return e.code
 }
 
+// try notes the first equation with a plain condition that a call has matched.
+func (fr *frame) try(c *match.Candidate, op *operator) {
+	fr.candidate = c
+	for _, slot := range op.recalled {
+		fr.Terms[slot] = nil
+	}
+}
+
+// retry goes on with the next equation, after a plain condition has failed.
+func (r *Reducer) retry(op *operator) (*instruction, *term.Term) {
+	r.rewrites--
+	fr := r.top
+	if fr.candidate = fr.candidate.Next(&fr.Frame); fr.candidate == nil {
+		return done, r.stuck(op)
+	}
+	return r.chosen(&op.equations[fr.candidate.Index]), nil
+}
+
 // stuck builds a call of a free operator that no equation covers.
-func (r *Reducer) stuck(op *operator, fr *match.Frame) *term.Term {
-	return r.lower(op, term.App(op.symbol, fr.Terms[:op.symbol.Arity()]...))
+func (r *Reducer) stuck(op *operator) *term.Term {
+	args := r.top.Terms[:op.symbol.Arity()]
+	r.keepAll(args)
+	return r.lower(op, term.App(op.symbol, args...))
+}
+
+// dispatchBuilt is dispatch for an operator whose equations match the call, and not its arguments.
+func (r *Reducer) dispatchBuilt(op *operator, args []*term.Term) (*instruction, *term.Term) {
+	if op.builtin != nil && op.eager == nil && op.symbol.Comm && len(args) == 2 && args[0].IsLiteral() && args[1].IsLiteral() {
+		if value := r.compute(op, args); value != nil {
+			return done, value
+		}
+	}
+	t := term.App(op.symbol, args...)
+	if op.eager == nil && slices.Contains(args, t) {
+		return done, t
+	}
+	return r.dispatchTerm(op, t)
 }
 
 // dispatchTerm takes a call that has been built, and so may have collapsed.
-func (r *Reducer) dispatchTerm(op *operator, t *term.Term, fr *match.Frame) (*instruction, *term.Term) {
+func (r *Reducer) dispatchTerm(op *operator, t *term.Term) (*instruction, *term.Term) {
 	r.weigh(t.Len())
 	switch {
 	case t.Symbol() != op.symbol:
 		if op.eager == nil && t.Len() > 0 {
-			return nil, t // it is one of the arguments
+			return done, t // it is one of the arguments
 		}
-		return nil, r.normalize(t)
+		return done, r.normalize(t)
 	case op.unbuilt:
-		fr.FitSlots(t.Len())
+		r.top.FitSlots(t.Len())
 		if op.builtin == nil && len(op.equations) == 0 {
-			return nil, r.lower(op, t)
+			return done, r.lower(op, t)
 		}
-		return r.dispatch(op, fr, copy(fr.Terms, t.Operands()))
+		return r.dispatch(op, copy(r.top.Terms, t.Operands()))
 	case op.memo != nil:
-		return nil, r.remember(op, t, fr)
+		return done, r.remember(op, t)
 	}
-	return r.followStrategy(op, t, fr)
+	return r.followStrategy(op, t)
 }
 
-func (r *Reducer) remember(op *operator, t *term.Term, fr *match.Frame) *term.Term {
+func (r *Reducer) remember(op *operator, t *term.Term) *term.Term {
 	call := op.memo.calls.Add(t)
 	if op.memo.results[call] == nil {
-		code, normal := r.followStrategy(op, t, fr)
-		if normal == nil {
-			normal = r.run(code, fr)
-		}
-		op.memo.results[call] = normal
+		op.memo.results[call] = r.finish(r.followStrategy(op, t))
 	}
 	return op.memo.results[call]
 }
 
-func (r *Reducer) followStrategy(op *operator, t *term.Term, fr *match.Frame) (*instruction, *term.Term) {
+func (r *Reducer) followStrategy(op *operator, t *term.Term) (*instruction, *term.Term) {
 	if t.IsLiteral() && op.isSignOrDivision() {
-		return nil, r.lower(op, t)
+		return done, r.lower(op, t)
 	}
 	for i, step := range op.strategy {
 		if step > 0 {
 			if t = r.evaluateOperands(op, t, op.strategy[i:i+1]); t.Symbol() != op.symbol {
-				return nil, r.normalize(t)
+				return done, r.normalize(t)
 			}
 			continue
 		}
 		if op.builtin != nil && !t.IsLiteral() && !r.isPolynomial(t) {
 			if value := r.compute(op, t.Args()); value != nil {
-				return nil, value
+				return done, value
 			}
 		}
 		if op.eager != nil && op.symbol.Special != term.Branch {
@@ -106,13 +156,13 @@ func (r *Reducer) followStrategy(op *operator, t *term.Term, fr *match.Frame) (*
 		if !op.symbol.IsFree() || slices.ContainsFunc(op.equations, func(e equation) bool { return e.Left.Symbol() != op.symbol }) {
 			t = r.lower(op, t) // a variable may match all of t
 		}
-		fr.FitSlots(1)
-		fr.Terms[0] = t
-		if first := r.equations(op).First(fr); first >= 0 && (!op.equations[first].Owise || i == len(op.strategy)-1) {
-			return r.chosen(&op.equations[first]), nil
+		r.compile(op)
+		r.top.Terms[0] = t
+		if c := op.net.First(&r.top.Frame); c != nil && (!op.equations[c.Index].Owise || i == len(op.strategy)-1) {
+			return r.chosen(&op.equations[c.Index]), nil
 		}
 	}
-	return nil, r.lower(op, t)
+	return done, r.lower(op, t)
 }
 
 // isPolynomial reports whether t is a connective that ends in an unknown. It may be too long to hand to a built-in at each step.
@@ -128,11 +178,4 @@ func (r *Reducer) evaluateOperands(op *operator, t *term.Term, steps []int) *ter
 		}
 		return operand
 	})
-}
-
-func (r *Reducer) equations(op *operator) *match.Net {
-	if op.net == nil {
-		r.compileEquations(op)
-	}
-	return op.net
 }

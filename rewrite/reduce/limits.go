@@ -35,6 +35,9 @@ type LimitError struct {
 	AtWork []*term.Statement // the statements in use just before, most used first
 }
 
+// MemoryUnit is the Unit of Limits.Memory.
+const MemoryUnit = "MB of memory"
+
 func (e *LimitError) Error() string { return e.Unwrap().Error() }
 
 // Unwrap returns the error as a diagnostic, placed at the statement that was used most.
@@ -102,9 +105,10 @@ func (r *Reducer) guard(ctx context.Context, work func()) (err error) {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	outer, budget, top := r.ctx, r.budget, r.top
+	outer, budget, top, nesting := r.ctx, r.budget, r.top, r.nesting
 	defer func() {
-		if r.ctx, r.budget, r.top = outer, budget, top; top == &r.base && r.lastKept != nil {
+		r.ctx, r.budget, r.top, r.nesting = outer, budget, top, nesting
+		if top == &r.base && r.lastKept != nil {
 			r.lastKept.next = nil
 		}
 		if cause := recover(); cause != nil {
@@ -149,7 +153,7 @@ func (r *Reducer) sample(s *term.Statement) {
 	}
 	r.checkContext()
 	if r.samples%(burstsPerWeighing*len(r.recent)) == 0 {
-		r.sweep()
+		r.sweepTo(trimmed)
 		r.checkMemory()
 	}
 	r.rest(quietSpell)
@@ -172,11 +176,11 @@ func (r *Reducer) weigh(words int) {
 			r.exceed("words in one value", size)
 		}
 		if words > min(r.Limits.Memory/64, math.MaxInt32) {
-			r.exceed("MB of memory", r.Limits.Memory>>20) // it may yet be spelt out, and then doubled
+			r.exceed(MemoryUnit, r.Limits.Memory>>20) // it may yet be spelt out, and then doubled
 		}
 		if r.bulk += words; r.bulk > 1<<22 {
 			r.bulk = 0
-			r.sweep()
+			r.sweepTo(trimmed)
 			r.checkMemory()
 		}
 		r.checkContext()
@@ -188,7 +192,7 @@ func (r *Reducer) checkMemory() {
 		r.top.next = nil // the spare frames
 		runtime.GC()     // the figure for live memory may be old
 		if live, _ = memoryInUse(); live > r.Limits.Memory {
-			r.exceed("MB of memory", r.Limits.Memory>>20)
+			r.exceed(MemoryUnit, r.Limits.Memory>>20)
 		}
 	}
 }

@@ -1,146 +1,146 @@
 package reduce
 
 import (
-	"math/big"
-
 	"reprove/rewrite/match"
 	"reprove/rewrite/term"
 )
 
-// An instruction reads the slots args of a frame, and most write the slot to. It stands for the code from it on.
-type instruction struct {
-	opcode    opcode
-	to        int
-	args      []int
-	live      *big.Int // the set of slots that are read after it; nil if a match may go on in the frame
-	callee    *operator
-	next      *instruction
-	code      []instruction // all of it, in which jump is a place
-	jump      int
-	term      *term.Term
-	value     *term.Term // the normal form of a ground term, once it has been needed
-	vars      []doubt    // whose values args holds
-	extension *match.Extension
-	rest      *match.Part
-}
+// run executes code in the top frame, and returns a result that lasts.
+func (r *Reducer) run(code *instruction) *term.Term { return r.nursery.Keep(r.runNested(code)) }
 
-type opcode uint8
+// holds executes the code of a condition in the top frame.
+func (r *Reducer) holds(code *instruction) bool { return r.runNested(code) != nil }
 
-const (
-	opReturn    opcode = iota
-	opMove             // copy a slot
-	opConstant         // the normal form of term
-	opConstruct        // apply callee, which is inert
-	opWrap             // the same for a unary callee
-	opPair             // the same for a binary one
-	opJoin             // the same for an assoc callee
-	opExchange         // add the other args to rest, which is part of the first
-	opCall             // apply callee and evaluate
-	opTailCall         // the same in this frame, and return the result
-	opIterate          // apply callee as often as term does, and evaluate
-	opSettle           // evaluate a portion of a call of callee
-	opNormalize        // evaluate anything
-	opDelay            // instantiate term, and evaluate nothing
-	opJump
-	opBranch  // go on if true, go to jump if false, and otherwise go to the place to
-	opIfWhole // jump if the match has left nothing out
-	opReplace // put a value in place of the matched portion, and return the normal form
-	firstWordOpcode
-)
-
-// A continuation is where code goes on once a call has returned.
-type continuation struct {
-	call  *instruction
-	frame *match.Frame
-}
-
-// run executes code in a frame, and returns its result. Its calls take a frame each, and no Go stack.
-func (r *Reducer) run(in *instruction, fr *match.Frame) *term.Term {
-	for outermost := r.top; ; {
-		var result *term.Term // of the frame's call, once it has one
-		switch in.opcode {
-		case opWrap:
-			fr.Terms[in.to] = term.App(in.callee.symbol, fr.Terms[in.args[0]])
-			in = in.next
-		case opPair:
-			fr.Terms[in.to] = term.App(in.callee.symbol, fr.Terms[in.args[0]], fr.Terms[in.args[1]])
-			in = in.next
-		case opJump, opBranch, opIfWhole:
-			in = r.destination(in, fr)
-		case opReturn:
-			result = fr.Terms[in.args[0]]
-		case opReplace:
-			in, result = r.dispatchTerm(in.callee, in.extension.Replace(fr, fr.Terms[in.args[0]]), fr)
-		case opTailCall:
-			slots := fr.Terms
-			for i, slot := range in.args {
-				slots[i] = slots[slot]
-			}
-			in, result = r.dispatch(in.callee, fr, len(in.args))
-		case opCall:
-			if !r.stackIsFull() {
-				fr = r.enter(in, fr)
-				in, result = r.dispatch(in.callee, fr, len(in.args))
-				break
-			}
-			fallthrough
-		default:
-			fr.Terms[in.to] = r.evaluate(in, fr)
-			in = in.next
-		}
-		if result == nil {
-			continue
-		}
-		if r.top == outermost {
-			return result
-		}
-		caller := r.top.caller
-		r.pop()
-		caller.frame.Terms[caller.call.to] = result
-		in, fr = caller.call.next, caller.frame
+func (r *Reducer) runNested(code *instruction) *term.Term {
+	if r.stackIsFull() {
+		return onFreshStack(r, func() *term.Term { return r.runNested(code) })
 	}
-}
-
-// evaluate returns the result of an instruction after which the code goes straight on.
-func (r *Reducer) evaluate(in *instruction, fr *match.Frame) (result *term.Term) {
-	switch slots := fr.Terms; in.opcode {
-	case opMove:
-		result = slots[in.args[0]]
-	case opConstant:
-		if in.value == nil {
-			in.value = r.normalize(in.term)
-		}
-		result = in.value
-	case opCall:
-		result = r.call(in, fr)
-	case opConstruct:
-		result = construct(in, slots)
-	case opJoin:
-		result = construct(in, slots)
-		r.weigh(result.Len())
-	case opExchange:
-		result = exchange(in, fr)
-		r.weigh(result.Len())
-	case opIterate:
-		result = r.settle(in.callee, in.term.WithOperands(slots[in.args[0]]))
-	case opSettle:
-		result = r.settle(in.callee, slots[in.args[0]])
-	case opNormalize:
-		result = r.normalize(slots[in.args[0]])
-	case opDelay:
-		result = r.delay(in, slots)
-	default:
-		if result = r.shortcut(in, slots); result == nil {
-			result = r.call(in, fr)
-		}
-	}
+	r.nesting++
+	result := r.execute(code)
+	r.nesting--
 	return result
 }
 
-func (r *Reducer) destination(in *instruction, fr *match.Frame) *instruction {
+// execute is the loop in which reduction spends its time. Its calls take a frame each, and no Go stack.
+// The result may be young. It is nil where a condition fails that is not part of an equation's code.
+func (r *Reducer) execute(in *instruction) *term.Term {
+	outermost, slots := r.top, r.top.Terms
+	for {
+		// A call starts with a walk down the net. Most end at a leaf that knows its equation.
+		var stop *match.Node
+		for in.opcode == opMatch {
+			if len(slots) < in.x {
+				slots = r.fit(in.callee)
+			}
+			stop = in.root
+			for stop.IsDirect {
+				t := stop.From(slots)
+				if t.SortIndex() == 0 {
+					break
+				}
+				stop = stop.BranchFor(t.Symbol())
+			}
+			leaf, ok := stop.Note.(*leaf)
+			if !ok || !leaf.admits(slots) || leaf.doubtful != nil && !leaf.doubtful.Match(&r.top.Frame) {
+				break
+			}
+			leaf.load(slots)
+			if leaf.candidate != nil {
+				r.top.try(leaf.candidate, in.callee)
+			}
+			in = leaf.code
+			r.count(leaf.statement)
+		}
+
+		var result *term.Term
+		switch in.opcode {
+		case opMatch:
+			in, result = r.matchBelow(stop, in.callee)
+			slots = r.top.Terms
+			if result == nil {
+				continue
+			}
+		case opCallPair:
+			x, y := slots[in.x], slots[in.y]
+			r.reserveFrame()
+			slots = r.enter(in).Terms
+			slots[1], slots[0] = y, x
+			in = &in.callee.entry
+			continue
+		case opCall:
+			slots = r.enterWith(in, slots)
+			in = &in.callee.entry
+			continue
+		case opTailCallPair:
+			slots[1], slots[0] = slots[in.y], slots[in.x]
+			in = &in.callee.entry
+			continue
+		case opTailCall:
+			moveToFront(slots, in.args)
+			in = &in.callee.entry
+			continue
+		case opMove:
+			result = slots[in.x]
+		case opConstant:
+			if in.value == nil {
+				r.settleConstant(in)
+			}
+			result = in.value
+		case opWrap:
+			r.makeRoom(in)
+			result = r.nursery.Wrap(in.maker, slots[in.x])
+		case opPair:
+			r.makeRoom(in)
+			result = r.nursery.Pair(in.maker, slots[in.x], slots[in.y])
+		case opTuple:
+			r.makeRoom(in)
+			result = r.nursery.Tuple(in.maker, slots, in.args)
+		case opJump, opBranch, opIfWhole, opIfKnown:
+			in = r.destination(in, slots)
+			continue
+		case opRequireEqual, opRequireUnequal, opRequire:
+			if in.passes(slots) {
+				in = in.next
+				continue
+			}
+			if in.callee == nil {
+				return nil
+			}
+			in, result = r.retry(in.callee)
+			slots = r.top.Terms
+			if result == nil {
+				continue
+			}
+		default:
+			in, result = r.general(in, slots)
+			slots = r.top.Terms
+			if result == nil {
+				continue
+			}
+		}
+		for in.next == nil {
+			fr := r.top
+			if fr == outermost {
+				return result
+			}
+			in, r.top = fr.call, fr.previous
+			slots = r.top.Terms
+		}
+		slots[in.to], in = result, in.next
+	}
+}
+
+func (in *instruction) passes(slots []*term.Term) bool {
+	if in.opcode == opRequire {
+		return in.test(slots)
+	}
+	return term.Equal(slots[in.x], slots[in.y]) == (in.opcode == opRequireEqual)
+}
+
+func (r *Reducer) destination(in *instruction, slots []*term.Term) *instruction {
 	switch in.opcode {
 	case opBranch:
-		switch fr.Terms[in.args[0]].Symbol() {
+		switch slots[in.x].Symbol() {
 		case r.truth[1]:
 			return in.next
 		case r.truth[0]:
@@ -148,11 +148,83 @@ func (r *Reducer) destination(in *instruction, fr *match.Frame) *instruction {
 		}
 		return &in.code[in.to]
 	case opIfWhole:
-		if !in.extension.Whole(fr) {
+		if !in.extension.Whole(&r.top.Frame) {
+			return in.next
+		}
+	case opIfKnown:
+		if slots[in.x] == nil {
 			return in.next
 		}
 	}
 	return &in.code[in.jump]
+}
+
+// enterWith pushes a frame that holds the arguments of a call, and returns its slots.
+func (r *Reducer) enterWith(call *instruction, from []*term.Term) []*term.Term {
+	r.reserveFrame()
+	fr := r.enter(call)
+	fr.FitSlots(len(call.args))
+	to := fr.Terms[:len(call.args)]
+	for i, slot := range call.args {
+		to[i] = from[slot]
+	}
+	return fr.Terms
+}
+
+func moveToFront(slots []*term.Term, args []int) {
+	for i, slot := range args {
+		slots[i] = slots[slot]
+	}
+}
+
+// general executes the other instructions. It returns the code to go on with, or else a result
+// and the instruction that has it, either of which may be for a frame that it has pushed.
+func (r *Reducer) general(in *instruction, slots []*term.Term) (*instruction, *term.Term) {
+	if in.opcode >= firstWordOpcode {
+		if result := r.shortcut(in, slots); result != nil {
+			return in, result
+		}
+	}
+	for _, slot := range in.args {
+		slots[slot] = r.nursery.Keep(slots[slot])
+	}
+	switch {
+	case in.opcode == opCompile:
+		r.compile(in.callee)
+		return in, nil
+	case in.opcode == opGeneralCall || in.opcode >= firstWordOpcode:
+		r.enterWith(in, slots)
+		return r.dispatch(in.callee, len(in.args))
+	case in.opcode == opGeneralTailCall:
+		moveToFront(slots, in.args)
+		return r.dispatch(in.callee, len(in.args))
+	case in.opcode == opReplace:
+		return r.dispatchTerm(in.callee, in.extension.Replace(&r.top.Frame, slots[in.x]))
+	}
+	return in, r.evaluate(in, slots)
+}
+
+// evaluate returns the result of an instruction that needs no frame of the machine.
+func (r *Reducer) evaluate(in *instruction, slots []*term.Term) (result *term.Term) {
+	switch in.opcode {
+	case opConstruct:
+		result = construct(in, slots)
+	case opJoin:
+		result = construct(in, slots)
+		r.weigh(result.Len())
+	case opExchange:
+		result = exchange(in, &r.top.Frame)
+		r.weigh(result.Len())
+	case opIterate:
+		result = r.settle(in.callee, in.term.WithOperands(slots[in.x]))
+	case opSettle:
+		result = r.settle(in.callee, slots[in.x])
+	case opNormalize:
+		result = r.normalize(slots[in.x])
+	default:
+		result = r.delay(in, slots)
+	}
+	return result
 }
 
 func construct(in *instruction, slots []*term.Term) *term.Term {
@@ -172,31 +244,6 @@ func gather(values []*term.Term, args []int, slots []*term.Term) []*term.Term {
 	return values
 }
 
-func (r *Reducer) call(in *instruction, caller *match.Frame) *term.Term {
-	if r.stackIsFull() {
-		return onFreshStack(r, func() *term.Term { return r.call(in, caller) })
-	}
-	fr := r.enter(in, caller)
-	code, normal := r.dispatch(in.callee, fr, len(in.args))
-	if normal == nil {
-		normal = r.run(code, fr)
-	}
-	r.pop()
-	return normal
-}
-
-// enter pushes a frame that holds the arguments of a call.
-func (r *Reducer) enter(in *instruction, caller *match.Frame) *match.Frame {
-	fr := r.push()
-	r.top.caller, r.top.entered = continuation{in, caller}, true
-	fr.FitSlots(len(in.args))
-	to, from := fr.Terms[:len(in.args)], caller.Terms
-	for i, slot := range in.args {
-		to[i] = from[slot]
-	}
-	return fr
-}
-
 // delay stamps the normal forms that it puts into the term, so that they are not evaluated again.
 func (r *Reducer) delay(in *instruction, slots []*term.Term) *term.Term {
 	var buffer [8]term.Binding
@@ -204,7 +251,7 @@ func (r *Reducer) delay(in *instruction, slots []*term.Term) *term.Term {
 	for i, v := range in.vars {
 		value := slots[in.args[i]]
 		if s = append(s, term.Binding{Var: v.pattern, Value: value}); v.progress == normal {
-			r.normal.Put(value)
+			r.markNormal(value)
 		}
 	}
 	return s.Apply(in.term)

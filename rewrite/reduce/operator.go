@@ -10,10 +10,13 @@ import (
 
 // An operator is a symbol with all that bears on evaluating it.
 type operator struct {
+	net       *match.Net  // of the equations, once compiled
+	equations []equation  // owise ones last
+	recalled  []int       // the slots in which conditions leave values for later equations
+	entry     instruction // the code of a call that is unbuilt
+
 	symbol      *term.Symbol
 	builtin     builtin.Func
-	equations   []equation // owise ones last
-	net         *match.Net // of the equations, once compiled
 	memberships *memberships
 	memo        *memo
 
@@ -23,11 +26,13 @@ type operator struct {
 
 	inert   bool // its applications to normal forms are normal
 	unbuilt bool // its equations match the arguments, so that a call is built only if it stays stuck
+	plain   bool // it is unbuilt, and neither a built-in nor a step of a match sees its arguments
 }
 
 type equation struct {
 	*term.Statement
-	code *instruction
+	code    *instruction
+	mayFail bool // the code starts with the condition
 }
 
 // A memo holds the normal forms of calls.
@@ -56,17 +61,34 @@ func (r *Reducer) newOperator(f *term.Symbol) *operator {
 		op.memo = &memo{results: map[int]*term.Term{}}
 	}
 	op.unbuilt = f.IsFree() && len(op.strategy) == 1 && op.eager == nil && op.memo == nil && !headsLiterals(f)
+	candidates := r.equationsFor(f)
 	for _, owise := range []bool{false, true} {
-		for _, s := range r.module.Equations {
+		for _, s := range candidates {
 			if s.Owise == owise && !s.Nonexec && match.MayHead(s.Left, f, r.lowerSorts()) {
 				op.equations = append(op.equations, equation{Statement: s})
 				op.unbuilt = op.unbuilt && s.Left.Symbol() == f
 			}
 		}
 	}
+	if op.memo != nil || op.memberships != nil || f.Special == term.ModelCheck {
+		r.remembering = append(r.remembering, op)
+	}
+	op.entry = instruction{opcode: opCompile, callee: op}
+	isGeneral := func(e equation) bool { return !r.isPlain(e.Statement) }
+	op.plain = op.unbuilt && op.builtin == nil && !slices.ContainsFunc(op.equations, isGeneral)
 	op.inert = op.builtin == nil && !op.hasStatements() && len(op.strategy) == 1 &&
 		(op.eager == nil || len(r.module.Memberships) == 0)
 	return op
+}
+
+func (r *Reducer) forget(op *operator) {
+	op.builtin = r.builtin(op.symbol)
+	if op.memo != nil {
+		op.memo = &memo{results: map[int]*term.Term{}}
+	}
+	if op.memberships != nil {
+		clear(op.memberships.settled[:])
+	}
 }
 
 func headsLiterals(f *term.Symbol) bool {
@@ -120,6 +142,19 @@ func (op *operator) isEager(i int) bool { return op.eager == nil || op.eager[min
 // isLazy reports whether operand i stays unevaluated even in a normal form.
 func (op *operator) isLazy(i int) bool { return !op.isEager(i) && !op.names(op.strategy, i) }
 
+// isPlain reports whether a statement matches, and its condition holds, in at most one way.
+func (r *Reducer) isPlain(s *term.Statement) bool {
+	return match.IsPlain(s.Left, r.lowerSorts()) && !slices.ContainsFunc(s.Cond, func(fragment term.Fragment) bool {
+		return fragment.Form == term.Rewrites || fragment.Form == term.Matches && !match.IsPlain(fragment.Left, r.lowerSorts())
+	})
+}
+
+func (r *Reducer) compile(op *operator) {
+	if op.net == nil {
+		r.compileEquations(op)
+	}
+}
+
 func (r *Reducer) compileEquations(op *operator) {
 	scope, lefts := match.Portions, make([]*term.Term, len(op.equations))
 	if op.unbuilt {
@@ -127,18 +162,27 @@ func (r *Reducer) compileEquations(op *operator) {
 	}
 	for i, e := range op.equations {
 		lefts[i] = e.Left
+		op.equations[i].mayFail = op.unbuilt && e.Cond != nil && r.isPlain(e.Statement)
 	}
+	repeated := r.repeatedCalls(op)
 	op.net = match.NewNet(op.symbol, scope, lefts, r.lowerSorts(), func(i int, c *match.Compiler, extension *match.Extension) match.Step {
 		e := &op.equations[i]
 		b := r.newBuilder(c, e.Statement)
 		b.head = op
 		b.assess(e.Left, unsettled)
 		c.Indifferent = func(v *term.Term) bool { return isLocal(v, e.Left, e.Cond) }
+		op.recalled = reserveSlots(c, len(repeated))
 		c.Solve()
-		b.condition(e.Cond)
+		if e.mayFail {
+			b.recalled = newRecall(repeated, op.recalled, e.Left)
+			b.plainCondition(e.Cond)
+		} else {
+			b.condition(e.Cond)
+		}
 		e.code = b.rightSide(e.Right, extension)
 		return nil
 	})
+	op.entry.opcode, op.entry.root, op.entry.x = opMatch, op.net.Root(), op.net.Size().Slots()
 }
 
 // isLocal reports whether v occurs once in a pattern and not at all in its condition.

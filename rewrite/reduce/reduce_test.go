@@ -63,6 +63,21 @@ var normalForms = []struct {
 		sort S . subsort Nat < S . op _#_ : S S -> S [assoc comm] . op f : S -> Nat .
 		ceq f(X:S) = K if I # J # Y:S := X:S /\ K := I * J /\ K rem 7 = 1 /\ K : NzNat .`,
 		[]string{"f(2 # 3 # 5)", "NzNat: 15", "f(N # 2 # 3)", "Nat: f(2 # 3 # N)"}},
+	{"a variable inside a term of no sort is still tested", `
+		sorts Leaf Tree . subsort Leaf < Tree . op a : -> Leaf . op u : Tree -> Tree . op w : Leaf -> Tree .
+		op f : Tree -> Nat . eq f(w(L:Leaf)) = 1 .`,
+		[]string{"f(w(a))", "NzNat: 1", "f(w(a))", "NzNat: 1", "f(w(u(a)))", "[Nat]: f(w(u(a)))"}},
+	{"conditions share their calls, but only within one call", `
+		ops odd even : Nat -> Bool . eq odd(0) = false . eq even(0) = true .
+		ceq odd(s N) = true if even(N) . ceq odd(s I) = false if not even(I) .
+		ceq even(s N) = true if odd(N) . ceq even(s N) = false if odd(N) = false .`,
+		[]string{"odd(200)", "Bool: false", "even(201)", "Bool: false", "odd(201)", "Bool: true"}},
+	{"young terms outlive the nursery in calls that wait, and in conditions", `
+		sort S . ops a b : -> S . op p : S S -> S . ops f g : S -> S .
+		op churn : Nat S S -> S . vars X Y : S . eq churn(0, X, Y) = X . eq churn(s N, X, Y) = churn(N, X, p(a, X)) .
+		eq f(X) = p(p(X, X), churn(30000, p(X, b), X)) .
+		ceq g(X) = a if churn(9000, p(X, b), X) = p(X, X) . ceq g(X) = p(p(X, X), Y) if p(Y, b) := churn(9000, p(X, b), X) .`,
+		[]string{"f(a)", "S: p(p(a, a), p(a, b))", "g(a)", "S: p(p(a, a), a)"}},
 	{"a million deep", `
 		sort S . op z : -> S . op n : S S -> S . op up : Nat -> S . op down : S -> Nat .
 		eq up(0) = z . eq up(s N) = n(up(N), z) . eq down(z) = 0 . ceq down(n(X:S, z)) = s N if N := down(X:S) .`,

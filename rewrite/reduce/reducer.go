@@ -36,9 +36,15 @@ type Reducer struct {
 	operators []*operator     // by Symbol.Index
 	truth     [2]*term.Symbol // false and true
 	normal    term.Stamp
+	index     equationIndex
 	queries   map[uint64]*Query
 	stepper   *Stepper // for rewrite conditions
 
+	constants   []*instruction // that have a value
+	remembering []*operator    // that keep results
+
+	nursery  term.Nursery
+	nesting  int // of calls in the stack of this goroutine
 	top      *frame
 	base     frame
 	lastKept *frame // between calls, if there have been as many as keptFrames
@@ -58,6 +64,18 @@ func (r *Reducer) Fork() *Reducer {
 	fork.Limits, fork.Interpret, fork.Memo, fork.normal = r.Limits, r.Interpret, r.Memo, r.normal
 	fork.Approximate, fork.Extension = r.Approximate, r.Extension
 	return fork
+}
+
+// Forget drops the values that r has computed, and its count of rewrites, but keeps what it has compiled.
+// It then counts as a new Reducer would. It must not be at work.
+func (r *Reducer) Forget() {
+	for _, in := range r.constants {
+		in.value = nil
+	}
+	for _, op := range r.remembering {
+		r.forget(op)
+	}
+	r.constants, r.stepper, r.normal, r.meter = r.constants[:0], nil, r.module.NewStamp(), meter{}
 }
 
 // Module returns the module whose statements r applies.
@@ -80,10 +98,7 @@ func (r *Reducer) Apply(ctx context.Context, f *term.Symbol, args ...*term.Term)
 		}
 		fr := r.push()
 		fr.FitSlots(len(args))
-		var code *instruction
-		if code, normal = r.dispatch(op, fr, copy(fr.Terms, args)); normal == nil {
-			normal = r.run(code, fr)
-		}
+		normal = r.finish(r.dispatch(op, copy(fr.Terms, args)))
 		r.pop()
 	})
 	return normal, err
@@ -110,8 +125,15 @@ func (r *Reducer) normalize(t *term.Term) *term.Term {
 		return operand
 	}))
 	r.pop()
-	r.normal.Put(normal)
+	r.markNormal(normal)
 	return normal
+}
+
+// markNormal spares t being evaluated again. A constant is shared with other Reducers, whose stamps would come and go.
+func (r *Reducer) markNormal(t *term.Term) {
+	if t.Len() > 0 {
+		r.normal.Put(t)
+	}
 }
 
 // settle evaluates a term that was built with op from normal eager arguments. It may have collapsed.
@@ -122,11 +144,8 @@ func (r *Reducer) settle(op *operator, t *term.Term) *term.Term {
 	if r.stackIsFull() {
 		return onFreshStack(r, func() *term.Term { return r.settle(op, t) })
 	}
-	fr := r.push()
-	code, normal := r.dispatchTerm(op, t, fr)
-	if normal == nil {
-		normal = r.run(code, fr)
-	}
+	r.push()
+	normal := r.finish(r.dispatchTerm(op, t))
 	r.pop()
 	return normal
 }

@@ -31,7 +31,7 @@ func (set *ruleSet) apply(fr *match.Frame, wanted reach) bool {
 		return false
 	}
 	if wanted == allSteps {
-		return set.net.First(fr) >= 0
+		return set.net.First(fr) != nil
 	}
 	candidates, waiting := set.net.Candidates(fr), 0
 	for waiting < len(candidates) && candidates[waiting].Index < set.turn {
@@ -147,7 +147,7 @@ func (s *Stepper) compileRule(rule *term.Statement, op *operator, m mode, c *mat
 			s.current.last = rule
 		}
 		r.count(rule)
-		t := r.run(code, fr)
+		t := r.run(code)
 		if extension != nil && !extension.Whole(fr) {
 			if t = extension.Replace(fr, t); m&lazily == 0 {
 				t = r.settle(op, t)

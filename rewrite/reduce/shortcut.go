@@ -7,7 +7,7 @@ import (
 	"reprove/rewrite/term"
 )
 
-// These opcodes compute the commonest built-ins on truth values and on integers that fit a word.
+// These opcodes, which may read young terms, compute the commonest built-ins on truth values and on integers that fit a word.
 // On any other arguments they are calls, and package builtin decides.
 const (
 	opEqual = firstWordOpcode + iota
@@ -31,15 +31,15 @@ const (
 	opAtLeast
 )
 
-// wordOpcode returns the shortcut for the top of t, or opCall.
+// wordOpcode returns the shortcut for the top of t, or opGeneralCall.
 func (r *Reducer) wordOpcode(t *term.Term) opcode {
 	code := shortcutFor(t.Symbol().Special)
-	if code == opCall || t.Len() != t.Symbol().Arity() || r.operator(t.Symbol()).eager != nil {
-		return opCall
+	if code == opGeneralCall || t.Len() != t.Symbol().Arity() || r.operator(t.Symbol()).eager != nil {
+		return opGeneralCall
 	}
 	for _, special := range []term.Special{term.True, term.False, term.Zero, term.Successor, term.Minus} {
 		if f := r.module.Special(special); f != nil && r.operator(f).actsOnLiterals() {
-			return opCall
+			return opGeneralCall
 		}
 	}
 	return code
@@ -55,12 +55,12 @@ func shortcutFor(special term.Special) opcode {
 			return firstWordOpcode + opcode(i)
 		}
 	}
-	return opCall
+	return opGeneralCall
 }
 
 // shortcut returns the result of one of these opcodes, or nil.
 func (r *Reducer) shortcut(in *instruction, slots []*term.Term) (result *term.Term) {
-	x, y := slots[in.args[0]], slots[in.args[len(in.args)-1]]
+	x, y := slots[in.x], slots[in.y]
 	switch in.opcode {
 	case opEqual, opUnequal:
 		result = r.module.Bool(term.Equal(x, y) == (in.opcode == opEqual))

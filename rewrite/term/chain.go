@@ -19,10 +19,12 @@ const (
 // blocks counts the blocks below this link's, up to where they stop growing.
 func (t *Term) blocks() int { return int(t.flags / oneBlock) }
 
+func (t *Term) nextLink() *Term { return (*Term)(unsafe.Add(unsafe.Pointer(t), unsafe.Sizeof(link{}))) }
+
 // extend applies the free unary symbol to a term that it heads.
 func (f *facts) extend(top *Term) *Term {
 	if top.flags&linked != 0 {
-		return (*Term)(unsafe.Add(unsafe.Pointer(top), unsafe.Sizeof(link{})))
+		return top.nextLink()
 	}
 	blocks := min(top.blocks()+1, shortChain+largestBlock)
 	block := make([]link, 1<<max(0, blocks-shortChain))

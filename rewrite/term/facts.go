@@ -17,7 +17,7 @@ type facts struct {
 
 	// Declarations are numbered with least results first, and a set of them is a word.
 	accepts    [][]uint64 // by argument and sort: the declarations that take that sort there
-	results    []uint16   // by declaration
+	results    [65]uint16 // by declaration; the last is for the empty set, and holds the kind
 	overloaded bool       // there are too many declarations for a word
 
 	family       []uint16 // of an assoc symbol; see families
@@ -81,7 +81,6 @@ func (f *facts) tabulateSorts() {
 	slices.SortStableFunc(decls, func(d, e Decl) int { return e.Result.Index - d.Result.Index })
 	f.overloaded = len(decls) > 64
 	decls = decls[:min(len(decls), 64)]
-	f.results = make([]uint16, 65) // the last is for the empty set, and holds the kind
 	for n, d := range decls {
 		f.results[n] = uint16(d.Result.Index)
 	}

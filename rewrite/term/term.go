@@ -37,6 +37,8 @@ const (
 	roped                      // a collection that is kept as a tree
 	roomy                      // a collection with readable cells on both sides of its operands
 	linked                     // the next term in memory is this one under its own top operator again
+	young                      // it lies in a cell of a Nursery
+	copied                     // it is young, and its cell has a copy that lasts
 	oneBlock                   // the unit of a count in the remaining bits; see blocks
 )
 
@@ -79,19 +81,24 @@ func App(f *Symbol, args ...*Term) *Term {
 // node applies the symbol to arguments that are already in canonical order.
 func (f *facts) node(args []*Term) *Term {
 	t := allocate(len(args))
-	operands := t.stored()
-	digest, all, fitting := uint64(0), flags(0), ^uint64(0)
-	for i, arg := range args {
-		operands[i] = arg
-		digest = digest*radix + arg.Hash()
-		all |= arg.flags
-		fitting &= f.accepts[i][arg.sort]
-	}
+	move(t.stored(), 0, args)
+	digest, all, fitting := f.summarize(args)
 	t.symbol, t.rank, t.digest, t.flags = f.symbol, f.rank, digest, all&open
 	if t.sort = f.result(fitting); f.overloaded {
 		t.sort = f.slowResult(args)
 	}
 	return t
+}
+
+// summarize returns the digest of some arguments, the union of their flags, and the declarations that take them.
+func (f *facts) summarize(args []*Term) (digest uint64, all flags, decls uint64) {
+	decls = ^uint64(0)
+	for i, arg := range args {
+		digest = digest*radix + arg.Hash()
+		all |= arg.flags
+		decls &= f.accepts[i][arg.sort]
+	}
+	return digest, all, decls
 }
 
 // pair is node for two arguments, the commonest case.

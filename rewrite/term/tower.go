@@ -132,8 +132,12 @@ func (t *Term) Power() (n *big.Int, base *Term) {
 }
 
 // Strip returns the x for which t is f^n(x), or nil. The top operator f of t must be iter.
-func (t *Term) Strip(n *big.Int) *Term {
-	taken := heightOf(n)
+func (t *Term) Strip(n *big.Int) *Term { return t.strip(heightOf(n)) }
+
+// StripWord is Strip for an n that fits a word.
+func (t *Term) StripWord(n int64) *Term { return t.strip(height{word: n}) }
+
+func (t *Term) strip(taken height) *Term {
 	if m, ok := t.Int64(); ok && taken.huge == nil && m >= taken.word {
 		return t.symbol.Signature.Int(m - taken.word)
 	}
