@@ -96,9 +96,29 @@ func (it *item) hole() Element {
 }
 
 func (in *input) recognize(l leniency) *chart {
-	c := &chart{input: in, leniency: l, columns: make([]column, len(in.tokens)+1)}
-	c.steps = stepsPerItem * min(baseEffort+effortPerToken*len(in.tokens), maxEffort)
-	for i, form := range in.forms {
+	c := &chart{input: in, leniency: l, columns: make([]column, len(in.tokens)+1), leads: map[lookahead]bool{}}
+	return c.fill()
+}
+
+// recognizeOnScratch returns a strict chart that lasts only until the next one is made so.
+func (in *input) recognizeOnScratch() *chart {
+	s := &in.scratch
+	s.columns = append(s.columns[:0], make([]column, len(in.tokens)+1)...)
+	if items := min(4*len(in.tokens), keptTokens); len(s.items) < items {
+		s.items = make([]item, 2*items)
+	}
+	if s.leads == nil || len(s.leads) > 64 { // clearing takes time by the greatest size
+		s.leads = map[lookahead]bool{}
+	}
+	clear(s.leads)
+	c := &chart{input: in, columns: s.columns, spare: s.items, leaves: s.leaves, leads: s.leads}
+	s.leaves = c.fill().leaves
+	return c
+}
+
+func (c *chart) fill() *chart {
+	c.steps = stepsPerItem * min(baseEffort+effortPerToken*len(c.tokens), maxEffort)
+	for i, form := range c.forms {
 		c.begin(&production{elements: form, class: formClass, form: i})
 	}
 	for ; c.at < len(c.columns) && !c.exhausted(); c.at++ {

@@ -108,7 +108,12 @@ func (g *Grammar) Parse(tokens []token.Token, vars map[string]*term.Term, forms 
 	if g.words == nil {
 		g.prepare()
 	}
-	p, err := g.newInput(tokens, vars, forms).parse()
+	in := g.newInput(tokens, vars, forms)
+	p, err := in.parse()
+	g.scratch.entries = in.entries
+	if len(tokens) > keptTokens {
+		g.scratch = scratch{}
+	}
 	if ended := g.ctx.Err(); ended != nil {
 		return Parse{}, ended
 	}
@@ -116,7 +121,14 @@ func (g *Grammar) Parse(tokens []token.Token, vars map[string]*term.Term, forms 
 }
 
 func (in *input) parse() (Parse, error) {
-	c := in.narrowed().recognize(strict)
+	if short := in.folded(); short != nil {
+		if c := short.narrowed().recognizeOnScratch(); len(c.roots) > 0 && !c.exhausted() {
+			if p, err := c.build(); err == nil {
+				return p, nil
+			}
+		}
+	}
+	c := in.narrowed().recognizeOnScratch() // a fault is explained on the text as it was written
 	switch {
 	case c.exhausted():
 		return Parse{}, diag.Errorf(in.tokens[0].Pos, "this text can be read in too many ways").

@@ -29,7 +29,24 @@ type Grammar struct {
 	overloads   map[**production]map[*term.Kind][]int // by the start of a list; see byLastHole
 	boolean     *term.Kind                            // nil without truth values
 	longestSort int
+	punctuation [128]*word // the words of one ASCII character, which are most of a text
+	unbalanced  bool       // a production has a parenthesis without its partner, or a sign is a name
+	scratch     scratch
 }
+
+// A scratch is the memory that one parse leaves to the next.
+type scratch struct {
+	entries []*word
+	pieces  []piece
+	args    []*term.Term
+	leaves  []leaf
+	columns []column
+	items   []item
+	leads   map[lookahead]bool
+}
+
+// keptTokens is the length of the longest text whose scratch is kept.
+const keptTokens = 1 << 12
 
 // A word holds the productions that a token sets off.
 type word struct {
@@ -37,8 +54,11 @@ type word struct {
 	follows []*production // those that begin with a hole and then it
 	inner   bool          // a mixfix form has it after its first place
 
+	reserved bool // it has some use beside being a constant or the name in a prefix form
+
 	resolved bool // the fields below, and the prefix forms among starts, are filled in
 	atoms    []*term.Term
+	sorted   bool // it may be a variable with its sort
 }
 
 // A class says what a production yields, or a hole takes.
@@ -115,6 +135,10 @@ func (g *Grammar) prepare() {
 	for _, name := range g.sig.SortNames() {
 		g.longestSort = max(g.longestSort, len(name))
 	}
+	for _, c := range token.Specials {
+		g.entry(string(c))
+		g.unbalanced = g.unbalanced || g.sig.Named(string(c)) != nil
+	}
 	g.addBuiltIn()
 }
 
@@ -144,6 +168,8 @@ func (g *Grammar) addBuiltIn() {
 }
 
 func (g *Grammar) add(p *production) {
+	g.reserve(p.elements)
+	g.unbalanced = g.unbalanced || !isBalanced(p.elements)
 	for _, e := range p.elements[1:] {
 		if e.word != "" {
 			g.entry(e.word).inner = true
@@ -166,12 +192,31 @@ func (g *Grammar) add(p *production) {
 }
 
 func (g *Grammar) entry(text string) *word {
-	w := g.words[text]
+	w := g.find(text)
 	if w == nil {
 		w = &word{}
-		g.words[text] = w
+		g.enter(text, w)
 	}
 	return w
+}
+
+func (g *Grammar) find(text string) *word {
+	if g.isPunctuation(text) {
+		return g.punctuation[text[0]]
+	}
+	return g.words[text]
+}
+
+func (g *Grammar) enter(text string, w *word) {
+	if g.isPunctuation(text) {
+		g.punctuation[text[0]] = w
+	} else {
+		g.words[text] = w
+	}
+}
+
+func (g *Grammar) isPunctuation(text string) bool {
+	return len(text) == 1 && int(text[0]) < len(g.punctuation)
 }
 
 func mixfixForm(f *term.Symbol, pieces []string) *production {

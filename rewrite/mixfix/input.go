@@ -37,12 +37,18 @@ func (l leaf) kind() *term.Kind {
 }
 
 func (g *Grammar) newInput(tokens []token.Token, vars map[string]*term.Term, forms []Form) *input {
-	in := &input{Grammar: g, tokens: tokens, vars: vars, forms: forms, juxtaposed: g.juxtaposed, entries: make([]*word, len(tokens)+1)}
-	for i, t := range tokens {
-		in.entries[i] = g.resolve(t.Text)
-		in.sortTests = in.sortTests || t.Text == g.sig.SortTestWord()
+	in := &input{Grammar: g, tokens: tokens, vars: vars, forms: forms, juxtaposed: g.juxtaposed}
+	in.entries, g.scratch.entries = slices.Grow(g.scratch.entries[:0], len(tokens)+1), nil
+	sortTest := g.entry(g.sig.SortTestWord())
+	for i := range tokens {
+		w := g.find(tokens[i].Text)
+		if w == nil || !w.resolved {
+			w = g.resolve(tokens[i].Text)
+		}
+		in.entries = append(in.entries, w)
+		in.sortTests = in.sortTests || w == sortTest
 	}
-	in.entries[len(tokens)] = &word{}
+	in.entries = append(in.entries, &word{})
 	if g.sig.CafeOBJ {
 		in.adaptToCafeOBJ()
 	}
@@ -73,15 +79,18 @@ func (in *input) text(i int) string {
 
 // resolve returns the entry of a token, with the constants, literal and prefix forms that it names.
 func (g *Grammar) resolve(text string) *word {
-	w := g.entry(text)
-	if w.resolved {
-		return w
+	w := g.find(text)
+	isNew := w == nil
+	if isNew {
+		w = &word{}
 	}
 	w.resolved = true
+	_, _, w.sorted = splitVariable(text)
 	if literal := g.sig.Literal(text); literal != nil {
 		w.atoms = append(w.atoms, literal)
 	}
-	for _, f := range g.sig.Named(nameOf(text)) {
+	named := g.sig.Named(nameOf(text))
+	for _, f := range named {
 		switch {
 		case f.Special == term.SortTest || f.Special == term.Floats || f.Special == term.Strings || f.Special == term.Qids:
 		case f.Arity() == 0:
@@ -98,6 +107,11 @@ func (g *Grammar) resolve(text string) *word {
 				w.starts = append(w.starts, p)
 			}
 		}
+	}
+	w.reserved = w.reserved || w.starts != nil && g.mayBeLeaf(text)
+	// There is no end to literals and variables, so only so many are kept.
+	if isNew && (named != nil || len(g.words) < 2*len(g.sig.Symbols)+keptTokens) {
+		g.enter(text, w)
 	}
 	return w
 }

@@ -27,9 +27,6 @@ func (c *chart) leadsOn(it item) bool {
 		return true
 	}
 	c.leaves = c.appendTermLeaves(c.leaves[:0], c.at)
-	if c.leads == nil {
-		c.leads = map[lookahead]bool{}
-	}
 	return c.precedes(&it, lookahead{token: c.tokenClass()}, 0)
 }
 

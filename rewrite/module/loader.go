@@ -1,8 +1,10 @@
 package module
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io"
 	"io/fs"
 	"iter"
@@ -20,6 +22,8 @@ import (
 // maxLoads limits the load lines that one input follows, which repeated loads can multiply.
 const maxLoads = 10_000
 
+var contentSeed = maphash.MakeSeed()
+
 // A Loader reads files into a Database. It may be used for many inputs, one at a time.
 type Loader struct {
 	DB *Database
@@ -30,7 +34,7 @@ type Loader struct {
 	// MaudeOnly makes a file of CafeOBJ a fault.
 	MaudeOnly bool
 
-	loaded map[string]string // what each file held, for sload
+	loaded map[string]uint64 // a hash of what each file held, for sload
 	open   []string          // the files being read, innermost last
 	loads  int
 }
@@ -54,21 +58,21 @@ func (l *Loader) Text(file string, src []byte) iter.Seq[syntax.Item] {
 }
 
 func (l *Loader) walk(file string, src []byte, isCafe bool, yield func(syntax.Item) bool) bool {
-	parse := syntax.Parse
+	items := syntax.Items(file, src)
 	if isCafe {
 		if l.MaudeOnly {
 			return yield(&syntax.Fault{Err: notRun(file)})
 		}
-		parse = cafe.Parse
+		items = slices.Values(cafe.Parse(file, src))
 	}
 	if l.loaded == nil {
-		l.loaded = map[string]string{}
+		l.loaded = map[string]uint64{}
 	}
 	id := fileIdentity(file)
-	l.loaded[id] = string(src)
+	l.loaded[id] = maphash.Bytes(contentSeed, src)
 	l.open = append(l.open, id)
 	defer func() { l.open = l.open[:len(l.open)-1] }()
-	for _, item := range parse(file, src) {
+	for item := range items {
 		switch item := item.(type) {
 		case *syntax.Module:
 			if !isMaudesOwn(item) {
@@ -116,7 +120,7 @@ func (l *Loader) follow(load *syntax.Load, yield func(syntax.Item) bool) bool {
 	}
 	id := fileIdentity(path)
 	switch before, seen := l.loaded[id]; {
-	case load.Once && seen && before == string(src):
+	case load.Once && seen && before == maphash.Bytes(contentSeed, src):
 		return true
 	case slices.Contains(l.open, id):
 		return fault(diag.Errorf(load.Pos, "load cycle: %s is already being loaded", load.Path))
@@ -204,10 +208,15 @@ func ReadFile(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	if info, err := file.Stat(); err == nil && info.Size() > token.MaxBytes {
-		return nil, fmt.Errorf("it is larger than the limit of %d MB", token.MaxBytes>>20)
+	var contents bytes.Buffer
+	if info, err := file.Stat(); err == nil {
+		if info.Size() > token.MaxBytes {
+			return nil, fmt.Errorf("it is larger than the limit of %d MB", token.MaxBytes>>20)
+		}
+		contents.Grow(int(info.Size()) + bytes.MinRead)
 	}
-	return io.ReadAll(io.LimitReader(file, token.MaxBytes+1))
+	_, err = contents.ReadFrom(io.LimitReader(file, token.MaxBytes+1))
+	return contents.Bytes(), err
 }
 
 func unreadable(pos diag.Pos, path string, err error) *diag.Error {

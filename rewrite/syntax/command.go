@@ -66,13 +66,17 @@ func (r *reader) command() {
 	wordsOnly := c.Name == "set" || c.Name == "select" || c.Name == "show"
 	end := 1
 	for depth := 0; end < len(r.rest); end++ {
-		t := r.rest[end]
-		if depth += parenStep(t.Text); Closer(t.Text) != "" && t.Pos.Column == 1 && depth <= 0 {
+		t := &r.rest[end]
+		depth += parenStep(t.Text)
+		if t.Pos.Column == 1 && depth <= 0 && Closer(t.Text) != "" {
 			break
+		}
+		if !endsInPeriod(t) {
+			continue
 		}
 		endsLine := end+1 == len(r.rest) || startsLine(r.rest, end+1)
 		isLast := endsLine && (end+1 == len(r.rest) || startsItem(r.rest[end+1].Text))
-		if endsInPeriod(t) && (isLast || depth <= 0 && (wordsOnly || endsLine)) {
+		if isLast || depth <= 0 && (wordsOnly || endsLine) {
 			c.Body = dropPeriod(r.take(end + 1))[1:]
 			c.cutBounds()
 			c.cutModule()
@@ -86,8 +90,11 @@ func (r *reader) command() {
 
 // cutBounds takes [N], [N, M] or [, M] off the body, unless that is all of the term.
 func (c *Command) cutBounds() {
+	if c.Name == "reduce" || c.Name == "parse" || len(c.Body) == 0 || c.Body[0].Text != "[" {
+		return
+	}
 	end := token.Index(c.Body, "]")
-	if c.Name == "reduce" || c.Name == "parse" || end < 2 || c.Body[0].Text != "[" || end == len(c.Body)-1 ||
+	if end < 2 || end == len(c.Body)-1 ||
 		slices.Contains([]string{"=>1", "=>+", "=>*", "=>!", "=>#", "<=?"}, c.Body[end+1].Text) {
 		return
 	}

@@ -52,7 +52,7 @@ const (
 func lossOf(tokens []token.Token) Loss {
 	loss := Commands
 	for i, t := range tokens {
-		switch starts := i == 0 || startsLine(tokens, i) || endsInPeriod(tokens[i-1]) || tokens[i-1].Text == "("; {
+		switch starts := i == 0 || startsLine(tokens, i) || endsInPeriod(&tokens[i-1]) || tokens[i-1].Text == "("; {
 		case t.Text == "endp" || starts && t.Text == "proof" || strings.Contains(t.Text, ".proof"):
 			return Anything
 		case isCloser(t.Text) || starts && (Closer(t.Text) != "" || isLoad(t.Text) || strings.HasSuffix(t.Text, "mod")):
@@ -70,29 +70,6 @@ func (*Command) item() {}
 func (*Load) item()    {}
 func (*Proof) item()   {}
 func (*Fault) item()   {}
-
-// Parse returns the items of a file up to its end or eof. The limits of package token apply.
-func Parse(file string, src []byte) []Item {
-	tokens, err := token.Scan(file, src)
-	r := &reader{rest: tokens}
-	if len(tokens) > 0 {
-		r.source = token.Decode(src)
-	}
-	for len(r.rest) > 0 {
-		if r.rest[0].Text == "eof" {
-			return r.items
-		}
-		r.item()
-	}
-	if err != nil {
-		// An item that the scanner's error cut short is no fault of its own.
-		if r.cutShort {
-			r.items = r.items[:len(r.items)-1]
-		}
-		r.fault(diag.From(err)[0], Anything)
-	}
-	return r.items
-}
 
 type reader struct {
 	source   string
@@ -170,7 +147,7 @@ func (r *reader) block() {
 	opener, want := r.rest[0], Closer(r.rest[0].Text)
 	end := 1
 	for ; end < len(r.rest); end++ {
-		word, afterPeriod := r.rest[end].Text, endsInPeriod(r.rest[end-1])
+		word, afterPeriod := r.rest[end].Text, endsInPeriod(&r.rest[end-1])
 		if (word == want || word == "jbo" && want == "endo" || afterPeriod && isCloser(word)) && !insideTerm(r.rest[end:]) ||
 			afterPeriod && Closer(word) != "" && startsLine(r.rest, end) {
 			break

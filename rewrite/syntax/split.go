@@ -33,7 +33,8 @@ func outOfScope(keyword string) string {
 // It may be attached to the last word. With an error, rest is still where to go on.
 func Cut(body []token.Token, isKeyword func(word string) bool) (statement, rest []token.Token, err *diag.Error) {
 	var open []int
-	for i, t := range body {
+	for i := range body {
+		t := &body[i]
 		last := i == len(body)-1
 		switch {
 		case t.Text == "(":
@@ -98,7 +99,7 @@ func isForeignComment(word string) bool {
 	return slices.ContainsFunc([]string{"//", "/*", "#", "%", "--", "**"}, isOpener) || strings.HasPrefix(word, "–")
 }
 
-func endsInPeriod(t token.Token) bool { return strings.HasSuffix(t.Text, ".") }
+func endsInPeriod(t *token.Token) bool { return t.Text != "" && t.Text[len(t.Text)-1] == '.' }
 
 func dropPeriod(tokens []token.Token) []token.Token {
 	n := len(tokens) - 1

@@ -1,6 +1,8 @@
 package token_test
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -112,4 +114,23 @@ func FuzzScan(f *testing.F) {
 			t.Fatalf("%q scans as %s, and then as %s", text, texts(tokens), texts(again))
 		}
 	})
+}
+
+func TestAppendAgreesWithNext(t *testing.T) {
+	parts := []string{"a", "Z9", " ", "\n", "\t", "(", ")", ",", "`", `"`, "-", "---", "***", ".", "é", "\u00a0", "\x01", ":"}
+	for seed := range uint64(3000) {
+		r, text := rand.New(rand.NewPCG(seed, 0)), ""
+		for range r.IntN(14) {
+			text += parts[r.IntN(len(parts))]
+		}
+		one := token.Scanner{Text: text, Pos: diag.StartOf("f"), Comment: token.MaudeComment}
+		var want []token.Token
+		next, wantErr := one.Next()
+		for ; next.Text != ""; next, wantErr = one.Next() {
+			want = append(want, next)
+		}
+		if got, err := token.ScanText(diag.StartOf("f"), text); !slices.Equal(got, want) || fmt.Sprint(err) != fmt.Sprint(wantErr) {
+			t.Fatalf("%q gives %v, %v; want %v, %v", text, got, err, want, wantErr)
+		}
+	}
 }
