@@ -22,37 +22,45 @@ func (s *Session) parse(ctx context.Context, c *syntax.Command) error {
 }
 
 // readTerm parses and echoes a command on one term.
-func (s *Session) readTerm(c *syntax.Command) (*term.Module, *term.Term, error) {
-	in, err := s.read(c, mixfix.Form{mixfix.Of(nil)})
+func (s *Session) readTerm(c *syntax.Command, m *term.Module) (*term.Term, error) {
+	in, err := s.readIn(m, c, mixfix.Form{mixfix.Of(nil)})
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	s.echo(c, in.module, s.printer(in.module).Term(in.Terms[0]))
-	return in.module, in.Terms[0], nil
+	s.echo(c, m, s.printer(m).Term(in.Terms[0]))
+	return in.Terms[0], nil
 }
 
-func (s *Session) reduce(ctx context.Context, c *syntax.Command) error {
-	m, t, err := s.readTerm(c)
+// An evaluator returns the normal form of a term, and how many rewrites that took.
+type evaluator func(*term.Term) (*term.Term, int, error)
+
+func (s *Session) reduce(ctx context.Context, c *syntax.Command, m *term.Module, evaluate evaluator) error {
+	t, err := s.readTerm(c, m)
 	if err != nil {
 		return err
 	}
-	r := s.newReducer(m)
-	if t, err = r.Reduce(ctx, t); err == nil {
-		s.result(ctx, m, t, r.Rewrites())
+	t, rewrites, err := evaluate(t)
+	if err == nil {
+		s.result(ctx, m, t, rewrites)
 	}
 	return err
 }
 
 func (s *Session) rewrite(ctx context.Context, c *syntax.Command) error {
-	m, t, err := s.readTerm(c)
+	m, err := s.module(c.Module)
+	if err != nil {
+		return err
+	}
+	t, err := s.readTerm(c, m)
 	if err != nil {
 		return err
 	}
 	if s.settings.clearRules {
 		s.counter = 0
 	}
-	stepper := s.newStepper(m)
-	r := stepper.Reducer()
+	s.Close()
+	r := s.reducer(m)
+	stepper := s.newStepper(r)
 	return s.start(ctx, c, &job{advance: func(ctx context.Context, steps int) (err error) {
 		before := r.Rewrites()
 		if c.Name != "rewrite" { // with no external objects, erewrite is frewrite

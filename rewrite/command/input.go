@@ -59,13 +59,21 @@ type input struct {
 }
 
 // read parses the body of c as one of the forms. Of two parses it takes the first, with a warning.
-func (s *Session) read(c *syntax.Command, forms ...mixfix.Form) (in input, err error) {
-	if in.module, err = s.module(c.Module); err != nil {
-		return in, err
+func (s *Session) read(c *syntax.Command, forms ...mixfix.Form) (input, error) {
+	m, err := s.module(c.Module)
+	if err != nil {
+		return input{}, err
 	}
+	return s.readIn(m, c, forms...)
+}
+
+func (s *Session) readIn(m *term.Module, c *syntax.Command, forms ...mixfix.Form) (in input, err error) {
+	in.module = m
 	in.Parse, err = s.grammar(in.module).Parse(c.Body, in.module.Vars, forms...)
-	if colon := token.Index(c.Body, ":"); in.Terms == nil && colon > 2 && c.Body[0].Text == "in" {
-		return in, notAName(c.Body[1:colon])
+	if in.Terms == nil && token.Index(c.Body, "in") == 0 {
+		if colon := token.Index(c.Body, ":"); colon > 2 {
+			return in, notAName(c.Body[1:colon])
+		}
 	}
 	return in, s.unlessAmbiguous(err)
 }

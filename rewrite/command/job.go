@@ -17,9 +17,8 @@ type job struct {
 	close   func() // may be nil
 }
 
-// start takes j as far as the first bound of its command.
+// start takes j as far as the first bound of its command. The job before it must have been closed.
 func (s *Session) start(ctx context.Context, c *syntax.Command, j *job) error {
-	s.Close()
 	s.paused = j
 	return s.advance(ctx, c.Bounds[0])
 }

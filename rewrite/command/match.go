@@ -23,7 +23,8 @@ func (s *Session) match(ctx context.Context, c *syntax.Command) error {
 	if err := s.admit(c, q, pattern); err != nil {
 		return err
 	}
-	r := s.newReducer(m)
+	s.Close()
+	r := s.reducer(m)
 	extended := c.Name == "xmatch" && !subject.IsVar() && match.Extends(subject.Symbol())
 	return s.start(ctx, c, listing[matcher]{
 		each: func(ctx context.Context, yield func(matcher) bool) error {

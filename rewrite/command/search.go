@@ -45,7 +45,8 @@ func (s *Session) search(ctx context.Context, c *syntax.Command) error {
 		pattern, q.Conds = goal.Left, []term.Condition{goal.Cond}
 	}
 	isAdded := func(b term.Binding) bool { return term.Index(written, b.Var) < 0 }
-	graph := search.NewGraph(s.newStepper(m))
+	s.Close()
+	graph := search.NewGraph(s.newStepper(s.reducer(m)))
 	graph.MaxStates, graph.Workers = s.MaxStates, s.Workers
 	goal := search.Query{
 		Start: start, Arrow: search.Arrow(slices.Index(arrows, q.arrow)), Pattern: pattern, Cond: q.Cond(), MaxDepth: c.Bounds[1],
@@ -131,7 +132,7 @@ func (s *Session) showGraph(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stepper := s.newStepper(g.module)
+	stepper := s.newStepper(s.newReducer(g.module))
 	for id := range g.Len() {
 		if err := ctx.Err(); err != nil {
 			return err

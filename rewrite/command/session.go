@@ -33,7 +33,7 @@ var ErrQuit = errors.New("quit")
 type Session struct {
 	Limits    reduce.Limits // for each command
 	MaxStates int           // of a search
-	Workers   int           // how many goroutines may search
+	Workers   int           // how many goroutines may search or reduce
 
 	// Loader reads the input, and its database holds the modules defined so far.
 	Loader *module.Loader
@@ -49,8 +49,13 @@ type Session struct {
 	paused   *job
 	searched *searched
 
-	parsed *term.Module    // the module of the last command
-	syntax *mixfix.Grammar // and its grammar
+	parsed   *term.Module    // the module of the last command
+	syntax   *mixfix.Grammar // and its grammar
+	compiled *reduce.Reducer // of the last command that had one
+
+	pipeline    *pipeline // while reduce commands are under way
+	deputies    []*Session
+	passWarning func(error) // in a deputy
 }
 
 // NewSession returns a session that writes results to out and hands each fault to report.
@@ -63,7 +68,7 @@ func NewSession(out io.Writer, report func(error)) *Session {
 		MaxStates: search.DefaultMaxStates,
 		Workers:   runtime.GOMAXPROCS(0),
 		Loader:    &module.Loader{DB: module.NewDatabase(), MaudeOnly: true},
-		out:       bufio.NewWriter(out),
+		out:       bufio.NewWriterSize(out, 1<<15),
 		report:    report,
 		reported:  map[diag.Error]bool{},
 		current:   "CONVERSION",
@@ -96,30 +101,71 @@ func (s *Session) run(ctx context.Context, items iter.Seq[syntax.Item]) error {
 	s.ctx = ctx
 	s.Loader.DB.Under(ctx)
 	defer s.Loader.DB.Under(context.Background())
+	defer s.stopPipeline()
 	for item := range items {
-		var fault error
-		switch item := item.(type) {
-		case *syntax.Module:
-			s.current = item.Name.Text
-			s.warn(s.Loader.DB.Check(s.current))
-		case *syntax.View:
-			s.warn(s.Loader.DB.CheckView(item.Name.Text))
-		case *syntax.Command:
-			if item.Name == "quit" {
-				return ErrQuit
-			}
-			fault = placed(s.execute(ctx, item), item.Pos)
-		case *syntax.Fault:
-			fault = item.Err
-		}
-		if err := errors.Join(s.out.Flush(), ctx.Err()); err != nil {
+		if err := s.take(item); err != nil {
 			return err
 		}
-		if fault != nil {
-			s.report(fault)
+	}
+	return s.drain()
+}
+
+func (s *Session) take(item syntax.Item) error {
+	if c, ok := item.(*syntax.Command); ok && s.joinsPipeline(c) {
+		return s.pipeline.submit(c)
+	}
+	if err := s.drain(); err != nil {
+		return err
+	}
+	var fault error
+	switch item := item.(type) {
+	case *syntax.Module:
+		s.current = item.Name.Text
+		s.warn(s.Loader.DB.Check(s.current))
+	case *syntax.View:
+		s.warn(s.Loader.DB.CheckView(item.Name.Text))
+	case *syntax.Command:
+		if item.Name == "quit" {
+			return ErrQuit
 		}
+		fault = placed(s.execute(s.ctx, item), item.Pos)
+	case *syntax.Fault:
+		fault = item.Err
+	}
+	if err := s.flush(); err != nil {
+		return err
+	}
+	if fault != nil {
+		s.report(fault)
 	}
 	return nil
+}
+
+func (s *Session) flush() error { return errors.Join(s.out.Flush(), s.ctx.Err()) }
+
+// joinsPipeline reports whether c is one more reduce command in the module of those before it.
+func (s *Session) joinsPipeline(c *syntax.Command) bool {
+	return s.pipeline != nil && c.Name == "reduce" && c.Expression == nil &&
+		(c.Module.Text == "" || c.Module.Text == s.current)
+}
+
+// drain waits for the commands that are under way.
+func (s *Session) drain() error {
+	if s.pipeline == nil {
+		return nil
+	}
+	defer s.stopPipeline()
+	if err := s.pipeline.passOn(len(s.pipeline.queue)); err != nil {
+		return err
+	}
+	return s.flush()
+}
+
+func (s *Session) stopPipeline() {
+	if s.pipeline != nil {
+		s.pipeline.stop()
+		s.pipeline = nil
+	}
 }
 
 func (s *Session) execute(ctx context.Context, c *syntax.Command) error {
@@ -128,7 +174,12 @@ func (s *Session) execute(ctx context.Context, c *syntax.Command) error {
 	}
 	switch c.Name {
 	case "reduce":
-		return s.reduce(ctx, c)
+		m, err := s.module(c.Module)
+		if err != nil {
+			return err
+		}
+		s.pipeline = s.newPipeline(m)
+		return s.pipeline.submit(c)
 	case "rewrite", "frewrite", "erewrite":
 		return s.rewrite(ctx, c)
 	case "search":
@@ -175,7 +226,11 @@ func placed(err error, pos diag.Pos) error {
 
 // warn reports, once each, faults that Maude would warn of and pass over.
 func (s *Session) warn(err error) {
-	if s.ctx.Err() != nil {
+	if err == nil || s.ctx.Err() != nil {
+		return
+	}
+	if s.passWarning != nil {
+		s.passWarning(err)
 		return
 	}
 	for _, fault := range diag.From(err) {
@@ -188,6 +243,16 @@ func (s *Session) warn(err error) {
 	}
 }
 
+// reducer returns a Reducer that is as good as new. It is the last one again, if that is for the same module.
+func (s *Session) reducer(m *term.Module) *reduce.Reducer {
+	if s.compiled == nil || s.compiled.Module() != m {
+		s.compiled = s.newReducer(m)
+	}
+	s.compiled.Forget()
+	s.compiled.Limits = s.Limits
+	return s.compiled
+}
+
 func (s *Session) newReducer(m *term.Module) *reduce.Reducer {
 	r := reduce.New(m)
 	r.Limits, r.Approximate = s.Limits, true
@@ -195,8 +260,8 @@ func (s *Session) newReducer(m *term.Module) *reduce.Reducer {
 	return r
 }
 
-func (s *Session) newStepper(m *term.Module) *search.Stepper {
-	return search.NewStepper(s.newReducer(m), m.Rules, search.Options{LeftmostGround: true, Counter: &s.counter})
+func (s *Session) newStepper(r *reduce.Reducer) *search.Stepper {
+	return search.NewStepper(r, r.Module().Rules, search.Options{LeftmostGround: true, Counter: &s.counter})
 }
 
 // printf leaves a failed write for the next Flush to find.

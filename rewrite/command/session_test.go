@@ -11,13 +11,7 @@ import (
 // run returns what a new session prints for a text, with its faults in their places.
 func run(t *testing.T, text string) string {
 	t.Helper()
-	var out strings.Builder
-	s := NewSession(&out, func(err error) { out.WriteString(err.Error() + "\n") })
-	defer s.Close()
-	if err := s.Text(t.Context(), "input", []byte(text)); err != nil {
-		t.Fatal(err)
-	}
-	return out.String()
+	return runOn(t, text, func(*Session) {})
 }
 
 const counter = `mod COUNT is protecting NAT . sort S . op at : Nat -> S . op loop : -> S .
