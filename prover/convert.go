@@ -48,6 +48,9 @@ func verdictOf(v *settle.Verdict, block *Block) *Verdict {
 	if v.Loop != nil {
 		plain.Loop = new(Loop(*v.Loop))
 	}
+	if v.Failure != nil {
+		plain.Failure = report.Kept(v.Failure.Text)
+	}
 	if v.Chance != nil {
 		plain.Chance = &Chance{each(v.Chance.Figures, figureOf)}
 	}
@@ -63,7 +66,13 @@ func verdictOf(v *settle.Verdict, block *Block) *Verdict {
 	return plain
 }
 
-func blockOf(b *model.Block) *Block { return &Block{b.Name, Pos(b.Pos), Pos(b.End)} }
+func blockOf(b *model.Block) *Block {
+	plain := &Block{Name: b.Name, Pos: Pos(b.Pos), End: Pos(b.End), OpenSorts: report.OpenSorts(b)}
+	if b.Found != nil {
+		plain.Origin = b.Found.Origin
+	}
+	return plain
+}
 
 func claimOf(block *model.Block, c *model.Claim) *Claim {
 	plain := &Claim{c.Name, Pos(c.Pos), Pos(c.End), c.Text}

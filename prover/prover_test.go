@@ -58,6 +58,7 @@ func TestVerdictsCarryTheirEvidence(t *testing.T) {
 	v = verdicts["false"]
 	want(t, "refuted true a go b", v.Status, v.Trace[0].Rule == nil, v.Trace[0].State,
 		v.Trace[1].Rule.Label, v.Trace[1].State)
+	want(t, "the forbidden pattern matches", v.Failure)
 	want(t, "true", v.Block == verdicts["open"].Block)
 
 	v = verdicts["found"]

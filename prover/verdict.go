@@ -37,6 +37,7 @@ type Verdict struct {
 	Params  string       // the values of the block's params at which it fails
 	Trace   []Step       // to a state that breaks the claim, or that a `reachable` asks for
 	Loop    *Loop        // where the Trace breaks a liveness claim
+	Failure string       // what fails at the end of the trace, such as "CV = PV fails: CV = 1 but PV = 0"
 	Witness []Binding    // values that break it, of the variables that no pattern binds
 	Chance  *Chance      // the figures of a statement about chance
 	Stages  []StageGraph // of a stabilizes claim: its proof, or how far the search came
@@ -61,6 +62,10 @@ type Loop struct {
 type Block struct {
 	Name     string
 	Pos, End Pos
+
+	// Of CafeOBJ.
+	Origin    string   // where its claims came from, if they were found in the files and not stated
+	OpenSorts []string // the names of the open sorts
 }
 
 // A Claim is a named statement of a block.

@@ -46,7 +46,8 @@ func (f *inferFlags) run(cmd *cobra.Command, paths []string) error {
 	ofCafeOBJ := !slices.ContainsFunc(paths, isOther)
 	switch {
 	case ofCafeOBJ && f.write:
-		return usageError(cmd, errors.New("--write replaces a proof file; for CafeOBJ files, redirect the output to one"))
+		const fault = "--write replaces a proof file; for CafeOBJ files, redirect the output to one"
+		return usageError(cmd, errors.New(fault))
 	case !ofCafeOBJ && len(paths) > 1:
 		return usageError(cmd, errors.New("infer takes one proof file"))
 	}

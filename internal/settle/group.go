@@ -60,6 +60,7 @@ func (b *blockCheck) settleGroup(ctx context.Context, j job, group *model.Group)
 			o.theorems = nil
 		}
 		o.verdict.addFigures(attempts)
+		o.verdict.addFailure(ctx, attempts)
 		o.verdict.Elapsed = time.Since(start) / time.Duration(len(group.Claims))
 	}
 	b.noteUnusedLemmas(group)

@@ -53,6 +53,7 @@ type Verdict struct {
 	Trace   model.Trace    // to a state that breaks the claim, or that a `reachable` asks for
 	Loop    *Loop          // where the Trace breaks a liveness claim
 	Witness term.Subst     // values that break an equation
+	Failure *model.Failure // what fails at the end of the trace, or with those values
 	Chance  *chance.Result // the figures of a statement about chance
 
 	Stages []stage.Graph // of a stabilizes claim: its proof, or how far the search came

@@ -87,7 +87,8 @@ func (x *index) add(found syntax.Item) {
 	case *syntax.Module:
 		decls, _ := found.Decls()
 		own := x.newEntity(found.Name, moduleKind, found.Tokens)
-		x.items = append(x.items, &item{entity: own, members: x.declared(decls, found.Cafe != nil), module: found.Name.Text})
+		members := x.declared(decls, found.Cafe != nil)
+		x.items = append(x.items, &item{entity: own, members: members, module: found.Name.Text})
 		if found.Name.Pos.File == x.path {
 			m, err := x.db.Get(found.Name.Text)
 			x.faults = append(x.faults, diag.From(err)...)

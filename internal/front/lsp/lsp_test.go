@@ -37,6 +37,9 @@ func TestVerdictsFollowEdits(t *testing.T) {
 	e.await(e.diagnostics("goal.proof"))
 	e.replace("goal.proof", "CV = PV", "CV = 0")
 	e.await(e.diagnostics("goal.proof"), "5 error agree is refuted\n\n  A run of 2 steps")
+	if shown := e.diagnostics("goal.proof")()[0]; !strings.Contains(shown, "In the last state, CV = 0 fails: CV = 1.") {
+		t.Errorf("no failing part in %q", shown)
+	}
 }
 
 func TestLoadedFiles(t *testing.T) {

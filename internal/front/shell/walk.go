@@ -8,10 +8,12 @@ import (
 	"strconv"
 	"strings"
 
+	"reprove/internal/check/ground"
 	"reprove/internal/present/report"
 	"reprove/internal/present/report/diff"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
+	"reprove/internal/search/diagnose"
 	"reprove/internal/search/explore"
 	"reprove/rewrite/term"
 )
@@ -80,10 +82,11 @@ func (sh *Shell) look(ctx context.Context) (err error) {
 		shown = shown.Next(step.State)
 	}
 	sh.printf("State %d: %s\n", len(w.trace)-1, shown)
+	world := ground.New(w.explorer.System)
 	for _, claim := range w.block.Claims {
 		if claim.Kind == model.Safety {
-			if broken, _ := w.explorer.Shows(ctx, claim, state, nil); broken { // a fault shows nothing
-				sh.printf("It breaks %s.\n", claim.Name)
+			if failure := diagnose.State(ctx, world, claim, state, nil); failure != nil {
+				sh.print.Breach(claim, shown, failure)
 			}
 		}
 	}
@@ -103,7 +106,8 @@ func (w *walk) starts(ctx context.Context) (starts []model.Step, err error) {
 		roots, err = w.explorer.Roots(ctx, size, maxStarts)
 		for i, root := range roots {
 			isKnown := func(known model.Step) bool { return term.Equal(known.State, root.State) }
-			if !slices.ContainsFunc(starts, isKnown) && (i < 2 || size == 3) && len(starts) < maxStarts*len(w.block.Inits) {
+			hasRoom := (i < 2 || size == 3) && len(starts) < maxStarts*len(w.block.Inits)
+			if hasRoom && !slices.ContainsFunc(starts, isKnown) {
 				starts = append(starts, root)
 			}
 		}

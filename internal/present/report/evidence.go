@@ -6,6 +6,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"reprove/internal/present/report/diff"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
 	"reprove/internal/settle"
@@ -44,9 +45,10 @@ func (p *Printer) Evidence(v *settle.Verdict) {
 	if v.Hypotheses != nil {
 		p.printf("\n  It rests on what could not be decided:\n    %s\n", clip(strings.Join(v.Hypotheses, "\n    ")))
 	}
+	var run []diff.Row
 	if v.Trace != nil {
 		p.printf("\n  %s:\n", traceTitle(v))
-		p.Steps(v.Trace)
+		run = p.steps(v.Trace, namedSteps(v)...)
 	}
 	if v.Loop != nil {
 		p.printf("\n  %s\n", loopNote(v))
@@ -57,6 +59,10 @@ func (p *Printer) Evidence(v *settle.Verdict) {
 	p.stages(v.Stages)
 	if len(v.Witness) > 0 {
 		p.printf("\n  It fails for %s.\n", bindings(v.Witness))
+	}
+	p.failure(newFailureView(v, run))
+	if v.Status == settle.Refuted {
+		p.printf("\n  %s\n", noLemmaHelps)
 	}
 	if v.Status == settle.Open && len(v.Inferred) > 0 {
 		p.printf("\n  These lemmas were proved on the way:\n")
@@ -73,6 +79,14 @@ func (p *Printer) Evidence(v *settle.Verdict) {
 		p.printf("\n  %s if no such state is reachable, add a lemma that says so, such as\n    %s\n",
 			p.paint("hint:", color.FgCyan), Statement(v.Block, v.Suggestion))
 	}
+}
+
+// namedSteps returns the numbers of the steps that the account of a loop refers to, in order.
+func namedSteps(v *settle.Verdict) []int {
+	if v.Loop == nil {
+		return nil
+	}
+	return []int{min(v.Loop.From, v.Loop.Start), max(v.Loop.From, v.Loop.Start)}
 }
 
 func traceTitle(v *settle.Verdict) string {

@@ -36,11 +36,11 @@ func HTML(w io.Writer, r *settle.Report) error {
 		"ruleName": RuleName, "partTitle": partTitle, "method": method, "loopNote": loopNote, "traceTitle": traceTitle,
 		"bindings": bindings, "statement": Statement, "sides": sides, "skipped": skipped, "removals": removals,
 		"notes": notesOn, "plural": plural, "clip": clip, "join": strings.Join,
-		"rows":      func(trace model.Trace) []diff.Row { return diff.Rows(trace, pageTraceEnds) },
-		"add":       func(a, b int) int { return a + b },
-		"percent":   func(n, share int) int { return n * share / 100 },
-		"fitsPaper": func(width int) bool { return width <= paperWidth },
-		"series":    seriesClass,
+		"noLemmaHelps": func() string { return noLemmaHelps },
+		"add":          func(a, b int) int { return a + b },
+		"percent":      func(n, share int) int { return n * share / 100 },
+		"fitsPaper":    func(width int) bool { return width <= paperWidth },
+		"series":       seriesClass,
 	}).ParseFS(pageFiles, "page/*.html", "page/*.css")
 	if err != nil {
 		return err
@@ -88,6 +88,8 @@ type card struct {
 	Parts               []*outline.Part // those of the proof that the grid does not show
 	Uses, UsedBy        []*card
 	Stages              []stageView
+	Run                 []diff.Row
+	Failure             *failureView
 	Chance              *chanceView
 
 	uses []string
@@ -187,6 +189,8 @@ func claimCard(proof *outline.Proof, v *settle.Verdict) *card {
 		Name: v.Claim.Name, Statement: v.Claim.Text, Status: v.Status, Source: outline.Stated,
 		Verdict: v, Proof: proof, uses: v.Uses, Stages: convert(v.Stages, newStageView), Chance: newChanceView(v),
 	}
+	c.Run = diff.Rows(v.Trace, pageTraceEnds)
+	c.Failure = newFailureView(v, c.Run)
 	if proof != nil && (len(v.Block.Params) == 0 || !proof.Proved) {
 		c.uses = proof.Uses
 	}

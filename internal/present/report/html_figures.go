@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 
+	"reprove/internal/present/report/diff"
 	"reprove/internal/present/report/figure"
 	"reprove/internal/read/model"
 	"reprove/internal/search/stage"
@@ -72,7 +73,7 @@ type chanceView struct {
 	Values       *table
 	Runs         []*table
 	AgainstTitle string
-	Against      model.Trace
+	Against      []diff.Row
 	Advice       string
 }
 
@@ -107,7 +108,8 @@ func newChanceView(v *settle.Verdict) *chanceView {
 
 	shown := v.Chance.Shown()
 	if shown != nil && shown.Against != nil {
-		view.AgainstTitle, view.Against = againstTitle(shown), shown.Against.Trace
+		view.AgainstTitle = againstTitle(shown)
+		view.Against = diff.Rows(shown.Against.Trace, pageTraceEnds)
 	}
 	if v.Claim.Kind == model.Tests {
 		for _, runs := range runLists(shown) {

@@ -121,6 +121,12 @@ func TestHeaderTellsOfErrorsAndVacuity(t *testing.T) {
 	}
 }
 
+func TestPageSaysWhatFails(t *testing.T) {
+	wantAll(t, pageOf(t, settle.Options{}, "../../../exercises/2-last-seat.proof"), noLemmaHelps,
+		"In the last state, SOLD &lt;= SEATS fails: SOLD = 2 but SEATS = 1.",
+		"<pre>{<mark>2</mark> of <mark>1</mark> |")
+}
+
 func TestPlotsTellTheTruth(t *testing.T) {
 	page := pageOf(t, settle.Options{}, "testdata/plots.proof")
 	wantAll(t, page, ">0.999999</text>", ">1 - 1e-12</text>",

@@ -38,6 +38,7 @@ type jsonClaim struct {
 	Inferred   []string          `json:"inferred,omitempty"`
 	Vacuous    bool              `json:"vacuous,omitempty"`
 	Reason     string            `json:"reason,omitempty"`
+	Failure    string            `json:"failure,omitempty"`
 	At         string            `json:"at,omitempty"`
 	Trace      []jsonStep        `json:"trace,omitempty"`
 	Loop       *int              `json:"loop,omitempty"`
@@ -102,7 +103,7 @@ func claimToJSON(v *settle.Verdict) jsonClaim {
 		Trace:      convert(v.Trace, stepToJSON),
 		Graphs:     convert(v.Stages, graphToJSON), jsonChance: chanceToJSON(v.Chance),
 	}
-	claim.OpenSorts = openSorts(v.Block)
+	claim.OpenSorts = OpenSorts(v.Block)
 	if v.Block.Found != nil {
 		claim.Origin = v.Block.Found.Origin
 	}
@@ -118,6 +119,9 @@ func claimToJSON(v *settle.Verdict) jsonClaim {
 		for _, b := range v.Witness {
 			claim.Witness[b.Var.Name()] = Term(b.Value)
 		}
+	}
+	if v.Failure != nil {
+		claim.Failure = Kept(v.Failure.Text)
 	}
 	if v.CTI != nil {
 		claim.CTI = &jsonCTI{Rule: label(v.CTI.Rule), Before: Term(v.CTI.Before), After: Term(v.CTI.After)}

@@ -18,9 +18,9 @@ const traceEnds = 25
 // Steps prints a run, and marks what each step changes.
 func (p *Printer) Steps(trace model.Trace) { p.steps(trace) }
 
-// steps returns the last state as it is shown.
-func (p *Printer) steps(trace model.Trace) (last *diff.State) {
-	rows := diff.FoldedRows(trace, traceEnds)
+// steps returns the rows that it has printed.
+func (p *Printer) steps(trace model.Trace, named ...int) []diff.Row {
+	rows := diff.FoldedRows(trace, traceEnds, named...)
 	digits, width := len(fmt.Sprint(len(trace)-1)), 0
 	for _, row := range rows {
 		width = max(width, utf8.RuneCountInString(RuleName(row.Rule)))
@@ -30,10 +30,9 @@ func (p *Printer) steps(trace model.Trace) (last *diff.State) {
 			p.printf("    %*s  ... %s\n", digits, "", skipped(row))
 		} else {
 			p.state(fmt.Sprintf("%*d  %-*s", digits, row.Number, width, RuleName(row.Rule)), row.State)
-			last = row.State
 		}
 	}
-	return last
+	return rows
 }
 
 // skipped describes the steps that a row leaves out.
@@ -87,23 +86,23 @@ func (p *Printer) sides(indent string, states []labelled) {
 	}
 }
 
-// state prints a labelled state with its marks: in colour, or else on a line below.
 func (p *Printer) state(label string, state *diff.State) {
+	p.markedState("    "+label+"  ", state, color.FgCyan)
+}
+
+// markedState prints a state with its marks: in colour, or else on a line below.
+func (p *Printer) markedState(lead string, state *diff.State, tint color.Attribute) {
 	var line, marks strings.Builder
-	line.WriteString("    " + label)
-	if label != "" {
-		line.WriteString("  ")
-	}
-	margin := strings.Repeat(" ", utf8.RuneCountInString(line.String()))
+	margin := strings.Repeat(" ", utf8.RuneCountInString(lead))
 	for _, piece := range state.Pieces {
 		text, mark := piece.Text, " "
 		if piece.Marked {
-			text, mark = p.paint(text, color.Bold, color.FgCyan), "^"
+			text, mark = p.paint(text, color.Bold, tint), "^"
 		}
 		line.WriteString(text)
 		marks.WriteString(strings.Repeat(mark, utf8.RuneCountInString(piece.Text)))
 	}
-	p.printf("%s\n", &line)
+	p.printf("%s%s\n", lead, &line)
 	if under := strings.TrimRight(marks.String(), " "); under != "" && !p.colour {
 		p.printf("%s%s\n", margin, under)
 	}

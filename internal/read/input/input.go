@@ -93,7 +93,8 @@ func loadFiles(ctx context.Context, paths []string, read func(string) ([]byte, e
 		blocks, faults = development.Load(ctx, paths, read)
 		if blocks == nil && faults.Err() == nil {
 			none := diag.Unplacedf("found no invariant in %s", strings.Join(paths, ", "))
-			faults = append(faults, none.WithHint("name the files that define them too, or state claims in a .proof file"))
+			const hint = "name the files that define them too, or state claims in a .proof file"
+			faults = append(faults, none.WithHint(hint))
 		}
 	} else {
 		blocks, faults = script.LoadUnder(ctx, path, read)

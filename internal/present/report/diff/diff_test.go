@@ -146,6 +146,12 @@ func outline(t *testing.T, letters string, show func(model.Trace, int) []diff.Ro
 }
 
 func TestLikeStepsAreFolded(t *testing.T) {
+	folded := func(named ...int) func(model.Trace, int) []diff.Row {
+		return func(trace model.Trace, ends int) []diff.Row { return diff.FoldedRows(trace, ends, named...) }
+	}
+	if got := outline(t, strings.Repeat("a", 40), folded(20)); !slices.Contains(got, "20") {
+		t.Errorf("a step that is named is folded: %v", got)
+	}
 	for letters, want := range map[string]string{
 		"aaaaaaa":                         "0 1 2 3 4 5 6 7",
 		strings.Repeat("a", 40):           "0 1 2 3+37a 40",
@@ -153,7 +159,7 @@ func TestLikeStepsAreFolded(t *testing.T) {
 		strings.Repeat("a", 9) + "b":      "0 1 2 3+6a 9 10",
 		"abcdefghijklmnopqrstuvwxyzABCDE": "0 1 2 3 4 5 6 7 8 9+15 24 25 26 27 28 29 30 31",
 	} {
-		if got := outline(t, letters, diff.FoldedRows); !slices.Equal(got, strings.Fields(want)) {
+		if got := outline(t, letters, folded()); !slices.Equal(got, strings.Fields(want)) {
 			t.Errorf("%s: got %v, want %s", letters, got, want)
 		}
 	}

@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"slices"
+
 	"reprove/internal/read/model"
 	"reprove/rewrite/term"
 )
@@ -31,10 +33,15 @@ func Rows(trace model.Trace, ends int) []Row {
 }
 
 // FoldedRows is Rows with one row for the inside of each stretch that repeats its rules.
-func FoldedRows(trace model.Trace, ends int) []Row {
+// It folds none of the steps that are named, which must be in order.
+func FoldedRows(trace model.Trace, ends int, named ...int) []Row {
 	var rows []Row
 	for i := 0; i < len(trace); {
-		period, length := repetition(trace[i:])
+		end := len(trace)
+		if next, _ := slices.BinarySearch(named, i+1); next < len(named) {
+			end = named[next]
+		}
+		period, length := repetition(trace[i:end])
 		shown := max(period, 2) // at the start; the end shows one period
 		hidden := (length - shown - period) / period * period
 		if hidden < max(leastFolded, 2*period) {
