@@ -13,6 +13,7 @@ type builder struct {
 	r         *Reducer
 	c         *match.Compiler
 	statement *term.Statement // nil in a query
+	ofModule  bool            // it is an equation or a membership
 	head      *operator       // of the call that an equation rewrites
 	choose    func(v *term.Term, bound term.Subst) []*term.Term
 

@@ -7,7 +7,7 @@ func (b *builder) constant(t *term.Term) instruction {
 	if b.r.isNormal(t) {
 		return instruction{opcode: opConstant, value: t}
 	}
-	return instruction{opcode: opConstant, term: t}
+	return instruction{opcode: opConstant, term: t, ofModule: b.ofModule}
 }
 
 // isNormal reports whether t is plainly a normal form: no statement or built-in bears on any part of it.
@@ -27,8 +27,19 @@ func (r *Reducer) isNormal(t *term.Term) bool {
 	return op.inert
 }
 
+// settleConstant gives an instruction its value. Only those of the module are noted, since there is no end to others.
 func (r *Reducer) settleConstant(in *instruction) {
-	in.value = r.normalize(unshared(in.term))
+	if !in.ofModule {
+		in.value = r.normalize(unshared(in.term))
+		return
+	}
+	value, known := r.values.Load(in.term)
+	if !known {
+		r.requireOwnWork()
+		value = r.normalize(unshared(in.term))
+		r.values.Store(in.term, value)
+	}
+	in.value = value.(*term.Term)
 	r.constants = append(r.constants, in)
 }
 

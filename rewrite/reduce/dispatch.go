@@ -127,6 +127,7 @@ func (r *Reducer) dispatchTerm(op *operator, t *term.Term) (*instruction, *term.
 }
 
 func (r *Reducer) remember(op *operator, t *term.Term) *term.Term {
+	r.requireOwnWork()
 	call := op.memo.calls.Add(t)
 	if op.memo.results[call] == nil {
 		op.memo.results[call] = r.finish(r.followStrategy(op, t))

@@ -27,10 +27,12 @@ type instruction struct {
 	spared    int      // how many of the first slots a requirement may need
 
 	term      *term.Term
+	ofModule  bool // term is part of an equation or a membership
 	test      func(slots []*term.Term) bool
 	vars      []doubt // whose values args holds
 	extension *match.Extension
 	rest      *match.Part
+	task      *task
 }
 
 type opcode uint8
@@ -57,6 +59,7 @@ const (
 
 	// These keep their arguments first, since they hand them to code that knows of no nursery.
 	opCompile         // compile callee, and match
+	opAwait           // take the results of task, which stands for the code after a call
 	opGeneralCall     // apply callee in a new frame
 	opGeneralTailCall // apply callee in this frame
 	opReplace         // put a value in place of the matched portion, and return the normal form

@@ -156,6 +156,9 @@ func (r *Reducer) sample(s *term.Statement) {
 		r.sweepTo(trimmed)
 		r.checkMemory()
 	}
+	if r.samples%(burstsPerLook*len(r.recent)) == 0 {
+		r.lookForHelp()
+	}
 	r.rest(quietSpell)
 }
 

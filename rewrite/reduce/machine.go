@@ -192,6 +192,8 @@ func (r *Reducer) general(in *instruction, slots []*term.Term) (*instruction, *t
 	case in.opcode == opCompile:
 		r.compile(in.callee)
 		return in, nil
+	case in.opcode == opAwait:
+		return r.await(in.task, slots), nil
 	case in.opcode == opGeneralCall || in.opcode >= firstWordOpcode:
 		r.enterWith(in, slots)
 		return r.dispatch(in.callee, len(in.args))
@@ -246,6 +248,7 @@ func gather(values []*term.Term, args []int, slots []*term.Term) []*term.Term {
 
 // delay stamps the normal forms that it puts into the term, so that they are not evaluated again.
 func (r *Reducer) delay(in *instruction, slots []*term.Term) *term.Term {
+	r.requireOwnWork()
 	var buffer [8]term.Binding
 	s := term.Subst(buffer[:0])
 	for i, v := range in.vars {

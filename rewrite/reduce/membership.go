@@ -118,6 +118,7 @@ func (r *Reducer) compileMemberships(op *operator) {
 	m.net = match.NewNet(op.symbol, match.Whole, lefts(m.statements), r.lowerSorts(), func(i int, c *match.Compiler, _ *match.Extension) match.Step {
 		s := m.statements[i]
 		b := r.newBuilder(c, s)
+		b.ofModule = true
 		b.assess(s.Left, normal)
 		c.Indifferent = func(v *term.Term) bool { return isLocal(v, s.Left, s.Cond) }
 		c.Solve()

@@ -168,7 +168,7 @@ func (r *Reducer) compileEquations(op *operator) {
 	op.net = match.NewNet(op.symbol, scope, lefts, r.lowerSorts(), func(i int, c *match.Compiler, extension *match.Extension) match.Step {
 		e := &op.equations[i]
 		b := r.newBuilder(c, e.Statement)
-		b.head = op
+		b.head, b.ofModule = op, true
 		b.assess(e.Left, unsettled)
 		c.Indifferent = func(v *term.Term) bool { return isLocal(v, e.Left, e.Cond) }
 		op.recalled = reserveSlots(c, len(repeated))

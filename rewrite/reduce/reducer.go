@@ -8,6 +8,7 @@ package reduce
 
 import (
 	"context"
+	"sync"
 
 	"reprove/rewrite/builtin"
 	"reprove/rewrite/term"
@@ -32,6 +33,9 @@ type Reducer struct {
 	// Extension, if set before first use, gives the function of a built-in that a package above computes, or nil.
 	Extension func(r *Reducer, f *term.Symbol) builtin.Func
 
+	// SpareCores, if set, says how many more goroutines Reduce may use for arguments that take long.
+	SpareCores func() int
+
 	module    *term.Module
 	operators []*operator     // by Symbol.Index
 	truth     [2]*term.Symbol // false and true
@@ -40,6 +44,7 @@ type Reducer struct {
 	queries   map[uint64]*Query
 	stepper   *Stepper // for rewrite conditions
 
+	values      *sync.Map      // the normal forms of ground terms, which helpers read too
 	constants   []*instruction // that have a value
 	remembering []*operator    // that keep results
 
@@ -49,11 +54,13 @@ type Reducer struct {
 	base     frame
 	lastKept *frame // between calls, if there have been as many as keptFrames
 	meter
+	member
 }
 
 // New returns a Reducer with the default limits.
 func New(m *term.Module) *Reducer {
 	r := &Reducer{Limits: DefaultLimits(), module: m, operators: make([]*operator, len(m.Symbols)), normal: m.NewStamp()}
+	r.values = new(sync.Map)
 	r.top, r.truth = &r.base, [2]*term.Symbol{m.Special(term.False), m.Special(term.True)}
 	return r
 }
@@ -69,13 +76,15 @@ func (r *Reducer) Fork() *Reducer {
 // Forget drops the values that r has computed, and its count of rewrites, but keeps what it has compiled.
 // It then counts as a new Reducer would. It must not be at work.
 func (r *Reducer) Forget() {
+	r.values = new(sync.Map)
 	for _, in := range r.constants {
 		in.value = nil
 	}
 	for _, op := range r.remembering {
 		r.forget(op)
 	}
-	r.constants, r.stepper, r.normal, r.meter = r.constants[:0], nil, r.module.NewStamp(), meter{}
+	r.constants, r.stepper, r.queries = r.constants[:0], nil, nil
+	r.normal, r.meter = r.module.NewStamp(), meter{}
 }
 
 // Module returns the module whose statements r applies.
@@ -84,6 +93,10 @@ func (r *Reducer) Module() *term.Module { return r.module }
 // Reduce returns the normal form of t. Its variables are constants.
 // The error is that of ctx, a *LimitError or an *InexactError.
 func (r *Reducer) Reduce(ctx context.Context, t *term.Term) (normal *term.Term, err error) {
+	if r.SpareCores != nil && r.top == &r.base && r.Interpret == nil && len(r.module.Memberships) == 0 {
+		r.mayShare = true
+		defer r.dismissCrew()
+	}
 	err = r.guard(ctx, func() { normal = r.normalize(t) })
 	return normal, err
 }
@@ -113,6 +126,7 @@ func (r *Reducer) normalize(t *term.Term) *term.Term {
 	if t.Len() == 0 && (op.inert || t.IsLiteral() && !op.actsOnLiterals()) {
 		return t
 	}
+	r.requireOwnWork()
 	if r.stackIsFull() {
 		return onFreshStack(r, func() *term.Term { return r.normalize(t) })
 	}
