@@ -158,3 +158,6 @@ func (e *Explorer) Successors(ctx context.Context, state *term.Term, limit int) 
 	})
 	return steps, err
 }
+
+// Flow says between which places of the system data moves.
+func (e *Explorer) Flow() *generate.Flow { return e.plain.Flow() }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	rewriting "reprove/rewrite/term"
+
 	"reprove/checker"
 	"reprove/internal/read/model"
 	"reprove/internal/search/solve"
@@ -12,12 +14,16 @@ import (
 // goalSteps is what one goal of an induction may take: about a second.
 const goalSteps = 6_000_000
 
+// MaxCost is how far the solver looks, unless an Induction says otherwise.
+const MaxCost = solve.DefaultMaxCost
+
 // An Induction is invariants that are proved together, over the runs of a system whose states have one type.
 // It serves one goroutine, and its methods do not return once its time is up.
 type Induction struct {
 	*worker
 	stateKey
 	before, after, any *term
+	history            *rewriting.Term // the user's variable for the state, where that is a history
 
 	lemmas      []*Theorem
 	hypotheses  []*solve.Hypothesis // the lemmas, before a step

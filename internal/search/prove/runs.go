@@ -2,9 +2,11 @@ package prove
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"reprove/checker"
+	"reprove/internal/read/model"
 	"reprove/internal/search/solve"
 	rewriting "reprove/rewrite/term"
 )
@@ -171,4 +173,41 @@ func (in *Induction) directly(c *Conjecture) (*Theorem, *Failure) {
 		t.Uses = appendNew(t.Uses, lemma.Claim)
 	}
 	return t, nil
+}
+
+// Inductions yields an induction for each type that the states of a claim's system might have.
+// Where history is one of the claim's variables, that is the state.
+func (p *Prover) Inductions(
+	ctx context.Context, claim *model.Claim, history *rewriting.Term, lemmas []*Theorem,
+) iter.Seq[*Induction] {
+	return func(yield func(*Induction) bool) {
+		system, ok := 0, claim.Kind != model.Equation
+		if history != nil {
+			system, ok = p.Histories(history.Sort())
+		}
+		if !ok {
+			return
+		}
+		for _, typ := range p.stateTypes(system) {
+			in := p.start(ctx, stateKey{system, typ}, lemmas)
+			if in.history = history; !yield(in) {
+				return
+			}
+		}
+	}
+}
+
+// Add adds a conjecture about the same states, or returns nil if the logic cannot state it.
+func (in *Induction) Add(claim *model.Claim) *Conjecture {
+	s, err := in.prover.state(claim, in.history)
+	if err != nil || s.system != in.system {
+		return nil
+	}
+	return in.add(s)
+}
+
+// Admits reports whether a state has the type that the induction is to show of all.
+func (in *Induction) Admits(state *rewriting.Term, isValue bool) bool {
+	sort := in.prover.Sort(in.typ.Sort)
+	return (isValue || !in.typ.Value) && (sort == nil || state.HasSort(sort))
 }

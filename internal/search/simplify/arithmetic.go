@@ -13,21 +13,25 @@ const (
 	maxCopies       = 8 // a bound on a multiplicity up to this is stated as a membership
 )
 
-func isSmallChoice(t *term) bool { return t.Form() == checker.If && t.Weight() <= maxChoiceWeight }
+func (s *Simplifier) isSmallChoice(t *term) bool {
+	return t.Form() == checker.If && s.Extent(t) <= maxChoiceWeight
+}
 
 // isConstantChoice reports whether t is a numeral, or chooses among numerals.
 func isConstantChoice(t *term) bool {
 	return t.Form() == checker.Literal || t.Form() == checker.If && isConstantChoice(t.Arg(1)) && isConstantChoice(t.Arg(2))
 }
 
-func hasOnlyChoices(l checker.Linear) bool {
+func (s *Simplifier) hasOnlyChoices(l checker.Linear) bool {
 	return len(l.Terms) <= maxChoices &&
-		!slices.ContainsFunc(l.Terms, func(m checker.Multiple) bool { return m.Monomial.Weight() > 2000 || !isConstantChoice(m.Monomial) })
+		!slices.ContainsFunc(l.Terms, func(m checker.Multiple) bool { return s.Extent(m.Monomial) > 2000 || !isConstantChoice(m.Monomial) })
 }
 
 // product keeps a product with a choice among numerals linear.
 func (s *Simplifier) product(t *term) *fact {
-	if at := slices.IndexFunc(t.Args(), isSmallChoice); at >= 0 {
+	if at := slices.IndexFunc(t.Args(), func(factor *term) bool {
+		return s.isSmallChoice(factor) || s.Extent(factor) < 2000 && isConstantChoice(factor)
+	}); at >= 0 {
 		return s.lift(t, at)
 	}
 	return nil
@@ -43,7 +47,7 @@ func (s *Simplifier) bound(t *term) *fact {
 		}
 	}
 	at := slices.IndexFunc(l.Terms, func(m checker.Multiple) bool { return m.Monomial.Form() == checker.If })
-	if at < 0 || !hasOnlyChoices(l) && !s.isWorthLifting(l) {
+	if at < 0 || !s.hasOnlyChoices(l) && !s.isWorthLifting(l) {
 		return nil
 	}
 	if sum.Form() == checker.If {
@@ -61,5 +65,5 @@ func (s *Simplifier) bound(t *term) *fact {
 // isWorthLifting reports whether a sum has just one choice, and that a small one.
 func (s *Simplifier) isWorthLifting(l checker.Linear) bool {
 	choices := slices.DeleteFunc(slices.Clone(l.Terms), func(m checker.Multiple) bool { return m.Monomial.Form() != checker.If })
-	return len(choices) == 1 && len(l.Terms) <= maxChoices && isSmallChoice(choices[0].Monomial)
+	return len(choices) == 1 && len(l.Terms) <= maxChoices && s.isSmallChoice(choices[0].Monomial)
 }

@@ -112,7 +112,7 @@ func (s *Simplifier) call(t *term) *fact {
 	if proof := s.guard(t, known.Closed); proof != nil {
 		return proof
 	}
-	if at := slices.IndexFunc(t.Args(), choosesConstructor); at >= 0 && s.Inspects(f, at) {
+	if at := slices.IndexFunc(t.Args(), s.choosesConstructor); at >= 0 && s.Inspects(f, at) {
 		return s.lift(t, at)
 	}
 	if s.isWorthExpanding(t, known) {
@@ -201,7 +201,7 @@ func (s *Simplifier) builtin(t *term) *fact {
 		return nil
 	}
 	for i, arg := range t.Args() {
-		if arg.Form() == checker.If && arg.Weight() <= maxChoiceWeight && !arg.Type().Value && len(t.Args()) <= 2 {
+		if s.isSmallChoice(arg) && !arg.Type().Value && len(t.Args()) <= 2 {
 			return s.lift(t, i)
 		}
 	}
@@ -409,9 +409,9 @@ func (s *Simplifier) prematchParts(f *checker.Op, patterns []*term, t *term) ver
 	return result
 }
 
-func choosesConstructor(t *term) bool {
-	shows := func(branch *term) bool { return branch.Form() == checker.Construct || choosesConstructor(branch) }
-	return isSmallChoice(t) && (shows(t.Arg(1)) || shows(t.Arg(2)))
+func (s *Simplifier) choosesConstructor(t *term) bool {
+	shows := func(branch *term) bool { return branch.Form() == checker.Construct || s.choosesConstructor(branch) }
+	return s.isSmallChoice(t) && (shows(t.Arg(1)) || shows(t.Arg(2)))
 }
 
 // Inspects reports whether an equation of a function has a constructor in one argument.

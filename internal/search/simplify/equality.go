@@ -20,7 +20,7 @@ func (s *Simplifier) equal(t *term) *fact {
 	for i := range 2 {
 		a, b := t.Arg(i), t.Arg(1-i)
 		switch {
-		case a.Form() == checker.If && isSettled(b) && (!b.IsOnly(checker.Rationals) || isSmallChoice(a)):
+		case a.Form() == checker.If && isSettled(b) && (!b.IsOnly(checker.Rationals) || s.isSmallChoice(a)):
 			return s.lift(t, i)
 		case a.Form() == checker.Fold && b.Form() == checker.Literal:
 			return s.By(checker.Bracket, t)
@@ -30,7 +30,7 @@ func (s *Simplifier) equal(t *term) *fact {
 			if proof := s.cancel(a, b); proof != nil {
 				return proof
 			}
-		case a.Form() == checker.Sum && hasOnlyChoices(s.LinearOf(a)) && hasOnlyChoices(s.LinearOf(b)):
+		case a.Form() == checker.Sum && s.hasOnlyChoices(s.LinearOf(a)) && s.hasOnlyChoices(s.LinearOf(b)):
 			return s.By(checker.Bracket, t)
 		}
 	}

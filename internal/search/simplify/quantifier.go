@@ -49,7 +49,7 @@ func (e existential) simplifyBody() *fact { return e.bind(e.Simplify(e.body)) }
 const maxContextWeight = 3000
 
 func (e existential) useContext() *fact {
-	if e.body.Form() != checker.And || e.body.Weight() > maxContextWeight {
+	if e.body.Form() != checker.And || e.Extent(e.body) > maxContextWeight {
 		return nil
 	}
 	return e.bind(e.By(checker.InContext, e.body))

@@ -22,6 +22,7 @@ type Simplifier struct {
 	library Library
 
 	memo      []entry // by term
+	extents   []int16 // by term
 	nextVar   int
 	depth     int
 	functions map[*checker.Op]*Function
@@ -269,3 +270,27 @@ func (s *Simplifier) Clause(given *fact) *fact {
 	}
 	return given
 }
+
+// Extent returns the number of nodes of a term up to a limit, where a witness is one.
+func (s *Simplifier) Extent(t *term) int {
+	if t.Form() == checker.Witness || t.Weight() == 1 {
+		return 1
+	}
+	if missing := s.Len() - len(s.extents); missing > 0 {
+		s.extents = append(s.extents, make([]int16, missing)...)
+	}
+	if s.extents[t.ID()] == 0 {
+		extent := 1
+		for _, arg := range t.Args() {
+			extent += s.Extent(arg)
+		}
+		if t.Form() == checker.Lambda {
+			extent = min(t.Weight(), lambdaExtent)
+		}
+		s.extents[t.ID()] = int16(min(extent, 10_000))
+	}
+	return int(s.extents[t.ID()])
+}
+
+// lambdaExtent is what a Lambda counts for at most.
+const lambdaExtent = 30

@@ -90,8 +90,8 @@ func (m *Model) compare(a, b *node) {
 		}
 	case f != nil:
 		cost := max(a.generation, b.generation)
-		if m.inexact[v] {
-			cost += 3 // they may yet get other elements
+		if m.inexact[v] || isCall(a.term) || isCall(b.term) {
+			cost += 4 // they may yet get other elements
 		}
 		m.offer(checker.Extensionality, m.Tuple(a.term, b.term), cost, func() {
 			given := m.By(checker.Extensionality, m.Int(int(f.ID)), a.term, b.term)
@@ -301,6 +301,9 @@ func (m *Model) checkNode(n *node) {
 		if t.Source().Form() == checker.Range {
 			m.offerEnds(n)
 		}
+		if t.Source().Form() == checker.Minus && t.Head().Into != 0 {
+			m.offerImage(n)
+		}
 	}
 }
 
@@ -374,7 +377,7 @@ func (m *Model) offerParts(size *node) {
 	}
 	// The size of the whole may be all that is known of the size of its elements.
 	for _, observer := range info.observers {
-		if has := observer.term; has.Form() == checker.Has && has.Op().Comm && m.holds(observer) {
+		if has := observer.term; has.Form() == checker.Has && has.Op().Comm && m.holds(observer) && m.isMeasured(observer.args[0], 0) {
 			m.offer(checker.Extract, has, observer.generation+1, func() {
 				m.literalLemma(size, m.By(checker.Extract, m.Int(int(has.Op().ID)), has.Arg(0), has.Arg(1)))
 			})
@@ -559,4 +562,20 @@ func (m *Model) offerValues(n *node) {
 			return
 		}
 	}
+}
+
+// isMeasured reports whether the size of a term, or of a part of it, is asked for.
+func (m *Model) isMeasured(n *node, depth int) bool {
+	isSize := func(p *node) bool { return p.active && p.term.Form() == checker.Size }
+	parts := n.root.constructor
+	return slices.ContainsFunc(n.root.parents, isSize) || parts != nil && depth < 3 &&
+		slices.ContainsFunc(parts.args, func(arg *node) bool { return m.isMeasured(arg, depth+1) })
+}
+
+// isCall reports whether a term is a call of a recursive function, perhaps with its type.
+func isCall(t *term) bool {
+	if t.Form() == checker.Cast {
+		t = t.Arg(0)
+	}
+	return t.Form() == checker.Call && len(t.Op().Cycle()) > 0
 }

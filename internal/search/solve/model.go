@@ -2,6 +2,7 @@ package solve
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 
 	"reprove/checker"
@@ -497,4 +498,41 @@ func (m *Model) observedItems(f *checker.Op, info *classInfo, depth int) (items 
 		}
 	}
 	return items
+}
+
+// Terms yields the terms that the model gives values to.
+func (m *Model) Terms() iter.Seq[*term] {
+	return func(yield func(*term) bool) {
+		for _, n := range m.activeNodes {
+			if !yield(n.term) {
+				return
+			}
+		}
+	}
+}
+
+// Core returns the literals that make the suppositions true, without those that only lemmas and hypotheses ask for.
+func (m *Model) Core() (formulas []*term) {
+	seen := map[literal]bool{}
+	var justify func(c *clause)
+	justify = func(c *clause) {
+		at := slices.IndexFunc(c.literals, func(l literal) bool { return m.isActive[l] })
+		if at < 0 || seen[c.literals[at]] {
+			return
+		}
+		l := c.literals[at]
+		seen[l] = true
+		atom := m.variables[l.variable()].atom
+		if atom.Form() != checker.And && (atom.Form() != checker.Exists || l.isNegative()) && !isEquivalence(atom) {
+			formulas = append(formulas, m.formulaOf(l))
+			return
+		}
+		for _, needed := range m.needs[l] {
+			justify(needed)
+		}
+	}
+	for _, c := range m.supposed {
+		justify(c)
+	}
+	return formulas
 }

@@ -16,30 +16,40 @@ func (m *Model) checkMembership(n *node) {
 	m.Exact = false
 	switch {
 	case info.definition != nil && info.definition != collection:
-		m.substitute(t, collection, info.definition, 0)
+		m.substitute(t, collection, info.definition, max(int(t.Head().N)-2, 0))
 	case f.IsList():
 		m.offer(checker.Locate, t, n.generation, func() { m.lemma(n, m.By(checker.Locate, t)) })
 	case info.definition == nil:
-		m.explainCopies(n, info)
+		m.explainCopies(x, info)
 	case t.Arg(1).Form() == checker.Minus:
-		m.offerHeadCount(n)
-		m.offer(checker.Member, t, n.generation+2, func() {
-			m.generation = n.generation
-			m.equationLemma(n, m.By(checker.Member, t))
-		})
+		m.offerRemoval(n)
 	case t.Arg(1).Form() == checker.Fold || t.Arg(1).Form() == checker.Call:
 		m.offer(checker.Count, t, 0, func() { m.equationLemma(n, m.By(checker.Count, t)) })
 	}
 }
 
 // explainCopies ties a false membership to the observers that say that the element is there.
-func (m *Model) explainCopies(n *node, info *classInfo) {
-	x := n.args[0]
+func (m *Model) explainCopies(x *node, info *classInfo) {
 	for _, other := range info.observers {
-		if other.term.Form() == checker.Has && m.holds(other) && m.valueOf(other.args[0]) == m.valueOf(x) {
+		switch t := other.term; {
+		case t.Form() == checker.Minus && len(m.info(other).members) == 1:
+			m.explainCopies(x, m.info(other))
+		case t.Form() != checker.Has || !m.holds(other) || m.valueOf(other.args[0]) != m.valueOf(x):
+		case t.Arg(1).Form() == checker.Minus:
+			m.offerRemoval(other)
+		default:
 			m.compare(x, other.args[0])
 		}
 	}
+}
+
+// offerRemoval relates a membership in what is left of a collection to the whole.
+func (m *Model) offerRemoval(n *node) {
+	m.offerHeadCount(n)
+	m.offer(checker.Member, n.term, n.generation+2, func() {
+		m.generation = n.generation
+		m.equationLemma(n, m.By(checker.Member, n.term))
+	})
 }
 
 func (m *Model) offerCount(owner *node, has *term) {
@@ -240,4 +250,24 @@ func (m *Model) offerHeadCount(n *node) {
 	}
 	count := m.NewFold(checker.Head{Form: checker.Fold, Op: t.Op().ID}, element, weight, m.Minus(t.Op(), t.Arg(1), x))
 	m.offerSign(n, count, n.generation)
+}
+
+// offerImage says that the image of a multiset is that of one element and that of the rest, where both are asked for.
+func (m *Model) offerImage(n *node) {
+	rest, f := n.term.Source(), n.term.Op()
+	whole := m.activeNode(m.Over(n.term, rest.Arg(0)))
+	if whole == nil || !f.Comm || rest.Op() != f || !m.IsElement(f, rest.Arg(1)) {
+		return
+	}
+	m.offer(checker.Extract, n.term, n.generation, func() {
+		m.generation = n.generation
+		parts := m.Construct(f, rest.Arg(1), rest)
+		args := slices.Clone(whole.term.Args())
+		args[len(args)-1] = parts
+		extracted := m.By(checker.Extract, m.Int(int(f.ID)), rest.Arg(1), rest.Arg(0))
+		same := m.By(checker.ReplaceArguments, whole.term, m.Tuple(args...))
+		if len(extracted.Clause()) == 2 && len(same.Clause()) == 2 {
+			m.lemma(n, m.Derive(checker.Resolve, []*term{extracted.Clause()[0], same.Clause()[1]}, extracted, same))
+		}
+	})
 }

@@ -71,7 +71,7 @@ func (w *Workspace) quantifierOf(lambda *term) *quantifier {
 		q.conjuncts = append(q.conjuncts, conjunct{formula, q.mask(formula)})
 	}
 	// Cheap tests come first.
-	slices.SortStableFunc(q.conjuncts, func(a, b conjunct) int { return a.formula.Weight()/24 - b.formula.Weight()/24 })
+	slices.SortStableFunc(q.conjuncts, func(a, b conjunct) int { return w.Extent(a.formula)/24 - w.Extent(b.formula)/24 })
 	return q
 }
 

@@ -374,7 +374,7 @@ func (s *Solver) bestOf(c *clause) literal {
 // promise rates an unassigned literal below 10. One that keeps the model small and as it was is tried first.
 func (s *Solver) promise(l literal) float64 {
 	v := &s.variables[l.variable()]
-	score := 1 / float64(v.atom.Weight()+2)
+	score := 1 / float64(s.Extent(v.atom)+2)
 	if v.phase != l.isNegative() {
 		score += 2
 	}

@@ -46,6 +46,7 @@ type Solver struct {
 	simplex simplex
 	bounds  map[*term]int // the column of each monomial, and of each sum without a constant
 
+	supposed   []*clause
 	hypotheses []*hypothesis
 	added      map[lemmaKey]bool
 	instances  map[*term]int
@@ -74,7 +75,10 @@ func (w *Workspace) NewSolver() *Solver {
 func (s *Solver) Suppose(formula *term) {
 	s.backtrack(0)
 	proof := s.Simplify(formula)
-	s.require(s.newClause([]*term{simplify.After(formula, proof)}, func() *fact { return s.implication(formula, proof) }))
+	if c := s.newClause([]*term{simplify.After(formula, proof)}, func() *fact { return s.implication(formula, proof) }); c != nil {
+		s.supposed = append(s.supposed, c)
+		s.require(c)
+	}
 }
 
 func (s *Solver) implication(formula *term, equation *fact) *fact {

@@ -215,15 +215,15 @@ func (m *Model) balance(group []*tally) {
 		members := m.Members(t.term.Op(), t.source)
 		if t.residue.Sign() < 0 && t.term.IsOnly(checker.Naturals|checker.PositiveFractions) {
 			weighty := slices.DeleteFunc(slices.Clone(members), func(item Item) bool { return t.shares[item.Value].Sign() == 0 })
-			offered = m.offerAccount(t.node, enough(weighty, t), 0) || offered
+			needed := enough(weighty, t)
+			copies := slices.MaxFunc(append(needed, Item{}), func(a, b Item) int { return a.N - b.N }).N
+			offered = m.offerAccount(t.node, needed, max(copies-1, 0)) && copies < 2 || offered
+
 		}
 		generation, d.values, residues = max(generation, t.generation), append(d.values, t.value), append(residues, t.residue)
 		for _, item := range members {
 			d.elements = atLeast(d.elements, item)
 		}
-	}
-	if offered {
-		return
 	}
 	for _, item := range d.elements {
 		vector := make([]number, len(group))
@@ -233,6 +233,14 @@ func (m *Model) balance(group []*tally) {
 		d.vectors = append(d.vectors, vector)
 	}
 	cost := generation + m.regions/regionsPerCost
+	if offered {
+		// A relation among the sums over one collection settles at once what accounts would, one element at a time.
+		if plane := m.separate(d.values, d.vectors); plane != nil && d.relates(plane) {
+			d.offerRegion(plane, nil, cost)
+		}
+		return
+	}
+
 	for whole := range group {
 		if parts := m.thresholds(group, whole); len(parts) > 1 {
 			if d.offerIntersections(whole, parts, generation) {
@@ -306,7 +314,9 @@ func (d diagram) offerRegion(plane []number, aside []Item, cost int) bool {
 		members := slices.DeleteFunc(slices.Clone(d.Members(t.term.Op(), t.source)), func(member Item) bool {
 			return !slices.ContainsFunc(aside, func(item Item) bool { return item.Value == member.Value })
 		})
-		terms = append(terms, d.Over(t.term, d.without(t.node, members)), d.Numeral(plane[i]))
+		first := d.sums[slices.IndexFunc(d.sums, func(other *tally) bool { return sameClass(other.observed(), t.observed()) })]
+		terms = append(terms, d.Over(t.term, d.without(first.node, members)), d.Numeral(plane[i]))
+
 		if owner == nil || t.id > owner.id {
 			owner = t.node
 		}
@@ -397,4 +407,15 @@ func (m *Model) thresholds(group []*tally, whole int) (parts []int) {
 		}
 	}
 	return parts
+}
+
+// relates reports whether a plane sets several sums over one collection against each other.
+func (d diagram) relates(plane []number) bool {
+	var sums []*tally
+	for i, t := range d.sums {
+		if plane[i].Sign() != 0 {
+			sums = append(sums, t)
+		}
+	}
+	return len(sums) > 1 && !slices.ContainsFunc(sums, func(t *tally) bool { return !sameClass(t.observed(), sums[0].observed()) })
 }

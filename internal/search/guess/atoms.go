@@ -1,0 +1,367 @@
+package guess
+
+import (
+	"slices"
+
+	"reprove/internal/search/generate"
+	"reprove/rewrite/term"
+)
+
+// An atom is a test that a lemma can make, with what it costs to ask that it is true, or false.
+type atom struct {
+	test  test
+	slots uint8
+	costs [3]int // by truth
+}
+
+// A test is a formula about the rows of a signature.
+type test interface {
+	holds(*signature, *frame) truth
+	// write adds to a lemma that the test has some truth.
+	write(*writer, truth)
+}
+
+// A literal is an atom with the truth that it is to have.
+type literal struct {
+	*atom
+	truth truth
+}
+
+func (l literal) cost() int { return l.costs[l.truth] }
+
+// What the parts of a lemma cost. Of the lemmas that exclude a counterexample, the cheapest is tried first.
+const (
+	costOfTest      = 10
+	costOfCall      = 5
+	costOfCondition = 2
+	costOfOffset    = 7
+	costOfAbsence   = 20
+	costOfFilter    = 3
+	costOfPresence  = 25
+	costOfQuorum    = 18
+	costOfRelation  = 12 // and then costOfTerm for each of its terms
+	costOfTerm      = 6
+	costOfAside     = 25 // of what a counterexample has only because it is small, or because of a hypothesis
+	costOfCounting  = 40 // where neither the goal nor a counter asks for it
+	barred          = 1 << 20
+)
+
+func (s *schema) costOfRow(t *table) int {
+	switch {
+	case t.kind == wholeState:
+		return 0
+	case t.kind == choice:
+		return 8
+	case t.kind == domain && s.history == nil:
+		return 26
+	case t.depth() > 1 || t.kind == domain:
+		return 18
+	}
+	return 22
+}
+
+// The tiers of atoms: those that compare what the rows hold, and those that look through the whole state.
+const (
+	local = iota
+	global
+	tiers
+)
+
+func (sig *signature) tier(tier int) []*atom {
+	if !sig.isMade[tier] {
+		sig.isMade[tier] = true
+		if tier == local {
+			sig.addComparisons()
+			sig.addPredicates()
+			sig.addListTests()
+		} else {
+			sig.addLookups()
+		}
+	}
+	return sig.atoms[tier]
+}
+
+func (sig *signature) add(tier int, t test, exprs []*expr, ifTrue, ifFalse int) {
+	extra := costOf(exprs)
+	sig.atoms[tier] = append(sig.atoms[tier], &atom{t, slotsOf(exprs), [3]int{yes: ifTrue + extra, no: ifFalse + extra}})
+}
+
+// A comparison says that a + offset equals b, or is at most b.
+type comparison struct {
+	a, b    *expr
+	isOrder bool
+	offset  int64
+}
+
+func (c comparison) holds(sig *signature, f *frame) truth {
+	return sig.values.compare(sig.value(f, c.a), sig.value(f, c.b), c.isOrder, c.offset)
+}
+
+func (vs *values) compare(a, b value, isOrder bool, offset int64) truth {
+	if !isOrder && offset == 0 {
+		return vs.equal(a, b)
+	}
+	x, y := &vs.facts[a], &vs.facts[b]
+	switch {
+	case !x.isNumber || !y.isNumber:
+		return maybe
+	case isOrder:
+		return truthOf(x.number+offset <= y.number)
+	}
+	return truthOf(x.number+offset == y.number)
+}
+
+// areAlike reports whether data moves between two exprs, or is compared.
+func (v *vocabulary) areAlike(a, b argument) bool {
+	sortA, classA, joinsA := a.kind()
+	sortB, classB, joinsB := b.kind()
+	return sortA.Kind == sortB.Kind && joinsA == joinsB && (classA == classB || !v.isUsed(classA) || !v.isUsed(classB))
+}
+
+func (v *vocabulary) isNumber(sort *term.Sort) bool {
+	zero := v.module.Int(0)
+	return zero != nil && sort.Kind == zero.Kind() && v.hasAtoms(sort) && v.module.Special("number _<=_") != nil
+}
+
+// constantsOf returns the constants that some data is worth comparing with.
+func (v *vocabulary) constantsOf(a argument) (constants []*term.Term) {
+	sort, class, _ := a.kind()
+	if v.isBool(sort) {
+		return []*term.Term{v.module.Bool(true), v.module.Bool(false)}
+	}
+	for _, op := range v.constructors(sort) {
+		if op.Arity() == 0 && (v.mentioned[op] || !v.hasAtoms(sort)) && !v.isName(op, class) {
+			constants = append(constants, term.App(op))
+		}
+	}
+	for _, literal := range class.Constants {
+		if literal.HasSort(sort) && term.Index(v.literals, literal) >= 0 && (class.Ordered || !v.flow.IsName(literal, class)) {
+			constants = append(constants, literal)
+		}
+	}
+	if zero := v.module.Int(0); v.isNumber(sort) && class.Ordered && zero.HasSort(sort) && term.Index(constants, zero) < 0 {
+		constants = append(constants, zero)
+	}
+	return constants
+}
+
+func (sig *signature) addComparisons() {
+	for i, a := range sig.exprs {
+		if a.isData() {
+			sig.addConstants(a)
+		}
+		for _, b := range sig.exprs[:i] {
+			if !sig.areAlike(a, b) || a.join == nil && (!a.isData() || !b.isData()) {
+				continue
+			}
+			pair := []*expr{a, b}
+			isNumber := a.join == nil && sig.isNumber(a.sort) && sig.isNumber(b.sort)
+			switch {
+			case a.join != nil:
+				sig.add(local, comparison{a: a, b: b}, pair, costOfTest+4, costOfTest+4)
+			case isNumber && a.class.Ordered:
+				sig.add(local, comparison{a: a, b: b}, pair, costOfTest+1, costOfTest+1)
+				for _, c := range []comparison{{a: a, b: b}, {a: b, b: a}} {
+					sig.add(local, comparison{c.a, c.b, true, 0}, pair, costOfTest, costOfTest+1)
+					sig.add(local, comparison{c.a, c.b, true, 2}, pair, costOfTest+costOfOffset, costOfTest+costOfOffset)
+					sig.add(local, comparison{c.a, c.b, false, 1}, pair, costOfTest+costOfOffset, costOfTest+costOfOffset)
+				}
+			case sig.isNominal(a) || sig.history != nil && len(sig.constantsOf(a)) == 0:
+				sig.add(local, comparison{a: a, b: b}, pair, costOfTest, costOfTest)
+				if isNumber && a.class.Arithmetic && b.slots == 1 {
+					sig.add(local, comparison{b, a, true, 0}, pair, costOfTest+3, barred) // a name is below a counter
+					sig.add(local, comparison{b, a, true, 1}, pair, costOfTest+4, barred)
+				}
+			default:
+				sig.add(local, comparison{a: a, b: b}, pair, costOfTest+4, costOfTest+4)
+			}
+		}
+	}
+}
+
+func (sig *signature) addConstants(e *expr) {
+	constants := sig.constantsOf(e)
+	isEnumerated := !sig.isNominal(e) && len(constants) >= len(sig.constructors(e.sort))
+	for _, constant := range constants {
+		c, unequal := sig.constantExpr(constant), costOfTest
+		if isEnumerated && len(constants) == 2 {
+			unequal = barred
+		}
+		sig.add(local, comparison{a: e, b: c}, []*expr{e}, costOfTest-1, unequal+1)
+		if n, ok := constant.Int64(); ok && e.class.Ordered && (n != 0 || sig.module.Int(-1) != nil) {
+			sig.add(local, comparison{e, c, true, 0}, []*expr{e}, costOfTest+1, costOfTest+1)
+			sig.add(local, comparison{c, e, true, 0}, []*expr{e}, costOfTest+1, costOfTest+1)
+		}
+	}
+	for _, sub := range e.sort.Kind.Sorts[1:] {
+		if sub != e.sort && sub.Leq(e.sort) && !sig.isNumber(sub) && len(sig.constructors(sub)) > 0 {
+			sig.add(local, sortTest{e, sub}, []*expr{e}, costOfTest+2, costOfTest+2)
+		}
+	}
+}
+
+// An alternatives says that an expr is one of some constants.
+type alternatives struct {
+	of        *expr
+	constants []value
+}
+
+func (a alternatives) holds(sig *signature, f *frame) truth {
+	return truthOf(slices.Contains(a.constants, sig.value(f, a.of)))
+}
+
+type sortTest struct {
+	of   *expr
+	sort *term.Sort
+}
+
+func (t sortTest) holds(sig *signature, f *frame) truth {
+	v := sig.value(f, t.of)
+	if v == missing || isBlank(sig.values.term(v)) {
+		return maybe
+	}
+	return truthOf(sig.values.term(v).HasSort(t.sort))
+}
+
+// A predicate is a Bool function or a condition of the user's. It is false wherever it is not true.
+type predicate struct {
+	function *function
+	args     []*expr
+}
+
+func (p predicate) holds(sig *signature, f *frame) truth {
+	v := sig.call(f.snapshot, p.function, sig.arguments(f, p.args))
+	if v == missing || isBlank(sig.values.term(v)) {
+		return maybe
+	}
+	return truthOf(sig.values.term(v).Is(term.True))
+}
+
+// A membership says that a collection which a function gives has an element.
+type membership struct{ element, collection *expr }
+
+func (m membership) holds(sig *signature, f *frame) truth {
+	x, all := sig.value(f, m.element), sig.value(f, m.collection)
+	if sig.values.facts[x].isOpaque || all == missing {
+		return maybe
+	}
+	return truthOf(term.Index(sig.values.term(all).Elements(m.collection.join), sig.values.term(x)) >= 0)
+}
+
+func (sig *signature) addPredicates() {
+	for _, f := range sig.functions {
+		if !f.isTest() {
+			continue
+		}
+		for _, args := range applications(sig.vocabulary, f, sig.exprs, func([]*expr) bool { return true }) {
+			cost := costOfTest + f.cost + sig.displacement(f, args)
+			sig.add(local, predicate{f, args}, args, cost, cost)
+		}
+	}
+	for _, all := range sig.exprs {
+		if all.join == nil || all.column != nil && (all.column.function == nil || sig.history != nil) || !sig.canTally(term.Has, all.sort) {
+			continue
+		}
+		for _, x := range sig.exprs {
+			if x.isData() && x.class == all.class && x.sort.Kind == all.sort.Kind {
+				sig.add(local, membership{x, all}, []*expr{x, all}, costOfTest+2, costOfTest+2)
+			}
+		}
+	}
+}
+
+func (v *vocabulary) canTally(special term.Special, collection *term.Sort) bool {
+	return v.module.Instance(special, collection.Kind) != nil
+}
+
+// A gap says that a list has nothing between two of its rows. A row of -1 stands for one of its ends.
+type gap struct{ from, to int }
+
+func (g gap) holds(sig *signature, f *frame) truth {
+	switch {
+	case g.from < 0:
+		return truthOf(sig.rowOf(f, g.to).place == 0)
+	case g.to < 0:
+		r := sig.rowOf(f, g.from)
+		return truthOf(r.place+1 == r.length)
+	}
+	return truthOf(sig.rowOf(f, g.from).place+1 == sig.rowOf(f, g.to).place)
+}
+
+// A prefix says that one list starts with another.
+type prefix struct{ part, whole *expr }
+
+func (p prefix) holds(sig *signature, f *frame) truth {
+	a, b := sig.value(f, p.part), sig.value(f, p.whole)
+	if a == missing || b == missing {
+		return maybe
+	}
+	part, whole := sig.values.term(a).Elements(p.part.join), sig.values.term(b).Elements(p.part.join)
+	return truthOf(len(part) <= len(whole) && slices.EqualFunc(part, whole[:len(part)], term.Equal))
+}
+
+// neighbour returns the next slot of the same list in some direction, or -1.
+func (sig *signature) neighbour(slot, direction int) int {
+	own := sig.slots[slot]
+	for i := slot + direction; 0 < i && i < len(sig.slots); i += direction {
+		if other := sig.slots[i]; other.parent == own.parent && other.table.holder == own.table.holder {
+			return i
+		}
+	}
+	return -1
+}
+
+func (sig *signature) addListTests() {
+	for i, sl := range sig.slots {
+		if sl.table.kind != places || sl.table.holder.join.Identity == nil {
+			continue
+		}
+		gaps := []gap{{sig.neighbour(i, -1), i}}
+		if sig.neighbour(i, 1) < 0 {
+			gaps = append(gaps, gap{i, -1})
+		}
+		for _, g := range gaps {
+			sig.atoms[local] = append(sig.atoms[local], &atom{g, 1 << i, [3]int{yes: costOfTest - 1, no: costOfTest}})
+		}
+	}
+	lists := slices.DeleteFunc(slices.Clone(sig.exprs), func(e *expr) bool { return e.join == nil || e.join.Comm || e.join.Identity == nil })
+	wholes := slices.Clone(lists)
+	for _, a := range lists {
+		for _, b := range lists {
+			if a != b && sig.areAlike(a, b) && len(lists) <= maxLists {
+				joined := &expr{sort: a.sort, class: a.class, join: a.join, args: []*expr{a, b}}
+				joined.slots, joined.cost = a.slots|b.slots, costOfCall+a.cost+b.cost
+				wholes = append(wholes, joined)
+			}
+		}
+	}
+	for _, a := range wholes {
+		for _, b := range lists {
+			if a == b || !sig.areAlike(a, b) || slices.Contains(a.args, b) {
+				continue
+			}
+			pair := []*expr{a, b}
+			sig.add(local, prefix{a, b}, pair, costOfTest+4, costOfTest+3)
+			if a.column == nil && a.function == nil {
+				sig.add(local, prefix{b, a}, pair, costOfTest+4, costOfTest+3)
+				sig.add(local, comparison{a: a, b: b}, pair, costOfTest+4, costOfTest+2)
+			}
+		}
+	}
+}
+
+// maxLists bounds the lists that are joined in pairs.
+const maxLists = 7
+
+// isName reports whether the rules treat a constant like another one. A sample then holds few states with each.
+func (v *vocabulary) isName(op *term.Symbol, class *generate.Class) bool {
+	isAlike := func(other *term.Symbol) bool { return other.Arity() == 0 && v.flow.IsName(term.App(other), class) }
+	others := v.constructors(op.Decls[0].Result)
+	return isAlike(op) && slices.ContainsFunc(others, func(other *term.Symbol) bool { return other != op && isAlike(other) })
+}
+
+// isNominal reports whether some data can be a name or a number, rather than one of a few cases.
+func (v *vocabulary) isNominal(a argument) bool {
+	sort, class, _ := a.kind()
+	return v.hasAtoms(sort) || slices.ContainsFunc(v.constructors(sort), func(op *term.Symbol) bool { return v.isName(op, class) })
+}

@@ -1,0 +1,255 @@
+package guess
+
+import (
+	"cmp"
+	"math/bits"
+	"slices"
+
+	"reprove/rewrite/term"
+)
+
+// A cube says that some rows of a state meet some literals. A lemma denies one.
+type cube struct {
+	*signature
+	literals []literal
+	cost     int
+}
+
+// A witness is a frame of a sampled state that has met some cube, with the truth of each atom there.
+type witness struct {
+	frame  frame
+	truths [tiers][]truth
+}
+
+func (sig *signature) truthsOf(w *witness, tier int) []truth {
+	if w.truths[tier] == nil {
+		atoms := sig.tier(tier)
+		w.truths[tier] = make([]truth, len(atoms))
+		for i, a := range atoms {
+			w.truths[tier][i] = a.test.holds(sig, &w.frame)
+		}
+	}
+	return w.truths[tier]
+}
+
+// bySlot lists the literals by their last slots, the cheap ones first.
+func (c *cube) bySlot() (literals *[maxSlots][]literal) {
+	literals = new([maxSlots][]literal)
+	for _, l := range slices.SortedStableFunc(slices.Values(c.literals), func(a, b literal) int { return a.cost() - b.cost() }) {
+		literals[lastSlot(l.slots)] = append(literals[lastSlot(l.slots)], l)
+	}
+	return literals
+}
+
+// find returns a witness to a cube among some states, or nil.
+func (c *cube) find(states []*snapshot) (found *witness) {
+	literals := c.bySlot()
+	keep := func(f *frame) bool {
+		found = &witness{frame: *f}
+		return false
+	}
+	for i, snap := range states {
+		c.values.work += int64(len(c.slots)) / 2
+		if i%64 == 63 && c.values.ctx.Err() != nil || !c.each(snap, literals, keep) {
+			break
+		}
+	}
+	return found
+}
+
+// A candidate is a literal that holds of a counterexample, with the witnesses so far of which it does not.
+type candidate struct {
+	literal
+	price       int
+	tier, index int
+	rules       uint64
+}
+
+func (c *candidate) cost() int { return c.price }
+
+// surcharge is for a literal that asks for something to be missing, where the goal does not look for such things.
+// A counterexample has no more elements than it needs, so it meets many of those by chance.
+func (sig *signature) surcharge(l literal, focus map[*term.Symbol]bool) int {
+	switch test := l.test.(type) {
+	case *lookup:
+		if op := test.parts()[0].op; l.truth == no && op != nil && !focus[op] {
+			return costOfAside
+		}
+	case predicate:
+		isWhole := func(e *expr) bool { return e.join != nil && e.slots == 1 }
+		if op := test.function.op; op != nil && !focus[op] && slices.ContainsFunc(test.args, isWhole) && sig.history == nil {
+			return costOfAside
+		}
+	}
+	return 0
+}
+
+// A separation is the search for the cheapest literals that hold of one frame and, together, of no sampled one.
+type separation struct {
+	*signature
+	candidates []candidate
+	witnesses  int // how many are ruled out
+	steps      int
+
+	useful []*candidate
+	best   []*candidate
+	bound  int
+}
+
+// maxSteps bounds the search for one hitting set.
+const maxSteps = 4000
+
+// separate returns the cheapest cube below some cost that a frame meets and none of some states does, or nil.
+// The cubes that refused returns a reason against are left out.
+func (sig *signature) separate(f *frame, states []*snapshot, bound int, refused func(*cube) bool) *cube {
+	s := &separation{signature: sig}
+	own := &witness{frame: *f}
+	for tier := range tiers {
+		if tier == global && (bound-sig.cost <= costOfTest || len(sig.slots) > 5) {
+			break
+		}
+		for i, truth := range sig.truthsOf(own, tier) {
+			l := literal{sig.atoms[tier][i], truth}
+			if truth == maybe || l.cost() >= bound-sig.cost {
+				continue
+			}
+			if price := l.cost() + sig.surcharge(l, f.focus); price < bound-sig.cost {
+				s.candidates = append(s.candidates, candidate{literal: l, price: price, tier: tier, index: i})
+			}
+		}
+	}
+	slices.SortStableFunc(s.candidates, func(a, b candidate) int { return cmp.Compare(a.cost(), b.cost()) })
+	for s.witnesses < 64 && s.cover(bound-sig.cost) {
+		c := &cube{signature: sig, cost: sig.cost + s.bound}
+		for _, chosen := range s.best {
+			c.literals = append(c.literals, chosen.literal)
+		}
+		w := s.knownWitness()
+		if w == nil {
+			w = c.find(states)
+			if w == nil && !refused(c) {
+				return c
+			}
+			if w == nil && len(s.best) == 0 {
+				return nil
+			}
+			if w == nil {
+				s.drop(slices.MaxFunc(s.best, func(a, b *candidate) int { return a.cost() - b.cost() }))
+				continue
+			}
+			sig.witnesses = append(sig.witnesses, w)
+		}
+		s.ruleOut(w)
+	}
+	return nil
+}
+
+func (s *separation) drop(c *candidate) {
+	atom := c.atom
+	s.candidates = slices.DeleteFunc(s.candidates, func(other candidate) bool { return other.atom == atom })
+}
+
+func (s *separation) denies(c *candidate, w *witness) bool {
+	return s.truthsOf(w, c.tier)[c.index] != c.truth
+}
+
+// knownWitness returns an earlier witness that meets the best literals, and as many others as any such does.
+func (s *separation) knownWitness() (closest *witness) {
+	fewest, tried := len(s.candidates)+1, 0
+	for _, w := range slices.Backward(s.signature.witnesses) {
+		if slices.ContainsFunc(s.best, func(c *candidate) bool { return s.denies(c, w) }) {
+			continue
+		}
+		differences := 0
+		for i := range s.candidates {
+			if s.denies(&s.candidates[i], w) {
+				differences++
+			}
+		}
+		if differences < fewest {
+			closest, fewest = w, differences
+		}
+		if tried++; tried == 12 {
+			break
+		}
+	}
+	return closest
+}
+
+func (s *separation) ruleOut(w *witness) {
+	for i := range s.candidates {
+		if c := &s.candidates[i]; s.denies(c, w) {
+			c.rules |= 1 << s.witnesses
+		}
+	}
+	s.witnesses++
+}
+
+// cover finds the cheapest candidates below some cost that rule out all witnesses so far.
+func (s *separation) cover(bound int) bool {
+	s.useful, s.values.work = s.useful[:0], s.values.work+int64(len(s.candidates)/8+s.steps)
+
+	for i := range s.candidates {
+		c := &s.candidates[i]
+		if c.rules != 0 && !slices.ContainsFunc(s.useful, func(cheaper *candidate) bool { return c.rules&^cheaper.rules == 0 }) {
+			s.useful = append(s.useful, c)
+		}
+	}
+	s.best, s.bound, s.steps = nil, bound, 0
+	s.extend(1<<s.witnesses-1, 0, nil)
+	return s.bound < bound
+}
+
+func (s *separation) extend(left uint64, cost int, chosen []*candidate) {
+	if left == 0 {
+		if cost < s.bound {
+			s.best, s.bound = slices.Clone(chosen), cost
+		}
+		return
+	}
+	// The witness that the fewest candidates rule out is dealt with first.
+	var once, twice, thrice uint64
+	for _, c := range s.useful {
+		if cost+c.cost() >= s.bound {
+			break
+		}
+		thrice, twice, once = thrice|twice&c.rules, twice|once&c.rules, once|c.rules
+	}
+	if s.steps++; left&^once != 0 || s.steps > maxSteps {
+		return
+	}
+	next := uint64(1) << (bits.Len64(cmp.Or(left&^twice, left&^thrice, left)) - 1)
+	for _, c := range s.useful {
+		if cost+c.cost() >= s.bound {
+			break
+		}
+		if c.rules&next != 0 {
+			s.extend(left&^c.rules, cost+c.cost(), append(chosen, c))
+		}
+	}
+}
+
+// widen lets each literal that asks for one constant take all others with which no state meets the cube.
+func (c *cube) widen(states []*snapshot) *cube {
+	wide := &cube{c.signature, slices.Clone(c.literals), c.cost}
+	for i, l := range c.literals {
+		test, ok := l.test.(comparison)
+		if !ok || l.truth != yes || test.isOrder || test.b.constant == missing || c.isNominal(test.a) {
+			continue
+		}
+		allowed := []value{test.b.constant}
+		among := func(constants []value) literal {
+			return literal{&atom{alternatives{test.a, constants}, l.slots, l.costs}, yes}
+		}
+		for _, constant := range c.constantsOf(test.a) {
+			other := c.values.of(constant)
+			if wide.literals[i] = among([]value{other}); other != test.b.constant && wide.find(states) == nil {
+				allowed = append(allowed, other)
+			}
+		}
+		if wide.literals[i] = l; len(allowed) > 1 {
+			wide.literals[i] = among(allowed)
+		}
+	}
+	return wide
+}

@@ -1,0 +1,89 @@
+package guess
+
+import (
+	"slices"
+
+	"reprove/rewrite/term"
+)
+
+// The tables take for granted that states have the form of the sampled ones. Shapes are the lemmas that say so.
+
+// A shape is a test that stands for one of those lemmas. It holds of no sampled state.
+type shape func(*writer)
+
+func (shape) holds(*signature, *frame) truth { return no }
+
+func (s shape) write(w *writer, _ truth) { s(w) }
+
+// lineage returns the slots of a table and of those that it lies within.
+func (s *schema) lineage(t *table) []slot {
+	if t == s.root {
+		return []slot{{table: t}}
+	}
+	slots := s.lineage(t.parent)
+	return append(slots, slot{t, len(slots) - 1})
+}
+
+// shapes returns lemmas that no part of a row comes twice, and that a field has the constructor of its column.
+// With complete, it returns those that no part is missing.
+func (s *schema) shapes(complete bool) (cubes []*cube) {
+	for _, t := range s.tables {
+		slots := s.lineage(t)
+		sig, last := &signature{schema: s, slots: slots}, len(slots)-1
+		add := func(sig *signature, write shape) {
+			cubes = append(cubes, &cube{signature: sig, literals: []literal{{&atom{test: write}, yes}}})
+		}
+		for _, c := range t.own() {
+			for _, part := range c.once {
+				add(sig, func(w *writer) { w.stateParts(w.term(last, c), c, part, nil, complete) })
+			}
+			if c.isGuess && c.op != nil && !complete && c.place.index >= 0 {
+				add(sig, func(w *writer) {
+					pattern := (&stencil{writer: w, isMatch: true}).template(c, true)
+					w.state(term.Condition{{Form: term.Matches, Left: pattern, Right: w.term(last, c)}}, no)
+				})
+			}
+		}
+		if t.key == nil {
+			continue
+		}
+		for _, part := range t.parts {
+			outer := &signature{schema: s, slots: slots[:last]}
+			if !complete {
+				add(outer, func(w *writer) {
+					w.stateParts(w.term(last-1, t.holder), t.holder, part, w.fresh(t.key.sort, t.key.place), false)
+				})
+				continue
+			}
+			next := t.parts[(slices.Index(t.parts, part)+1)%len(t.parts)]
+			add(outer, func(w *writer) {
+				key, all := w.fresh(t.key.sort, t.key.place), w.term(last-1, t.holder)
+				s := &stencil{writer: w, filled: map[*column]*term.Term{t.key: key}, isMatch: true}
+				w.identifyWhole(all, term.App(t.holder.join, s.template(part, true), s.hole(t.holder)))
+				w.stateParts(w.resolve(all), t.holder, next, key, true)
+			})
+		}
+	}
+	return cubes
+}
+
+// stateParts states that a collection has a part twice, with one key if it has keys, or that it lacks the part.
+func (w *writer) stateParts(all *term.Term, holder, part *column, key *term.Term, lacks bool) {
+	s := &stencil{writer: w, filled: map[*column]*term.Term{}, isMatch: !lacks}
+	if key != nil {
+		s.filled[part.table.key] = key
+	}
+	if lacks {
+		w.state(term.Condition{w.has(s.template(part, true), all)}, no)
+		return
+	}
+	w.identifyWhole(all, term.App(holder.join, s.template(part, true), s.template(part, true), s.hole(holder)))
+}
+
+func (w *writer) identifyWhole(variable, pattern *term.Term) {
+	if variable.IsVar() {
+		w.same = w.same.Bind(variable, pattern)
+	} else {
+		w.match(pattern, variable)
+	}
+}

@@ -1,0 +1,132 @@
+package guess
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"reprove/internal/check/ground"
+	"reprove/internal/search/prove"
+	"reprove/rewrite/term"
+)
+
+// A value numbers a term in normal form.
+type value int32
+
+// missing is the value of what a counterexample to induction says nothing of, and of a stuck call.
+const missing value = 0
+
+// A truth is the answer to a test. It is maybe where a value is missing.
+type truth uint8
+
+const (
+	maybe truth = iota
+	yes
+	no
+)
+
+func truthOf(b bool) truth {
+	if b {
+		return yes
+	}
+	return no
+}
+
+// values numbers terms, and remembers what functions make of them.
+type values struct {
+	ctx   context.Context
+	world *ground.World
+	index term.HashIndex
+	facts []facts // by value
+	calls map[call]value
+	work  int64 // in steps of the solver, about
+}
+
+type facts struct {
+	term     *term.Term
+	number   int64
+	isNumber bool
+	isOpaque bool // it holds a part that a counterexample leaves open
+}
+
+// maxParams bounds the parameters of a function or formula of the vocabulary.
+const maxParams = 6
+
+// A call is a function of the vocabulary on some values, with those of the fixed constants.
+type call struct {
+	function *function
+	args     [maxParams]value
+	fixed    int32
+}
+
+func newValues(ctx context.Context, w *ground.World) *values {
+	return &values{ctx: ctx, world: w, facts: []facts{{isOpaque: true}}, calls: map[call]value{}}
+}
+
+func (vs *values) of(t *term.Term) value {
+	if number, known := vs.index.Find(t.Hash(), func(n int) bool { return term.Equal(vs.facts[n+1].term, t) }); known {
+		return value(number + 1)
+	}
+	f := facts{term: t, isOpaque: !t.IsGround() && t.Any(isBlank)}
+	f.number, f.isNumber = t.Int64()
+	vs.facts = append(vs.facts, f)
+	return value(vs.index.Add(t.Hash()) + 1)
+}
+
+func isBlank(t *term.Term) bool { return t.IsVar() && strings.HasPrefix(t.Name(), prove.Blank) }
+
+func (vs *values) term(v value) *term.Term { return vs.facts[v].term }
+
+func (vs *values) equal(a, b value) truth {
+	switch {
+	case a == b && a != missing:
+		return yes
+	case a == missing || b == missing || isBlank(vs.term(a)) || isBlank(vs.term(b)):
+		return maybe
+	}
+	return no
+}
+
+// apply returns the value of a call. That of a formula is true or false.
+func (vs *values) apply(c call, fixed term.Subst) value {
+	result, known := vs.calls[c]
+	if known {
+		return result
+	}
+	f, args := c.function, c.args[:len(c.function.params)]
+	if !slices.Contains(args, missing) {
+		s := slices.Clone(fixed)
+		for i, param := range f.params {
+			s = s.Bind(param.variable, vs.term(args[i]))
+		}
+		vs.work += 20
+		result = vs.evaluate(f, s)
+	}
+	vs.calls[c] = result
+	return result
+}
+
+// evaluate gives nothing where the evaluation runs away, which shows nothing either.
+func (vs *values) evaluate(f *function, s term.Subst) value {
+	if f.quorum != nil {
+		return f.quorum.evaluate(vs, f, s)
+	}
+	if f.query != nil {
+		holds, _, err := f.query.Truth(vs.ctx, nil, s)
+		if err != nil || holds == ground.Unknown {
+			return missing
+		}
+		return vs.of(vs.world.Module.Bool(holds == ground.True))
+	}
+	result, err := vs.world.Reduce(vs.ctx, f.body, s)
+	if err != nil {
+		return missing
+	}
+	if vs.world.IsConstructed(result) || isBlank(result) {
+		return vs.of(result)
+	}
+	if result.Any(isBlank) {
+		return missing
+	}
+	return vs.of(result) // a stuck call is a term like any other
+}

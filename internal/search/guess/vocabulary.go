@@ -1,0 +1,406 @@
+package guess
+
+import (
+	"slices"
+
+	"reprove/internal/check/ground"
+	"reprove/internal/read/model"
+	"reprove/internal/search/generate"
+	"reprove/rewrite/term"
+)
+
+// A vocabulary is what lemmas can speak of beside the parts of a state: the user's own functions and conditions.
+type vocabulary struct {
+	world   *ground.World
+	module  *term.Module
+	flow    *generate.Flow
+	values  *values
+	history *term.Term // the variable for the state, where that is known only through its observers
+
+	functions []*function
+	mentioned map[*term.Symbol]bool // by the system or the claim, however indirectly
+	isField   map[*term.Sort]bool   // a constructor has an argument of that sort
+	unknown   *generate.Class       // of the places that nothing mentions
+	names     map[place][]*term.Term
+	joins     map[*term.Sort]*term.Symbol
+	literals  []*term.Term // that the rules or the claim write, other than to compute with
+	numerals  []int64      // that the rules or the claim write
+}
+
+// A function is a term or a formula with parameters.
+type function struct {
+	params []param
+	body   *term.Term
+	op     *term.Symbol // of a body that is just that operator on the parameters
+	sort   *term.Sort
+	class  *generate.Class
+
+	cond   term.Condition // in place of a body
+	query  *ground.Query
+	quorum *quorum // in place of a query
+
+	cost int
+}
+
+type param struct {
+	variable *term.Term
+	class    *generate.Class
+	place    place // where a pattern binds it, if one does
+}
+
+func (f *function) isTest() bool { return f.class == nil }
+
+func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history *term.Term) *vocabulary {
+	w := vs.world
+	v := &vocabulary{
+		world: w, module: w.Module, flow: flow, values: vs, history: history, unknown: flow.Variable(vs, term.Var("", w.Module.Kinds[0].Top())),
+		mentioned: map[*term.Symbol]bool{}, isField: map[*term.Sort]bool{}, names: map[place][]*term.Term{},
+		joins: map[*term.Sort]*term.Symbol{},
+	}
+	for _, op := range model.Reached(w.System, []*model.Claim{claim}) {
+		v.mentioned[op] = true
+		if v.module.IsConstructor(op) && !op.Assoc && op.Special == "" {
+			for _, sort := range op.Decls[0].Args {
+				v.isField[sort] = true
+			}
+		}
+	}
+	written := claim.Given.AppendTerms(claim.Then.AppendTerms(nil))
+	for _, rule := range w.Rules {
+		written = rule.Cond.AppendTerms(append(written, rule.Left, rule.Right))
+	}
+	for _, t := range slices.Concat(written, []*term.Term{claim.Pattern}) {
+		v.noteNames(t)
+	}
+	for _, op := range v.module.Symbols {
+		for _, eq := range v.module.EquationsOf(op) {
+			if v.mentioned[op] && !eq.Predefined && !(eq.Right.IsLiteral() && op.Arity() > 0 && v.history == nil) {
+				for _, t := range eq.Cond.AppendTerms([]*term.Term{eq.Right}) {
+					v.noteNames(t)
+				}
+			}
+		}
+	}
+	v.addOperators(written, claim)
+
+	v.addConditions(claim, claim.Pattern, claim.Given)
+	v.addConditions(claim, nil, claim.Then)
+	for _, rule := range w.Rules {
+		v.addConditions(rule, rule.Left, rule.Cond)
+		v.addArithmetic(rule, rule.Right)
+		v.addQuorums(rule)
+
+	}
+	for i := range w.Inits {
+		v.addConditions(&w.Inits[i], w.Inits[i].Term, w.Inits[i].Cond)
+	}
+	return v
+}
+
+func (v *vocabulary) noteNames(t *term.Term) {
+	if t == nil || t.IsVar() {
+		return
+	}
+	if t.IsLiteral() {
+		if n, ok := t.Int64(); ok {
+			v.numerals = append(v.numerals, n)
+		}
+		v.literals = append(v.literals, t)
+		return
+	}
+	isSum := t.Is("number _+_") || t.Is("number _*_") || t.Is("number _quo_") || t.Is("number _rem_") || t.Is("number _-_")
+
+	for i, arg := range t.Args() {
+		at := place{t.Symbol(), i}
+		if t.Symbol().Assoc {
+			at.index = -1
+		}
+		if arg.IsVar() && !arg.IsAdded() && term.Index(v.names[at], arg) < 0 {
+			v.names[at] = append(v.names[at], arg)
+		}
+		if !isSum || !arg.IsLiteral() {
+			v.noteNames(arg)
+		}
+
+	}
+}
+
+// isUsed reports whether the system or the claim has a place of some class.
+func (v *vocabulary) isUsed(c *generate.Class) bool { return c != v.unknown }
+
+func (v *vocabulary) constructors(sort *term.Sort) []*term.Symbol {
+	return slices.DeleteFunc(slices.Clone(v.module.Constructors(sort)), func(op *term.Symbol) bool { return op.Special != "" })
+}
+
+// joinOf returns the operator that makes lists or multisets of a sort, or nil.
+func (v *vocabulary) joinOf(sort *term.Sort) *term.Symbol {
+	join, known := v.joins[sort]
+	if !known {
+		constructors := v.constructors(sort)
+		if at := slices.IndexFunc(constructors, func(op *term.Symbol) bool { return op.Assoc }); at >= 0 {
+			join = constructors[at]
+		}
+		v.joins[sort] = join
+	}
+	return join
+}
+
+// hasAtoms reports whether a sort has numbers, texts or the elements of a parameter.
+func (v *vocabulary) hasAtoms(sort *term.Sort) bool {
+	return slices.ContainsFunc(sort.Kind.Sorts[1:], func(sub *term.Sort) bool {
+		isBuiltIn := slices.Contains(v.module.BuiltInSorts(), sub) && !v.isBool(sub)
+		return sub.Leq(sort) && (isBuiltIn || v.world.HasStandIns(sub))
+	})
+}
+
+func (v *vocabulary) isBool(sort *term.Sort) bool {
+	return v.module.Special(term.True) != nil && sort == v.module.Bool(true).Sort()
+}
+
+// addOperators adds the user's functions, and the predefined ones that the rules or the claim name.
+func (v *vocabulary) addOperators(written []*term.Term, claim *model.Claim) {
+	ruled := map[*term.Symbol]bool{}
+	for _, op := range model.Reached(&model.System{Module: v.module, Rules: v.world.Rules}, []*model.Claim{claim}) {
+		ruled[op] = true
+	}
+
+	for _, op := range v.module.Symbols {
+		equations := v.module.EquationsOf(op)
+		isNamed := func(t *term.Term) bool { return t.Any(func(u *term.Term) bool { return u.Symbol() == op }) }
+		switch {
+		case op.Fixed || op.Parameter && op.Arity() > 0 && v.mentioned[op]:
+		case op.Special != "" || v.module.IsConstructor(op) || len(equations) == 0 || op.Arity() > maxParams || op.Arity() == 0:
+			continue
+		case equations[0].Predefined && !slices.ContainsFunc(written, isNamed) && (v.history == nil || !v.mentioned[op]):
+			continue
+		}
+		decl := op.Decls[0]
+		f := &function{op: op, sort: decl.Result, class: v.flow.Result(op), cost: costOfCall}
+		var args []*term.Term
+		for i, sort := range decl.Args {
+			args = append(args, term.Var(string(rune('A'+i)), sort))
+			f.params = append(f.params, param{variable: args[i], class: v.flow.Argument(op, i)})
+		}
+		if f.body = term.App(op, args...); v.isBool(f.sort) {
+			f.class = nil
+		}
+		if v.tellsOfState(f, ruled[op] || !v.mentioned[op]) {
+			v.functions = append(v.functions, f)
+		}
+	}
+}
+
+// tellsOfState is false of a function that changes a collection or builds one from nothing, or that makes a history.
+func (v *vocabulary) tellsOfState(f *function, isBeyondInits bool) bool {
+	takes := func(kind *term.Kind) bool {
+		return slices.ContainsFunc(f.params, func(p param) bool { return p.variable.Kind() == kind })
+	}
+	if v.history != nil && takes(v.history.Kind()) {
+		return f.sort.Kind != v.history.Kind()
+	}
+	if v.joinOf(f.sort) == nil {
+		isRecord := !v.hasAtoms(f.sort) && slices.ContainsFunc(v.constructors(f.sort), func(op *term.Symbol) bool { return op.Arity() > 0 })
+		return !isRecord || !takes(f.sort.Kind)
+	}
+	isCollection := func(p param) bool { return v.joinOf(p.variable.Sort()) != nil }
+	changes := slices.ContainsFunc(f.params, func(p param) bool { return isCollection(p) && p.variable.Kind() == f.sort.Kind })
+	return !changes && slices.ContainsFunc(f.params, isCollection) && isBeyondInits
+}
+
+// addConditions adds each conjunct of a condition that says more than one operator does, and each quantified part.
+func (v *vocabulary) addConditions(owner any, pattern *term.Term, cond term.Condition) {
+	var known []*term.Term
+	if pattern != nil {
+		known = pattern.AppendVars(nil)
+	} else if claim, ok := owner.(*model.Claim); ok {
+		known = claim.Given.AppendVars(nil)
+		if claim.Pattern != nil {
+			known = claim.Pattern.AppendVars(known)
+		}
+	}
+	conjuncts := v.world.Conjuncts(cond)
+	for i := 0; i < len(conjuncts); i++ {
+		f := conjuncts[i]
+		if f.Form == term.Matches && pattern == nil {
+			// What the conclusion asks to exist is one formula with all that follows.
+			v.addFormula(owner, conjuncts[i:], conjuncts[i:].Free(known))
+			return
+		}
+		if f.Form == term.Matches {
+			v.addArithmetic(owner, f.Right)
+			continue
+		}
+		if !v.isPlain(f) {
+			v.addFormula(owner, conjuncts[i:i+1], conjuncts[i:i+1].Free(nil))
+		}
+		for _, t := range conjuncts[i : i+1].AppendTerms(nil) {
+			v.addArithmetic(owner, t)
+		}
+		for _, part := range f.Parts {
+			v.addConditions(owner, term.Var("", v.module.Kinds[0].Top()), part)
+		}
+	}
+}
+
+// isPlain reports whether a conjunct compares, or applies one operator to, variables and constants.
+func (v *vocabulary) isPlain(f term.Fragment) bool {
+	if f.Form != term.Equals {
+		return f.Form == term.HasSort || f.Form == term.Rewrites || f.Form == term.Negation
+	}
+	isAtom := func(t *term.Term) bool { return t.IsVar() || t.IsGround() }
+	var isCall func(t *term.Term) bool
+	isCall = func(t *term.Term) bool {
+		if t.Is(term.Not) {
+			return isCall(t.Arg(0))
+		}
+		return isAtom(t) || !slices.ContainsFunc(t.Args(), func(arg *term.Term) bool { return !isAtom(arg) })
+	}
+	return isCall(f.Left) && isCall(f.Right)
+}
+
+func (v *vocabulary) addFormula(owner any, cond term.Condition, free []*term.Term) {
+	if len(cond) > 0 && cond[0].Form == term.Matches {
+		free = slices.DeleteFunc(cond.AppendVars(nil), func(x *term.Term) bool { return !v.isGiven(owner, x) })
+	}
+	if len(free) == 0 || len(free) > maxParams || slices.ContainsFunc(v.functions, func(f *function) bool { return f.cond.Equal(cond) }) {
+		return
+	}
+	f := &function{cond: cond, query: v.world.NewQuery(nil, cond, free), params: v.paramsOf(owner, free), cost: costOfCondition}
+	v.functions = append(v.functions, f)
+}
+
+// isGiven reports whether a claim binds a variable before its conclusion.
+func (v *vocabulary) isGiven(owner any, x *term.Term) bool {
+	claim, ok := owner.(*model.Claim)
+	return !ok || claim.Pattern != nil && claim.Pattern.Contains(x) || term.Index(claim.Given.AppendVars(nil), x) >= 0
+}
+
+func (v *vocabulary) paramsOf(owner any, vars []*term.Term) (params []param) {
+	for _, x := range vars {
+		params = append(params, param{x, v.flow.Variable(owner, x), placeIn(patternOf(owner), x)})
+	}
+	return params
+}
+
+// addArithmetic adds the terms that compute a number in some other way than by adding.
+func (v *vocabulary) addArithmetic(owner any, t *term.Term) {
+	if t.IsVar() || t.IsGround() {
+		return
+	}
+	if !t.Is("number _rem_") && !t.Is("number _quo_") {
+		for _, arg := range t.Args() {
+			v.addArithmetic(owner, arg)
+		}
+		return
+	}
+	vars := t.AppendVars(nil)
+	if len(vars) <= 2 && !slices.ContainsFunc(v.functions, func(f *function) bool { return f.body != nil && term.Equal(f.body, t) }) {
+		params := v.paramsOf(owner, vars)
+		v.functions = append(v.functions, &function{body: t, params: params, sort: t.Symbol().Decls[0].Result, class: params[0].class, cost: costOfCall})
+	}
+}
+
+// An argument is what can stand for a parameter.
+type argument interface {
+	kind() (sort *term.Sort, class *generate.Class, isCollection bool)
+}
+
+func (c *column) kind() (*term.Sort, *generate.Class, bool) { return c.sort, c.class, c.join != nil }
+
+// takes reports whether an argument is of the sort and the class of a parameter.
+func (v *vocabulary) takes(p param, arg argument) bool {
+	sort, class, isCollection := arg.kind()
+	wanted := p.variable.Sort()
+	isLike := sort != nil && sort.Kind == wanted.Kind && isCollection == (v.joinOf(wanted) != nil)
+	return isLike && (class == p.class || !v.isUsed(p.class) || !v.isUsed(class)) && (sort.Leq(wanted) || wanted.Leq(sort) || isCollection)
+}
+
+// maxApplications bounds the calls of one function on the columns of one table, or of some rows.
+const maxApplications = 36
+
+// applications returns the choices of different arguments for a function that a test accepts.
+func applications[A interface {
+	argument
+	comparable
+}](v *vocabulary, f *function, candidates []A, accepts func([]A) bool) (found [][]A) {
+	var extend func(args []A)
+	extend = func(args []A) {
+		if len(args) == len(f.params) {
+			if accepts(args) {
+				found = append(found, slices.Clone(args))
+			}
+			return
+		}
+		for _, arg := range candidates {
+			if len(found) < maxApplications && v.takes(f.params[len(args)], arg) && !slices.Contains(args, arg) {
+				extend(append(args, arg))
+			}
+		}
+	}
+	extend(nil)
+	return found
+}
+
+// derive adds to a table what the functions make of its columns and those of the state, and then of such results.
+func (s *schema) derive(t *table) {
+	from := len(t.columns) - len(t.own())
+	for round := range 2 {
+		candidates := slices.DeleteFunc(slices.Clone(t.columns), func(c *column) bool { return !c.isArgument() })
+		if t != s.root {
+			candidates = slices.Concat(candidates, slices.DeleteFunc(slices.Clone(s.root.columns), func(c *column) bool { return !c.isArgument() }))
+		}
+		isNew := func(c *column) bool { return c.table == t && c.index >= from }
+		accepts := func(args []*column) bool {
+			return slices.ContainsFunc(args, isNew) || len(args) == 0 && t == s.root && round == 0
+		}
+		next := len(t.columns)
+		for _, f := range s.functions {
+			if f.isTest() || round > 0 && t != s.root {
+				continue
+			}
+			for _, inputs := range applications(s.vocabulary, f, candidates, accepts) {
+				c := t.newColumn(f.sort, f.class, place{})
+				c.function, c.inputs, c.join = f, inputs, s.joinOf(f.sort)
+			}
+		}
+		from = next
+	}
+}
+
+func (c *column) isArgument() bool {
+	return c.constant == nil && c.alias == nil && (c.place.index >= 0 || c.op == nil || c.table.key == nil)
+}
+
+func patternOf(owner any) *term.Term {
+	switch owner := owner.(type) {
+	case *model.Claim:
+		return owner.Pattern
+	case *term.Statement:
+		return owner.Left
+	}
+	return owner.(*model.Init).Term
+}
+
+// placeIn returns the first argument of a free constructor that a variable is, or no place.
+func placeIn(pattern, x *term.Term) (at place) {
+	if pattern != nil {
+		pattern.Any(func(t *term.Term) bool {
+			if i := term.Index(t.Args(), x); i >= 0 && !t.Symbol().Assoc {
+				at = place{t.Symbol(), i}
+			}
+			return at.op != nil
+		})
+	}
+	return at
+}
+
+// displacement is the cost of the arguments that stand for a field of the state, and are something else.
+func (s *schema) displacement(f *function, args []*expr) (cost int) {
+	for i, p := range f.params {
+		isField := p.place.op != nil && slices.ContainsFunc(s.root.columns, func(c *column) bool { return c.place == p.place })
+		if isField && (args[i].column == nil || args[i].column.place != p.place) {
+			cost += costOfAside
+		}
+	}
+	return cost
+}
