@@ -62,7 +62,6 @@ type Session struct {
 // A fault is a warning where it is part of a definition or out of scope, and an error where
 // some input could not be read or run.
 func NewSession(out io.Writer, report func(error)) *Session {
-	go syntax.Prepare()
 	return &Session{
 		Limits:    reduce.DefaultLimits(),
 		MaxStates: search.DefaultMaxStates,

@@ -10,20 +10,33 @@ import (
 
 // A Class is `class NAME | ATTRIBUTE : SORT, ...`.
 type Class struct {
-	Name       SortName `parser:"'class' @@"`
-	Attributes []Field  `parser:"('|' (@@ (',' @@)*)?)?"`
+	Name       SortName
+	Attributes []Field
 }
 
 // A Field declares an attribute of a class.
 type Field struct {
-	Name Name `parser:"@@ ':'"`
-	Type Type `parser:"@@"`
+	Name Name
+	Type Type
 }
 
 // AttributeOp returns the name of the operator that an attribute stands for.
 func AttributeOp(attribute string) string { return attribute + " :_" }
 
-var classGrammar = NewGrammar[Class]()
+func (p *parser) class() *Class {
+	p.expect("class")
+	c := &Class{Name: p.sortName()}
+	if p.accept("|") && p.peek(0) != "" {
+		c.Attributes = separated(p, ",", (*parser).field)
+	}
+	return c
+}
+
+func (p *parser) field() Field {
+	name := p.name()
+	p.expect(":")
+	return Field{name, p.typ()}
+}
 
 func parseClass(tokens []token.Token) (Decl, *diag.Error) {
 	var spaced []token.Token // like Maude, take `age: Nat` for `age : Nat`
@@ -35,7 +48,7 @@ func parseClass(tokens []token.Token) (Decl, *diag.Error) {
 		}
 		spaced = append(spaced, t)
 	}
-	class, err := classGrammar.Parse(spaced, "class NAME | ATTRIBUTE : SORT, ... .")
+	class, err := parse(spaced, "class NAME | ATTRIBUTE : SORT, ... .", (*parser).class)
 	if err != nil {
 		return Decl{}, cmp.Or(RunsOn(tokens), withSpacingHint(err, spaced))
 	}
@@ -44,9 +57,22 @@ func parseClass(tokens []token.Token) (Decl, *diag.Error) {
 
 // An AttrMapping is `attr a to b`, `attr a : S to b`, or in Full Maude `attr Class . a to b`.
 type AttrMapping struct {
-	From []SortName `parser:"@@ ('.' @@)?"`
-	Type *Type      `parser:"(':' @@)? 'to'"`
-	To   Name       `parser:"@@"`
+	From []SortName
+	Type *Type
+	To   Name
+}
+
+func (p *parser) attrMapping() *AttrMapping {
+	m := &AttrMapping{From: []SortName{p.sortName()}}
+	if p.accept(".") {
+		m.From = append(m.From, p.sortName())
+	}
+	if p.accept(":") {
+		m.Type = new(p.typ())
+	}
+	p.expect("to")
+	m.To = p.name()
+	return m
 }
 
 // desugar puts mappings of sorts and operators in the place of those of classes and attributes.

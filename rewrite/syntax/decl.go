@@ -12,11 +12,11 @@ import (
 type Decl struct {
 	Tokens []token.Token // from the keyword on, without the period
 
-	Op        *Op        `parser:"  @@"`
-	Vars      *Vars      `parser:"| ('var' | 'vars') @@"`
-	Sorts     []SortName `parser:"| ('sort' | 'sorts') @@+"`
-	Subsorts  []Layer    `parser:"| ('subsort' | 'subsorts' | 'subclass' | 'subclasses') @@ ('<' @@)+"`
-	Import    *Expr      `parser:"| ('protecting' | 'pr' | 'extending' | 'ex' | 'including' | 'inc' | 'using' | 'us' | 'generated-by' | 'gb') @@"`
+	Op        *Op
+	Vars      *Vars
+	Sorts     []SortName
+	Subsorts  []Layer
+	Import    *Expr
 	Class     *Class
 	Statement *Statement
 
@@ -33,34 +33,34 @@ func (d Decl) IsObjectOriented() bool {
 
 // A Layer is the sorts between two < of a subsort declaration.
 type Layer struct {
-	Sorts []SortName `parser:"@@+"`
+	Sorts []SortName
 }
 
 // A Type is a sort, or the kind of some sorts.
 type Type struct {
-	Sort SortName   `parser:"  @@"`
-	Kind []SortName `parser:"| '[' @@ (',' @@)* ']'"`
+	Sort SortName
+	Kind []SortName
 }
 
 // Vars declares variables.
 type Vars struct {
-	Names []Name `parser:"(@@ | ',')+ ':'"` // Maude lets a stray comma pass
-	Type  Type   `parser:"@@"`
+	Names []Name
+	Type  Type
 }
 
 // A Rank is the types of an operator's arguments and result. In a mapping, the zero Type fits any.
 type Rank struct {
-	Args    []Type `parser:"@@*"`
-	Partial bool   `parser:"('->' | @'~>')"`
-	Result  Type   `parser:"@@"`
+	Args    []Type
+	Partial bool
+	Result  Type
 }
 
 // An Op declares operators.
 type Op struct {
-	Several    bool       `parser:"('op' | 'msg' | @('ops' | 'msgs'))"`
-	Head       Head       `parser:"@@ ':'"`
-	Rank       Rank       `parser:"@@"`
-	Attributes Attributes `parser:"@@?"`
+	Several    bool
+	Head       Head
+	Rank       Rank
+	Attributes Attributes
 }
 
 // Names returns the declared names. After ops, they are apart or in parentheses.
@@ -95,48 +95,59 @@ func touching(tokens []token.Token, hasPlaces bool) int {
 	return size
 }
 
-// Attributes are those of an operator. The commonest come first, since the parser tries them in order.
-type Attributes struct {
-	Ctor     bool      `parser:"'[' ((?! ']') ( @('ctor' | 'constructor')"`
-	Ditto    bool      `parser:"| @'ditto'"`
-	Special  *Group    `parser:"| 'special' '(' @@ ')'"`
-	Prec     *Number   `parser:"| ('prec' | 'precedence') @@"`
-	Assoc    bool      `parser:"| @('assoc' | 'associative')"`
-	Comm     bool      `parser:"| @('comm' | 'commutative')"`
-	Gather   []string  `parser:"| 'gather' '(' @('e' | 'E' | '&')+ ')'"`
-	ID       *Identity `parser:"| ('id:' | 'identity:') @@"`
-	Poly     []Number  `parser:"| ('poly' | 'polymorphic') '(' @@+ ')'"`
-	Iter     bool      `parser:"| @('iter' | 'iterated')"`
-	LeftID   *Identity `parser:"| 'left' ('id:' | 'identity:') @@"`
-	RightID  *Identity `parser:"| 'right' ('id:' | 'identity:') @@"`
-	Idem     bool      `parser:"| @('idem' | 'idempotent')"`
-	Strat    []Number  `parser:"| ('strat' | 'strategy') '(' @@+ ')'"`
-	Frozen   bool      `parser:"| @'frozen'"`
-	FrozenAt []Number  `parser:"  ('(' @@+ ')')?"`
-	Memo     bool      `parser:"| @'memo'"`
-	Format   []Name    `parser:"| 'format' '(' @@+ ')'"`
-	Metadata Text      `parser:"| 'metadata' @@"`
-	Config   bool      `parser:"| @('config' | 'configuration')"`
-	Object   bool      `parser:"| @('obj' | 'object')"`
-	Message  bool      `parser:"| @('msg' | 'message')"`
-	Pconst   bool      `parser:"| @'pconst'"`
-	Portal   bool      `parser:"| @'portal'"`
-	Rpo      *Number   `parser:"| 'rpo' @@"`
-	Latex    *Group    `parser:"| 'latex' '(' @@ ')' ))+ ']'"`
-}
-
-func isOpAttribute(word string) bool {
-	switch word {
-	case "ctor", "constructor", "ditto", "special", "prec", "precedence", "assoc", "associative", "comm", "commutative",
-		"gather", "id:", "identity:", "poly", "polymorphic", "iter", "iterated", "left", "right", "idem", "idempotent",
-		"strat", "strategy", "frozen", "memo", "format", "metadata", "config", "configuration", "obj", "object",
-		"msg", "message", "latex", "pconst", "portal", "rpo":
-		return true
+func (p *parser) decl() (d Decl) {
+	switch keyword := p.word(); keyword {
+	case "op", "ops", "msg", "msgs":
+		d.Op = &Op{Several: strings.HasSuffix(keyword, "s")}
+		d.Op.Head.Tokens = p.bubble(func(word, _ string) bool { return word == ":" })
+		p.expect(":")
+		d.Op.Rank = p.rank()
+		if p.peek(0) == "[" {
+			p.inBrackets(func() { p.opAttribute(&d.Op.Attributes) })
+		}
+	case "var", "vars":
+		d.Vars = p.vars()
+	case "sort", "sorts":
+		d.Sorts = p.layer().Sorts
+	case "subsort", "subsorts", "subclass", "subclasses":
+		lowest := p.layer()
+		p.expect("<")
+		d.Subsorts = append([]Layer{lowest}, separated(p, "<", (*parser).layer)...)
+	default:
+		d.Import = new(p.expr())
 	}
-	return false
+	return d
 }
 
-var declGrammar = NewGrammar[Decl]()
+func (p *parser) layer() Layer { return Layer{several(p, isName, (*parser).sortName)} }
+
+func (p *parser) typ() Type {
+	if p.peek(0) == "[" {
+		return Type{Kind: listed(p, "[", "]", (*parser).sortName)}
+	}
+	return Type{Sort: p.sortName()}
+}
+
+func (p *parser) vars() *Vars {
+	v := &Vars{}
+	for more := true; more; more = isName(p.peek(0)) || p.peek(0) == "," {
+		if !p.accept(",") { // Maude lets a stray comma pass
+			v.Names = append(v.Names, p.name())
+		}
+	}
+	p.expect(":")
+	v.Type = p.typ()
+	return v
+}
+
+func (p *parser) rank() (r Rank) {
+	for isName(p.peek(0)) || p.peek(0) == "[" {
+		r.Args = append(r.Args, p.typ())
+	}
+	r.Partial = p.expect("->", "~>") == "~>"
+	r.Result = p.typ()
+	return r
+}
 
 // ParseDecl reads one declaration or statement, given without its period.
 func ParseDecl(tokens []token.Token) (Decl, *diag.Error) {
@@ -154,10 +165,12 @@ func ParseDecl(tokens []token.Token) (Decl, *diag.Error) {
 	if keyword.Text == "class" {
 		return parseClass(tokens)
 	}
-	decl, err := declGrammar.Parse(tokens, declForm(keyword.Text))
+	decl, err := parse(tokens, declForm(keyword.Text), (*parser).decl)
 	// Without its period, a list of sorts would take in the declaration after it.
-	if cause := RunsOn(tokens); cause != nil && (err != nil || decl.Sorts != nil || decl.Subsorts != nil) {
-		return Decl{}, cause
+	if err != nil || decl.Sorts != nil || decl.Subsorts != nil {
+		if cause := RunsOn(tokens); cause != nil {
+			return Decl{}, cause
+		}
 	}
 	if err != nil {
 		return Decl{}, withSpacingHint(err, tokens)
@@ -166,7 +179,7 @@ func ParseDecl(tokens []token.Token) (Decl, *diag.Error) {
 	if decl.Op != nil && decl.IsObjectOriented() {
 		decl.Op.Attributes.Ctor, decl.Op.Attributes.Message = true, true
 	}
-	return *decl, nil
+	return decl, nil
 }
 
 func declForm(keyword string) string {

@@ -2,9 +2,8 @@ package syntax
 
 import (
 	"fmt"
+	"slices"
 	"strings"
-
-	"github.com/alecthomas/participle/v2/lexer"
 
 	"reprove/internal/diag"
 	"reprove/rewrite/token"
@@ -12,7 +11,7 @@ import (
 
 // An Expr is a module expression: the sum of its terms.
 type Expr struct {
-	Summands []Summand `parser:"@@ ('+' @@)*"`
+	Summands []Summand
 }
 
 // Pos returns the place of the first module name.
@@ -20,10 +19,10 @@ func (e *Expr) Pos() diag.Pos { return e.Summands[0].Pos() }
 
 // A Summand is a module, instantiated and renamed from left to right.
 type Summand struct {
-	Name     Name     `parser:"( @@"`
-	Size     *Number  `parser:"  ('[' @@ ']')?"` // of Full Maude's TUPLE[2]
-	Inner    *Expr    `parser:"| '(' @@ ')' )"`
-	Suffixes []Suffix `parser:"@@*"`
+	Name     Name
+	Size     *Number // of Full Maude's TUPLE[2]
+	Inner    *Expr
+	Suffixes []Suffix
 }
 
 // Pos returns the place of the first module name.
@@ -44,14 +43,14 @@ func (s *Summand) Module() Name {
 
 // A Suffix is the arguments of an instance, or a renaming.
 type Suffix struct {
-	Arguments []ViewExpr `parser:"  '{' @@ (',' @@)* '}'"`
-	Renaming  Renaming   `parser:"| @@"`
+	Arguments []ViewExpr
+	Renaming  Renaming
 }
 
 // A ViewExpr is a parameter, a view, or an instance of a view.
 type ViewExpr struct {
-	Name      Name       `parser:"@@"`
-	Instances []Instance `parser:"@@*"`
+	Name      Name
+	Instances []Instance
 
 	Cafe *CafeArgument // in place of Instances, where it is written in CafeOBJ
 }
@@ -71,57 +70,44 @@ func (e ViewExpr) String() string {
 
 // An Instance is the arguments of a parameterized view.
 type Instance struct {
-	Arguments []ViewExpr `parser:"'{' @@ (',' @@)* '}'"`
+	Arguments []ViewExpr
 }
 
 // A Renaming is * (MAPPINGS).
 type Renaming struct{ Mappings []Mapping }
 
-var renamingGrammar = NewGrammar[struct {
-	Mappings []Mapping `parser:"'*' '(' @@ (',' @@)* ')'"`
-}]()
-
-// Parse implements participle.Parseable.
-func (r *Renaming) Parse(lex *lexer.PeekingLexer) error {
-	parsed, err := renamingGrammar.continueAt("*", lex)
-	if err == nil {
-		r.Mappings = desugar(parsed.Mappings)
-	}
-	return err
-}
-
 // A Mapping is one part of a renaming or of a view. Exactly one field is set.
 type Mapping struct {
-	Sort  *SortMapping  `parser:"  'sort' @@"`
-	Op    *OpMapping    `parser:"| ('op' | 'msg') @@"`
-	Label *LabelMapping `parser:"| 'label' @@"`
-	Vars  *Vars         `parser:"| ('var' | 'vars') @@"`
+	Sort  *SortMapping
+	Op    *OpMapping
+	Label *LabelMapping
+	Vars  *Vars
 
 	// Only the parser sees these. It hands on the mappings of sorts and operators that they stand for.
-	Class *SortMapping `parser:"| 'class' @@"`
-	Attr  *AttrMapping `parser:"| 'attr' @@"`
+	Class *SortMapping
+	Attr  *AttrMapping
 }
 
 // A SortMapping is `sort A to B`.
 type SortMapping struct {
-	From SortName `parser:"@@ 'to'"`
-	To   SortName `parser:"@@"`
+	From SortName
+	To   SortName
 }
 
 // A LabelMapping is `label a to b`.
 type LabelMapping struct {
-	From Name `parser:"@@ 'to'"`
-	To   Name `parser:"@@"`
+	From Name
+	To   Name
 }
 
 // An OpMapping is `op f to g`, `op f : A -> B to g`, or in a view, `op f(X) to term T`.
 type OpMapping struct {
-	From   Source   `parser:"@@"`
-	Rank   *Rank    `parser:"(':' @@)? 'to'"`
-	To     Target   `parser:"@@"`
-	Prec   *Number  `parser:"('[' ( ('prec' | 'precedence') @@"`
-	Gather []string `parser:"     | 'gather' '(' @('e' | 'E' | '&')+ ')'"`
-	Format []Name   `parser:"     | 'format' '(' @@+ ')' )+ ']')?"`
+	From   Source
+	Rank   *Rank
+	To     Target
+	Prec   *Number
+	Gather []string
+	Format []Name
 }
 
 // Term returns the right side of `op f(X) to term T`, or nil.
@@ -130,4 +116,95 @@ func (m *OpMapping) Term() []token.Token {
 		return to[1:]
 	}
 	return nil
+}
+
+func (p *parser) expr() Expr { return Expr{separated(p, "+", (*parser).summand)} }
+
+func (p *parser) summand() (s Summand) {
+	if p.accept("(") {
+		s.Inner = new(p.expr())
+		p.expect(")")
+	} else {
+		s.Name = p.name()
+		if p.accept("[") {
+			s.Size = new(p.number())
+			p.expect("]")
+		}
+	}
+	for {
+		switch {
+		case p.peek(0) == "{":
+			s.Suffixes = append(s.Suffixes, Suffix{Arguments: p.arguments()})
+		case p.accept("*"):
+			renaming := Renaming{desugar(listed(p, "(", ")", (*parser).mapping))}
+			s.Suffixes = append(s.Suffixes, Suffix{Renaming: renaming})
+		default:
+			return s
+		}
+	}
+}
+
+func (p *parser) arguments() []ViewExpr {
+	return listed(p, "{", "}", func(p *parser) ViewExpr {
+		e := ViewExpr{Name: p.name()}
+		for p.peek(0) == "{" {
+			e.Instances = append(e.Instances, Instance{p.arguments()})
+		}
+		return e
+	})
+}
+
+func (p *parser) mapping() (m Mapping) {
+	switch p.expect("sort", "op", "msg", "label", "var", "vars", "class", "attr") {
+	case "sort":
+		m.Sort = p.sortMapping()
+	case "class":
+		m.Class = p.sortMapping()
+	case "op", "msg":
+		m.Op = p.opMapping()
+	case "attr":
+		m.Attr = p.attrMapping()
+	case "var", "vars":
+		m.Vars = p.vars()
+	case "label":
+		m.Label = &LabelMapping{From: p.name()}
+		p.expect("to")
+		m.Label.To = p.name()
+	}
+	return m
+}
+
+func (p *parser) sortMapping() *SortMapping {
+	from := p.sortName()
+	p.expect("to")
+	return &SortMapping{From: from, To: p.sortName()}
+}
+
+func (p *parser) opMapping() *OpMapping {
+	m := &OpMapping{From: Source{p.bubble(func(word, _ string) bool { return word == ":" || word == "to" })}}
+	if p.accept(":") {
+		m.Rank = new(p.rank())
+	}
+	p.expect("to")
+	m.To.Tokens = p.bubble(func(word, next string) bool {
+		return word == ")" || word == "[" && isOpAttribute(next) || word == "," && startsRenaming(next)
+	})
+	if p.peek(0) != "[" {
+		return m
+	}
+	p.inBrackets(func() {
+		switch p.expect("prec", "precedence", "gather", "format") {
+		case "gather":
+			m.Gather = append(m.Gather, p.gather()...)
+		case "format":
+			m.Format = append(m.Format, p.format()...)
+		default:
+			m.Prec = new(p.number())
+		}
+	})
+	return m
+}
+
+func startsRenaming(word string) bool {
+	return slices.Contains([]string{"op", "sort", "label", "class", "attr", "msg"}, word)
 }

@@ -1,7 +1,7 @@
 // Package syntax reads the statement structure of a Core Maude file.
 //
 // A file is cut into items, and a module into statements, by Maude's rules for keywords and periods.
-// A participle grammar then reads one statement at a time, so a fault costs only its own statement.
+// A parser then reads one statement at a time, so a fault costs only its own statement.
 // Terms stay bubbles of tokens, since only a module's signature can parse them.
 package syntax
 

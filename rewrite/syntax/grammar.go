@@ -26,38 +26,78 @@ func NewGrammar[G any]() Grammar[G] {
 }
 
 // Parse reads tokens, which are not empty. An error shows form, the shape that they should have.
-func (g Grammar[G]) Parse(tokens []token.Token, form string) (*G, *diag.Error) {
+func (g Grammar[G]) Parse(tokens []token.Token, form string) (result *G, fault *diag.Error) {
+	fault = explain(tokens, form, func(tokens []token.Token) (int, bool) {
+		var err error
+		result, err = g().ParseFromLexer(token.Lexer(tokens))
+		if at, ok := errors.AsType[participle.Error](err); ok {
+			return slices.IndexFunc(tokens, func(t token.Token) bool { return t.Offset == at.Position().Offset }), false
+		}
+		return len(tokens), err == nil
+	})
+	if fault != nil {
+		return nil, fault
+	}
+	return result, nil
+}
+
+// Parse implements participle.Parseable.
+func (n *Name) Parse(lex *lexer.PeekingLexer) error {
+	if !isName(lex.Peek().Value) {
+		return participle.NextMatch
+	}
+	*n = NameOf(token.From(*lex.Next()))
+	return nil
+}
+
+// Parse implements participle.Parseable.
+func (s *SortName) Parse(lex *lexer.PeekingLexer) error {
+	if !isName(lex.Peek().Value) {
+		return participle.NextMatch
+	}
+	p := &parser{tokens: []token.Token{token.From(*lex.Next())}}
+	for depth := 0; depth > 0 && !lex.Peek().EOF() || lex.Peek().Value == "{"; {
+		depth += token.Nesting(lex.Peek().Value)
+		p.tokens = append(p.tokens, token.From(*lex.Next()))
+	}
+	if *s = p.sortName(); p.failed || p.at < len(p.tokens) {
+		return participle.Errorf(lex.Peek().Pos, "unclosed brace")
+	}
+	return nil
+}
+
+// An attempt reads some tokens. If it fails, it returns the place of the one to blame, if any.
+type attempt func(tokens []token.Token) (blamed int, ok bool)
+
+// explain makes an attempt, and says why it has failed, if it has.
+func explain(tokens []token.Token, form string, try attempt) *diag.Error {
 	depth := 0
-	for _, t := range tokens {
-		switch t.Text {
+	for i := range tokens {
+		switch tokens[i].Text {
 		case "(", "{":
 			if depth++; depth > maxNesting {
-				return nil, diag.Errorf(t.Pos, "brackets nest deeper than the limit of %d", maxNesting)
+				return diag.Errorf(tokens[i].Pos, "brackets nest deeper than the limit of %d", maxNesting)
 			}
 		case ")", "}":
 			depth--
 		}
 	}
-	result, err := g().ParseFromLexer(token.Lexer(tokens))
-	if err == nil {
-		return result, nil
+	blamed, ok := try(tokens)
+	if ok {
+		return nil
 	}
-	if fault := g.pasted(tokens); fault != nil {
-		return nil, fault
+	if fault := pasted(tokens, try); fault != nil {
+		return fault
 	}
 	fault := diag.Errorf(tokens[len(tokens)-1].End(), "this %s ends too early", tokens[0].Text)
-	if at, ok := errors.AsType[participle.Error](err); ok {
-		for _, t := range tokens {
-			if t.Offset == at.Position().Offset {
-				fault = diag.Errorf(t.Pos, "unexpected %s", t.Text)
-			}
-		}
+	if 0 <= blamed && blamed < len(tokens) {
+		fault = diag.Errorf(tokens[blamed].Pos, "unexpected %s", tokens[blamed].Text)
 	}
-	return nil, fault.WithHint("the form is: %s", form)
+	return fault.WithHint("the form is: %s", form)
 }
 
 // pasted blames a character that looks like ASCII, if the tokens parse without such characters.
-func (g Grammar[G]) pasted(tokens []token.Token) *diag.Error {
+func pasted(tokens []token.Token, try attempt) *diag.Error {
 	var fault *diag.Error
 	plain := slices.Clone(tokens)
 	for i, t := range slices.Backward(tokens) {
@@ -69,23 +109,8 @@ func (g Grammar[G]) pasted(tokens []token.Token) *diag.Error {
 	if fault == nil {
 		return nil
 	}
-	if _, err := g().ParseFromLexer(token.Lexer(plain)); err != nil {
+	if _, ok := try(plain); !ok {
 		return nil
 	}
 	return fault
-}
-
-// continueAt reads a G in the midst of another grammar, if opener is next. Thus the
-// parser of a rare construct is built only for a file that has one.
-func (g Grammar[G]) continueAt(opener string, lex *lexer.PeekingLexer) (*G, error) {
-	if lex.Peek().Value != opener {
-		return nil, participle.NextMatch
-	}
-	return g().ParseFromLexer(lex, participle.AllowTrailing(true))
-}
-
-// Prepare builds the parsers that nearly every module needs. Call it in a goroutine to have that done meanwhile.
-func Prepare() {
-	declGrammar()
-	attributesGrammar()
 }

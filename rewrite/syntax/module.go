@@ -4,17 +4,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/alecthomas/participle/v2/lexer"
-
 	"reprove/internal/diag"
 	"reprove/rewrite/token"
 )
 
 // A Module is a module or a theory. Its body is read on demand, since most of a library goes unused.
 type Module struct {
-	Keyword    string     `parser:"@Word"`
-	Name       Name       `parser:"@@"`
-	Parameters Parameters `parser:"@@? 'is'"`
+	Keyword    string
+	Name       Name
+	Parameters Parameters
 
 	Tokens []token.Token // from the keyword on, without the end
 	Full   bool          // it stands in parentheses, as for Full Maude
@@ -26,23 +24,21 @@ type Module struct {
 // Parameters are those of a module or a view.
 type Parameters struct{ List []Parameter }
 
-var parametersGrammar = NewGrammar[struct {
-	List []Parameter `parser:"'{' @@ (',' @@)* '}'"`
-}]()
-
-// Parse implements participle.Parseable.
-func (p *Parameters) Parse(lex *lexer.PeekingLexer) error {
-	parsed, err := parametersGrammar.continueAt("{", lex)
-	if err == nil {
-		p.List = parsed.List
+func (p *parser) parameters() Parameters {
+	if p.peek(0) != "{" {
+		return Parameters{}
 	}
-	return err
+	return Parameters{listed(p, "{", "}", func(p *parser) Parameter {
+		name := p.name()
+		p.expect("::")
+		return Parameter{Name: name, Theory: p.expr()}
+	})}
 }
 
 // A Parameter is X :: THEORY.
 type Parameter struct {
-	Name   Name `parser:"@@ '::'"`
-	Theory Expr `parser:"@@"`
+	Name   Name
+	Theory Expr
 }
 
 // IsTheory reports whether m is a theory.
@@ -82,10 +78,10 @@ func Importing(expression []token.Token) *Module {
 
 // A View maps a theory into a module or another theory.
 type View struct {
-	Name       Name       `parser:"'view' @@"`
-	Parameters Parameters `parser:"@@?"`
-	From       Expr       `parser:"'from' @@"`
-	To         Expr       `parser:"'to' @@ 'is'"`
+	Name       Name
+	Parameters Parameters
+	From       Expr
+	To         Expr
 
 	Tokens []token.Token // from the keyword on, without the end
 	body   []token.Token
@@ -99,11 +95,7 @@ func (v *View) Mappings() ([]Mapping, diag.List) {
 		return v.Cafe.Mappings, nil
 	}
 	mappings, faults := declarations(v.body, StartsMapping, func(tokens []token.Token) (Mapping, *diag.Error) {
-		m, err := mappingGrammar.Parse(tokens, "sort A to B .  op f to g .  op f(X) to term T .")
-		if err != nil {
-			return Mapping{}, err
-		}
-		return *m, nil
+		return parse(tokens, "sort A to B .  op f to g .  op f(X) to term T .", (*parser).mapping)
 	})
 	return desugar(mappings), faults
 }
@@ -111,15 +103,26 @@ func (v *View) Mappings() ([]Mapping, diag.List) {
 // StartsMapping is StartsDecl for the body of a view.
 func StartsMapping(word string) bool { return word == "attr" || StartsDecl(word) }
 
-var (
-	moduleGrammar  = NewGrammar[Module]()
-	viewGrammar    = NewGrammar[View]()
-	mappingGrammar = NewGrammar[Mapping]()
-)
+func (p *parser) moduleHeading() *Module {
+	m := &Module{Keyword: p.word(), Name: p.name(), Parameters: p.parameters()}
+	p.expect("is")
+	return m
+}
+
+func (p *parser) viewHeading() *View {
+	p.expect("view")
+	v := &View{Name: p.name(), Parameters: p.parameters()}
+	p.expect("from")
+	v.From = p.expr()
+	p.expect("to")
+	v.To = p.expr()
+	p.expect("is")
+	return v
+}
 
 func parseModule(tokens []token.Token, full bool) Item {
 	header, body := cutHeader(tokens)
-	m, err := moduleGrammar.Parse(header, tokens[0].Text+" NAME{X :: THEORY, ...} is")
+	m, err := parse(header, tokens[0].Text+" NAME{X :: THEORY, ...} is", (*parser).moduleHeading)
 	if err != nil {
 		return &Fault{Err: err, Loss: Definitions}
 	}
@@ -129,7 +132,7 @@ func parseModule(tokens []token.Token, full bool) Item {
 
 func parseView(tokens []token.Token) Item {
 	header, body := cutHeader(tokens)
-	v, err := viewGrammar.Parse(header, "view NAME from THEORY to MODULE is")
+	v, err := parse(header, "view NAME from THEORY to MODULE is", (*parser).viewHeading)
 	if err != nil {
 		return &Fault{Err: err, Loss: Definitions}
 	}

@@ -19,18 +19,6 @@ type Form struct {
 	Behavioural bool // CafeOBJ's beq and bceq
 }
 
-// StatementAttributes are what brackets before and after a Statement's body say.
-type StatementAttributes struct {
-	Owise     bool     `parser:"'[' ((?! ']') ( @('owise' | 'otherwise')"`
-	Nonexec   bool     `parser:"| @'nonexec'"`
-	Metadata  Text     `parser:"| 'metadata' @@"`
-	Label     string   `parser:"| 'label' @Word"`
-	Variant   bool     `parser:"| @'variant'"`
-	Narrowing bool     `parser:"| @'narrowing'"`
-	Dnt       bool     `parser:"| @'dnt'"` // do not complete its objects
-	Print     []string `parser:"| 'print' @~(']' | 'owise' | 'otherwise' | 'nonexec' | 'metadata' | 'label' | 'variant' | 'narrowing' | 'dnt')* ))+ ']'"`
-}
-
 func statementForm(keyword string) *Form {
 	switch keyword {
 	case "mb", "cmb":
@@ -43,16 +31,14 @@ func statementForm(keyword string) *Form {
 	return nil
 }
 
-var attributesGrammar = NewGrammar[StatementAttributes]()
-
 func parseStatement(tokens []token.Token) (*Statement, *diag.Error) {
 	s := &Statement{Form: *statementForm(tokens[0].Text), Body: tokens[1:]}
 	if start := attributesStart(s.Body); start > 0 {
-		attributes, err := attributesGrammar.Parse(s.Body[start:], `[owise nonexec label NAME metadata "TEXT"]`)
+		attributes, err := parse(s.Body[start:], `[owise nonexec label NAME metadata "TEXT"]`, (*parser).statementAttributes)
 		if err != nil {
 			return nil, err
 		}
-		s.StatementAttributes, s.Body = *attributes, s.Body[:start]
+		s.StatementAttributes, s.Body = attributes, s.Body[:start]
 	}
 	if b := s.Body; len(b) > 4 && b[0].Text == "[" && b[2].Text == "]" && b[3].Text == ":" && s.labelled() {
 		s.Label, s.Body = b[1].Text, b[4:]
@@ -82,13 +68,9 @@ func attributesStart(body []token.Token) int {
 		if body[i].Text != "[" {
 			continue
 		}
-		switch body[i+1].Text {
-		case "owise", "otherwise", "nonexec", "metadata", "variant", "narrowing", "print", "dnt":
+		isNamed := i+2 < len(body)-1 && !token.IsSpecial(body[i+2].Text)
+		if word := body[i+1].Text; isStatementAttribute(word) && (word != "label" || isNamed) {
 			return i
-		case "label":
-			if i+2 < len(body)-1 && !token.IsSpecial(body[i+2].Text) {
-				return i
-			}
 		}
 		break
 	}

@@ -25,7 +25,7 @@ func Load(path string, read func(path string) ([]byte, error)) (blocks []*model.
 
 // LoadUnder is Load that stops when ctx ends, with its error as the only fault.
 func LoadUnder(ctx context.Context, path string, read func(string) ([]byte, error)) (blocks []*model.Block, faults diag.List) {
-	go syntax.Prepare()
+	go lineGrammar() // so that it is built while the modules are read
 	l := &loader{ctx: ctx, db: module.NewDatabase().Under(ctx), blocks: map[string]*block{}, places: map[string]diag.Pos{}}
 	for item := range (&module.Loader{DB: l.db, ReadFile: read}).File(path) {
 		switch item := item.(type) {
