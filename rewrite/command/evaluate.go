@@ -59,8 +59,8 @@ func (s *Session) rewrite(ctx context.Context, c *syntax.Command) error {
 		s.counter = 0
 	}
 	s.Close()
-	r := s.reducer(m)
-	stepper := s.newStepper(r)
+	stepper := s.stepper(m)
+	r := stepper.Reducer()
 	return s.start(ctx, c, &job{advance: func(ctx context.Context, steps int) (err error) {
 		before := r.Rewrites()
 		if c.Name != "rewrite" { // with no external objects, erewrite is frewrite

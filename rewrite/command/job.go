@@ -52,8 +52,30 @@ type listing[S any] struct {
 	end  func(total int)
 }
 
-// job runs the listing as a coroutine, under a context of its own that outlives each command.
-func (l listing[S]) job() *job {
+// job returns the listing as a job that starts with so many solutions.
+func (l listing[S]) job(first int) *job {
+	if first != syntax.Unbounded {
+		return l.coroutine()
+	}
+	found, isDone := 0, false
+	return &job{advance: func(ctx context.Context, n int) (err error) {
+		if !isDone {
+			isDone = true
+			err = l.each(ctx, func(solution S) bool {
+				found++
+				l.show(ctx, found, solution)
+				return true
+			})
+		}
+		if err == nil && n != 0 {
+			l.end(found)
+		}
+		return err
+	}}
+}
+
+// coroutine runs the listing under a context of its own, which outlives each command.
+func (l listing[S]) coroutine() *job {
 	own, cancel := context.WithCancel(context.Background())
 	var failure error
 	next, stop := iter.Pull(func(yield func(S) bool) { failure = l.each(own, yield) })

@@ -24,7 +24,7 @@ func (s *Session) match(ctx context.Context, c *syntax.Command) error {
 		return err
 	}
 	s.Close()
-	r := s.reducer(m)
+	r := s.stepper(m).Reducer()
 	extended := c.Name == "xmatch" && !subject.IsVar() && match.Extends(subject.Symbol())
 	return s.start(ctx, c, listing[matcher]{
 		each: func(ctx context.Context, yield func(matcher) bool) error {
@@ -49,5 +49,5 @@ func (s *Session) match(ctx context.Context, c *syntax.Command) error {
 				s.printf("No match.\n")
 			}
 		},
-	}.job())
+	}.job(c.Bounds[0]))
 }

@@ -164,7 +164,7 @@ func (w *worker) evaluate(t *term.Term) (normal *term.Term, rewrites int, err er
 		w.line.started.Add(1)
 		w.line.running.Add(1)
 		defer w.line.running.Add(-1)
-		r := w.reducer(w.line.module)
+		r := w.stepper(w.line.module).Reducer()
 		r.SpareCores = func() int { return w.Workers - int(w.line.running.Load()) }
 		normal, err = r.Reduce(w.ctx, t)
 		rewrites = r.Rewrites()

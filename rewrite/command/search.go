@@ -46,7 +46,7 @@ func (s *Session) search(ctx context.Context, c *syntax.Command) error {
 	}
 	isAdded := func(b term.Binding) bool { return term.Index(written, b.Var) < 0 }
 	s.Close()
-	graph := search.NewGraph(s.newStepper(s.reducer(m)))
+	graph := search.NewGraph(s.stepper(m))
 	graph.MaxStates, graph.Workers = s.MaxStates, s.Workers
 	goal := search.Query{
 		Start: start, Arrow: search.Arrow(slices.Index(arrows, q.arrow)), Pattern: pattern, Cond: q.Cond(), MaxDepth: c.Bounds[1],
@@ -69,7 +69,7 @@ func (s *Session) search(ctx context.Context, c *syntax.Command) error {
 			}
 			s.statistic("states", graph.Len())
 		},
-	}.job())
+	}.job(c.Bounds[0]))
 	s.searched = &searched{m, graph}
 	return err
 }
@@ -132,7 +132,7 @@ func (s *Session) showGraph(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	stepper := s.newStepper(s.newReducer(g.module))
+	stepper := s.newStepper(g.module)
 	for id := range g.Len() {
 		if err := ctx.Err(); err != nil {
 			return err

@@ -51,7 +51,7 @@ type Session struct {
 
 	parsed   *term.Module    // the module of the last command
 	syntax   *mixfix.Grammar // and its grammar
-	compiled *reduce.Reducer // of the last command that had one
+	compiled *search.Stepper // of the last command that had one
 
 	pipeline    *pipeline // while reduce commands are under way
 	deputies    []*Session
@@ -242,25 +242,21 @@ func (s *Session) warn(err error) {
 	}
 }
 
-// reducer returns a Reducer that is as good as new. It is the last one again, if that is for the same module.
-func (s *Session) reducer(m *term.Module) *reduce.Reducer {
-	if s.compiled == nil || s.compiled.Module() != m {
-		s.compiled = s.newReducer(m)
+// stepper returns a Stepper that is as good as new. It is the last one again, if that is for the same module.
+func (s *Session) stepper(m *term.Module) *search.Stepper {
+	if s.compiled == nil || s.compiled.Reducer().Module() != m {
+		s.compiled = s.newStepper(m)
 	}
 	s.compiled.Forget()
-	s.compiled.Limits = s.Limits
+	s.compiled.Reducer().Limits = s.Limits
 	return s.compiled
 }
 
-func (s *Session) newReducer(m *term.Module) *reduce.Reducer {
+func (s *Session) newStepper(m *term.Module) *search.Stepper {
 	r := reduce.New(m)
 	r.Limits, r.Approximate = s.Limits, true
 	r.Extension = ltl.Options{Steps: search.Options{LeftmostGround: true}, MaxStates: s.MaxStates}.Builtin
-	return r
-}
-
-func (s *Session) newStepper(r *reduce.Reducer) *search.Stepper {
-	return search.NewStepper(r, r.Module().Rules, search.Options{LeftmostGround: true, Counter: &s.counter})
+	return search.NewStepper(r, m.Rules, search.Options{LeftmostGround: true, Counter: &s.counter})
 }
 
 // printf leaves a failed write for the next Flush to find.

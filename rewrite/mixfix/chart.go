@@ -23,7 +23,8 @@ type chart struct {
 	*input
 	leniency leniency
 	columns  []column
-	at       int // the column being worked on
+	at       int          // the column being worked on
+	starts   []production // of the forms
 	roots    []*item
 
 	spare  []item
@@ -111,7 +112,8 @@ func (in *input) recognizeOnScratch() *chart {
 		s.leads = map[lookahead]bool{}
 	}
 	clear(s.leads)
-	c := &chart{input: in, columns: s.columns, spare: s.items, leaves: s.leaves, leads: s.leads}
+	c := &s.chart
+	*c = chart{input: in, columns: s.columns, spare: s.items, leaves: s.leaves, leads: s.leads, roots: c.roots[:0], starts: c.starts[:0]}
 	s.leaves = c.fill().leaves
 	return c
 }
@@ -119,7 +121,10 @@ func (in *input) recognizeOnScratch() *chart {
 func (c *chart) fill() *chart {
 	c.steps = stepsPerItem * min(baseEffort+effortPerToken*len(c.tokens), maxEffort)
 	for i, form := range c.forms {
-		c.begin(&production{elements: form, class: formClass, form: i})
+		c.starts = append(c.starts, production{elements: form, class: formClass, form: i})
+	}
+	for i := range c.starts {
+		c.begin(&c.starts[i])
 	}
 	for ; c.at < len(c.columns) && !c.exhausted(); c.at++ {
 		col := &c.columns[c.at]

@@ -1,10 +1,10 @@
 package mixfix
 
 import (
+	"slices"
 	"strings"
 
 	"reprove/rewrite/term"
-	"reprove/rewrite/token"
 )
 
 // Much text is calls in prefix form, such as f(a, g(X)), that have one reading wherever they stand.
@@ -33,11 +33,11 @@ func (in *input) folded() *input {
 	pieces, closer := in.scratch.pieces[:0], in.entry(")")
 	for i, w := range in.entries[:len(in.tokens)] {
 		if w == closer {
-			if start, call := in.callAtEnd(pieces); call.call != nil {
-				if call.depth > MaxDepth {
+			if start, whole := in.callAtEnd(pieces); whole.call != nil {
+				if whole.depth > MaxDepth {
 					return nil // the chart reports that
 				}
-				pieces = append(pieces[:start], call)
+				pieces = append(pieces[:start], whole)
 				continue
 			}
 		}
@@ -51,20 +51,30 @@ func (in *input) folded() *input {
 }
 
 func (in *input) withPieces(pieces []piece) *input {
-	short := *in
-	short.tokens, short.entries = make([]token.Token, len(pieces)), make([]*word, len(pieces), len(pieces)+1)
-	for i, p := range pieces {
-		short.tokens[i], short.entries[i] = in.tokens[p.at], p.word
+	s := &in.scratch
+	tokens, entries := s.short.tokens[:0], s.short.entries[:0]
+	s.calls = slices.Grow(s.calls[:0], len(pieces))
+	for _, p := range pieces {
 		if p.call != nil {
-			short.entries[i] = &word{atoms: []*term.Term{p.call}}
+			s.calls = append(s.calls, call{term: [1]*term.Term{p.call}})
+			c := &s.calls[len(s.calls)-1]
+			c.atoms, p.word = c.term[:], &c.word
 		}
+		tokens, entries = append(tokens, in.tokens[p.at]), append(entries, p.word)
 	}
-	short.entries = append(short.entries, in.entries[len(in.tokens)])
-	return &short
+	s.short = *in
+	s.short.tokens, s.short.entries = tokens, append(entries, in.entries[len(in.tokens)])
+	return &s.short
+}
+
+// A call is the word for a folded call, with room for its one atom.
+type call struct {
+	word
+	term [1]*term.Term
 }
 
 // callAtEnd reads the last pieces as a call that lacks only its closing parenthesis, and returns where it starts.
-func (in *input) callAtEnd(pieces []piece) (start int, call piece) {
+func (in *input) callAtEnd(pieces []piece) (start int, whole piece) {
 	start = len(pieces) - 2
 	for start > 0 && pieces[start].word == in.punctuation[','] && pieces[start+1].word != in.punctuation[')'] {
 		start -= 2

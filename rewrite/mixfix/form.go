@@ -18,12 +18,12 @@ type Form []Element
 type Element struct {
 	word string
 
-	class    class
 	kind     *term.Kind // nil for any
-	same     bool       // the kind is that of the last hole that took any
 	bound    int        // the highest precedence admitted
-	rewrites bool
 	marker   string
+	class    class
+	same     bool // the kind is that of the last hole that took any
+	rewrites bool
 	first    bool // the word is the first of its kind outside brackets
 }
 
@@ -97,7 +97,7 @@ func (a *Ambiguity) Unwrap() error { return a.Fault }
 // Parse reads the tokens as one of the forms, with vars as the declared variables.
 // An error for no tokens at all has no place.
 func (g *Grammar) Parse(tokens []token.Token, vars map[string]*term.Term, forms ...Form) (Parse, error) {
-	switch limit := token.Affordable(MaxTokens, 2500); {
+	switch limit := g.limit; {
 	case len(tokens) == 0:
 		return Parse{}, diag.Unplacedf("a term is missing")
 	case len(tokens) > limit:
@@ -155,20 +155,7 @@ func (g *Grammar) Term(tokens []token.Token, vars map[string]*term.Term, kind *t
 // Statement reads L = R, L => R or T : S, as the separator says, and then `if C` where it is conditional.
 // The tokens hold no label and no attributes.
 func (g *Grammar) Statement(tokens []token.Token, vars map[string]*term.Term, separator string, conditional bool) (*term.Statement, error) {
-	form := Form{Of(nil), Word(separator), Same, Word("if"), Cond}
-	switch separator {
-	case ":":
-		form[2] = Sort
-	case "=>":
-		form[4] = ruleCond
-	}
-	if g.sig.CafeOBJ {
-		form[1].first = true
-	}
-	if !conditional {
-		form = form[:3]
-	}
-	p, err := g.Parse(tokens, vars, form)
+	p, err := g.Parse(tokens, vars, g.statementForms(statementForm{separator, conditional})...)
 	if p.Terms == nil {
 		return nil, err
 	}
@@ -179,4 +166,30 @@ func (g *Grammar) Statement(tokens []token.Token, vars map[string]*term.Term, se
 		s.Right = p.Terms[1]
 	}
 	return s, err
+}
+
+type statementForm struct {
+	separator   string
+	conditional bool
+}
+
+func (g *Grammar) statementForms(key statementForm) []Form {
+	g.lock.Lock()
+	defer g.lock.Unlock()
+	if forms := g.statements[key]; forms != nil {
+		return forms
+	}
+	form := Form{Of(nil), Word(key.separator), Same, Word("if"), Cond}
+	switch key.separator {
+	case ":":
+		form[2] = Sort
+	case "=>":
+		form[4] = ruleCond
+	}
+	form[1].first = g.sig.CafeOBJ
+	if !key.conditional {
+		form = form[:3]
+	}
+	g.statements[key] = []Form{form}
+	return g.statements[key]
 }

@@ -18,6 +18,7 @@ import (
 type Grammar struct {
 	sig      *term.Signature
 	ctx      context.Context
+	limit    int  // on the tokens of a text
 	formulas bool // see WithFormulas
 
 	lock sync.Mutex // guards the rest, which is filled in on first need
@@ -31,6 +32,8 @@ type Grammar struct {
 	longestSort int
 	punctuation [128]*word // the words of one ASCII character, which are most of a text
 	unbalanced  bool       // a production has a parenthesis without its partner, or a sign is a name
+	statements  map[statementForm][]Form
+	end         word // of a text
 	scratch     scratch
 }
 
@@ -38,6 +41,9 @@ type Grammar struct {
 type scratch struct {
 	entries []*word
 	pieces  []piece
+	calls   []call
+	short   input
+	chart   chart
 	args    []*term.Term
 	leaves  []leaf
 	columns []column
@@ -105,7 +111,12 @@ const (
 )
 
 // New returns the grammar of sig. Declarations that sig gains later may be missed.
-func New(sig *term.Signature) *Grammar { return &Grammar{sig: sig, ctx: context.Background()} }
+func New(sig *term.Signature) *Grammar {
+	return &Grammar{
+		sig: sig, ctx: context.Background(), statements: map[statementForm][]Form{},
+		limit: token.Affordable(MaxTokens, 2500),
+	}
+}
 
 // Under makes parsing fail with the error of ctx, from the moment that ends. It returns g.
 func (g *Grammar) Under(ctx context.Context) *Grammar {

@@ -48,7 +48,7 @@ func (g *Grammar) newInput(tokens []token.Token, vars map[string]*term.Term, for
 		in.entries = append(in.entries, w)
 		in.sortTests = in.sortTests || w == sortTest
 	}
-	in.entries = append(in.entries, &word{})
+	in.entries = append(in.entries, &g.end)
 	if g.sig.CafeOBJ {
 		in.adaptToCafeOBJ()
 	}

@@ -27,8 +27,11 @@ func objectSorts(units []*unit) (cid, attribute string, found bool) {
 
 // withoutMisplaced leaves out the classes of a module that is not object-oriented. Its messages stay, as in Maude.
 func (e *elaborator) withoutMisplaced(decls []syntax.Decl) []syntax.Decl {
+	if e.objectOriented || !slices.ContainsFunc(decls, syntax.Decl.IsObjectOriented) {
+		return decls
+	}
 	return slices.DeleteFunc(slices.Clone(decls), func(d syntax.Decl) bool {
-		if e.objectOriented || !d.IsObjectOriented() {
+		if !d.IsObjectOriented() {
 			return false
 		}
 		e.fault(diag.Errorf(d.Pos(), "only an object-oriented module can have a %s", d.Tokens[0].Text).

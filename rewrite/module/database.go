@@ -33,6 +33,14 @@ type Database struct {
 
 	shared map[string]*unit // copies, sums and parameters, by what they hold
 	units  int
+
+	checked *checked // by the last Check, for a Get that may follow
+}
+
+type checked struct {
+	unit   *unit
+	flat   *term.Module
+	faults diag.List
 }
 
 // Modules and views have separate names.
@@ -153,7 +161,11 @@ func (db *Database) Get(name string) (*term.Module, error) {
 	}
 	e := db.entry(key{name: name})
 	if e.flat == nil {
-		e.flat, e.flatFaults = flatten(v.unit, nil)
+		if last := db.checked; last != nil && last.unit == v.unit {
+			e.flat, e.flatFaults, db.checked = last.flat, last.faults, nil
+		} else {
+			e.flat, e.flatFaults = flatten(v.unit, nil)
+		}
 		if e.flat != nil && e.flat.Loose {
 			loose.Classify(e.flat)
 		}
@@ -189,17 +201,29 @@ func (db *Database) Extend(name string, imports []string, decls []syntax.Decl, e
 	return m, faults.Err()
 }
 
-// Check returns the faults that defining a module brings to light. Unlike Get it keeps nothing, and passes over
-// the statements of the modules that it imports as they are, so a long chain of modules stays cheap.
+// Check returns the faults that defining a module brings to light. Unlike Get it keeps nothing for long. Where the
+// module imports many more statements than it has, it passes over those, so a long chain of modules stays cheap.
 func (db *Database) Check(name string) error {
 	db.mu.Lock()
 	defer db.mu.Unlock()
 	v, faults := db.lookup(syntax.Name{Text: name}, false)
-	if faults == nil {
-		_, faults = flattenSome(v.unit, nil, func(u *unit) bool { return u == v.unit || u.steps != nil })
+	if faults != nil {
+		return faults
 	}
+	all := 0
+	for _, u := range closure(v.unit) {
+		all += len(u.statements)
+	}
+	if all > 2*len(v.statements)+fewStatements {
+		_, faults = flattenSome(v.unit, nil, func(u *unit) bool { return u == v.unit || u.steps != nil })
+		return faults.Err()
+	}
+	flat, faults := flatten(v.unit, nil)
+	db.checked = &checked{v.unit, flat, faults}
 	return faults.Err()
 }
+
+const fewStatements = 100
 
 // Parts returns the names of a module and of all that it imports. One with a grave fault imports nothing.
 func (db *Database) Parts(name string) map[string]bool {

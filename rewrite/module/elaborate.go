@@ -112,6 +112,7 @@ func (e *elaborator) elaborate(decls []syntax.Decl, inherited map[string]typ) di
 			e.addClass(d.Class, units)
 		}
 	}
+	e.unit.ops = slices.Grow(e.unit.ops, countOps(decls))
 	for _, d := range decls {
 		switch {
 		case d.Subsorts != nil && (!d.IsObjectOriented() || e.areClasses(d.Subsorts, units)):
@@ -130,6 +131,17 @@ func (e *elaborator) elaborate(decls []syntax.Decl, inherited map[string]typ) di
 	}
 	slices.SortStableFunc(e.unit.faults, func(a, b *diag.Error) int { return a.Pos.Line - b.Pos.Line })
 	return nil
+}
+
+func countOps(decls []syntax.Decl) (n int) {
+	for i := range decls {
+		if op := decls[i].Op; op != nil && op.Several {
+			n += len(op.Head.Tokens)
+		} else if op != nil {
+			n++
+		}
+	}
+	return n
 }
 
 func (e *elaborator) fault(err *diag.Error) { e.unit.faults = append(e.unit.faults, err) }
@@ -214,7 +226,8 @@ func (e *elaborator) addVars(vars *syntax.Vars) {
 
 func (e *elaborator) addOps(decl *syntax.Op) {
 	a, types := &decl.Attributes, rankTypes(&decl.Rank)
-	for i, t := range append(slices.Clip(decl.Rank.Args), decl.Rank.Result) {
+	for i := range types {
+		t := typeAt(&decl.Rank, i)
 		if place := (i + 1) % len(types); slices.Contains(a.Poly, syntax.Number(place)) {
 			types[i] = typ{}
 		} else {

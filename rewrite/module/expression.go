@@ -199,10 +199,19 @@ func fitsRank(ref opRef, rank *syntax.Rank, order *term.Signature) bool {
 // rankTypes returns the types of an opRef. It takes the first sort of a kind for all.
 func rankTypes(rank *syntax.Rank) []typ {
 	types := make([]typ, 0, len(rank.Args)+1)
-	for _, t := range append(slices.Clip(rank.Args), rank.Result) {
+	for i := range len(rank.Args) + 1 {
+		t := typeAt(rank, i)
 		types = append(types, typ{firstSort(t).Text, rank.Partial || t.Kind != nil})
 	}
 	return types
+}
+
+// typeAt returns the type of argument i, or after the last, of the result.
+func typeAt(rank *syntax.Rank, i int) syntax.Type {
+	if i < len(rank.Args) {
+		return rank.Args[i]
+	}
+	return rank.Result
 }
 
 func writtenType(t syntax.Type) typ { return typ{firstSort(t).Text, t.Kind != nil} }

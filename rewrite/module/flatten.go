@@ -76,17 +76,23 @@ func (b *builder) identity(d declared) *term.Term {
 }
 
 func addStatements(m *term.Module, u *unit) (faults diag.List) {
-	tr := newTranslator(u.steps, m.Signature)
+	images := make([]*term.Statement, len(u.statements))
+	inShares(len(images), func(from, to int) {
+		tr := newTranslator(u.steps, m.Signature)
+		for i := from; i < to; i++ {
+			images[i] = tr.statement(u.statements[i].Statement)
+			if weight := u.statements[i].weight; weight != nil && images[i] != nil {
+				weight.carry(tr, images[i])
+			}
+		}
+	})
 	for i, written := range u.statements {
-		s := tr.statement(written.Statement)
+		s := images[i]
 		if s == nil {
 			faults = append(faults, diag.Errorf(written.Pos, "this statement has no meaning in %s, after its renamings and views", m.Name))
 			continue
 		}
 		s.Label = u.labels[i]
-		if written.weight != nil {
-			written.weight.carry(tr, s)
-		}
 		// An identity or a view may have taken a variable from the left side.
 		if err := CheckBindings(s); err != nil {
 			faults = append(faults, err)

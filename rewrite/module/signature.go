@@ -73,7 +73,8 @@ func declareAll(units []*unit, words vocabulary) (*builder, diag.List) {
 	if failure != nil {
 		return nil, failure
 	}
-	b := &builder{sig: sig, generic: map[*unit]bool{}}
+	sig.Expect(len(ops))
+	b := &builder{sig: sig, decls: make([][]declared, 0, len(ops)+4*len(sig.Kinds)), generic: map[*unit]bool{}}
 	for _, u := range units {
 		if u.theory || slices.ContainsFunc(u.imports, func(imported *unit) bool { return b.generic[imported] }) {
 			b.generic[u] = true

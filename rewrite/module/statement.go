@@ -95,11 +95,29 @@ func (e *elaborator) read(r *reader, decls []syntax.Decl) {
 	for _, id := range e.identities {
 		e.readIdentity(r, id)
 	}
-	for _, d := range decls {
+	parses := make([]parse, len(decls))
+	inShares(len(decls), func(from, to int) {
+		grammar := r.grammar
+		if from > 0 {
+			grammar = mixfix.New(r.sig).Under(e.db.ctx)
+		}
+		for i := from; i < to; i++ {
+			if s := decls[i].Statement; s != nil {
+				parses[i].statement, parses[i].err = grammar.Statement(s.Body, r.vars, s.Separator, s.Conditional)
+			}
+		}
+	})
+	for i, d := range decls {
 		if d.Statement != nil {
-			e.readStatement(r, d)
+			e.addStatement(r, d, parses[i])
 		}
 	}
+}
+
+// A parse is what a grammar has made of a statement.
+type parse struct {
+	statement *term.Statement
+	err       error
 }
 
 func (e *elaborator) readIdentity(r *reader, id identity) {
@@ -133,13 +151,13 @@ func usable(err error) bool {
 	return err == nil || ambiguous
 }
 
-func (e *elaborator) readStatement(r *reader, d syntax.Decl) {
+func (e *elaborator) addStatement(r *reader, d syntax.Decl, p parse) {
 	written := d.Statement
 	if written.Separator == "=>" && !e.unit.system {
 		e.fault(diag.Errorf(d.Pos(), "%s is functional, so it cannot have rules", e.unit.name).WithHint("use mod and endm"))
 		return
 	}
-	s, err := r.grammar.Statement(written.Body, r.vars, written.Separator, written.Conditional)
+	s, err := p.statement, p.err
 	if !usable(err) {
 		fault := diag.From(err)[0]
 		if !e.cafe {
@@ -185,8 +203,12 @@ func CheckBindings(s *term.Statement) *diag.Error {
 // FirstUnbound returns the first variable that cond, or then right, uses before left or a pattern
 // in cond has bound it. It returns nil if there is none. Right may be nil.
 func FirstUnbound(left *term.Term, cond term.Condition, right *term.Term) *term.Term {
-	bound := left.AppendVars(nil)
-	for _, fragment := range append(slices.Clip(cond), term.Fragment{Right: right}) {
+	bound := left.AppendVars(make([]*term.Term, 0, 16))
+	for i := range len(cond) + 1 {
+		fragment := term.Fragment{Right: right}
+		if i < len(cond) {
+			fragment = cond[i]
+		}
 		used := []*term.Term{fragment.Left, fragment.Right}
 		var pattern *term.Term
 		switch fragment.Form {

@@ -17,6 +17,7 @@ type translator struct {
 	to      *term.Signature
 	bound   map[string]*term.Term // the arguments, inside the term that a view maps an operator to
 	symbols map[*term.Symbol]symbolImage
+	vars    map[*term.Term]*term.Term
 }
 
 // A symbolImage is a symbol, or a view's term with the steps that remain for it.
@@ -27,7 +28,7 @@ type symbolImage struct {
 }
 
 func newTranslator(steps []*morphism, to *term.Signature) *translator {
-	return &translator{steps: steps, to: to, symbols: map[*term.Symbol]symbolImage{}}
+	return &translator{steps: steps, to: to, symbols: map[*term.Symbol]symbolImage{}, vars: map[*term.Term]*term.Term{}}
 }
 
 // Into returns a function, for one goroutine, that restates a term in a signature that has its sorts and
@@ -61,21 +62,37 @@ func (tr *translator) term(t *term.Term) *term.Term {
 	case t.IsVar() && tr.bound != nil:
 		return tr.bound[t.Name()]
 	case t.IsVar():
-		if s := tr.sort(t.Sort()); s != nil {
-			return term.Var(t.Name(), s)
-		}
-		return nil
+		return tr.variable(t)
 	case t.IsLiteral():
 		return tr.literal(t)
 	case t.Symbol().IsIter():
 		n, base := t.Power()
 		return tr.power(tr.symbol(t.Symbol()), n, tr.term(base))
 	}
-	args := make([]*term.Term, len(t.Args()))
-	for i, arg := range t.Args() {
-		args[i] = tr.term(arg)
+	var buffer [8]*term.Term
+	args := buffer[:0]
+	for _, arg := range t.Args() {
+		args = append(args, tr.term(arg))
 	}
 	return tr.apply(tr.symbol(t.Symbol()), args...)
+}
+
+// keptVars is how many variables a translator remembers. Those that a module declares come again and again.
+const keptVars = 256
+
+func (tr *translator) variable(v *term.Term) *term.Term {
+	if image := tr.vars[v]; image != nil {
+		return image
+	}
+	s := tr.sort(v.Sort())
+	if s == nil {
+		return nil
+	}
+	image := term.Var(v.Name(), s)
+	if len(tr.vars) < keptVars {
+		tr.vars[v] = image
+	}
+	return image
 }
 
 func (tr *translator) apply(f symbolImage, args ...*term.Term) *term.Term {
@@ -110,6 +127,9 @@ func (tr *translator) power(f symbolImage, n *big.Int, base *term.Term) *term.Te
 }
 
 func (tr *translator) literal(t *term.Term) *term.Term {
+	if n, ok := t.Int64(); ok {
+		return tr.to.Int(n)
+	}
 	if q, ok := t.Rat(); ok {
 		return tr.to.Rat(q)
 	}

@@ -30,7 +30,9 @@ func (v vocabulary) add(name string) {
 
 func (v vocabulary) addTokens(tokens []token.Token) {
 	for _, t := range tokens {
-		v.add(t.Text)
+		if !token.IsSpecial(t.Text) {
+			v.add(t.Text)
+		}
 		if t.Text == sortTestWord || t.Text == ":is" {
 			v[sortTestWord] = true
 		}
@@ -57,7 +59,11 @@ func (v vocabulary) spells(name string) bool {
 // operators returns the declarations whose names v spells, and adds their sorts to v.
 func (v vocabulary) operators(units []*unit) []declared {
 	implicit := implicitNames(units)
-	var ops []declared
+	count := 0
+	for _, u := range units {
+		count += len(u.ops)
+	}
+	ops := make([]declared, 0, count)
 	for _, u := range units {
 		for i := range u.ops {
 			if o := &u.ops[i]; v.spells(o.name) || slices.Contains(implicit, o.name) {

@@ -15,6 +15,7 @@ type builder struct {
 	statement *term.Statement // nil in a query
 	ofModule  bool            // it is an equation or a membership
 	head      *operator       // of the call that an equation rewrites
+	stepper   *Stepper        // of a rule
 	choose    func(v *term.Term, bound term.Subst) []*term.Term
 
 	doubts   []doubt
@@ -113,6 +114,11 @@ func (b *builder) finish() *instruction {
 	code := b.code
 	b.code = nil
 	clear(b.makers)
+	for i := range code {
+		if b.stepper != nil && code[i].opcode == opConstant && code[i].term != nil {
+			b.stepper.constants = append(b.stepper.constants, &code[i])
+		}
+	}
 	return link(code)
 }
 

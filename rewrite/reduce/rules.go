@@ -26,7 +26,7 @@ const (
 )
 
 // apply tries the rules on the subject in slot 0, and reports whether it was told to stop.
-func (set *ruleSet) apply(fr *match.Frame, wanted reach) bool {
+func (s *Stepper) apply(set *ruleSet, fr *match.Frame, wanted reach) bool {
 	if set.net == nil {
 		return false
 	}
@@ -39,6 +39,9 @@ func (set *ruleSet) apply(fr *match.Frame, wanted reach) bool {
 	}
 	for i := range candidates {
 		if c := &candidates[(waiting+i)%len(candidates)]; c.Match(fr) {
+			if set.turn == 0 {
+				s.turned = append(s.turned, set)
+			}
 			set.turn = c.Index + 1
 			return true
 		}
@@ -110,6 +113,7 @@ func needsValues(rule *term.Statement) bool {
 
 func (s *Stepper) compileRule(rule *term.Statement, op *operator, m mode, c *match.Compiler, extension *match.Extension) match.Step {
 	r, b := s.r, s.r.newBuilder(c, rule)
+	b.stepper = s
 	if choose := s.options.Choose; choose != nil {
 		b.choose = func(v *term.Term, bound term.Subst) []*term.Term { return choose(rule, v, bound) }
 	}

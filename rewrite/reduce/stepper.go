@@ -19,6 +19,8 @@ type Stepper struct {
 	current   walk
 	walks     int
 	inner     []innerSteps               // by hash; made once there have been many walks
+	constants []*instruction             // of the rules
+	turned    []*ruleSet                 // whose turn has moved
 	mailrooms map[*term.Symbol]*mailroom // by the operator of a configuration
 }
 
@@ -69,6 +71,18 @@ func (r *Reducer) NewStepper(rules []*term.Statement, options StepOptions) *Step
 
 // Reducer returns the Reducer that s uses.
 func (s *Stepper) Reducer() *Reducer { return s.r }
+
+// Forget is Reducer.Forget, for s and its Reducer.
+func (s *Stepper) Forget() {
+	s.r.Forget()
+	for _, in := range s.constants {
+		in.value = nil
+	}
+	for _, set := range s.turned {
+		set.turn = 0
+	}
+	s.turned, s.walks, s.inner, s.mailrooms = s.turned[:0], 0, nil, nil
+}
 
 // Fork returns a Stepper like s for another goroutine, or nil if s calls back into its user's code.
 func (s *Stepper) Fork() *Stepper {
@@ -133,7 +147,7 @@ func (s *Stepper) visit(root position, m mode, wanted reach, yield func(Step) bo
 		if set.counts && wanted != allSteps {
 			return s.count()
 		}
-		if fr.Terms[0] = p.term; set.apply(fr, wanted) {
+		if fr.Terms[0] = p.term; s.apply(set, fr, wanted) {
 			return false
 		}
 		if wanted != firstHere && !s.options.TopOnly {

@@ -218,6 +218,13 @@ func withSpacingHint(err *diag.Error, tokens []token.Token) *diag.Error {
 func declarations[D any](body []token.Token, isKeyword func(string) bool, parse func([]token.Token) (D, *diag.Error)) (
 	decls []D, faults diag.List,
 ) {
+	periods := 0
+	for i := range body {
+		if endsInPeriod(&body[i]) {
+			periods++
+		}
+	}
+	decls = slices.Grow(decls, periods)
 	for len(body) > 0 {
 		tokens, rest, err := Cut(body, isKeyword)
 		var decl D

@@ -17,7 +17,7 @@ type facts struct {
 
 	// Declarations are numbered with least results first, and a set of them is a word.
 	accepts    [][]uint64 // by argument and sort: the declarations that take that sort there
-	results    [65]uint16 // by declaration; the last is for the empty set, and holds the kind
+	results    []uint16   // by declaration, and then the kind, which the bit after theirs stands for
 	overloaded bool       // there are too many declarations for a word
 
 	family       []uint16 // of an assoc symbol; see families
@@ -72,24 +72,32 @@ func (f *Symbol) learn() *facts {
 }
 
 func (f *facts) tabulateSorts() {
-	decls := slices.Clone(f.symbol.Decls)
+	type rank struct {
+		args   []*Sort
+		result uint16
+	}
+	ranks := make([]rank, 0, 8)
+	for _, d := range f.symbol.Decls {
+		ranks = append(ranks, rank{d.Args, uint16(d.Result.Index)})
+	}
 	if f.symbol.Comm {
-		for _, d := range f.symbol.Decls {
-			decls = append(decls, Decl{Args: []*Sort{d.Args[1], d.Args[0]}, Result: d.Result})
+		for _, r := range ranks {
+			ranks = append(ranks, rank{[]*Sort{r.args[1], r.args[0]}, r.result})
 		}
 	}
-	slices.SortStableFunc(decls, func(d, e Decl) int { return e.Result.Index - d.Result.Index })
-	f.overloaded = len(decls) > 64
-	decls = decls[:min(len(decls), 64)]
-	for n, d := range decls {
-		f.results[n] = uint16(d.Result.Index)
+	slices.SortStableFunc(ranks, func(r, s rank) int { return int(s.result) - int(r.result) })
+	f.overloaded = len(ranks) > 63
+	ranks = ranks[:min(len(ranks), 63)]
+	f.results = make([]uint16, len(ranks)+1)
+	for n, r := range ranks {
+		f.results[n] = r.result
 	}
 	f.accepts = make([][]uint64, f.symbol.Arity())
 	for i, kind := range f.symbol.Domain {
-		f.accepts[i] = make([]uint64, len(kind.Sorts))
-		for n, d := range decls {
+		f.accepts[i] = slices.Repeat([]uint64{1 << len(ranks)}, len(kind.Sorts))
+		for n, r := range ranks {
 			for _, s := range kind.Sorts {
-				if s.Leq(d.Args[i]) {
+				if s.Leq(r.args[i]) {
 					f.accepts[i][s.Index] |= 1 << n
 				}
 			}

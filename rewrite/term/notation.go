@@ -69,6 +69,9 @@ func (sig *Signature) Literal(text string) *Term {
 }
 
 func (sig *Signature) numberLiteral(text string) *Term {
+	if n, err := strconv.ParseUint(text, 10, 63); err == nil && n > 0 {
+		return sig.Int(int64(n))
+	}
 	above, below, isFraction := strings.Cut(text, "/")
 	if !isDigits(strings.TrimPrefix(above, "-")) {
 		return nil

@@ -16,7 +16,7 @@ type Signature struct {
 
 	sorts    map[string]*Sort
 	byName   map[string][]*Symbol
-	byRank   map[rankKey][]*Symbol
+	byRank   map[rankKey][]*Symbol // the symbols of a name after its first few
 	specials map[Special]*Symbol
 	known    atomic.Pointer[literals]
 	stamps   atomic.Uint32
@@ -35,6 +35,11 @@ func keyOf(name string, domain []*Kind, result *Kind) rankKey {
 	return rankKey{name, domain[len(domain)-1], result}
 }
 
+// Expect makes room for so many symbols, in a signature that has none yet.
+func (sig *Signature) Expect(symbols int) {
+	sig.Symbols, sig.byName = make([]*Symbol, 0, symbols+4*len(sig.Kinds)), make(map[string][]*Symbol, symbols)
+}
+
 // Declare adds a declaration, and returns its Symbol. The first declaration sets the attributes.
 func (sig *Signature) Declare(name string, decl Decl, attributes Attributes) *Symbol {
 	domain := make([]*Kind, len(decl.Args))
@@ -47,8 +52,10 @@ func (sig *Signature) Declare(name string, decl Decl, attributes Attributes) *Sy
 			Attributes: attributes, Signature: sig}
 		sig.Symbols = append(sig.Symbols, f)
 		sig.byName[name] = append(sig.byName[name], f)
-		key := keyOf(name, domain, f.Range)
-		sig.byRank[key] = append(sig.byRank[key], f)
+		if len(sig.byName[name]) > fewOfAName {
+			key := keyOf(name, domain, f.Range)
+			sig.byRank[key] = append(sig.byRank[key], f)
+		}
 		if f.Special != "" && sig.specials[f.Special] == nil {
 			sig.specials[f.Special] = f
 		}
@@ -69,8 +76,21 @@ func (sig *Signature) Named(name string) []*Symbol { return sig.byName[name] }
 
 // Symbol returns the symbol of that name on those kinds, or nil.
 func (sig *Signature) Symbol(name string, domain []*Kind, result *Kind) *Symbol {
-	for _, f := range sig.byRank[keyOf(name, domain, result)] {
-		if slices.Equal(f.Domain, domain) {
+	named := sig.byName[name]
+	if len(named) > fewOfAName {
+		if f := withRank(sig.byRank[keyOf(name, domain, result)], domain, result); f != nil {
+			return f
+		}
+		named = named[:fewOfAName]
+	}
+	return withRank(named, domain, result)
+}
+
+const fewOfAName = 4
+
+func withRank(symbols []*Symbol, domain []*Kind, result *Kind) *Symbol {
+	for _, f := range symbols {
+		if f.Range == result && slices.Equal(f.Domain, domain) {
 			return f
 		}
 	}
