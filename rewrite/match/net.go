@@ -47,6 +47,7 @@ type Node struct {
 
 	isLeaf     bool
 	candidates []Candidate
+	head       *Candidate // the first of a leaf
 }
 
 type branch struct {
@@ -158,8 +159,8 @@ func (net *Net) First(fr *Frame) *Candidate {
 
 // Simple returns the first candidate of a leaf, if it has no steps left but tests, and otherwise nil.
 func (n *Node) Simple() *Candidate {
-	if n.isLeaf && len(n.candidates) > 0 && n.candidates[0].rest == nil {
-		return &n.candidates[0]
+	if n.head != nil && n.head.rest == nil {
+		return n.head
 	}
 	return nil
 }
@@ -174,18 +175,17 @@ func (n *Node) First(fr *Frame) *Candidate {
 	for !n.isLeaf {
 		n = n.next(fr.Terms)
 	}
-	if len(n.candidates) == 0 {
-		return nil
-	}
-	return n.candidates[0].orLater(fr)
+	return n.head.orLater(fr)
 }
 
 // Next is First for the patterns after c, on the same subject in the same frame.
 func (c *Candidate) Next(fr *Frame) *Candidate { return c.next.orLater(fr) }
 
 func (c *Candidate) orLater(fr *Frame) *Candidate {
-	for c != nil && !c.Match(fr) {
-		c = c.next
+	for ; c != nil; c = c.next {
+		if c.fits(fr.Terms) && (c.rest == nil || c.rest(fr)) {
+			break
+		}
 	}
 	return c
 }
@@ -202,8 +202,8 @@ func (n *Node) expand() {
 		}
 	}
 	n.isLeaf = true
-	for i := 1; i < len(n.candidates); i++ {
-		n.candidates[i-1].next = &n.candidates[i]
+	for i := len(n.candidates) - 1; i >= 0; i-- {
+		n.candidates[i].next, n.head = n.head, &n.candidates[i]
 	}
 }
 

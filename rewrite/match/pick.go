@@ -18,6 +18,7 @@ func (g *multiset) pick(c *Compiler, it item) {
 	case byHead:
 		p.head, p.guide = it.pattern.Symbol(), g.guideFor(it.pattern)
 	}
+	p.sieve = c.sieveFor(it.pattern, p.search)
 	for _, v := range it.pattern.AppendVars(nil) {
 		c.Slot(v) // whatever builds its value must come before the picker
 	}
@@ -28,7 +29,13 @@ func (g *multiset) pick(c *Compiler, it item) {
 		c.probes = slices.DeleteFunc(c.probes, func(q probe) bool { return q.slot == p.slot })
 	}
 	p.skeleton = c.takeProbes()
-	c.Then(func(next Step) Step { return func(fr *Frame) bool { return p.each(fr, next) } })
+	c.Then(func(next Step) Step {
+		p.next = next
+		if p.guide != nil {
+			return p.eachGuided
+		}
+		return p.each
+	})
 	g.picks.count += it.copies
 }
 
@@ -43,24 +50,32 @@ type picker struct {
 	head           *term.Symbol
 	element, first value
 	guide          *guide
+	sieve          sieve
 	skeleton       skeleton // of the pattern
+	next           Step
 }
 
-func (p *picker) each(fr *Frame, next Step) bool {
-	elements := fr.elements(p.f, p.subject)
-	if p.guide != nil && elements.Len() >= guidedFrom {
+func (p *picker) each(fr *Frame) bool { return p.eachWith(fr, p.first.in(fr.Terms)) }
+
+func (p *picker) eachGuided(fr *Frame) bool {
+	if elements := fr.elements(p.f, p.subject); elements.Len() >= guidedFrom {
 		var buffer [4]*term.Term
 		if keys, pays := p.guide.keys(buffer[:0], elements, p.head); pays {
-			return slices.ContainsFunc(keys, func(first *term.Term) bool {
-				return p.eachIn(fr, elements, term.Key{Head: p.head, First: first}, next)
-			})
+			return slices.ContainsFunc(keys, func(first *term.Term) bool { return p.eachWith(fr, first) })
 		}
 	}
-	return p.eachIn(fr, elements, term.Key{Element: p.element.in(fr.Terms), Head: p.head, First: p.first.in(fr.Terms)}, next)
+	return p.each(fr)
 }
 
-func (p *picker) eachIn(fr *Frame, elements term.Sequence, key term.Key, next Step) bool {
-	i := 0
+// eachWith tries the candidates whose first argument is first, or all if that is nil.
+func (p *picker) eachWith(fr *Frame, first *term.Term) bool {
+	var elements term.Sequence
+	if t := fr.Terms[p.subject]; t.Symbol() == p.f {
+		elements = t.Sequence()
+	} else {
+		elements = fr.elements(p.f, p.subject)
+	}
+	i, key := 0, term.Key{Element: p.element.in(fr.Terms), Head: p.head, First: first}
 	if p.search != byScan {
 		i = elements.Search(key)
 	}
@@ -68,6 +83,7 @@ func (p *picker) eachIn(fr *Frame, elements term.Sequence, key term.Key, next St
 		fr.tick()
 	}
 	simple := p.earlier.count == 0 && p.copies == 1 && !fr.Terms[p.subject].MayRepeat()
+	wanted := p.sieve.in(fr.Terms)
 	var ahead []*term.Term // some of the elements from i on
 	for length := elements.Len(); i < length; i, ahead = i+1, ahead[1:] {
 		if p.copies > 1 {
@@ -77,6 +93,10 @@ func (p *picker) eachIn(fr *Frame, elements term.Sequence, key term.Key, next St
 		}
 		if len(ahead) == 0 {
 			ahead = elements.From(i)
+		}
+		if wanted != nil && p.copies == 1 {
+			passed := p.sieve.passOver(ahead, p.head, wanted)
+			i, ahead = i+passed, ahead[passed:]
 		}
 		element := ahead[0]
 		if p.head != nil && element.Symbol() != p.head || (key.Element != nil || key.First != nil) && !key.Covers(element) {
@@ -88,11 +108,39 @@ func (p *picker) eachIn(fr *Frame, elements term.Sequence, key term.Key, next St
 		for j := range p.copies {
 			fr.marks[p.earlier.first+p.earlier.count+j] = i + j
 		}
-		if next(fr) {
+		if p.next(fr) {
 			return true
 		}
 	}
 	return false
+}
+
+// A sieve is an argument of an item that is known before the item picks, but is not the first and so no key.
+// Looking at that alone rules out most elements far more quickly than the whole skeleton would.
+type sieve struct {
+	value
+	arg int
+}
+
+func (c *Compiler) sieveFor(p *term.Term, by search) sieve {
+	if by == byHead && p.Symbol().IsFree() {
+		for i := p.Len() - 1; i > 0; i-- {
+			if c.isKnown(p.Arg(i)) {
+				return sieve{c.value(p.Arg(i)), i}
+			}
+		}
+	}
+	return sieve{value: unknown()}
+}
+
+// passOver counts the first elements that have the head but not the wanted argument. It leaves the last.
+func (s *sieve) passOver(elements []*term.Term, head *term.Symbol, wanted *term.Term) int {
+	for i, element := range elements[:len(elements)-1] {
+		if element.Symbol() != head || term.MayEqual(element.Arg(s.arg), wanted) {
+			return i
+		}
+	}
+	return len(elements) - 1
 }
 
 // isFree reports whether element i is the first untaken one of its equals, with enough after it.

@@ -177,14 +177,13 @@ func newSkeleton(probes []probe) (s skeleton) {
 }
 
 func (s *skeleton) fits(slots []*term.Term) bool {
-	return (len(s.operators) == 0 || pass(s.operators, slots)) && bind(s.variables, slots) && (len(s.others) == 0 || pass(s.others, slots))
-}
-
-func bind(variables []Variable, slots []*term.Term) bool {
-	for i := range variables {
-		if v := &variables[i]; !v.Admits(v.From(slots)) {
+	if len(s.operators) > 0 && !pass(s.operators, slots) {
+		return false
+	}
+	for i := range s.variables {
+		if v := &s.variables[i]; !v.Admits(v.From(slots)) {
 			return false
 		}
 	}
-	return true
+	return len(s.others) == 0 || pass(s.others, slots)
 }

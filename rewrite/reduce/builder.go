@@ -107,7 +107,7 @@ func (b *builder) take(result int) *instruction {
 // finish links the code so far, and returns its start.
 func (b *builder) finish() *instruction {
 	for _, in := range slices.Backward(b.code) {
-		if in.opcode.keepsArguments() {
+		if in.opcode.keepsArguments() || in.opcode.isDirectCall() && !in.callee.plain {
 			b.mustLast(in.args...)
 		}
 	}
@@ -224,9 +224,9 @@ func (b *builder) opcodeFor(t *term.Term, op *operator) opcode {
 		return opJoin
 	case op.inert && (op.eager == nil || op.symbol.IsFree() || t.Len() == 1):
 		return opConstruct
-	case op.plain && t.Len() <= 2:
+	case op.unbuilt && op.builtin == nil && t.Len() <= 2:
 		return opCallPair
-	case op.plain:
+	case op.unbuilt && op.builtin == nil:
 		return opCall
 	}
 	return opGeneralCall

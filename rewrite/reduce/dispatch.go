@@ -37,16 +37,23 @@ func (r *Reducer) dispatch(op *operator, n int) (*instruction, *term.Term) {
 	return &op.entry, nil
 }
 
-// fit makes room in the top frame for op's equations, and returns the slots.
-func (r *Reducer) fit(op *operator) []*term.Term {
-	r.top.Fit(op.net.Size())
-	return r.top.Terms
+// prepare readies the top frame for op's equations, and returns the slots.
+func (r *Reducer) prepare(op *operator) []*term.Term {
+	fr := r.top
+	fr.Fit(op.net.Size())
+	if !op.plain {
+		for i, t := range fr.Terms[:len(op.symbol.Domain)] {
+			if t.IsYoung() {
+				fr.Terms[i] = r.nursery.Keep(t)
+			}
+		}
+	}
+	return fr.Terms
 }
 
 // matchBelow takes a call that has got as far as a node of its operator's net.
 // The code of an equation starts with the condition, if that is plain.
 func (r *Reducer) matchBelow(n *match.Node, op *operator) (*instruction, *term.Term) {
-	r.fit(op)
 	if c := n.Simple(); c != nil && n.Note == nil {
 		n.Note = newLeaf(c, &op.equations[c.Index])
 	}

@@ -112,7 +112,7 @@ func (r *Reducer) evacuate(in *instruction) {
 
 func (r *Reducer) keepAll(slots []*term.Term) {
 	for i, t := range slots {
-		if t != nil {
+		if t != nil && t.IsYoung() {
 			slots[i] = r.nursery.Keep(t)
 		}
 	}

@@ -40,9 +40,9 @@ type opcode uint8
 // These opcodes may read young terms.
 const (
 	opMatch        opcode = iota // go to the code of callee's first equation that fits the arguments in the frame
-	opCall                       // apply callee, which is plain, in a new frame
+	opCall                       // apply callee, which is unbuilt and no built-in, in a new frame
 	opCallPair                   // the same for one or two arguments
-	opTailCall                   // apply callee, which is plain, in this frame
+	opTailCall                   // apply callee, which is unbuilt and no built-in, in this frame
 	opTailCallPair               // the same for one or two arguments
 	opMove                       // copy a slot
 	opConstant                   // the normal form of term
@@ -75,6 +75,8 @@ const (
 )
 
 func (code opcode) keepsArguments() bool { return opCompile <= code && code < firstWordOpcode }
+
+func (code opcode) isDirectCall() bool { return opCall <= code && code <= opTailCallPair }
 
 func (code opcode) isRequirement() bool { return opRequireEqual <= code && code <= opRequire }
 

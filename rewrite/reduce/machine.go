@@ -30,7 +30,7 @@ func (r *Reducer) execute(in *instruction) *term.Term {
 		var stop *match.Node
 		for in.opcode == opMatch {
 			if len(slots) < in.x {
-				slots = r.fit(in.callee)
+				slots = r.prepare(in.callee)
 			}
 			stop = in.root
 			for stop.IsDirect {
@@ -111,7 +111,15 @@ func (r *Reducer) execute(in *instruction) *term.Term {
 			if result == nil {
 				continue
 			}
+		case opConstruct:
+			result = r.construct(in, slots)
 		default:
+			if in.opcode >= firstWordOpcode {
+				result = r.shortcut(in, slots)
+			}
+			if result != nil {
+				break
+			}
 			in, result = r.general(in, slots)
 			slots = r.top.Terms
 			if result == nil {
@@ -180,13 +188,10 @@ func moveToFront(slots []*term.Term, args []int) {
 // general executes the other instructions. It returns the code to go on with, or else a result
 // and the instruction that has it, either of which may be for a frame that it has pushed.
 func (r *Reducer) general(in *instruction, slots []*term.Term) (*instruction, *term.Term) {
-	if in.opcode >= firstWordOpcode {
-		if result := r.shortcut(in, slots); result != nil {
-			return in, result
-		}
-	}
 	for _, slot := range in.args {
-		slots[slot] = r.nursery.Keep(slots[slot])
+		if t := slots[slot]; t.IsYoung() {
+			slots[slot] = r.nursery.Keep(t)
+		}
 	}
 	switch {
 	case in.opcode == opCompile:
@@ -209,10 +214,8 @@ func (r *Reducer) general(in *instruction, slots []*term.Term) (*instruction, *t
 // evaluate returns the result of an instruction that needs no frame of the machine.
 func (r *Reducer) evaluate(in *instruction, slots []*term.Term) (result *term.Term) {
 	switch in.opcode {
-	case opConstruct:
-		result = construct(in, slots)
 	case opJoin:
-		result = construct(in, slots)
+		result = r.construct(in, slots)
 		r.weigh(result.Len())
 	case opExchange:
 		result = exchange(in, &r.top.Frame)
@@ -229,9 +232,14 @@ func (r *Reducer) evaluate(in *instruction, slots []*term.Term) (result *term.Te
 	return result
 }
 
-func construct(in *instruction, slots []*term.Term) *term.Term {
+// construct applies an inert operator outside the nursery.
+func (r *Reducer) construct(in *instruction, slots []*term.Term) *term.Term {
 	var buffer [8]*term.Term
-	return term.App(in.callee.symbol, gather(buffer[:0], in.args, slots)...)
+	args := buffer[:0]
+	for _, slot := range in.args {
+		args = append(args, r.nursery.Keep(slots[slot]))
+	}
+	return term.App(in.callee.symbol, args...)
 }
 
 func exchange(in *instruction, fr *match.Frame) *term.Term {

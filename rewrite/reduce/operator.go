@@ -1,6 +1,7 @@
 package reduce
 
 import (
+	"math"
 	"slices"
 
 	"reprove/rewrite/builtin"
@@ -183,6 +184,9 @@ func (r *Reducer) compileEquations(op *operator) {
 		return nil
 	})
 	op.entry.opcode, op.entry.root, op.entry.x = opMatch, op.net.Root(), op.net.Size().Slots()
+	if !op.plain {
+		op.entry.x = math.MaxInt // so that each call is prepared
+	}
 }
 
 // isLocal reports whether v occurs once in a pattern and not at all in its condition.

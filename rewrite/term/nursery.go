@@ -26,7 +26,7 @@ func (t *Term) asCell() *cell { return (*cell)(unsafe.Pointer(t)) }
 
 // The sizes of a Nursery, in cells. It starts small, so that a short computation pays little. It soon
 // grows to what the processor's cache holds, and beyond that only while many of its terms are kept.
-const fewestCells, cachedCells, mostCells = 1 << 5, 1 << 12, 1 << 17
+const fewestCells, cachedCells, mostCells = 1 << 5, 1 << 12, 1 << 16
 
 // A Maker is a free operator as a Nursery needs it.
 type Maker facts
@@ -83,6 +83,9 @@ func (n *Nursery) Tuple(f *Maker, terms []*Term, places []int) *Term {
 	c.symbol, c.data = f.symbol, unsafe.Pointer(&operands[0])
 	return &c.Term
 }
+
+// IsYoung reports whether t lies in a Nursery.
+func (t *Term) IsYoung() bool { return t.flags&young != 0 }
 
 // Keep returns t, or if t is young, a copy that lasts. No cell is copied twice, so sharing is kept too.
 func (n *Nursery) Keep(t *Term) *Term {

@@ -11,6 +11,9 @@ import (
 // Equal reports whether s and t are equal modulo axioms.
 func Equal(s, t *Term) bool { return s == t || s.digest == t.digest && alike(s, t) }
 
+// MayEqual is a quick test that is false only for terms that differ.
+func MayEqual(s, t *Term) bool { return s.digest == t.digest }
+
 // alike is Equal for terms with one digest. Most often they have the very same operands.
 func alike(s, t *Term) bool {
 	if s.rank != t.rank || s.size != t.size || s.size == 0 || (s.flags|t.flags)&(iterated|roped) != 0 {

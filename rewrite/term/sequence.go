@@ -96,7 +96,7 @@ func (k Key) search(sorted []*Term) (start int) {
 	}
 	for end := len(sorted); start < end; {
 		middle := int(uint(start+end) >> 1)
-		if t := sorted[middle]; t.rank < rank || t.rank == rank && k.First != nil && Compare(*t.cell(0), k.First) < 0 {
+		if t := sorted[middle]; t.rank < rank || t.rank == rank && k.First != nil && precedes(*t.cell(0), k.First) {
 			start = middle + 1
 		} else {
 			end = middle
@@ -105,10 +105,18 @@ func (k Key) search(sorted []*Term) (start int) {
 	return start
 }
 
+// precedes is Compare(s, t) < 0, with no call for the commonest keys.
+func precedes(s, t *Term) bool {
+	if s.flags&t.flags&small != 0 && s.rank == t.rank {
+		return int64(s.digest) < int64(t.digest)
+	}
+	return s != t && Compare(s, t) < 0
+}
+
 func search(sorted []*Term, element *Term) (start int) {
 	for end := len(sorted); start < end; {
 		middle := int(uint(start+end) >> 1)
-		if t := sorted[middle]; t.rank < element.rank || t.rank == element.rank && Compare(t, element) < 0 {
+		if t := sorted[middle]; t.rank < element.rank || t.rank == element.rank && precedes(t, element) {
 			start = middle + 1
 		} else {
 			end = middle
