@@ -224,3 +224,8 @@ var Substitute = newRule("substitute", func(tb *Table, terms []*Term, premises [
 	}
 	return clause(mapped(premises[0].clause, instance)...)
 })
+
+// States reports whether the hypothesis is just claim number i of its theory.
+func (h *Hypothesis) States(i int) bool {
+	return sameStructure(h.Formula, h.Formula.table.claims[i].formula, map[*Term]*Term{})
+}

@@ -12,7 +12,7 @@ func newVerifyCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "verify DIR [FILE...]",
 		Short: "Recheck a certificate with no search",
-		Long: `Verify replays a certificate from "reprove check --certificate DIR" through the kernel.
+		Long: `Verify replays a certificate from "reprove check --certificate DIR" through the checker.
 With files, it must be a certificate for those. Without, it is checked against the
 sources that it carries.`,
 		Example: `  reprove verify --solver cvc5 evidence

@@ -3,15 +3,13 @@ package settle
 import (
 	"context"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"reprove/internal/check/certificate"
-	"reprove/internal/check/kernel"
-	"reprove/internal/check/logic"
+	"reprove/internal/check/theorem"
 	"reprove/internal/read/model"
 	"reprove/internal/search/chance"
-	"reprove/internal/search/tactic"
+	"reprove/internal/search/prove"
 	"reprove/smt"
 )
 
@@ -19,10 +17,10 @@ import (
 type attempt struct {
 	*instance
 	options Options
-	block   *model.Block
+	block   *blockCheck
 	solver  *smt.Solver
 	group   *model.Group
-	lemmas  []*kernel.Theorem // grows as the group's claims are proved
+	lemmas  []*lemma // grows as the group's claims are proved
 
 	results map[*model.Claim]*result
 	steps   []certificate.Step // kept if options.Certify is set
@@ -31,14 +29,14 @@ type attempt struct {
 // A result is a verdict in one instance, with what stands behind it.
 type result struct {
 	Verdict
-	theorem *kernel.Theorem
-	figure  *chance.Figure
-	stuck   *tactic.OpenGoal
+	lemma  *lemma
+	figure *chance.Figure
+	stuck  *prove.Case
 }
 
 func (b *blockCheck) newAttempt(j job, in *instance, group *model.Group) *attempt {
 	return &attempt{
-		instance: in, options: b.options, block: b.Block, solver: j.solver, group: group,
+		instance: in, options: b.options, block: b, solver: j.solver, group: group,
 		lemmas: b.theorems(group.Lemmas, in), results: map[*model.Claim]*result{},
 	}
 }
@@ -56,7 +54,7 @@ func (a *attempt) aside(claim *model.Claim, method model.Method) *attempt {
 func (a *attempt) settle(ctx context.Context) error {
 	var together []*model.Claim
 	for _, claim := range a.group.Claims {
-		if a.group.Assume || !isInductive(claim) || logic.Exceeds(a.System, claim) {
+		if a.group.Assume || !isInductive(claim) {
 			if err := a.settleAlone(ctx, claim); err != nil {
 				return err
 			}
@@ -84,16 +82,7 @@ func (a *attempt) settleAlone(ctx context.Context, claim *model.Claim) (err erro
 	case claim.Kind.IsLiveness():
 		a.settleLiveness(ctx, claim)
 	case isInductive(claim):
-		a.results[claim].Reason = kernel.ErrExceeds.Error()
-		if a.group.Assume || a.group.Method != model.Auto {
-			a.refute(ctx, claim)
-		} else if !a.record(claim, a.visitFew(ctx, claim)) {
-			exploring, cancel := mostOf(ctx)
-			defer cancel()
-			a.record(claim, a.explore(exploring, claim, new(atomic.Bool)))
-		}
-	case claim.Kind == model.Stabilizes && logic.Exceeds(a.System, claim):
-		a.results[claim].Reason = kernel.ErrExceeds.Error()
+		a.refute(ctx, claim)
 	case claim.Kind == model.Stabilizes:
 		err = a.stabilize(ctx, claim)
 	case claim.Kind == model.Reachable:
@@ -107,15 +96,16 @@ func (a *attempt) settleAlone(ctx context.Context, claim *model.Claim) (err erro
 	return err
 }
 
-// accept records theorems, and the step that lets a certificate derive them again.
-func (a *attempt) accept(step certificate.Step, theorems ...*kernel.Theorem) {
-	for _, theorem := range theorems {
-		a.results[theorem.Claim()] = &result{Verdict: verdictOf(theorem), theorem: theorem}
-		step.Claims = append(step.Claims, theorem.Claim().Name)
-	}
-	a.lemmas = append(a.lemmas, theorems...)
-	step.Instance = a.index
-	if a.options.Certify && len(theorems) > 0 {
+// accept records a theorem that has no derivation, and the step that lets a certificate come to it again.
+func (a *attempt) accept(step certificate.Step, t *theorem.Theorem) {
+	a.acceptLemma(step, a.given(t), statedNames(t.Given()))
+}
+
+func (a *attempt) acceptLemma(step certificate.Step, l *lemma, uses []string) {
+	a.results[l.Claim()] = &result{Verdict: verdictOf(l.Theorem, uses), lemma: l}
+	a.lemmas = append(a.lemmas, l)
+	if a.options.Certify {
+		step.Claim, step.Instance = l.Claim().Name, a.index
 		a.steps = append(a.steps, step)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"reprove/internal/check/ground"
-	"reprove/internal/check/logic"
 	"reprove/internal/diag"
 	"reprove/internal/read/model"
 	"reprove/internal/search/explore"
@@ -48,7 +47,7 @@ func (b *blockCheck) crossCheck(ctx context.Context, j job) error {
 	var sample *explore.Sample
 	for _, claim := range b.Claims {
 		v := b.outcomes[claim].verdict
-		if !b.isProved(claim) || claim.Kind != model.Safety || v.States > 0 || b.hypothesesOf(claim) != nil {
+		if !b.isProved(claim) || claim.Kind != model.Safety || v.States > 0 || len(b.hypothesesOf(claim)) > 0 {
 			continue
 		}
 		if sample == nil {
@@ -135,16 +134,16 @@ func (b *blockCheck) emptySortsIn(claim *model.Claim) (names []string) {
 		return false
 	})
 	if claim.Kind == model.Reachable {
-		for _, t := range slices.Concat(logic.SystemTerms(b.System), logic.ClaimTerms(claim)) {
+		for _, t := range slices.Concat(b.System.Terms(), claim.Terms()) {
 			vars = t.AppendVars(vars)
 		}
 	}
 	if vars == nil || claim.Kind != model.Reachable && !isLemma(claim) {
 		return nil
 	}
-	open := logic.OpenSorts(b.Module)
-	for _, sort := range logic.PartSorts(b.Module, vars) {
-		if open[sort] && !logic.HasValues(b.Module)[sort] {
+	open := model.OpenSorts(b.Module)
+	for _, sort := range model.PartSorts(b.Module, vars) {
+		if open[sort] && !model.HasValues(b.Module)[sort] {
 			names = append(names, sort.Name)
 		}
 	}

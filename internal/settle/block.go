@@ -6,9 +6,6 @@ import (
 	"strings"
 	"sync"
 
-	"reprove/internal/check/certificate"
-	"reprove/internal/check/kernel"
-	"reprove/internal/diag"
 	"reprove/internal/read/model"
 )
 
@@ -18,7 +15,7 @@ type blockCheck struct {
 	*checker
 	*model.Block
 	instances []*instance
-	loopless  chan struct{} // closed once the equations have shown no loop, on which a proof could not be stopped
+	specified chan struct{} // closed once the specification's obligations are checked
 
 	// Each job has findings of its own, so that their order does not depend on timing.
 	specification, imports, audited findings
@@ -30,17 +27,17 @@ type blockCheck struct {
 // An outcome is the state of a claim. Its fields may be read once settled is closed.
 type outcome struct {
 	settled  chan struct{}
-	verdict  *Verdict          // nil after an error, or if its group is skipped
-	first    *Verdict          // a copy for other blocks to read, since the audit may yet change verdict
-	theorems []*kernel.Theorem // one for each instance of the block, or nil if the claim is no lemma
+	verdict  *Verdict // nil after an error, or if its group is skipped
+	first    *Verdict // a copy for other blocks to read, since the audit may yet change verdict
+	theorems []*lemma // one for each instance of the block, or nil if the claim is no lemma
 }
 
 func (c *checker) newBlockCheck(block *model.Block) *blockCheck {
-	b := &blockCheck{checker: c, Block: block, loopless: make(chan struct{}),
+	b := &blockCheck{checker: c, Block: block, specified: make(chan struct{}),
 		groups: make([]findings, len(block.Plan))}
 	for i, system := range block.Instances() {
 		if !block.Module.Loose {
-			b.instances = append(b.instances, newInstance(block, i, system))
+			b.instances = append(b.instances, c.newInstance(block, i, system))
 		}
 	}
 	for _, claim := range block.AllClaims() {
@@ -55,32 +52,30 @@ func (b *blockCheck) run(ctx context.Context) {
 	proving, stop := context.WithCancel(ctx)
 	defer stop()
 	var jobs sync.WaitGroup
-	specified := make(chan struct{})
+	// Proofs may wait for the obligations, so those must have a worker first.
+	started := make(chan struct{})
+	start := sync.OnceFunc(func() { close(started) })
 	jobs.Go(func() {
-		defer close(specified)
-		b.job(ctx, "the specification of "+b.Name, &b.specification, b.checkSpecification)
+		defer start()
+		defer close(b.specified)
+		b.job(ctx, "the specification of "+b.Name, &b.specification, func(ctx context.Context, j job) error {
+			start()
+			return b.checkSpecification(ctx, j)
+		})
 		if b.specification.faults.Err() != nil {
 			stop()
 		}
 	})
-	jobs.Go(func() {
-		for _, imported := range b.Imported {
-			err := diag.Recover(func() error { return b.adopt(imported) })
-			b.imports.faults = append(b.imports.faults, diag.From(err)...)
-			close(b.outcomes[imported.Claim].settled)
-		}
-	})
+	<-started
+	jobs.Go(func() { b.adoptAll(proving) })
 	for i, group := range b.Plan {
 		jobs.Go(func() {
-			select {
-			case <-b.loopless:
-			case <-specified:
-			}
+
 			b.runGroup(proving, group, &b.groups[i])
-			if <-specified; b.options.Settled != nil && proving.Err() == nil && b.groups[i].faults.Err() == nil {
+			if <-b.specified; b.options.Settled != nil && proving.Err() == nil && b.groups[i].faults.Err() == nil {
 				for _, claim := range group.Claims {
 					if v := b.outcomes[claim].verdict; v != nil { // a group that is skipped has none
-						b.options.Settled(v.under(b.hypothesesOf(claim)))
+						b.options.Settled(v.under(textsOf(b.hypothesesOf(claim))))
 					}
 				}
 			}
@@ -110,26 +105,6 @@ func (b *blockCheck) runGroup(ctx context.Context, group *model.Group, found *fi
 		}
 		close(o.settled)
 	}
-}
-
-// adopt makes another block's claim a lemma of this one, if it holds there.
-func (b *blockCheck) adopt(imported model.Import) error {
-	original, own := b.outcomes[b.input.Original(imported)], b.outcomes[imported.Claim]
-	<-original.settled
-	own.verdict = original.first
-	if original.theorems == nil {
-		return nil
-	}
-	var theorems []*kernel.Theorem
-	for _, in := range b.instances {
-		theorem, err := certificate.Adopt(in.theory, imported.Claim, original.theorems)
-		if err != nil {
-			return diag.Warningf(b.Pos, "lemma %s of %s is left out: %v", imported.Claim.Name, imported.From.Name, err)
-		}
-		theorems = append(theorems, theorem)
-	}
-	own.theorems = theorems
-	return nil
 }
 
 // findings puts the findings of all jobs together.

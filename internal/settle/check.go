@@ -74,7 +74,9 @@ func (c *checker) run(
 		if found.faults.Err() != nil {
 			continue // verdicts on a faulty specification would mean nothing
 		}
-		for _, v := range b.finalVerdicts() {
+		verdicts := b.finalVerdicts()
+		r.Diagnostics = append(r.Diagnostics, b.doubtsBehind(verdicts)...)
+		for _, v := range verdicts {
 			r.Verdicts, r.Assumptions = append(r.Verdicts, v), append(r.Assumptions, v.Hypotheses...)
 		}
 	}

@@ -8,7 +8,6 @@ import (
 
 	"reprove/internal/check/certificate"
 	"reprove/internal/check/finite"
-	"reprove/internal/check/logic"
 	"reprove/internal/diag"
 	"reprove/internal/read/model"
 	"reprove/internal/search/explore"
@@ -121,7 +120,7 @@ func (in *instance) seemsInfinite(first, last *term.Term, states int) bool {
 	if last == nil || states*generate.Size(last) < muchWork {
 		return false
 	}
-	written := logic.SystemTerms(in.System)
+	written := in.System.Terms()
 	for _, eq := range in.Module.Equations {
 		written = eq.Cond.AppendTerms(append(written, eq.Left, eq.Right))
 	}

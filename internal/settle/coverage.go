@@ -9,7 +9,6 @@ import (
 
 	"reprove/internal/check/finite"
 	"reprove/internal/check/ground"
-	"reprove/internal/check/logic"
 	"reprove/internal/read/model"
 	"reprove/rewrite/term"
 )
@@ -23,7 +22,7 @@ func (b *blockCheck) noteCoverage(ctx context.Context, _ job) error {
 		case speaksOfAllRuns(claim):
 			v.Covers = ofRuns()
 		case claim.Kind == model.Equation:
-			v.Covers = fewNames(ctx, w, logic.ClaimTerms(claim))
+			v.Covers = fewNames(ctx, w, claim.Terms())
 		}
 	}
 	return nil
@@ -32,7 +31,7 @@ func (b *blockCheck) noteCoverage(ctx context.Context, _ job) error {
 func coverageOfRuns(ctx context.Context, w *ground.World) string {
 	starts, err := finite.Starts(ctx, w)
 	if err != nil {
-		return fewNames(ctx, w, logic.SystemTerms(&model.System{Rules: w.Rules}))
+		return fewNames(ctx, w, (&model.System{Rules: w.Rules}).Terms())
 	}
 	var states term.Table
 	distinctStates := map[int]bool{}
@@ -75,8 +74,12 @@ func sortsOf(vars []*term.Term) (sorts []*term.Sort) {
 }
 
 func mentionsAny(m *term.Module, terms, constants []*term.Term) bool {
-	for _, f := range slices.Concat(logic.Calls(m, terms...)...) {
+	for _, f := range model.Calls(m, terms...) {
 		for _, eq := range m.EquationsOf(f) {
+			if f.Special != "" {
+				break
+			}
+
 			terms = eq.Cond.AppendTerms(append(slices.Clip(terms), eq.Left, eq.Right))
 		}
 	}

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"reprove/internal/read/model"
-	"reprove/internal/search/tactic"
+	"reprove/internal/search/prove"
 )
 
 // unneeded returns the groups that hold none of the chosen claims, nor any of their lemmas.
@@ -36,16 +36,17 @@ func (a *attempt) survey(ctx context.Context, claims []*model.Claim) {
 	open := slices.DeleteFunc(slices.Clone(claims), func(c *model.Claim) bool { return a.results[c].Status != Open })
 	for _, claim := range claims {
 		r := a.results[claim]
-		if r.theorem != nil || a.options.Only != nil && !a.options.Only(a.block, claim) {
+		prover, unsupported := a.prover()
+		if r.lemma != nil || unsupported != nil || a.options.Only != nil && !a.options.Only(a.block.Block, claim) {
 			continue
 		}
-		task := tactic.Task{Claims: slices.Concat(open, r.Inferred), Lemmas: a.lemmas, Method: a.group.Method,
-			On: a.group.On, Hints: a.group.Hints}
+		task := prove.Task{Claims: slices.Concat(open, r.Inferred), Lemmas: proofsOf(a.lemmas),
+			Method: a.group.Method, On: a.group.On, Hints: a.group.Hints}
 		if r.Status != Open {
 			task.Claims = append(task.Claims, claim)
 		}
 		surveying, cancel := context.WithTimeout(ctx, a.options.Timeout)
-		r.Survey = a.prover.Survey(surveying, a.solver, task, claim)
+		r.Survey = prover.Survey(surveying, task, claim)
 		cancel()
 	}
 }

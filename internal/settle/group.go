@@ -5,33 +5,9 @@ import (
 	"slices"
 	"time"
 
-	"reprove/internal/check/finite"
-	"reprove/internal/check/kernel"
-	"reprove/internal/check/logic"
 	"reprove/internal/diag"
 	"reprove/internal/read/model"
-	"reprove/internal/search/chance"
-	"reprove/internal/search/explore"
-	"reprove/internal/search/tactic"
 )
-
-// An instance is a block's system at one combination of params, with the tools that work on it.
-// Workers share them.
-type instance struct {
-	model.Instance
-	index      int
-	theory     *kernel.Theory
-	prover     *tactic.Prover
-	explorer   *explore.Explorer
-	graph      *finite.Graph
-	calculator *chance.Calculator
-}
-
-func newInstance(block *model.Block, index int, system model.Instance) *instance {
-	theory := kernel.New(block, system.System)
-	return &instance{system, index, theory, tactic.New(theory), explore.New(system.System, block.Claims),
-		finite.NewGraph(system.System), chance.New(block, system, theory)}
-}
 
 // settleGroup gives each claim of the group the worst of its verdicts in the block's instances.
 func (b *blockCheck) settleGroup(ctx context.Context, j job, group *model.Group) error {
@@ -53,7 +29,7 @@ func (b *blockCheck) settleGroup(ctx context.Context, j job, group *model.Group)
 			if !r.Holds() && r.Status != Assumed {
 				r.Params = a.String()
 			}
-			o.verdict, o.theorems = worse(o.verdict, &r.Verdict), append(o.theorems, r.theorem)
+			o.verdict, o.theorems = worse(o.verdict, &r.Verdict), append(o.theorems, r.lemma)
 		}
 		o.verdict.Block, o.verdict.Claim = b.Block, claim
 		if slices.Contains(o.theorems, nil) {
@@ -78,7 +54,9 @@ func worse(first, second *Verdict) *Verdict {
 	}
 	if first.Status == Proved || first.Status == Assumed {
 		first.Uses, first.RestsOn = union(first.Uses, second.Uses), union(first.RestsOn, second.RestsOn)
-		first.States += second.States
+		first.States, first.Queries = first.States+second.States, first.Queries+second.Queries
+		first.Hypotheses, first.given = union(first.Hypotheses, second.Hypotheses), union(first.given, second.given)
+		first.derived = first.derived && second.derived
 	}
 	return first
 }
@@ -88,10 +66,10 @@ func union(a, b []string) []string {
 }
 
 // theorems returns the theorems that those of claims which hold have in one instance.
-func (b *blockCheck) theorems(claims []*model.Claim, in *instance) []*kernel.Theorem {
-	var theorems []*kernel.Theorem
+func (b *blockCheck) theorems(claims []*model.Claim, in *instance) []*lemma {
+	var theorems []*lemma
 	for _, claim := range claims {
-		if o := b.outcomes[claim]; o.theorems != nil && !logic.Exceeds(in.System, claim) {
+		if o := b.outcomes[claim]; o.theorems != nil {
 			theorems = append(theorems, o.theorems[in.index])
 		}
 	}

@@ -5,7 +5,9 @@ import (
 	"slices"
 
 	"reprove/internal/check/finite"
+	"reprove/internal/diag"
 	"reprove/internal/read/model"
+	"reprove/internal/search/obligation"
 	"reprove/rewrite/term"
 )
 
@@ -14,7 +16,44 @@ type hypothesis struct {
 	text    string
 	affects func(*model.Claim) bool
 
-	ambiguous *term.Symbol // where it only says that each call of this operator has one result
+	doubt *obligation.Doubt // where it is about the equations; its warning is given only if a verdict needs it
+}
+
+// doubtful makes a hypothesis of a doubt. What is derived in the logic needs few of them: that has its own word on
+// stuck calls, sorts and the choice among equations, and names each function whose termination it takes on trust.
+func (b *blockCheck) doubtful(d obligation.Doubt) hypothesis {
+	affects := func(claim *model.Claim) bool {
+		v, system := b.outcomes[claim].verdict, b.System
+		if claim.Kind == model.Equation || v.derived {
+			system = &model.System{Module: b.Module}
+		}
+		reaches := func() bool { return slices.Contains(model.Reached(system, []*model.Claim{claim}), d.Operator) }
+		switch {
+		case d.Kind == obligation.Constructor || claim.Kind == model.Stabilizes:
+			return true
+		case d.Kind == obligation.Termination:
+			return v.derived && reaches() || slices.Contains(v.Hypotheses, d.Text)
+		case d.Kind == obligation.OneResult || d.Kind == obligation.Keys:
+			return !v.derived && !b.unambiguous[claim] && (claim.Chance != nil || reaches())
+		}
+		return false
+	}
+	return hypothesis{d.Text, affects, &d}
+}
+
+// hasLookups reports whether some function has one result only where keys are unique.
+func (b *blockCheck) hasLookups() bool {
+	<-b.specified
+	return b.ambiguousOperators() != nil
+}
+
+func (b *blockCheck) ambiguousOperators() (operators []*term.Symbol) {
+	for _, h := range b.specification.hypotheses {
+		if d := h.doubt; d != nil && (d.Kind == obligation.OneResult || d.Kind == obligation.Keys) {
+			operators = append(operators, d.Operator)
+		}
+	}
+	return operators
 }
 
 func everyClaim(*model.Claim) bool { return true }
@@ -28,13 +67,15 @@ func speaksOfAllRuns(c *model.Claim) bool {
 	return c.Kind == model.Safety || c.Kind == model.Refines || c.Kind.IsLiveness()
 }
 
-// hypothesesOf returns those of the block that affect a claim.
-func (b *blockCheck) hypothesesOf(claim *model.Claim) (texts []string) {
-	for _, h := range slices.Concat(b.specification.hypotheses, b.audited.hypotheses) {
-		isShown := h.ambiguous != nil && b.unambiguous[claim]
-		if h.affects(claim) && !isShown && !slices.Contains(texts, h.text) {
-			texts = append(texts, h.text)
-		}
+// hypothesesOf returns those of the block that affect a claim which has a verdict.
+func (b *blockCheck) hypothesesOf(claim *model.Claim) []hypothesis {
+	all := slices.Concat(b.specification.hypotheses, b.audited.hypotheses)
+	return slices.DeleteFunc(all, func(h hypothesis) bool { return !h.affects(claim) })
+}
+
+func textsOf(hypotheses []hypothesis) (texts []string) {
+	for _, h := range hypotheses {
+		texts = union(texts, []string{h.text})
 	}
 	return texts
 }
@@ -42,12 +83,7 @@ func (b *blockCheck) hypothesesOf(claim *model.Claim) (texts []string) {
 // checkCalls rids the claims that were tried on all states of the hypotheses that some calls have one result,
 // by looking at each call that the runs and the claim really make.
 func (b *blockCheck) checkCalls(ctx context.Context, _ job) error {
-	var operators []*term.Symbol
-	for _, h := range b.specification.hypotheses {
-		if h.ambiguous != nil {
-			operators = append(operators, h.ambiguous)
-		}
-	}
+	operators := b.ambiguousOperators()
 	b.unambiguous = map[*model.Claim]bool{}
 	for _, claim := range b.holding() {
 		if v := b.outcomes[claim].verdict; operators != nil && v.States > 0 && v.Uses == nil {
@@ -74,8 +110,8 @@ func (b *blockCheck) finalVerdicts() (verdicts []*Verdict) {
 			if v == nil {
 				continue
 			}
-			hypotheses := b.hypothesesOf(claim)
-			for _, name := range v.Uses {
+			hypotheses := textsOf(b.hypothesesOf(claim))
+			for _, name := range slices.Concat(v.Uses, v.given) {
 				hypotheses = union(hypotheses, inherited[name])
 			}
 			*v = v.under(hypotheses)
@@ -88,4 +124,15 @@ func (b *blockCheck) finalVerdicts() (verdicts []*Verdict) {
 		}
 	}
 	return verdicts
+}
+
+// doubtsBehind returns a warning for each doubt that is a hypothesis of one of the final verdicts.
+func (b *blockCheck) doubtsBehind(verdicts []*Verdict) (warnings diag.List) {
+	for _, h := range b.specification.hypotheses {
+		needs := func(v *Verdict) bool { return slices.Contains(v.Hypotheses, h.text) }
+		if h.doubt != nil && slices.ContainsFunc(verdicts, needs) {
+			warnings = append(warnings, h.doubt.Reason)
+		}
+	}
+	return warnings
 }

@@ -1,17 +1,17 @@
 package settle
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"reprove/internal/check/certificate"
-	"reprove/internal/check/kernel"
-	"reprove/internal/check/replay"
+	"reprove/internal/check/theorem"
 	"reprove/internal/read/model"
+	"reprove/internal/search/budget"
 	"reprove/internal/search/explore"
-	"reprove/internal/search/infer"
-	"reprove/internal/search/tactic"
+	"reprove/internal/search/guess"
+	"reprove/internal/search/prove"
 )
 
 // prove settles claims together by the group's method, and then pursues each that is left.
@@ -20,12 +20,12 @@ func (a *attempt) prove(ctx context.Context, claims []*model.Claim) (err error) 
 	if solid := slices.DeleteFunc(slices.Clone(a.lemmas), restsOnTrust); len(solid) < len(a.lemmas) {
 		first, cancel := shareOf(ctx, 0.4)
 		defer cancel()
-		claims, err = a.applyMethod(first, claims, solid)
-		if err != nil {
-			return err
-		}
+		claims = a.applyMethod(first, claims, proofsOf(solid))
 	}
-	open, err := a.applyMethod(ctx, claims, a.lemmas)
+	open := a.applyMethod(ctx, claims, a.knownLemmas(claims))
+	if shapes := a.shapes(ctx, open); shapes != nil {
+		open = a.applyMethod(ctx, open, append(a.knownLemmas(open), shapes...))
+	}
 	for i := 0; i < len(open) && err == nil; i++ {
 		own, cancel := shareOf(ctx, 1/float64(len(open)-i))
 		err = a.pursue(own, open[i])
@@ -34,43 +34,84 @@ func (a *attempt) prove(ctx context.Context, claims []*model.Claim) (err error) 
 	return err
 }
 
-func restsOnTrust(theorem *kernel.Theorem) bool { return len(theorem.Assumed()) > 0 }
+// knownLemmas returns the lemmas for some claims. Under `auto`, what was inferred for the lemmas serves too.
+func (a *attempt) knownLemmas(claims []*model.Claim) []*prove.Theorem {
+	if len(claims) == 0 {
+		return nil
+	}
+	known := proofsOf(a.lemmas)
+	for i, stated := 0, len(known); i < stated && a.group.Method == model.Auto; i++ {
+		known = append(known, known[i].Support()...)
+	}
+	return distinct(known, func(t *prove.Theorem) *prove.Theorem { return t })
+}
+
+// shapes proves that keys are unique, for invariants that are left open where a function looks elements up.
+func (a *attempt) shapes(ctx context.Context, open []*model.Claim) []*prove.Theorem {
+	at := slices.IndexFunc(open, func(claim *model.Claim) bool { return claim.Kind != model.Equation })
+	if _, err := a.prover(); err != nil || at < 0 || a.group.Method == model.Auto || !a.block.hasLookups() {
+		return nil
+	}
+	ctx, cancel := shareOf(ctx, 0.3)
+	defer cancel()
+	return guess.Shapes(ctx, a.inferenceTask(open[at]))
+}
 
 // applyMethod proves what it can of claims from lemmas, and returns those that stay open.
-func (a *attempt) applyMethod(
-	ctx context.Context, claims []*model.Claim, lemmas []*kernel.Theorem,
-) (open []*model.Claim, err error) {
+func (a *attempt) applyMethod(ctx context.Context, claims []*model.Claim, lemmas []*prove.Theorem) []*model.Claim {
 	if len(claims) == 0 {
-		return nil, nil
+		return nil
 	}
-	proving, cancel := mostOf(ctx)
-	defer cancel()
-	outcomes, err := a.prover.Prove(proving, a.solver, tactic.Task{
-		Claims: claims, Lemmas: lemmas, Method: a.group.Method, On: a.group.On, Hints: a.group.Hints,
-	})
+	prover, err := a.prover()
 	if err != nil {
-		return nil, err
+		for _, claim := range claims {
+			a.results[claim] = &result{Verdict: Verdict{Status: Open, Reason: err.Error()}}
+		}
+		return claims
 	}
-	var theorems []*kernel.Theorem
-	for i, outcome := range outcomes {
-		switch {
-		case outcome.Theorem == nil:
+	share := 0.8
+	if a.group.Method == model.Auto {
+		share = 0.3 // lemmas are still to be looked for
+	}
+	proving, cancel := shareOf(ctx, share)
+	defer cancel()
+	task := prove.Task{Claims: claims, Lemmas: lemmas, Method: a.group.Method, On: a.group.On, Hints: a.group.Hints}
+	var open []*model.Claim
+	for i, outcome := range prover.Prove(proving, task) {
+		if outcome.Theorem == nil {
 			a.results[claims[i]] = &result{Verdict: Verdict{Status: Open, Reason: outcome.Reason}, stuck: outcome.Open}
+		}
+		if outcome.Theorem == nil || !a.acceptProof(ctx, outcome.Theorem) {
 			open = append(open, claims[i])
-		case restsOnTrust(outcome.Theorem) && a.refute(ctx, claims[i]):
-			return a.applyMethod(ctx, slices.Concat(claims[:i], claims[i+1:]), lemmas) // the others may have used it
-		default:
-			theorems = append(theorems, outcome.Theorem)
 		}
 	}
-	a.acceptProved(theorems...)
-	for _, theorem := range theorems {
-		if r := a.results[theorem.Claim()]; a.group.Method == model.Auto {
-			r.Chain = infer.Chain(theorem)
-			r.Chain[len(r.Chain)-1].Hints = a.group.Hints
-		}
+	return open
+}
+
+// acceptProof records a proof, unless it rests on trust and a run refutes its claim. It reports whether the claim is
+// settled.
+func (a *attempt) acceptProof(ctx context.Context, proof *prove.Theorem) bool {
+	claim := proof.Claim
+	prover, _ := a.prover()
+
+	t, err := a.theory.Derived(claim, proof.Fact, theoremsOf(a.lemmas))
+	if err != nil {
+		a.results[claim] = &result{Verdict: Verdict{Status: Open, Reason: "the checker refused its proof: " + err.Error()}}
+		return false
 	}
-	return open, nil
+	if (t.Assumed() != nil || t.Hypotheses() != nil) && a.refute(ctx, claim) {
+		return true
+	}
+	uses := statedNames(proof.Uses())
+	step := certificate.Step{Derived: true, Uses: uses, Fact: proof.Fact, Logic: prover.Theory}
+	a.acceptLemma(step, &lemma{t, func() *prove.Theorem { return proof }}, uses)
+	r := a.results[claim]
+	r.Proof, r.Inferred = proof, claimsOf(proof.Support())
+	if a.group.Method == model.Auto {
+		r.Chain = prove.Chain(proof, a.group.Claims)
+		r.Chain[len(r.Chain)-1].Hints = a.group.Hints
+	}
+	return true
 }
 
 // pursue goes on with a claim that the method left open: to a trace, to inferred lemmas under
@@ -84,6 +125,7 @@ func (a *attempt) pursue(ctx context.Context, claim *model.Claim) error {
 	}
 	if err == nil && a.results[claim].Status == Open {
 		a.explainOpen(ctx, claim)
+		return a.block.pool.missingSolver()
 	}
 	return err
 }
@@ -93,96 +135,90 @@ func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
 	if few := a.visitFew(ctx, claim); a.suffices(few) && a.record(claim, few) {
 		return nil
 	}
-	var found infer.Result
-	var err error
-	timedOut := false
+	var found guess.Result
+	var stop error
+	_, unsupported := a.prover()
 	explored, fault := a.race(ctx, claim, func(ctx context.Context) bool {
-		inferring, cancel := shareOf(ctx, 0.7)
+		inferring, cancel := shareOf(ctx, 0.85)
 		defer cancel()
-		found, err = infer.Prove(inferring, a.inferenceTask(claim))
-		timedOut = inferring.Err() != nil
-		return found.Theorem != nil || found.Counterexample != nil || err != nil && !timedOut
+		if unsupported == nil {
+			found, stop = guess.Prove(inferring, a.inferenceTask(claim))
+		}
+		return found.Theorem != nil
 	})
-	switch r := a.results[claim]; {
-	case fault != nil || a.record(claim, explored):
+	if fault != nil || a.record(claim, explored) || found.Theorem != nil && a.acceptProof(ctx, found.Theorem) {
 		return fault
-	case found.Counterexample != nil:
-		// A short search gives the same trace however the race has gone.
-		if !a.refute(ctx, claim) {
-			a.results[claim] = refutedBy(found.Counterexample)
-		}
-		return nil
-	case found.Theorem == nil:
-		if claim.Kind != model.Equation && a.theory.Unsupported() == nil {
-			r.Reason = "no lemmas were found that make it inductive"
-		}
-		if timedOut {
-			r.Reason = "the time ran out before lemmas were found that make it inductive"
-		}
-		r.stuck = cmp.Or(found.Open, r.stuck)
-	case restsOnTrust(found.Theorem) && a.refute(ctx, claim):
-		return nil
-	default:
-		a.acceptProved(found.Theorem)
-		a.results[claim].Uses = statedNames(found.Uses())
 	}
-	a.results[claim].Inferred, a.results[claim].Chain = found.Lemmas(claim), found.Chain
-	return err
+	r := a.results[claim]
+	switch {
+	case errors.Is(stop, budget.ErrTime):
+		r.Reason = "the time ran out before lemmas were found that make it inductive"
+	case unsupported == nil && claim.Kind != model.Equation && r.stuck != nil && !r.stuck.Base:
+		r.Reason = "no lemmas were found that make it inductive"
+	}
+	if found.Stuck != nil && found.Stuck.Claim == claim {
+		r.stuck = found.Stuck
+	}
+	r.Inferred = claimsOf(found.Lemmas)
+	return nil
 }
 
-func (a *attempt) inferenceTask(claim *model.Claim) infer.Task {
-	return infer.Task{Prover: a.prover, Explorer: a.explorer, Solver: a.solver, Block: a.block, Claim: claim,
-		Lemmas: a.lemmas}
+func (a *attempt) inferenceTask(claim *model.Claim) guess.Task {
+	prover, _ := a.prover()
+	return guess.Task{Prover: prover, Explorer: a.explorer, Block: a.block.Block, Claim: claim,
+		Lemmas: a.knownLemmas([]*model.Claim{claim})}
 }
 
 // explainOpen shows the case that the proof stuck at, with concrete states where there are any.
 func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 	r := a.results[claim]
-	if r.stuck == nil {
+	if r.stuck == nil || r.stuck.Situation == nil {
 		return
 	}
-	r.Goal = &Goal{Rule: r.stuck.Rule, Before: r.stuck.Before, After: r.stuck.After, Facts: r.stuck.Facts}
+	r.Goal = &Goal{r.stuck.Rule, r.stuck.Situation.Before, r.stuck.Situation.After, r.stuck.Situation.Facts()}
 	if r.stuck.Rule == nil {
 		return
 	}
-	if a.group.Method != model.Auto {
-		r.Suggestion = infer.Suggest(ctx, a.inferenceTask(claim), r.stuck)
-	}
 	lemmas := slices.Clone(r.Inferred)
-	for _, theorem := range a.lemmas {
-		lemmas = append(lemmas, theorem.Claim())
+	for _, l := range a.lemmas {
+		lemmas = append(lemmas, l.Claim())
 	}
 	// A state that meets the whole group shows most. There is none if the claim fell with another.
 	for _, hypotheses := range [][]*model.Claim{a.group.Claims, {claim}} {
-		goal := explore.Case{Claim: claim, Rule: r.stuck.Rule, State: r.stuck.Before, Cond: r.stuck.Cond,
+		goal := explore.Case{Claim: claim, Rule: r.stuck.Rule, State: r.stuck.Situation.Before,
 			Hypotheses: hypotheses, Lemmas: lemmas}
 		r.CTI, _ = a.explorer.Concretize(ctx, goal)
 		if r.CTI != nil || len(a.group.Claims) == 1 {
-			return
+			break
 		}
+	}
+	if a.group.Method != model.Auto {
+		task := a.inferenceTask(claim)
+		task.Brief = true
+		ctx, cancel := mostOf(ctx)
+		defer cancel()
+		found, _ := guess.Prove(ctx, task) // out of time, it may still have a hint
+		r.Suggestion = found.Hint
 	}
 }
 
-func (a *attempt) acceptProved(theorems ...*kernel.Theorem) {
-	var step certificate.Step
-	if a.options.Certify {
-		step.Proof = replay.Record(theorems...)
-		step.Scripts = step.Proof.Queries
+func claimsOf(theorems []*prove.Theorem) (claims []*model.Claim) {
+	for _, t := range theorems {
+		claims = append(claims, t.Claim)
 	}
-	a.accept(step, theorems...)
+	return claims
 }
 
 // verdictOf reads a verdict off a theorem.
-func verdictOf(theorem *kernel.Theorem) Verdict {
-	v := Verdict{Status: Proved, Theorem: theorem, Uses: statedNames(theorem.Uses()),
-		RestsOn: model.Names(theorem.Assumed())}
-	v.States = theorem.States()
-	if restsOnTrust(theorem) {
+func verdictOf(t *theorem.Theorem, uses []string) Verdict {
+	v := Verdict{Status: Proved, Uses: uses, RestsOn: model.Names(t.Assumed()), States: t.States(),
+		Queries: len(t.Queries()), given: model.Names(t.Given()), derived: t.IsDerived()}
+	if claim := t.Claim(); v.RestsOn != nil {
 		v.Status = Assumed
-	} else if claim := theorem.Claim(); claim.Chance != nil && claim.Kind != model.Probability {
+	} else if claim.Chance != nil && claim.Kind != model.Probability {
 		v.Status = Computed
 	}
-	return v
+	return v.under(t.Hypotheses())
 }
 
 // statedNames returns the names of those claims that the user stated, in the order of the file.

@@ -2,10 +2,10 @@ package settle
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"reprove/internal/check/certificate"
-	"reprove/internal/check/replay"
 	"reprove/internal/read/model"
 	"reprove/internal/search/explore"
 )
@@ -24,10 +24,12 @@ func (a *attempt) reach(ctx context.Context, claim *model.Claim) error {
 	v := Verdict{Status: Open, Reason: "the search found no trace, and it could not be proved that there is none"}
 	switch opposite := side.results[never]; opposite.Status {
 	case Proved:
-		v = Verdict{Status: Refuted, Theorem: opposite.Theorem, Uses: opposite.Uses, States: opposite.States,
-			Inferred: opposite.Inferred, Reason: "it is proved that no reachable state matches it"}
+		v = Verdict{Status: Refuted, Proof: opposite.Proof, Uses: opposite.Uses, States: opposite.States,
+			Inferred: opposite.Inferred, derived: opposite.derived, given: opposite.given,
+			Reason: "it is proved that no reachable state matches it"}
 	case Assumed:
-		v.Reason = "no reachable state matches, if what is assumed holds: " + strings.Join(opposite.RestsOn, " ")
+		v.Reason = "no reachable state matches, if what is assumed holds: " +
+			strings.Join(slices.Concat(opposite.RestsOn, opposite.Hypotheses), ", ")
 	case Refuted:
 		// One instance of a parameterized module refutes `never`, but `reachable` speaks of them all.
 		if a.acceptTrace(ctx, claim, opposite.Trace) || a.searchFor(ctx, claim, explore.Deep) {
@@ -46,11 +48,11 @@ func (a *attempt) searchFor(ctx context.Context, claim *model.Claim, effort expl
 	return trace != nil && a.acceptTrace(ctx, claim, trace)
 }
 
-// acceptTrace reports whether the kernel takes trace as a proof of claim.
+// acceptTrace reports whether a trace passes as a proof of a claim.
 func (a *attempt) acceptTrace(ctx context.Context, claim *model.Claim, trace model.Trace) bool {
 	theorem, err := a.theory.Reached(ctx, claim, trace)
 	if err == nil {
-		a.accept(certificate.Step{Trace: replay.RecordTrace(a.theory, trace)}, theorem)
+		a.accept(certificate.Step{Trace: certificate.NewTrace(a.System, trace)}, theorem)
 		a.results[claim].Trace = trace
 	}
 	return err == nil

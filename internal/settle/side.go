@@ -4,11 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"reprove/internal/check/logic"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
 	"reprove/internal/search/explore"
-	"reprove/internal/search/infer"
+	"reprove/internal/search/guess"
 )
 
 // A sideProver proves claims that the user did not state, from the theorems of a block.
@@ -19,7 +18,6 @@ type sideProver struct {
 	known   map[string]bool // by statement
 	refuted map[*model.Claim]*explore.Counterexample
 	misses  int
-	err     error
 }
 
 func (b *blockCheck) newSideProver(j job) *sideProver {
@@ -52,15 +50,8 @@ func (p *sideProver) provesIn(ctx context.Context, in *instance, claim *model.Cl
 	group := &model.Group{Claims: []*model.Claim{claim}, Lemmas: p.AllClaims()}
 	a := p.newAttempt(p.job, in, group).aside(claim, model.Auto)
 	a.lemmas = slices.DeleteFunc(a.lemmas, restsOnTrust)
-	symbolic := !logic.Exceeds(in.System, claim)
-	if symbolic {
-		open, err := a.applyMethod(ctx, group.Claims, a.lemmas)
-		if err != nil {
-			p.err = err
-		}
-		if err != nil || len(open) == 0 {
-			return err == nil
-		}
+	if a.applyMethod(ctx, group.Claims, a.knownLemmas(group.Claims)) == nil {
+		return a.results[claim].Status == Proved
 	}
 	// A claim that a long run refutes, or that is merely hard, must not hold up the others.
 	ctx, cancel := shareOf(ctx, share)
@@ -70,14 +61,11 @@ func (p *sideProver) provesIn(ctx context.Context, in *instance, claim *model.Cl
 		f.counterexample, _ = in.explorer.Refute(ctx, claim, 3*explore.Quick) // out of time, it has found none
 	}
 	p.refuted[claim] = f.counterexample
-	if f.settles() || !symbolic || claim.Kind != model.Safety {
+	if _, unsupported := in.prover(); f.settles() || unsupported != nil || claim.Kind != model.Safety {
 		return f.proof != nil
 	}
 	task := a.inferenceTask(claim)
 	task.Brief = true
-	found, err := infer.Prove(ctx, task)
-	if err != nil {
-		p.err = err
-	}
-	return found.Theorem != nil
+	found, _ := guess.Prove(ctx, task) // out of time, it has no theorem
+	return found.Theorem != nil && a.acceptProof(ctx, found.Theorem) && a.results[claim].Status == Proved
 }

@@ -1,6 +1,7 @@
 package settle
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -8,13 +9,14 @@ import (
 	"reprove/internal/diag"
 	"reprove/internal/read/model"
 	"reprove/internal/search/explore"
+	"reprove/internal/search/obligation"
 	"reprove/rewrite/term"
 )
 
 // checkLostSorts deals with states that have no sort, as `< N - 3 >` may come to have. No variable of a sort
 // matches the part that has gone wrong, so a claim that speaks of such a state passes it by.
 func (b *blockCheck) checkLostSorts(ctx context.Context, j job) error {
-	culprit := mayLoseSort(b.System)
+	culprit := cmp.Or(mayLoseSort(b.System), b.unsortedEquation())
 	claims := slices.DeleteFunc(slices.Clone(b.Claims), func(c *model.Claim) bool { return !b.reliesOnPattern(c) })
 	if culprit.IsZero() || len(claims) == 0 {
 		return nil
@@ -23,7 +25,7 @@ func (b *blockCheck) checkLostSorts(ctx context.Context, j job) error {
 	kind := b.Inits[0].Term.Kind()
 	keeps := sortsClaim(term.Var("STATE", widest(b.Inits[0].Term.Sort(), kind)))
 	if p.proves(ctx, keeps, 0.5) {
-		return p.err
+		return nil
 	}
 	for i, claim := range claims {
 		seen := sortsClaim(claim.Pattern)
@@ -41,7 +43,7 @@ func (b *blockCheck) checkLostSorts(ctx context.Context, j job) error {
 				"or prove the invariant that keeps its arguments in their sorts"))
 		j.hypotheses = append(j.hypotheses, hypothesis{text: text, affects: only(claim)})
 	}
-	return p.err
+	return nil
 }
 
 // reliesOnPattern reports whether a claim's verdict says that all states of a pattern are so, or that there is none.
@@ -60,6 +62,17 @@ func (b *blockCheck) reopen(claim *model.Claim, trace model.Trace) {
 	v := b.outcomes[claim].verdict
 	*v = Verdict{Block: v.Block, Claim: claim, Elapsed: v.Elapsed, Status: Open, Trace: trace,
 		Reason: "a reachable state has no sort, and so escapes its pattern; a variable of the kind would see it"}
+}
+
+// unsortedEquation returns the place of an equation that runs may apply, and that is not shown to keep sorts.
+func (b *blockCheck) unsortedEquation() (pos diag.Pos) {
+	for _, h := range b.specification.hypotheses {
+		if d := h.doubt; d != nil && d.Kind == obligation.Sorts && b.Reach == nil && len(b.Inits) > 0 &&
+			slices.Contains(model.Reached(b.System, nil), d.Operator) {
+			return d.Reason.Pos
+		}
+	}
+	return pos
 }
 
 // mayLoseSort returns the place of an init or a rule whose sorts do not show that it gives a state with a sort.

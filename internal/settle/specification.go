@@ -4,65 +4,59 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"sync"
-	"time"
 
 	"reprove/internal/check/ground"
 	"reprove/internal/diag"
 	"reprove/internal/read/model"
 	"reprove/internal/search/generate"
 	"reprove/internal/search/obligation"
-	"reprove/internal/search/tactic"
-	"reprove/smt"
+	"reprove/rewrite/term"
 )
 
 // checkSpecification checks what the block's proofs take for granted: sound equations, and a place to start.
 func (b *blockCheck) checkSpecification(ctx context.Context, j job) error {
-	var missing error
-	holds := func(ctx context.Context, claim *model.Claim, in *instance) bool {
-		proved, err := b.simplifies(ctx, j.solver, claim, in)
-		if err != nil {
-			missing = err
-		}
-		return proved
-	}
-	loopless := sync.OnceFunc(func() { close(b.loopless) })
 	// The value of a param is an equation like any other.
 	for _, in := range b.instances {
-		block := *b.Block
-		block.System = in.System
-		deadline := time.Now().Add(max(b.options.Timeout, DefaultTimeout/4)) // for all critical pairs together
-		report := obligation.Check(ctx, &block, func(ctx context.Context, claim *model.Claim) bool {
-			return time.Now().Before(deadline) && holds(ctx, claim, in)
-		}, loopless)
-		j.faults = append(j.faults, report.Errors...)
-		for _, text := range report.Assumptions {
-			j.hypotheses = append(j.hypotheses,
-				hypothesis{text: text, affects: everyClaim, ambiguous: report.Ambiguous[text]})
-		}
-		if j.faults.Err() != nil {
-			return missing
+		if b.checkEquations(ctx, j, in); j.faults.Err() != nil {
+			return nil
 		}
 	}
-
 	for _, in := range b.instances {
 		b.checkTheories(ctx, j, in)
 		for _, start := range b.initsUnseen(ctx, in) {
-			none := &model.Claim{Kind: model.Equation, Given: start.Cond, Never: true}
-			truth, _, _ := ground.New(in.System).Evidence(none).Truth(ctx, nil, nil)
-			if truth == ground.False || holds(ctx, none, in) {
+			if in.isUnsatisfiable(ctx, start.Cond) {
 				j.faults = append(j.faults, diag.Errorf(start.Pos, "no initial state meets this condition").
 					WithHint("with no state to start from, every invariant would hold"))
-			} else {
-				j.faults = append(j.faults,
-					diag.Warningf(start.Pos, "found no initial state that meets this condition"))
-				j.hypotheses = append(j.hypotheses,
-					hypothesis{text: fmt.Sprintf("the init at %s has an instance", start.Pos),
-						affects: speaksOfAllRuns})
+				continue
 			}
+			j.faults = append(j.faults, diag.Warningf(start.Pos, "found no initial state that meets this condition"))
+			text := fmt.Sprintf("the init at %s has an instance", start.Pos)
+			j.hypotheses = append(j.hypotheses, hypothesis{text: text, affects: speaksOfAllRuns})
 		}
 	}
-	return missing
+	return nil
+}
+
+// checkEquations checks the obligations of one instance. What the time does not suffice for stays in doubt.
+func (b *blockCheck) checkEquations(ctx context.Context, j job, in *instance) {
+	ctx, cancel := context.WithTimeout(ctx, b.options.Timeout)
+	defer cancel()
+	block := *b.Block
+	block.System = in.System
+	report := obligation.Check(ctx, &block, in.prover)
+	j.faults = append(j.faults, report.Errors...)
+	for _, d := range report.Doubts {
+		j.hypotheses = append(j.hypotheses, b.doubtful(d))
+	}
+}
+
+func (in *instance) isUnsatisfiable(ctx context.Context, cond term.Condition) bool {
+	none := &model.Claim{Kind: model.Equation, Given: cond, Never: true}
+	if truth, _, _ := ground.New(in.System).Evidence(none).Truth(ctx, nil, nil); truth == ground.False {
+		return true
+	}
+	prover, err := in.prover()
+	return err == nil && prover.Holds(ctx, none)
 }
 
 // checkTheories makes it a hypothesis that the module's theories have an instance, unless one is found.
@@ -86,15 +80,6 @@ func (b *blockCheck) checkTheories(ctx context.Context, j job, in *instance) {
 		affects: everyClaim})
 }
 
-func (b *blockCheck) simplifies(
-	ctx context.Context, solver *smt.Solver, claim *model.Claim, in *instance,
-) (bool, error) {
-	ctx, cancel := context.WithTimeout(ctx, b.options.Timeout)
-	defer cancel()
-	outcomes, err := in.prover.Prove(ctx, solver, tactic.Task{Claims: []*model.Claim{claim}, Method: model.Simplify})
-	return err == nil && outcomes[0].Theorem != nil, err
-}
-
 // initsUnseen returns the inits of which a search finds no instance.
 // Where `Reach` defines the system, one with an instance is enough.
 func (b *blockCheck) initsUnseen(ctx context.Context, in *instance) []model.Init {
@@ -102,11 +87,22 @@ func (b *blockCheck) initsUnseen(ctx context.Context, in *instance) []model.Init
 	defer cancel()
 	var unseen []model.Init
 	for i, start := range in.Inits {
-		if state, _ := in.explorer.Initial(ctx, i); state == nil {
-			unseen = append(unseen, start)
-		} else if in.Reach != nil {
+		if !in.isPlain(start) {
+			if state, _ := in.explorer.Initial(ctx, i); state == nil {
+				unseen = append(unseen, start)
+				continue
+			}
+		}
+		if in.Reach != nil {
 			return nil
 		}
 	}
 	return unseen
+}
+
+// isPlain reports whether an init is one state, for which only built-ins have to be evaluated.
+func (in *instance) isPlain(start model.Init) bool {
+	return start.Cond == nil && !start.Term.Any(func(t *term.Term) bool {
+		return t.IsVar() || t.Symbol().Special == "" && in.Module.EquationsOf(t.Symbol()) != nil
+	})
 }

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"reprove/internal/check/certificate"
-	"reprove/internal/check/kernel"
 	"reprove/internal/check/population"
+	"reprove/internal/check/theorem"
 	"reprove/internal/read/model"
 	"reprove/internal/search/stage"
 	"reprove/smt"
@@ -24,8 +24,8 @@ const (
 func (a *attempt) stabilize(ctx context.Context, claim *model.Claim) error {
 	// A solver's models depend on what it was asked before, and the graph that is found depends on those.
 	a.solver.Close()
-	invariants := slices.DeleteFunc(slices.Clone(a.lemmas), func(lemma *kernel.Theorem) bool {
-		return lemma.Claim().Kind != model.Safety || lemma.Claim().IsInferred()
+	invariants := slices.DeleteFunc(theoremsOf(a.lemmas), func(lemma *theorem.Theorem) bool {
+		return lemma.Claim().Kind != model.Safety
 	})
 	share := 0.9
 	if len(invariants) > 0 {
@@ -43,7 +43,7 @@ func (a *attempt) stabilize(ctx context.Context, claim *model.Claim) error {
 	return err
 }
 
-func (a *attempt) stabilizeWith(ctx context.Context, claim *model.Claim, invariants []*kernel.Theorem) error {
+func (a *attempt) stabilizeWith(ctx context.Context, claim *model.Claim, invariants []*theorem.Theorem) error {
 	err := a.searchStages(ctx, claim, population.MaxKinds, invariants)
 	if outside, ok := errors.AsType[*population.Outside](err); ok && outside.TooLarge {
 		// These starts may yet come to few kinds of agent. If not, the first reason is the one to give.
@@ -68,7 +68,7 @@ func (a *attempt) stabilizeWith(ctx context.Context, claim *model.Claim, invaria
 
 // searchStages reads the claim as a net with up to that many kinds of agent, and records what the search makes of it.
 func (a *attempt) searchStages(
-	ctx context.Context, claim *model.Claim, kinds int, invariants []*kernel.Theorem,
+	ctx context.Context, claim *model.Claim, kinds int, invariants []*theorem.Theorem,
 ) error {
 	step := certificate.Step{Stages: &certificate.Stages{Kinds: kinds}}
 	for _, lemma := range invariants {

@@ -31,7 +31,7 @@ func (b *blockCheck) checkVacuity(ctx context.Context, j job) error {
 		}
 	}
 	if !ofRuns {
-		return p.err
+		return nil
 	}
 	unfired, _ := explorer.Unfired(ctx)
 	for _, u := range unfired {
@@ -41,7 +41,7 @@ func (b *blockCheck) checkVacuity(ctx context.Context, j job) error {
 				name, b.Name))
 		}
 	}
-	return p.err
+	return nil
 }
 
 // absence says what never arises.

@@ -6,12 +6,11 @@ import (
 	"time"
 
 	"reprove/internal/check/certificate"
-	"reprove/internal/check/kernel"
 	"reprove/internal/diag"
 	"reprove/internal/read/model"
 	"reprove/internal/search/chance"
+	"reprove/internal/search/prove"
 	"reprove/internal/search/stage"
-	"reprove/internal/search/tactic"
 	"reprove/rewrite/term"
 )
 
@@ -36,13 +35,14 @@ type Verdict struct {
 	Uses     []string       // the claims that the proof really used
 	Unused   []string       // the lemmas after `using` that no claim of its line needed
 	RestsOn  []string       // the assumed claims behind it, however indirectly
-	Inferred []*model.Claim // the lemmas that `auto` found for it, in order
+	Inferred []*model.Claim // the lemmas that were found for it, in order
 	Chain    []*model.Group // the prove lines for those and the claim, under `auto`
 	Vacuous  bool           // the situation that it speaks of never arises
 	Elapsed  time.Duration  // its share of the time that its group took
 
-	States int    // if it is settled by visiting all reachable states, how many there are
-	Covers string // what it holds of, where the initial states or the names are finitely many
+	Queries int    // how many steps of its derivation rest on the word of the SMT solver
+	States  int    // if it is settled by visiting all reachable states, how many there are
+	Covers  string // what it holds of, where the initial states or the names are finitely many
 
 	// Hypotheses are the premises behind it that could not be decided, such as that the equations of a function
 	// terminate.
@@ -59,13 +59,16 @@ type Verdict struct {
 	Stages []stage.Graph // of a stabilizes claim: its proof, or how far the search came
 
 	// What package outline reads. With params, they are of one combination of values.
-	Theorem *kernel.Theorem // of the claim, or of the opposite of a refuted `reachable`
-	Survey  *tactic.Survey  // if Options.Survey was set
+	Proof  *prove.Theorem // of the claim, or of the opposite of a refuted `reachable`
+	Survey *prove.Account // if Options.Survey was set
 
 	// Of an open claim.
 	CTI        *model.CTI
 	Goal       *Goal
 	Suggestion *model.Claim // a lemma that would exclude the counterexample
+
+	derived bool     // in the logic, in each instance
+	given   []string // the claims behind that which are settled in another way
 }
 
 // A Loop says how a Trace goes on for ever.

@@ -11,13 +11,10 @@ import (
 	"testing"
 	"time"
 
-	"reprove/internal/check/kernel"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
-	"reprove/internal/search/infer"
-	"reprove/internal/search/tactic"
+	"reprove/internal/search/prove"
 	"reprove/rewrite/term"
-	"reprove/smt"
 )
 
 var (
@@ -27,8 +24,7 @@ var (
 
 // TestMutants alters one rule of each example, runs its proofs, and searches wherever they still succeed.
 func TestMutants(t *testing.T) {
-	counted, solver := &tally{counts: map[string]int{}}, smt.New("z3")
-	defer solver.Close()
+	counted := &tally{counts: map[string]int{}}
 	for _, block := range examples(t) {
 		all := mutants(block)
 		random := rand.New(rand.NewPCG(*firstSeed, uint64(len(all))))
@@ -38,7 +34,7 @@ func TestMutants(t *testing.T) {
 			system.Rules, mutated.System = slices.Clone(block.Rules), &system
 			system.Rules[m.place] = m.rule
 			label := fmt.Sprintf("%s at %v, with %s", block.Name, block.Pos, term.Printer{}.Statement("rl", m.rule))
-			r := &trial{T: t, tally: counted, Block: &mutated, solver: solver, label: label}
+			r := &trial{T: t, tally: counted, Block: &mutated, label: label}
 			r.add("mutants")
 			r.run(300, 3*time.Second, r.followPlan)
 		}
@@ -73,37 +69,18 @@ func isInductive(c *model.Claim) bool {
 
 // followPlan proves what it can of the block as the user planned, but assumes nothing.
 func (r *trial) followPlan() {
-	prover := tactic.New(kernel.New(r.Block, r.System))
 	imports := &model.Group{Method: model.Induction}
 	for _, imported := range r.Imported {
 		imports.Claims = append(imports.Claims, imported.Claim)
 	}
-	var lemmas []*kernel.Theorem
 	for _, group := range append([]*model.Group{imports}, r.Plan...) {
 		claims := slices.DeleteFunc(slices.Clone(group.Claims), func(c *model.Claim) bool { return !isInductive(c) })
-		outcomes, err := prover.Prove(r.ctx, r.solver, tactic.Task{Claims: claims, Lemmas: lemmas, Method: group.Method, On: group.On, Hints: group.Hints})
-		if err != nil {
-			r.Error(err)
-		}
-		for i, outcome := range outcomes {
-			theorem := outcome.Theorem
-			if *inferring && theorem == nil && group.Method == model.Auto && claims[i].Kind != model.Equation {
-				theorem = r.infer(prover, claims[i], lemmas)
-			}
-			if r.judge("claims", claims[i], theorem); theorem != nil {
-				lemmas = append(lemmas, theorem)
+		for _, claim := range r.prove("claims", prove.Task{Claims: claims, Method: group.Method, On: group.On}) {
+			if *inferring && group.Method == model.Auto && claim.Kind != model.Equation {
+				r.infer(claim)
 			}
 		}
 	}
-}
-
-func (r *trial) infer(prover *tactic.Prover, claim *model.Claim, lemmas []*kernel.Theorem) *kernel.Theorem {
-	found, err := infer.Prove(r.ctx, infer.Task{Prover: prover, Explorer: r.search.explorer, Solver: r.solver,
-		Block: r.Block, Claim: claim, Lemmas: lemmas, Brief: true})
-	if err != nil {
-		r.Error(err)
-	}
-	return found.Theorem
 }
 
 // A mutant is a rule that takes the place of another.

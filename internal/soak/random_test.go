@@ -15,13 +15,13 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"reprove/internal/check/kernel"
-	"reprove/internal/check/replay"
+	"reprove/checker"
+	"reprove/internal/check/certificate"
+	"reprove/internal/check/theorem"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
-	"reprove/internal/search/obligation"
-	"reprove/internal/search/tactic"
-	"reprove/smt"
+	"reprove/internal/search/guess"
+	"reprove/internal/search/prove"
 )
 
 var (
@@ -63,7 +63,9 @@ type trial struct {
 	*tally
 	*model.Block
 	ctx    context.Context
-	solver *smt.Solver
+	theory *theorem.Theory
+	prover *prove.Prover
+	proofs []*prove.Theorem
 	search *search
 	label  string // says how to get the block again
 }
@@ -74,8 +76,7 @@ func eachRandomBlock(t *testing.T, test func(*trial, uint64)) map[string]int {
 	var group errgroup.Group
 	for worker := range uint64(*workers) {
 		group.Go(func() error {
-			solver := smt.New("z3")
-			defer solver.Close()
+
 			for seed := *firstSeed + worker; seed < *firstSeed+*specs; seed += uint64(*workers) {
 				source := specification(seed)
 				blocks, faults := script.Load("random.proof", func(string) ([]byte, error) { return []byte(source), nil })
@@ -83,7 +84,7 @@ func eachRandomBlock(t *testing.T, test func(*trial, uint64)) map[string]int {
 					t.Errorf("seed %d: %v\n%s", seed, faults.Err(), source)
 					continue
 				}
-				r := &trial{T: t, tally: counted, Block: blocks[0], solver: solver, label: fmt.Sprintf("seed %d:\n%s", seed, source)}
+				r := &trial{T: t, tally: counted, Block: blocks[0], label: fmt.Sprintf("seed %d:\n%s", seed, source)}
 				r.add("specifications")
 				r.run(60, patience, func() { test(r, seed) })
 			}
@@ -109,9 +110,14 @@ func (r *trial) run(states int, limit time.Duration, work func()) {
 			r.Errorf("%v\n%s\n%s", fault, debug.Stack(), r.label)
 		}
 	}()
-	var err error
+	r.theory = theorem.New(r.Block, r.System)
+	logic, err := r.theory.Logic()
+	if err != nil {
+		r.add("not supported")
+		return
+	}
 	if r.search, err = newSearch(ctx, r.Block, states); err == nil {
-		r.ctx = ctx
+		r.ctx, r.prover = ctx, prove.New(logic)
 		work()
 	}
 	if ctx.Err() != nil {
@@ -119,85 +125,79 @@ func (r *trial) run(states int, limit time.Duration, work func()) {
 	}
 }
 
-// wrong fails the test, unless the specification breaks what proofs take for granted, and is told so.
-func (r *trial) wrong(format string, args ...any) {
-	report := obligation.Check(r.Context(), r.Block, nil, func() {})
-	doubted := slices.ContainsFunc(report.Assumptions, func(a string) bool { return !strings.HasPrefix(a, "sort-decreasingness") })
-	if report.Errors.Err() != nil || doubted {
-		r.add("disagreements on equations that are reported as faulty or doubtful")
-		return
-	}
-	r.Errorf("%s\n%s", fmt.Sprintf(format, args...), r.label)
-}
-
-// judge compares what became of a claim with the search.
-func (r *trial) judge(method string, claim *model.Claim, theorem *kernel.Theorem) {
-	switch violated := r.search.violates(r.ctx, claim); {
-	case theorem != nil && violated:
-		r.wrong("%s is proved by %s, but is false", claim.Name, method)
-	case theorem != nil:
-		r.add(method, "proved")
+// judge compares what became of a claim with the search. A proof that names a hypothesis promises nothing.
+func (r *trial) judge(method string, claim *model.Claim, proof *prove.Theorem) {
+	violated, outcome := r.search.violates(r.ctx, claim), "neither"
+	switch {
+	case proof != nil && r.isConditional(proof):
+		outcome = "assumed"
+	case proof != nil && violated:
+		r.Errorf("%s is proved by %s, but is false\n%s", claim.Name, method, r.label)
+	case proof != nil:
+		outcome, r.proofs = "proved", append(r.proofs, proof)
 	case violated:
-		r.add(method, "false")
-	default:
-		r.add(method, "neither")
+		outcome = "false"
 	}
+	r.add(method, outcome)
 }
 
-// replays checks that the proofs pass through JSON and a new kernel.
-func (r *trial) replays(theorems []*kernel.Theorem) {
-	text, err := json.Marshal(replay.Record(theorems...))
-	var proof replay.Proof
-	if err == nil {
-		err = json.Unmarshal(text, &proof)
+func (r *trial) isConditional(proof *prove.Theorem) bool {
+	t, err := r.theory.Derived(proof.Claim, proof.Fact, nil)
+	if err != nil {
+		r.Errorf("%s: %v\n%s", proof.Claim.Name, err, r.label)
 	}
-	var claims []*model.Claim
-	for _, theorem := range theorems {
-		claims = append(claims, theorem.Claim())
+	return err != nil || t.Hypotheses() != nil
+}
+
+// prove returns the claims of a task that stay open.
+func (r *trial) prove(method string, task prove.Task) (open []*model.Claim) {
+	task.Lemmas = r.proofs
+	for i, outcome := range r.prover.Prove(r.ctx, task) {
+		if r.judge(method, task.Claims[i], outcome.Theorem); outcome.Theorem == nil {
+			open = append(open, task.Claims[i])
+		}
 	}
+	return open
+}
+
+func (r *trial) infer(claim *model.Claim) {
+	found, _ := guess.Prove(r.ctx, guess.Task{Prover: r.prover, Explorer: r.search.explorer, Block: r.Block,
+		Claim: claim, Lemmas: r.proofs, Brief: true})
+	r.judge("auto", claim, found.Theorem)
+}
+
+// replays checks that the proofs pass through JSON and the checker.
+func (r *trial) replays() {
+	var claims []int
+	var facts []*checker.Fact
+	for _, proof := range r.proofs {
+		claims, facts = append(claims, r.prover.Claims[proof.Claim]), append(facts, proof.Fact)
+	}
+	text, _ := json.Marshal(certificate.Record(r.Block.Name, r.prover.Theory, claims, facts))
+	stored, err := checker.ReadDerivation(text)
 	if err == nil {
-		_, err = proof.Check(r.Context(), kernel.New(r.Block, r.System), r.solver, claims, nil)
+		_, err = r.theory.Replay(stored, nil)
 	}
 	if err != nil {
 		r.Errorf("the proofs do not replay: %v\n%s", err, r.label)
 	}
 }
 
-// TestRandomClaims gives the tactics random claims, with no search before them that could hide a false proof.
+// TestRandomClaims gives the prover random claims, with no search before them that could hide a false proof.
 func TestRandomClaims(t *testing.T) {
 	counts := eachRandomBlock(t, func(r *trial, seed uint64) {
-		prover := tactic.New(kernel.New(r.Block, r.System))
-		var theorems []*kernel.Theorem
-		prove := func(method string, task tactic.Task) (open []*model.Claim) {
-			task.Lemmas = theorems
-			outcomes, err := prover.Prove(r.ctx, r.solver, task)
-			if err != nil {
-				r.Error(err)
-			}
-			for i, outcome := range outcomes {
-				if r.judge(method, task.Claims[i], outcome.Theorem); outcome.Theorem != nil {
-					theorems = append(theorems, outcome.Theorem)
-				} else {
-					open = append(open, task.Claims[i])
-				}
-			}
-			return open
-		}
 		invariants, equations := r.Claims[:4], r.Claims[4:]
-		prove("simplify", tactic.Task{Claims: equations[:1], Method: model.Simplify})
-		prove("induction on", tactic.Task{Claims: equations[1:], Method: model.Auto})
+		r.prove("simplify", prove.Task{Claims: equations[:1], Method: model.Simplify})
+		r.prove("induction on", prove.Task{Claims: equations[1:], Method: model.Auto})
 		if len(r.search.sample.States) == 0 {
 			r.add("specifications with no initial state, whose invariants are left out")
 			invariants = nil
 		}
-		open := prove("induction", tactic.Task{Claims: invariants, Method: model.Induction})
+		open := r.prove("induction", prove.Task{Claims: invariants, Method: model.Induction})
 		if len(open) > 0 && seed%8 == 0 {
-			theorem := r.infer(prover, open[0], theorems)
-			if r.judge("auto", open[0], theorem); theorem != nil {
-				theorems = append(theorems, theorem)
-			}
+			r.infer(open[0])
 		}
-		r.replays(theorems)
+		r.replays()
 	})
 	for _, method := range []string{"simplify", "induction on", "induction"} {
 		if proved, wrong := counts[method+": proved"], counts[method+": false"]; *specs >= 100 && min(proved, wrong)*10 < proved+wrong {

@@ -48,21 +48,3 @@ func (s *search) witnesses(ctx context.Context, claim *model.Claim) []term.Subst
 		return !broken || err != nil
 	})
 }
-
-// values returns the smallest few values of a variable.
-func (s *search) values(ctx context.Context, v *term.Term) (values []*term.Term) {
-	choices, _ := s.explorer.Instances(ctx, []*term.Term{v}, nil, 3)
-	for _, choice := range choices {
-		values = append(values, choice.Lookup(v))
-	}
-	return values
-}
-
-// breaks reports whether a state breaks a Safety claim that has no further variables.
-func (s *search) breaks(ctx context.Context, claim *model.Claim, state *term.Term) bool {
-	if len(s.Evidence(claim).Further) > 0 {
-		return false
-	}
-	broken, err := s.Shows(ctx, claim, state, nil)
-	return broken && err == nil
-}

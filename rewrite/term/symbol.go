@@ -1,6 +1,7 @@
 package term
 
 import (
+	"slices"
 	"sync/atomic"
 
 	"reprove/internal/diag"
@@ -145,4 +146,18 @@ func (d *Decl) accepts(args []*Sort) bool {
 		}
 	}
 	return true
+}
+
+// IsLazy reports whether the strategy of f leaves an argument unevaluated when its equations are tried.
+func (f *Symbol) IsLazy() bool {
+	if f.Strat == nil || f.Special != "" {
+		return false
+	}
+	top := slices.Index(f.Strat, 0)
+	for i := range f.Arity() {
+		if at := slices.Index(f.Strat, i+1); at < 0 || at > top {
+			return true
+		}
+	}
+	return top < 0
 }

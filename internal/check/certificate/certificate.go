@@ -1,7 +1,7 @@
-// Package certificate stores proofs in a folder, and has the kernel check them again.
+// Package certificate stores proofs in a folder, and has them checked again.
 //
-// A certificate is not trusted. Whatever it holds, a claim is verified only by a kernel theorem
-// about the specification as it is loaded now. This package imports no tactic and no search.
+// A certificate is not trusted. Whatever it holds, a claim is verified only by a theorem
+// about the specification as it is loaded now. This package imports no search.
 package certificate
 
 import (
@@ -11,16 +11,17 @@ import (
 	"path/filepath"
 	"slices"
 
+	"reprove/checker"
 	"reprove/internal/check/markov"
-	"reprove/internal/check/replay"
+	"reprove/internal/read/flat"
 	"reprove/internal/read/input"
 	"reprove/smt"
 )
 
 const (
 	format = "reprove certificate"
-	// version changes whenever the kernel's steps or the fingerprints change their meaning.
-	version = 1
+	// Version changes whenever the steps, the flat theories or the fingerprints change their meaning.
+	Version = 2
 )
 
 // A Certificate is the proofs of some files' claims, with those files and the solver's queries.
@@ -32,30 +33,45 @@ type Certificate struct {
 	Sources map[string]string `json:"sources"`
 	Blocks  []Block           `json:"blocks"`
 
-	contents map[string][]byte // of the sources and queries, by their places in the folder
+	contents    map[string][]byte // of the sources, derivations and queries, by their places in the folder
+	queries     map[string]string // the place of each script
+	derivations int
 }
 
 // A Block is the steps that derive the theorems of one proof block.
 type Block struct {
-	Name        string `json:"name"`
-	Fingerprint string `json:"fingerprint"`
-	Steps       []Step `json:"steps"`
+	Name        string       `json:"name"`
+	Fingerprint string       `json:"fingerprint"`
+	Derivations []Derivation `json:"derivations,omitempty"`
+	Steps       []Step       `json:"steps"`
 }
 
-// A Step derives theorems for some claims from those of earlier steps.
+// A Derivation names the file with the inductive proofs of one instance of a block.
+type Derivation struct {
+	Instance int      `json:"instance,omitempty"`
+	File     string   `json:"file"`
+	Queries  []string `json:"queries,omitempty"`
+}
+
+// A Step derives the theorem of a claim from those of earlier steps.
 type Step struct {
-	Claims   []string `json:"claims"`
-	Instance int      `json:"instance,omitempty"` // which combination of the block's params
+	Claim    string `json:"claim"`
+	Instance int    `json:"instance,omitempty"` // which combination of the block's params
 
 	// One of these is set.
-	Assume bool           `json:"assume,omitempty"`
-	Visit  bool           `json:"visit,omitempty"`
-	Proof  *replay.Proof  `json:"proof,omitempty"`
-	Trace  replay.Trace   `json:"trace,omitempty"`
-	Chance *markov.Record `json:"chance,omitempty"`
-	Stages *Stages        `json:"stages,omitempty"`
+	Assume  bool           `json:"assume,omitempty"`
+	Visit   bool           `json:"visit,omitempty"`
+	Derived bool           `json:"derived,omitempty"`
+	Trace   Trace          `json:"trace,omitempty"`
+	Chance  *markov.Record `json:"chance,omitempty"`
+	Stages  *Stages        `json:"stages,omitempty"`
 
-	Runs []Run `json:"runs,omitempty"` // that a `tests` statement lists
+	Runs []Run    `json:"runs,omitempty"` // that a `tests` statement lists
+	Uses []string `json:"uses,omitempty"` // the claims that a derived one appeals to, for the report
+
+	// Fact is that of a step which is derived in Logic. New turns it into a part of a Derivation.
+	Fact  *checker.Fact `json:"-"`
+	Logic *flat.Theory  `json:"-"`
 
 	// Scripts are what the step needs the solver to find unsatisfiable.
 	// New turns them into the files that Queries names.
@@ -65,7 +81,8 @@ type Step struct {
 
 // New returns the certificate with steps[i] for the i-th block of in.
 func New(in *input.Input, steps [][]Step) *Certificate {
-	c := &Certificate{Format: format, Version: version, Sources: map[string]string{}, contents: map[string][]byte{}}
+	c := &Certificate{Format: format, Version: Version, Sources: map[string]string{}}
+	c.contents, c.queries = map[string][]byte{}, map[string]string{}
 	for _, path := range in.Files {
 		c.Files = append(c.Files, filepath.ToSlash(path))
 	}
@@ -73,23 +90,26 @@ func New(in *input.Input, steps [][]Step) *Certificate {
 		name := fmt.Sprintf("%s/%d-%s", sourcesFolder, i+1, plainName(filepath.Base(path)))
 		c.Sources[filepath.ToSlash(path)], c.contents[name] = name, in.Sources[path]
 	}
-	queries := map[string]string{} // a file for each distinct script
 	for i, block := range in.Blocks {
 		for j := range steps[i] {
-			step := &steps[i][j]
-			for _, script := range step.Scripts {
-				if queries[script] == "" {
-					queries[script] = fmt.Sprintf("%s/%04d.smt2", queriesFolder, len(queries)+1)
-					c.contents[queries[script]] = []byte(smt.Standalone(script))
-				}
-				step.Queries = append(step.Queries, queries[script])
-			}
-			slices.Sort(step.Queries)
-			step.Queries = slices.Compact(step.Queries)
+			steps[i][j].Queries = c.addQueries(steps[i][j].Scripts)
 		}
-		c.Blocks = append(c.Blocks, Block{block.Name, in.Fingerprint(block), steps[i]})
+		c.Blocks = append(c.Blocks, Block{block.Name, in.Fingerprint(block), c.addDerivations(block, steps[i]), steps[i]})
 	}
 	return c
+}
+
+// addQueries gives each distinct script a file, and returns the names of those.
+func (c *Certificate) addQueries(scripts []string) (files []string) {
+	for _, script := range scripts {
+		if c.queries[script] == "" {
+			c.queries[script] = fmt.Sprintf("%s/%04d.smt2", queriesFolder, len(c.queries)+1)
+			c.contents[c.queries[script]] = []byte(smt.Standalone(script))
+		}
+		files = append(files, c.queries[script])
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
 }
 
 // ReadFile returns the copy of a source that the certificate carries.

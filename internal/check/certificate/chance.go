@@ -7,13 +7,15 @@ import (
 	"math/big"
 	"slices"
 
-	"reprove/internal/check/kernel"
 	"reprove/internal/check/markov"
+	"reprove/internal/check/theorem"
 	"reprove/internal/read/model"
 )
 
 // measure checks a recorded result against the chain of the specification.
-func (d *derivation) measure(ctx context.Context, claim *model.Claim, record *markov.Record, runs []Run) (_ *kernel.Theorem, err error) {
+func (d *derivation) measure(
+	ctx context.Context, claim *model.Claim, record *markov.Record, runs []Run,
+) (_ *theorem.Theorem, err error) {
 	if d.chain == nil {
 		if d.chain, err = markov.New(ctx, d.theory.System(), d.block.Weights); err != nil {
 			return nil, err

@@ -1,7 +1,14 @@
 package certificate
 
 import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+
 	"reprove/checker"
+	"reprove/internal/read/flat"
+	"reprove/internal/read/model"
 )
 
 // firstBound is the number of the first variable with which Lambdas are stored. No prover counts that far.
@@ -15,10 +22,46 @@ type recorder struct {
 	steps map[*checker.Fact]int
 }
 
+// addDerivations gives each instance of a block a file with the facts of its steps.
+func (c *Certificate) addDerivations(block *model.Block, steps []Step) (added []Derivation) {
+	byInstance := map[int][]Step{}
+	for _, step := range steps {
+		if step.Derived {
+			byInstance[step.Instance] = append(byInstance[step.Instance], step)
+		}
+	}
+	for _, instance := range slices.Sorted(maps.Keys(byInstance)) {
+		logic := byInstance[instance][0].Logic
+		var claims []int
+		var facts []*checker.Fact
+		for _, step := range byInstance[instance] {
+			claims = append(claims, logic.Claims[model.Find(block.AllClaims(), step.Claim)])
+			facts = append(facts, step.Fact)
+		}
+		c.derivations++
+		file := fmt.Sprintf("%s/%04d-%s.json", derivationsFolder, c.derivations, plainName(block.Name))
+		text, _ := json.Marshal(Record(block.Name, logic, claims, facts)) // plain data, which cannot fail
+		c.contents[file] = append(text, '\n')
+		added = append(added, Derivation{instance, file, c.addQueries(queriesOf(facts))})
+	}
+	return added
+}
+
+func queriesOf(facts []*checker.Fact) (scripts []string) {
+	for _, fact := range facts {
+		for _, h := range fact.Hypotheses() {
+			if h.Kind == checker.BySolver {
+				scripts = append(scripts, h.Name)
+			}
+		}
+	}
+	return scripts
+}
+
 // Record returns the derivation of some facts, of which each proves the claim with its number.
-func Record(name string, flat *checker.Flat, th *checker.Theory, claims []int, facts []*checker.Fact) *checker.Derivation {
-	d := &checker.Derivation{Format: checker.Format, Version: checker.Version, Name: name, Theory: flat}
-	r := recorder{d, th.NewTable(), map[*checker.Term]int{}, map[*checker.Fact]int{}}
+func Record(name string, logic *flat.Theory, claims []int, facts []*checker.Fact) *checker.Derivation {
+	d := &checker.Derivation{Format: checker.Format, Version: checker.Version, Name: name, Theory: logic.Flat}
+	r := recorder{d, logic.NewTable(), map[*checker.Term]int{}, map[*checker.Fact]int{}}
 	for i, fact := range facts {
 		d.Proofs = append(d.Proofs, checker.StoredProof{Claim: claims[i], Step: r.step(fact)})
 	}

@@ -26,6 +26,8 @@ const (
 	checksumFile  = input.CertificateSums
 	sourcesFolder = input.CertificateSources
 	queriesFolder = "queries"
+
+	derivationsFolder = "derivations"
 )
 
 // maxFileSize bounds each file that Read takes in.
@@ -47,7 +49,7 @@ func (c *Certificate) Write(dir string) error {
 // Takes reports whether a certificate in dir needs that path for itself.
 func Takes(dir, path string) bool {
 	isInPart := func(part string) bool { return save.Within(path, filepath.Join(dir, part)) }
-	parts := []string{manifestFile, checksumFile, sourcesFolder, queriesFolder}
+	parts := []string{manifestFile, checksumFile, sourcesFolder, queriesFolder, derivationsFolder}
 	return save.Within(dir, path) || slices.ContainsFunc(parts, isInPart)
 }
 
@@ -103,7 +105,7 @@ func plainName(name string) string {
 	}, name)
 }
 
-// Read returns the certificate in dir, if it is whole and of this version.
+// Read returns the certificate in dir, if it is whole. Of an earlier version, only the sources are of use.
 func Read(dir string) (*Certificate, error) {
 	c := &Certificate{contents: map[string][]byte{}}
 	if err := c.read(dir); err != nil {
@@ -128,8 +130,8 @@ func (c *Certificate) read(dir string) error {
 	}
 	err = json.Unmarshal(manifest, c)
 	switch {
-	case c.Format == format && c.Version != version:
-		return fmt.Errorf("it has version %d, and this reprove reads version %d", c.Version, version)
+	case c.Format == format && (c.Version < 1 || c.Version > Version):
+		return fmt.Errorf("it has version %d, and this reprove reads those up to %d", c.Version, Version)
 	case err != nil:
 		return fmt.Errorf("%s: %w", manifestFile, err)
 	case c.Format != format:
@@ -140,6 +142,9 @@ func (c *Certificate) read(dir string) error {
 	for _, block := range c.Blocks {
 		for _, step := range block.Steps {
 			names = append(names, step.Queries...)
+		}
+		for _, d := range block.Derivations {
+			names = append(append(names, d.File), d.Queries...)
 		}
 	}
 	for _, name := range names {

@@ -1,31 +1,39 @@
 package certificate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
+	"reprove/checker"
 	"reprove/internal/check/finite"
-	"reprove/internal/check/kernel"
 	"reprove/internal/check/markov"
+	"reprove/internal/check/theorem"
 	"reprove/internal/read/input"
 	"reprove/internal/read/model"
 	"reprove/smt"
 )
 
+// Verified is what a certificate proves.
+type Verified struct {
+	// Theorems has those of each claim that has one in every instance of its block.
+	Theorems map[*model.Claim][]*theorem.Theorem
+	// Uses is the certificate's own word on which claims each proof appeals to.
+	Uses map[*model.Claim][]string
+}
+
 // Replay takes the certificate's steps for each block of in, with a time limit for each claim.
-// It returns the theorems of each claim that has one in every instance of its block.
 func (c *Certificate) Replay(
 	ctx context.Context, in *input.Input, solver *smt.Solver, limit time.Duration,
-) (map[*model.Claim][]*kernel.Theorem, error) {
+) (*Verified, error) {
 	r := &replayer{Certificate: c, input: in, solver: solver, limit: limit,
-		verified: map[*model.Claim][]*kernel.Theorem{}}
+		verified: &Verified{map[*model.Claim][]*theorem.Theorem{}, map[*model.Claim][]string{}}}
 	if len(in.Blocks) == 0 {
-		return nil, errors.New("there is no proof block to verify")
+		return nil, errNoBlock
 	}
 	for i, block := range in.Blocks {
 		// Two blocks can differ in their proofs alone, so the one in the same place comes first.
@@ -47,14 +55,15 @@ type replayer struct {
 	input    *input.Input
 	solver   *smt.Solver
 	limit    time.Duration
-	verified map[*model.Claim][]*kernel.Theorem
+	verified *Verified
 }
 
 // A derivation is the theorems so far in one instance of a block.
 type derivation struct {
 	block    *model.Block
-	theory   *kernel.Theory
-	theorems []*kernel.Theorem
+	theory   *theorem.Theory
+	theorems []*theorem.Theorem
+	proofs   *theorem.Proofs
 	chain    *markov.Chain // made on first need
 }
 
@@ -62,32 +71,40 @@ func (r *replayer) block(ctx context.Context, block *model.Block, candidates []B
 	fingerprint := r.input.Fingerprint(block)
 	at := slices.IndexFunc(candidates, func(b Block) bool { return b.Fingerprint == fingerprint })
 	if at < 0 {
-		return fmt.Errorf("it was made for another specification or other claims than those of %s, at %s", block.Name,
-			block.Pos)
+		return otherThan(block)
 	}
 
 	var instances []*derivation
 	for _, instance := range block.Instances() {
-		d := &derivation{block: block, theory: kernel.New(block, instance.System)}
+		d := &derivation{block: block, theory: theorem.New(block, instance.System)}
 		for _, imported := range block.Imported {
 			// A lemma that cannot be adopted fails the step that needs it.
-			if theorem, err := Adopt(d.theory, imported.Claim, r.verified[r.input.Original(imported)]); err == nil {
-				d.theorems = append(d.theorems, theorem)
+			originals := r.verified.Theorems[r.input.Original(imported)]
+			if adopted, err := d.theory.Adopt(imported.Claim, originals); err == nil {
+				d.theorems = append(d.theorems, adopted)
 			}
 		}
 		instances = append(instances, d)
+	}
+	for _, stored := range candidates[at].Derivations {
+		if stored.Instance < 0 || stored.Instance >= len(instances) {
+			return fmt.Errorf("%s has no instance %d", block.Name, stored.Instance)
+		}
+		if err := r.derivation(ctx, instances[stored.Instance], stored); err != nil {
+			return fmt.Errorf("%s, in %s: %w", block.Name, stored.File, err)
+		}
 	}
 	for _, step := range candidates[at].Steps {
 		if step.Instance < 0 || step.Instance >= len(instances) {
 			return fmt.Errorf("%s has no instance %d", block.Name, step.Instance)
 		}
 		if err := r.step(ctx, instances[step.Instance], step); err != nil {
-			return fmt.Errorf("%s, proof of %s: %w", block.Name, strings.Join(step.Claims, " "), err)
+			return fmt.Errorf("%s, proof of %s: %w", block.Name, step.Claim, err)
 		}
 	}
 
 	for _, claim := range block.Claims {
-		var theorems []*kernel.Theorem
+		var theorems []*theorem.Theorem
 		for _, d := range instances {
 			// The last counts, since a claim that was settled may be assumed as well.
 			for _, theorem := range slices.Backward(d.theorems) {
@@ -98,77 +115,104 @@ func (r *replayer) block(ctx context.Context, block *model.Block, candidates []B
 			}
 		}
 		if len(theorems) == len(instances) {
-			r.verified[claim] = theorems
+			r.verified.Theorems[claim] = theorems
 		}
 	}
 	return nil
 }
 
-// step takes one step, which must ask the solver exactly the queries that are stored with it.
+// derivation has the checker take the steps in a file.
+func (r *replayer) derivation(ctx context.Context, d *derivation, stored Derivation) error {
+	read, err := checker.ReadDerivation(r.contents[stored.File])
+	if err != nil {
+		return err
+	}
+	return r.asking(stored.Queries, func() (err error) {
+		var failure error
+		d.proofs, err = d.theory.Replay(read, func(query string) bool {
+			ctx, cancel := context.WithTimeout(ctx, r.limit)
+			defer cancel()
+			answer, err := r.solver.Check(ctx, query)
+			failure = cmp.Or(failure, err)
+			return err == nil && answer.Status == smt.Unsat
+		})
+		return cmp.Or(failure, err)
+	})
+}
+
 func (r *replayer) step(ctx context.Context, d *derivation, step Step) error {
-	ctx, cancel := context.WithTimeout(ctx, time.Duration(len(step.Claims))*r.limit)
+	ctx, cancel := context.WithTimeout(ctx, r.limit)
 	defer cancel()
+	claim := model.Find(d.block.AllClaims(), step.Claim)
+	if claim == nil {
+		return errors.New("there is no such claim")
+	}
+	r.verified.Uses[claim] = append(r.verified.Uses[claim], step.Uses...)
+	return r.asking(step.Queries, func() error {
+		derived, err := d.derive(ctx, r.solver, step, claim)
+		if err == nil {
+			d.theorems = append(d.theorems, derived)
+		}
+		return err
+	})
+}
+
+// asking does some work, which must ask the solver exactly the queries in some files.
+func (r *replayer) asking(queries []string, work func() error) error {
 	asked, stored := map[string]bool{}, map[string]bool{}
 	r.solver.Record = func(script string) { asked[smt.Standalone(script)] = true }
 	defer func() { r.solver.Record = nil }()
-	for _, name := range step.Queries {
+	for _, name := range queries {
 		stored[string(r.contents[name])] = true
 	}
-
-	theorems, err := d.derive(ctx, r.solver, step)
+	err := work()
 	if err == nil && !maps.Equal(asked, stored) {
 		err = errors.New("its stored queries are not those that its steps lead to")
 	}
-	d.theorems = append(d.theorems, theorems...)
 	return err
 }
 
-func (d *derivation) derive(ctx context.Context, solver *smt.Solver, step Step) ([]*kernel.Theorem, error) {
-	var claims []*model.Claim
-	for _, name := range step.Claims {
-		at := slices.IndexFunc(d.block.Claims, func(claim *model.Claim) bool { return claim.Name == name })
-		if at < 0 {
-			return nil, fmt.Errorf("there is no claim %s", name)
-		}
-		claims = append(claims, d.block.Claims[at])
-	}
+func (d *derivation) derive(
+	ctx context.Context, solver *smt.Solver, step Step, claim *model.Claim,
+) (*theorem.Theorem, error) {
 	switch {
-	case step.Proof != nil:
-		return step.Proof.Check(ctx, d.theory, solver, claims, d.theorems)
-	case len(claims) != 1:
-		return nil, errors.New("such a step is for one claim")
+	case step.Derived:
+		return d.proofs.Theorem(claim, d.theorems)
 	case step.Assume:
-		return []*kernel.Theorem{d.theory.Assume(claims[0])}, nil
+		return d.theory.Assume(claim), nil
 	case step.Visit:
-		proof, err := finite.Prove(ctx, d.theory.System(), claims[0])
+		proof, err := finite.Prove(ctx, d.theory.System(), claim)
 		if err != nil {
 			return nil, err
 		}
-		return single(d.theory.Visited(claims[0], proof))
+		return d.theory.Visited(claim, proof)
 	case step.Chance != nil:
-		return single(d.measure(ctx, claims[0], step.Chance, step.Runs))
+		return d.measure(ctx, claim, step.Chance, step.Runs)
 	case step.Stages != nil:
-		return single(step.Stages.check(ctx, d, solver, claims[0]))
+		return step.Stages.check(ctx, d, solver, claim)
 	case step.Trace != nil:
-		return single(step.Trace.Check(ctx, d.theory, claims[0]))
+		return step.Trace.check(ctx, d.theory, claim)
 	}
 	return nil, errors.New("it is of no known kind")
 }
 
-func single(theorem *kernel.Theorem, err error) ([]*kernel.Theorem, error) {
-	return []*kernel.Theorem{theorem}, err
+func otherThan(block *model.Block) error {
+	return fmt.Errorf("it was made for another specification or other claims than those of %s, at %s",
+		block.Name, block.Pos)
 }
 
-// Adopt restates in theory a claim of another block, from whichever of its theorems there,
-// one for each instance, is about the same system.
-func Adopt(
-	theory *kernel.Theory, claim *model.Claim, theorems []*kernel.Theorem,
-) (adopted *kernel.Theorem, err error) {
-	err = errors.New("it is not proved")
-	for _, theorem := range theorems {
-		if adopted, err = theory.Adopt(claim, theorem); err == nil {
-			break
+// Covers returns an error unless each block of in is among those that a certificate carries.
+func Covers(carried, in *input.Input) error {
+	if len(in.Blocks) == 0 {
+		return errNoBlock
+	}
+	for _, block := range in.Blocks {
+		fingerprint := in.Fingerprint(block)
+		if !slices.ContainsFunc(carried.Blocks, func(b *model.Block) bool { return carried.Fingerprint(b) == fingerprint }) {
+			return rejected(otherThan(block))
 		}
 	}
-	return adopted, err
+	return nil
 }
+
+var errNoBlock = errors.New("there is no proof block to verify")

@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"reprove/internal/check/kernel"
 	"reprove/internal/check/petri"
+	"reprove/internal/check/theorem"
 	"reprove/internal/read/model"
 	"reprove/smt"
 )
@@ -17,9 +17,11 @@ type Stages struct {
 	Proof      *petri.Proof `json:"proof"`
 }
 
-// Read has the kernel read the claim, with those of the theorems that s names.
-func (s *Stages) Read(ctx context.Context, theory *kernel.Theory, solver *smt.Solver, claim *model.Claim, theorems []*kernel.Theorem) (*kernel.Population, error) {
-	var invariants []*kernel.Theorem
+// Read reads the claim as a net, with those of the theorems that s names.
+func (s *Stages) Read(
+	ctx context.Context, theory *theorem.Theory, solver *smt.Solver, claim *model.Claim, theorems []*theorem.Theorem,
+) (*theorem.Population, error) {
+	var invariants []*theorem.Theorem
 	for _, name := range s.Invariants {
 		for _, theorem := range slices.Backward(theorems) {
 			if theorem.Claim().Name == name {
@@ -31,7 +33,9 @@ func (s *Stages) Read(ctx context.Context, theory *kernel.Theory, solver *smt.So
 	return theory.Population(ctx, solver, claim, s.Kinds, invariants)
 }
 
-func (s *Stages) check(ctx context.Context, d *derivation, solver *smt.Solver, claim *model.Claim) (*kernel.Theorem, error) {
+func (s *Stages) check(
+	ctx context.Context, d *derivation, solver *smt.Solver, claim *model.Claim,
+) (*theorem.Theorem, error) {
 	read, err := s.Read(ctx, d.theory, solver, claim, d.theorems)
 	if err != nil {
 		return nil, err

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"reprove/internal/check/logic"
+	"reprove/internal/read/model"
 	"reprove/rewrite/match"
 	"reprove/rewrite/term"
 )
@@ -56,10 +56,10 @@ func (w *World) Few(ctx context.Context, sort *term.Sort) (_ []*term.Term, err e
 }
 
 func (w *World) list(ctx context.Context, sort *term.Sort) (normals []*term.Term, err error) {
-	if w.Literal && !sort.IsKind() && !logic.HasValues(w.Module)[sort] {
+	if w.Literal && !sort.IsKind() && !model.HasValues(w.Module)[sort] {
 		return []*term.Term{}, nil
 	}
-	open := logic.OpenSorts(w.Module)
+	open := model.OpenSorts(w.Module)
 	isOpenSubsort := func(s *term.Sort) bool { return s.Leq(sort) && open[s] }
 	if sort.IsKind() || slices.ContainsFunc(sort.Kind.Sorts, isOpenSubsort) ||
 		slices.ContainsFunc(w.Module.Memberships, func(mb *term.Statement) bool { return mb.Sort.Leq(sort) }) {

@@ -8,7 +8,6 @@ import (
 	"context"
 	"slices"
 
-	"reprove/internal/check/logic"
 	"reprove/internal/read/model"
 	"reprove/rewrite/reduce"
 	"reprove/rewrite/term"
@@ -120,7 +119,7 @@ func (w *World) asksForReach(c *model.Claim) bool {
 		return false
 	}
 	cond := slices.Concat(c.Given, c.Then)
-	for _, f := range slices.Concat(logic.Calls(w.Module, logic.ClaimTerms(c)...)...) {
+	for _, f := range model.Calls(w.Module, c.Terms()...) {
 		for _, eq := range w.Module.EquationsOf(f) {
 			cond = append(append(cond, eq.Cond...), term.Fragment{Left: eq.Left, Right: eq.Right})
 		}

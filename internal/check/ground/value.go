@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"reprove/internal/check/logic"
+	"reprove/internal/read/model"
 	"reprove/rewrite/term"
 )
 
@@ -19,7 +19,7 @@ func (w *World) Builds(f *term.Symbol) bool {
 // different ones. That is so for an open sort, unless it has those of a subsort, or its elements are built in.
 func (w *World) HasStandIns(sort *term.Sort) bool {
 	if w.standIns == nil {
-		open, builtIn := logic.OpenSorts(w.Module), w.Module.BuiltInSorts()
+		open, builtIn := model.OpenSorts(w.Module), w.Module.BuiltInSorts()
 		w.standIns = map[*term.Sort]bool{}
 		for s := range open {
 			inherits := !s.Parameter && slices.ContainsFunc(s.Kind.Sorts, func(sub *term.Sort) bool {

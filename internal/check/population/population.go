@@ -57,6 +57,7 @@ func Extract(
 	if claim.Protocol != nil {
 		return &Model{Protocol: *claim.Protocol, Rules: system.Rules}, nil
 	}
+	checkSupport(system, claim)
 	s := newSpace(ctx, solver, system, claim)
 	s.findJoin()
 	initialAgents, refusal := s.initialAgents()
@@ -72,6 +73,7 @@ func Narrow(
 	ctx context.Context, solver *smt.Solver, system *model.System, claim *model.Claim, kinds int,
 ) (m *Model, err error) {
 	defer catch(&err)
+	checkSupport(system, claim)
 	s := newSpace(ctx, solver, system, claim)
 	s.findJoin()
 	initialAgents, refusal := s.initialAgents()

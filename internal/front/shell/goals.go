@@ -159,7 +159,7 @@ func (sh *Shell) hint(ctx context.Context, _ string) error {
 	if len(failing) == 0 {
 		return errors.New("no goal is left")
 	}
-	failsAlone := func(v *settle.Verdict) bool { return v.Survey == nil || len(v.Survey.Open) > 0 }
+	failsAlone := func(v *settle.Verdict) bool { return v.Survey == nil || !v.Survey.IsComplete() }
 	v := failing[max(0, slices.IndexFunc(failing, failsAlone))]
 	sh.print.Verdict(v)
 	sh.suggestion = v.Suggestion

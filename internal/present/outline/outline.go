@@ -1,18 +1,16 @@
 // Package outline retells a proof as data for people to read: its base case and steps, the cases
 // that they split into, and why each is closed, all in the user's syntax.
 //
-// It takes the kernel's steps again to see their goals, and only when asked. Nothing here is trusted.
+// Nothing here is trusted.
 package outline
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
-	"reprove/internal/check/kernel"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
-	"reprove/internal/search/tactic"
+	"reprove/internal/search/prove"
 	"reprove/internal/settle"
 	"reprove/rewrite/term"
 )
@@ -91,115 +89,87 @@ const (
 	Open
 )
 
-// A Book outlines the proofs of one block. It numbers the derived laws, and tells each only once.
+// A Book outlines the proofs of one block. It tells each inferred lemma only once.
 type Book struct {
-	block   *model.Block
-	scope   *script.Scope
-	prover  *tactic.Prover
-	laws    map[string]string // names, by statement
-	told    map[string]bool
-	pending []*kernel.Theorem // appealed to, and not stated by the user
+	scope *script.Scope
+	told  map[string]bool // by statement
 }
 
 // NewBook returns a book with no proofs yet.
 func NewBook(block *model.Block) *Book {
-	return &Book{block: block, scope: script.NewScope(block), prover: tactic.New(kernel.New(block, block.System)),
-		laws: map[string]string{}, told: map[string]bool{}}
+	return &Book{scope: script.NewScope(block), told: map[string]bool{}}
 }
 
 // Proofs returns the outline for a verdict, or nil if no induction is behind it. It also returns those
-// of the inferred lemmas and derived laws that this rests on, but for any that it has returned before.
+// of the inferred lemmas that this rests on, but for any that it has returned before.
 func (b *Book) Proofs(v *settle.Verdict) (own *Proof, support []*Proof) {
 	if v.Survey != nil {
-		own = b.proof(v.Survey.Conjecture, v.Survey.Conjecture.Refutation, v.Survey.Open, nil)
-	} else if v.Theorem != nil {
-		own = b.proofOf(v.Theorem)
+		return b.proof(v.Survey, Stated, false), nil
 	}
-	if own != nil {
-		own.Source = Stated
+	if v.Proof == nil {
+		return nil, nil
 	}
-	for ; len(b.pending) > 0; b.pending = b.pending[1:] {
-		if c, _ := b.pending[0].Proof(); c != nil && !b.told[b.key(b.pending[0])] {
-			b.told[b.key(b.pending[0])] = true
-			support = append(support, b.proofOf(b.pending[0]))
+	for _, lemma := range v.Proof.Support() {
+		if statement := b.scope.Statement(lemma.Claim); !b.told[statement] {
+			b.told[statement] = true
+			support = append(support, b.proof(lemma.Account, Inferred, true))
 		}
 	}
-	return own, support
+	return b.proof(v.Proof.Account, Stated, true), support
 }
 
-// key is the same for theorems that say the same under one name.
-func (b *Book) key(t *kernel.Theorem) string {
-	if t.Claim() == nil {
-		return b.law(t.Assertion())
-	}
-	return b.scope.Statement(t.Claim())
-}
-
-func (b *Book) proofOf(t *kernel.Theorem) *Proof {
-	c, refutations := t.Proof()
-	if c == nil {
-		return nil
-	}
-	return b.proof(c, func(i int) *kernel.Refutation { return refutations[i] }, nil, t)
-}
-
-// proof outlines a conjecture, whose theorem is nil unless it is proved.
-func (b *Book) proof(c *kernel.Conjecture, refutation func(int) *kernel.Refutation, open map[int]*tactic.OpenGoal, theorem *kernel.Theorem) *Proof {
-	p := &Proof{Source: Inferred, Proved: theorem != nil, OverRuns: c.Induction().Scheme() != kernel.Structural, Method: b.method(c)}
-	if claim := c.Claim(); claim != nil {
-		p.Name, p.Statement = claim.Name, b.scope.Statement(claim)
-	} else {
-		p.Source, p.Statement = Derived, b.law(theorem.Assertion())
-		p.Name = b.laws[p.Statement]
-	}
-	for i := range c.Goals() {
-		goal, names := c.Goal(i)
-		for j, name := range names {
-			names[j].Var = b.stated(c.Assertion(), name.Var)
-		}
-		t := &teller{Book: b, conjecture: c, part: p.partFor(goal.Origin), budget: casesTold}
-		t.part.Cases = append(t.part.Cases, t.tell(goal, names, refutation(i), open[i])...)
-	}
-	for _, part := range p.Parts {
-		part.finish(c.Claim())
-		p.Uses = appendNew(p.Uses, part.Uses...)
-	}
-	if theorem != nil {
-		for _, sibling := range theorem.Siblings() {
-			if claim := sibling.Claim(); claim != nil && claim.IsInferred() {
-				b.pending = append(b.pending, sibling)
+func (b *Book) proof(a *prove.Account, source Source, proved bool) *Proof {
+	p := &Proof{Name: a.Claim.Name, Statement: b.scope.Statement(a.Claim), Source: source, Proved: proved,
+		OverRuns: a.Method == model.Induction, Method: method(a)}
+	for _, g := range a.Goals {
+		part := newPart(g)
+		p.Parts = append(p.Parts, part)
+		for _, name := range part.Uses {
+			if !slices.Contains(p.Uses, name) {
+				p.Uses = append(p.Uses, name)
 			}
 		}
 	}
 	return p
 }
 
-func (b *Book) method(c *kernel.Conjecture) string {
-	switch {
-	case c.Induction().Scheme() != kernel.Structural:
+func method(a *prove.Account) string {
+	switch a.Method {
+	case model.Induction:
 		return "by induction on the length of a run"
-	case len(c.On()) > 0:
+	case model.InductionOn:
 		var names []string
-		for _, v := range c.On() {
-			names = append(names, b.variableName(c.Assertion(), v))
+		for _, v := range a.On {
+			names = append(names, v.Name())
 		}
 		return "by structural induction on " + strings.Join(names, " and then ")
 	}
 	return "by simplification and cases"
 }
 
-// partFor returns the part for goals of that origin. A rule has a goal for each place where it can apply.
-func (p *Proof) partFor(origin kernel.Origin) *Part {
-	if n := len(p.Parts); n > 0 {
-		if last := p.Parts[n-1]; last.Base == (origin.Init != nil) && last.Rule == origin.Rule && last.Purpose == origin.Purpose {
-			return last
+func newPart(g prove.Goal) *Part {
+	part := &Part{Base: g.Base, Rule: g.Rule, Uses: model.Names(g.Uses)}
+	if g.Rule != nil {
+		part.Text = ruleText(g.Rule)
+	} else if g.Constructor != nil {
+		part.Purpose = "that " + g.Constructor.Name + " keeps it"
+	}
+	argument := "By simplification, it cannot fail here."
+	switch {
+	case g.Open != nil:
+		part.Closing, part.Open = Open, true
+		if s := g.Open.Situation; s != nil {
+			part.Before, part.After, part.Facts = s.Before, s.After, s.Facts()
 		}
+		return part
+	case g.Uses != nil:
+		part.Closing, argument = ByLemma, "It follows from "+strings.Join(part.Uses, " and ")+"."
+	case g.Hypothesis:
+		part.Closing, argument = ByHypothesis, "It follows from the induction hypothesis."
+	case !g.Evident:
+		part.Closing, argument = ByReasoning, "It follows from the equations and arithmetic."
 	}
-	part := &Part{Base: origin.Init != nil, Rule: origin.Rule, Purpose: origin.Purpose}
-	if origin.Rule != nil {
-		part.Text = ruleText(origin.Rule)
-	}
-	p.Parts = append(p.Parts, part)
+	part.Argument = []Sentence{{{Text: argument}}}
 	return part
 }
 
@@ -211,60 +181,4 @@ func ruleText(rule *term.Statement) string {
 		text += " if " + printer.Condition(rule.Cond)
 	}
 	return text
-}
-
-// finish words a part once it has the cases of all its goals.
-func (p *Part) finish(claim *model.Claim) {
-	for _, c := range p.Cases {
-		c.Lead = p.lead(c)
-	}
-	switch len(p.Cases) {
-	case 0:
-		p.Argument = []Sentence{say(p.impossibility(claim))}
-	case 1:
-		p.Case = *p.Cases[0]
-	default:
-		p.Argument = []Sentence{say(fmt.Sprintf("It could fail in %d ways.", len(p.Cases)))}
-	}
-}
-
-// lead introduces the states and facts of an outermost case.
-func (p *Part) lead(c *Case) string {
-	switch {
-	case p.Purpose != "":
-		return "Suppose that this fails:"
-	case p.Rule != nil:
-		return "Suppose that this step breaks it:"
-	case p.Base:
-		return "Suppose that this initial state breaks it:"
-	case c.After != nil:
-		return "Suppose that this reachable state breaks it:"
-	}
-	return "Suppose that it fails:"
-}
-
-func (p *Part) impossibility(claim *model.Claim) string {
-	onlyPattern := claim != nil && claim.Never && len(claim.Given) == 0
-	switch {
-	case p.Purpose != "" || !p.Base && p.Rule == nil:
-		return "This follows by simplification."
-	case p.Base && onlyPattern:
-		return "No initial state matches the pattern."
-	case p.Base:
-		return "By simplification, no initial state breaks it."
-	case onlyPattern:
-		return "The rule cannot lead to the pattern."
-	}
-	return "By simplification, the rule cannot lead to a state that breaks it."
-}
-
-func (b *Book) wording() *tactic.Wording { return b.prover.Wording(b.block.Vars) }
-
-func appendNew(names []string, more ...string) []string {
-	for _, name := range more {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
 }

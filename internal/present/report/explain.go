@@ -95,7 +95,7 @@ func method(v *settle.Verdict) string {
 			"stage already. So every fair run comes to a last stage, and there the goal holds for good."
 	case v.Chance != nil && v.Claim.Chance.When == "eventually":
 		return chainAccount + " The chance of a match from each state is the weighted mean of those of its " +
-			"successors. These equations are solved in exact fractions, and the kernel checks the solution."
+			"successors. These equations are solved in exact fractions, and the solution is checked."
 	case v.Chance != nil:
 		return fmt.Sprintf("%s The distribution of the state is carried forward %s, in exact fractions.",
 			chainAccount, plural(v.Claim.Chance.Steps, "step"))

@@ -61,7 +61,8 @@ func predicate(form checker.Form, system, rule int, states ...*checker.Expr) *ch
 	return &checker.Expr{Head: checker.Head{Form: form, N: int32(system), Into: checker.OpID(rule)}, Args: states}
 }
 
-func (th *Theory) formula(claim *model.Claim) (formula *checker.Expr, err error) {
+// Formula returns the closed formula that a claim asserts.
+func (th *Theory) Formula(claim *model.Claim) (formula *checker.Expr, err error) {
 	defer catch(&err)
 	if claim.Kind.IsLiveness() {
 		return th.newScope().liveness(claim), nil

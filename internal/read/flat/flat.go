@@ -46,7 +46,7 @@ func New(system *model.System, claims []*model.Claim) (th *Theory, err error) {
 		th.addSystemsOf(claim)
 	}
 	for _, claim := range claims {
-		if formula, err := th.formula(claim); err == nil {
+		if formula, err := th.Formula(claim); err == nil {
 			th.Claims[claim] = len(th.Flat.Claims)
 			th.Flat.Claims = append(th.Flat.Claims, checker.Claim{Name: claim.Name, Formula: formula})
 		}
@@ -111,7 +111,7 @@ func (th *Theory) addStatements() {
 		case eq.Nonexec:
 		case f == nil || th.ops[f.Index] == 0 || eq.Left.IsLiteral():
 			refuse("the equation at %v changes a predefined value or test", eq.Pos)
-		case eq.Predefined && (f.Special != "" || isConnective(f)) || isLazy(f):
+		case eq.Predefined && (f.Special != "" || isConnective(f)) || f.IsLazy():
 			// The laws of a built-in say what its equations do, and no claim reaches any other lazy operator.
 		default:
 			th.Flat.Equations = append(th.Flat.Equations, th.statement(eq))
@@ -134,7 +134,7 @@ func (th *Theory) addStatements() {
 
 func (th *Theory) addAxiom(s *term.Statement, conclusion term.Fragment) {
 	claim := &model.Claim{Kind: model.Equation, Given: s.Cond, Then: term.Condition{conclusion}}
-	if formula, err := th.formula(claim); err == nil {
+	if formula, err := th.Formula(claim); err == nil {
 		name := fmt.Sprintf("axiom %d of %s", len(th.Flat.Axioms)+1, s.Origin)
 		th.Flat.Axioms = append(th.Flat.Axioms, checker.Claim{Name: name, Formula: formula})
 	}

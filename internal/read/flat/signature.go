@@ -176,29 +176,15 @@ func isConnective(f *term.Symbol) bool {
 	return f.Special == "" && f.Decls[0].Predefined && f.Arity() == 2 && slices.Equal(f.Strat, []int{1, 0})
 }
 
-// isLazy reports whether the strategy of f leaves an argument unevaluated when its equations are tried.
-func isLazy(f *term.Symbol) bool {
-	if f.Strat == nil || f.Special != "" {
-		return false
-	}
-	top := slices.Index(f.Strat, 0)
-	for i := range f.Arity() {
-		if at := slices.Index(f.Strat, i+1); at < 0 || at > top {
-			return true
-		}
-	}
-	return top < 0
-}
-
 // refuseLazy refuses a lazy operator that the block can come to. Its result is no function of its arguments' values.
 func (th *Theory) refuseLazy(claims []*model.Claim) {
 	m := th.System.Module
-	if !slices.ContainsFunc(m.Symbols, isLazy) {
+	if !slices.ContainsFunc(m.Symbols, (*term.Symbol).IsLazy) {
 		return
 	}
 	for _, f := range model.Reached(th.System, claims) {
 		changed := slices.ContainsFunc(m.EquationsOf(f), func(eq *term.Statement) bool { return !eq.Predefined })
-		if isLazy(f) && (!isConnective(f) || changed) {
+		if f.IsLazy() && (!isConnective(f) || changed) {
 			refuse("the operator %s has a lazy evaluation strategy", f)
 		}
 	}

@@ -64,3 +64,42 @@ func Reached(system *System, claims []*Claim) (found []*term.Symbol) {
 	}
 	return found
 }
+
+// StatedTerms returns the terms of a block's system, claims, weights and manual steps.
+func (b *Block) StatedTerms() []*term.Term {
+	terms := b.Terms()
+	for _, claim := range b.AllClaims() {
+		terms = append(terms, claim.Terms()...)
+	}
+	for _, group := range b.Plan {
+		terms = append(terms, group.Ranking...)
+		for _, hint := range group.Hints {
+			terms = hint.If.AppendTerms(append(terms, hint.Cases, hint.Unfold))
+			for _, binding := range hint.With {
+				terms = append(terms, binding.Value)
+			}
+		}
+	}
+	for _, s := range slices.Concat(b.Rules, b.Module.Memberships) {
+		terms = s.Cond.AppendTerms(append(terms, b.Weights[s]))
+	}
+	return slices.DeleteFunc(terms, func(t *term.Term) bool { return t == nil })
+}
+
+// Calls returns the operators that evaluating the terms may come to apply, each once.
+func Calls(m *term.Module, terms ...*term.Term) (found []*term.Symbol) {
+	seen := map[*term.Symbol]bool{}
+	terms = slices.Clip(terms)
+	for i := 0; i < len(terms); i++ {
+		terms[i].Any(func(t *term.Term) bool {
+			if f := t.Symbol(); f != nil && !seen[f] {
+				seen[f], found = true, append(found, f)
+				for _, eq := range m.EquationsOf(f) {
+					terms = eq.Cond.AppendTerms(append(terms, eq.Right))
+				}
+			}
+			return false
+		})
+	}
+	return found
+}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"reprove/internal/check/logic"
 	"reprove/internal/diag"
 	"reprove/internal/read/model"
 	"reprove/rewrite/syntax"
@@ -120,7 +119,7 @@ func (e *elaborator) checkImports(base *term.Module) error {
 // nonexec rules could choose. Two modules that are read together merge the sorts that they name alike.
 func (e *elaborator) checkSameValues(system *model.System, base *term.Module) error {
 	back := newTranslator(base)
-	for _, sort := range logic.PartSorts(e.Module, chosenVars(system)) {
+	for _, sort := range model.PartSorts(e.Module, chosenVars(system)) {
 		for _, f := range e.Module.Constructors(sort) {
 			for _, d := range f.Decls {
 				isForeign := back.symbol(f) == nil && (d.Ctor || e.partAt(d.Pos) == nil)

@@ -1,7 +1,7 @@
 // Package chance settles the statements about probability: it solves a chain's equations, lists
 // its most likely runs, and sizes statistical tests.
 //
-// Every figure that decides a claim is computed or checked by the kernel, in exact fractions.
+// Every figure that decides a claim is computed or checked by package markov, in exact fractions.
 package chance
 
 import (
@@ -9,8 +9,8 @@ import (
 	"math/big"
 	"slices"
 
-	"reprove/internal/check/kernel"
 	"reprove/internal/check/markov"
+	"reprove/internal/check/theorem"
 	"reprove/internal/read/model"
 	"reprove/rewrite/interrupt"
 	"reprove/rewrite/term"
@@ -20,8 +20,8 @@ import (
 type Figure struct {
 	model.Instance
 	markov.Measure
-	Theorem  *kernel.Theorem // nil where the figure refutes the claim
-	Solution []*big.Rat      // of the equations of an `eventually` claim
+	Theorem  *theorem.Theorem // nil where the figure refutes the claim
+	Solution []*big.Rat       // of the equations of an `eventually` claim
 
 	Against *Run // of a refuted claim: the most likely run that counts against it, if there is one
 
@@ -33,13 +33,13 @@ type Figure struct {
 type Calculator struct {
 	instance model.Instance
 	weights  map[*term.Statement]*term.Term
-	theory   *kernel.Theory
+	theory   *theorem.Theory
 	turn     chan struct{}
 	chain    *markov.Chain
 }
 
 // New returns the Calculator of an instance, whose theory is given. It does no work yet.
-func New(block *model.Block, instance model.Instance, theory *kernel.Theory) *Calculator {
+func New(block *model.Block, instance model.Instance, theory *theorem.Theory) *Calculator {
 	return &Calculator{instance: instance, weights: block.Weights, theory: theory, turn: make(chan struct{}, 1)}
 }
 

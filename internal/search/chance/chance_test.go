@@ -13,7 +13,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"reprove/internal/check/kernel"
+	"reprove/internal/check/theorem"
 	"reprove/internal/check/markov"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
@@ -33,7 +33,7 @@ func results(t rapid.TB, path, source string) map[string]*Result {
 	}
 	block, figures := blocks[len(blocks)-1], map[*model.Claim][]*Figure{}
 	for _, instance := range block.Instances() {
-		calculator := New(block, instance, kernel.New(block, instance.System))
+		calculator := New(block, instance, theorem.New(block, instance.System))
 		for _, claim := range block.Claims {
 			if claim.Chance == nil {
 				continue

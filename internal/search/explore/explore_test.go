@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"reprove/internal/check/ground"
-	"reprove/internal/check/kernel"
+	"reprove/internal/check/theorem"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
 	"reprove/internal/search/explore"
@@ -60,7 +60,7 @@ func checkClaim(t *testing.T, e *explore.Explorer, block *model.Block, c *model.
 	kind, detail, _ := strings.Cut(c.Name, "-")
 	if c.Kind == model.Reachable {
 		trace := must(e.Reach(t.Context(), c, explore.Short))
-		_, err := kernel.New(block, block.System).Reached(t.Context(), c, trace)
+		_, err := theorem.New(block, block.System).Reached(t.Context(), c, trace)
 		if (err == nil) != (kind == "reached") {
 			t.Errorf("the trace %v gives: %v", trace, err)
 		}

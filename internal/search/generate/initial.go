@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"reprove/internal/check/ground"
-	"reprove/internal/check/logic"
 	"reprove/internal/read/model"
 	"reprove/rewrite/term"
 )
@@ -450,9 +449,9 @@ func (g *Generator) Large(ctx context.Context) (steps []model.Step) {
 }
 
 func (g *Generator) largeNumbers() (numbers []int64) {
-	terms := logic.SystemTerms(g.System)
+	terms := g.System.Terms()
 	for _, c := range g.claims {
-		terms = append(terms, logic.ClaimTerms(c)...)
+		terms = append(terms, c.Terms()...)
 	}
 	for _, eq := range g.Module.Equations {
 		if !eq.Predefined {

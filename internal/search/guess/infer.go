@@ -29,6 +29,9 @@ type Task struct {
 	Claim    *model.Claim
 	Lemmas   []*prove.Theorem
 
+	// Brief gives up after the first, small round.
+	Brief bool
+
 	// Progress, if it is set, is told what is being tried.
 	Progress func(string)
 }
@@ -39,14 +42,9 @@ type Result struct {
 	Lemmas  []*prove.Theorem // each comes after those that it needs, but for those that need each other
 
 	// Stuck is the simplest goal that no lemma was found for.
-	Stuck *Stuck
-}
-
-// A Stuck is a failed goal of the claim, or of a lemma that it needs.
-type Stuck struct {
-	Claim *model.Claim
-	Rule  int
-	*prove.Situation
+	Stuck *prove.Case
+	// Hint is a lemma that would close a step of the claim, and that no sampled state breaks.
+	Hint *model.Claim
 }
 
 // A Session is the search for lemmas in one induction. It serves one goroutine, within a prove.Attempt.
@@ -62,8 +60,9 @@ type Session struct {
 	sample   *explore.Sample
 	read     int // how many states of the sample are among the snapshots
 	round    round
-	stuck    *Stuck
-	asked    int // for how many
+	stuck    *prove.Case
+
+	asked int // for how many
 }
 
 type lemma struct {
@@ -117,8 +116,12 @@ func (result *Result) prove(ctx context.Context, task Task, explorer *explore.Ex
 			continue
 		}
 		goal := in.Add(task.Claim)
-		defer func() { result.Stuck = r.stuck }()
-		if goal != nil && r.Prove(goal, len(rounds)) {
+		defer func() { result.Stuck, result.Hint = r.stuck, r.hint() }()
+		effort := len(rounds)
+		if task.Brief {
+			effort = 1
+		}
+		if goal != nil && r.Prove(goal, effort) {
 			r.conclude(result)
 		}
 		if result.Theorem != nil || in.IsComplete(in.Typing) {
@@ -288,7 +291,7 @@ func (r *Session) block(c *prove.Conjecture, f *prove.Failure) bool {
 		return true
 	}
 	if c.Claim != nil && (r.stuck == nil || c == r.goal) {
-		r.stuck = &Stuck{c.Claim, f.Rule, situation}
+		r.stuck = &prove.Case{Claim: c.Claim, Place: r.in.Place(f.Rule), Situation: situation}
 	}
 	return false
 }

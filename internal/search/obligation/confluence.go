@@ -1,20 +1,15 @@
 package obligation
 
 import (
-	"context"
 	"slices"
-	"time"
 
 	"reprove/internal/diag"
-	"reprove/internal/read/model"
 	"reprove/rewrite/term"
 	"reprove/rewrite/unify"
 )
 
-const (
-	maxDoubts      = 12              // undecided pairs of one operator that are searched for a counterexample
-	proverPatience = 2 * time.Second // for one pair
-)
+// maxUndecided is how many pairs of one operator are searched for a counterexample.
+const maxUndecided = 12
 
 // A pair is two equations, or two matches of one, that are instantiated to one left side: the peak.
 type pair struct{ first, second *term.Statement }
@@ -32,8 +27,8 @@ func (c *checker) checkConfluence() {
 				continue
 			}
 			for _, other := range c.candidates(eq.Left) {
-				if !done[other] && mayDisagree(eq, other) && !c.checkOverlaps(eq, other) {
-					return
+				if !done[other] && mayDisagree(eq, other) {
+					c.checkOverlaps(eq, other)
 				}
 			}
 			done[eq] = true
@@ -54,23 +49,33 @@ func mayDisagree(eq, other *term.Statement) bool {
 		})
 }
 
-// checkOverlaps reports false once it has found an error.
-func (c *checker) checkOverlaps(eq, other *term.Statement) bool {
+// checkOverlaps examines the pairs of two equations.
+func (c *checker) checkOverlaps(eq, other *term.Statement) {
+	f := eq.Left.Symbol()
+	// The prover has closed forms only for what does not depend on the order in which a multiset is taken apart.
+	if eq.Left.Any(hasAxioms) && c.isDetermined(f) {
+		return
+	}
 	for _, first := range c.extended(eq) {
 		for _, second := range c.extended(other) {
 			first, second := c.fresh(first), c.fresh(second)
 			unifiers, complete := unify.Unify(c.ctx, first.Left, second.Left, &c.names)
 			for _, u := range unifiers {
-				if p := (pair{instance(first, u), instance(second, u)}); !c.joins(p) && !c.settle(p, eq, other) {
-					return false
+				if p := (pair{instance(first, u), instance(second, u)}); c.undecided[f] < maxUndecided && !c.joins(p) {
+					c.refutePair(p, eq, other)
 				}
 			}
 			if !complete {
-				c.assumeConfluence(diag.Warningf(eq.Pos, "%v overlaps %v in more ways than can be listed", bare(eq.Left), bare(other.Left)), eq)
+				c.doubtConfluence(f, diag.Warningf(eq.Pos, "%v overlaps %v in more ways than can be listed",
+					bare(eq.Left), bare(other.Left)))
 			}
 		}
 	}
-	return true
+}
+
+func (c *checker) isDetermined(f *term.Symbol) bool {
+	prover, err := c.prover()
+	return err == nil && prover.IsDetermined(c.ctx, f)
 }
 
 func (p pair) given() term.Condition { return slices.Concat(p.first.Cond, p.second.Cond) }
@@ -79,30 +84,62 @@ func (c *checker) joins(p pair) bool {
 	if term.Equal(p.first.Right, p.second.Right) {
 		return true
 	}
-	return c.hasLogic() && c.valid(origin{p.first.Left, p.first.Owise}, p.given(), c.equal(p.first.Right, p.second.Right))
+	return c.valid(origin{p.first.Left, p.first.Owise}, p.given(), equality(p.first.Right, p.second.Right))
 }
 
-// settle takes a pair that did not join: it looks for a counterexample, and then asks the prover.
-// It reports false on an error.
-func (c *checker) settle(p pair, eq, other *term.Statement) bool {
+// refutePair looks for a ground call that has both results of a pair.
+func (c *checker) refutePair(p pair, eq, other *term.Statement) {
 	f := eq.Left.Symbol()
-	if c.doubts[f] == maxDoubts {
-		return true
-	}
+	c.undecided[f]++
 	for peak := range c.groundCalls(p.first.Left, withLiterals(p.given(), p.first.Right, p.second.Right)) {
-		if violation := c.disagreement(peak, eq, other); violation != nil {
-			return c.excuseLookup(p, eq, other, violation)
+		violation := c.disagreement(peak, eq, other)
+		if violation == nil {
+			continue
+		}
+		c.undecided[f] = maxUndecided
+		s := suspect{f, violation, c.ambiguity, !looksUp(eq.Left) || !looksUp(other.Left)}
+		if c.suspect(s); s.isOdd {
+			c.doubtConfluence(f, violation)
+		} else {
+			violation.WithHint("this is harmless as long as no two elements have the same key")
+			c.doubt(Keys, f, violation, "%v is never applied to two elements with the same key", f)
+		}
+		return
+	}
+	c.doubtConfluence(f, diag.Warningf(eq.Pos, "could not decide whether %s agree wherever both apply",
+		theseEquations(eq, other)))
+}
+
+// looksUp reports whether a call picks an element of a collection by a constructor or by another argument,
+// as status(I, < I, S > P) does.
+func looksUp(call *term.Term) bool {
+	for i, arg := range call.Args() {
+		others := slices.Concat(call.Args()[:i], call.Args()[i+1:])
+		isKey := func(t *term.Term) bool {
+			return t.IsGround() || slices.ContainsFunc(others, func(other *term.Term) bool { return other.Contains(t) })
+		}
+		isField := func(element *term.Term) bool { return element.Len() == 1 || below(element, isKey) }
+		picks := func(t *term.Term) bool {
+			return !t.IsVar() && t.Symbol().Assoc && slices.ContainsFunc(t.Args(), isField)
+		}
+		if hasPlaces(call.Symbol()) && arg.Any(picks) {
+			return true
 		}
 	}
-	claim := &model.Claim{Kind: model.Equation, Name: "confluence", Pos: eq.Pos, Given: p.given(),
-		Then: term.Condition{{Left: p.first.Right, Right: p.second.Right}}}
-	ctx, cancel := context.WithTimeout(c.ctx, proverPatience)
-	defer cancel()
-	if c.doubts[f] > 0 || c.prove == nil || !c.prove(ctx, claim) {
-		c.doubts[f]++
-		c.assumeConfluence(diag.Warningf(eq.Pos, "could not decide whether %s agree wherever both apply", theseEquations(eq, other)), eq)
+	return false
+}
+
+// ambiguity returns an error if any two equations give a ground call two values.
+func (c *checker) ambiguity(call *term.Term) *diag.Error {
+	equations := c.candidates(call)
+	for i, eq := range equations {
+		for _, other := range equations[i:] {
+			if violation := c.disagreement(call, eq, other); violation != nil {
+				return violation
+			}
+		}
 	}
-	return true
+	return nil
 }
 
 func theseEquations(eq, other *term.Statement) string {
@@ -112,8 +149,8 @@ func theseEquations(eq, other *term.Statement) string {
 	return "this equation and the one at " + other.Pos.String()
 }
 
-func (c *checker) assumeConfluence(reason *diag.Error, eq *term.Statement) {
-	c.assumeOneResult(reason, "confluence of the equations of %v", eq.Left.Symbol())
+func (c *checker) doubtConfluence(f *term.Symbol, reason *diag.Error) {
+	c.doubt(OneResult, f, reason, "confluence of the equations of %v", f)
 }
 
 // disagreement returns an error if the two equations give the ground call two values.
@@ -128,7 +165,8 @@ func (c *checker) disagreement(call *term.Term, eq, other *term.Statement) *diag
 			if eq == other {
 				hint = "the result must not depend on which match is taken"
 			}
-			return diag.Errorf(eq.Pos, "the equations are not confluent: %v is both %v and %v, by %s", call, one, another, theseEquations(eq, other)).
+			return diag.Errorf(eq.Pos, "the equations are not confluent: %v is both %v and %v, by %s",
+				call, one, another, theseEquations(eq, other)).
 				WithHint("%s", hint)
 		}
 	}

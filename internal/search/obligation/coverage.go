@@ -3,7 +3,6 @@ package obligation
 import (
 	"slices"
 
-	"reprove/internal/check/logic"
 	"reprove/internal/diag"
 	"reprove/rewrite/term"
 )
@@ -46,8 +45,8 @@ func (c *checker) checkDeclaration(f *term.Symbol, d term.Decl) {
 		return
 	}
 	if unmarked {
-		c.assume(diag.Warningf(d.Pos, "could not show that the equations of %v cover every call", f).WithHint(askForMarks, d.Result),
-			"%v is not a constructor", f)
+		reason := diag.Warningf(d.Pos, "could not show that the equations of %v cover every call", f)
+		c.doubt(Constructor, f, reason.WithHint(askForMarks, d.Result), "%v is not a constructor", f)
 	}
 }
 
@@ -67,7 +66,7 @@ func (c *checker) isQuantified(kind *term.Kind) bool {
 			kinds = append(kinds, k)
 		}
 	}
-	for _, t := range logic.BlockTerms(c.block) {
+	for _, t := range c.block.StatedTerms() {
 		for _, v := range t.AppendVars(nil) {
 			reach(v.Kind())
 		}
@@ -154,5 +153,10 @@ func (c *checker) covers(call *term.Term) bool {
 	if guards == nil {
 		return below(call, c.alwaysRewrites)
 	}
-	return c.valid(origin{peak: call}, c.noneApplies(call), c.connect(term.Or, guards...))
+	// A guard that is stuck is the fault of the function that it calls.
+	var given term.Condition
+	for _, guard := range guards {
+		given = append(given, equality(guard, c.Bool(false))...)
+	}
+	return c.valid(origin{peak: call}, slices.Concat(c.noneApplies(call), given), equality(c.Bool(true), c.Bool(false)))
 }

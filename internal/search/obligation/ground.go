@@ -122,7 +122,8 @@ func (c *checker) overridden(eq *term.Statement, call *term.Term) bool {
 	return eq.Owise && slices.ContainsFunc(c.candidates(call), func(other *term.Statement) bool { return !other.Owise && c.mayRewrite(other, call) })
 }
 
-// results returns the normal forms that the ground call gets by starting with eq.
+// results returns the normal forms that the ground call gets by starting with eq. It leaves out those for which a
+// condition tests a stuck call, since that is the fault of another function.
 func (c *checker) results(eq *term.Statement, call *term.Term) (values []*term.Term) {
 	if c.overridden(eq, call) {
 		return nil
@@ -130,7 +131,7 @@ func (c *checker) results(eq *term.Statement, call *term.Term) (values []*term.T
 	for _, form := range c.extended(eq) {
 		found, _ := c.solutions(form.Left, form.Cond, call)
 		for _, s := range found {
-			if value := c.evaluate(s.Apply(form.Right)); value != nil {
+			if value := c.evaluate(s.Apply(form.Right)); value != nil && !c.testsStuck(form.Cond, s) {
 				values = append(values, value)
 			}
 		}
@@ -141,4 +142,15 @@ func (c *checker) results(eq *term.Statement, call *term.Term) (values []*term.T
 // isStuck reports whether a normal form holds a call of a function.
 func (c *checker) isStuck(value *term.Term) bool {
 	return value.Any(func(t *term.Term) bool { return !t.IsVar() && !t.IsLiteral() && !c.IsConstructor(t.Symbol()) })
+}
+
+func (c *checker) testsStuck(cond term.Condition, s term.Subst) bool {
+	isStuck := func(t *term.Term) bool {
+		if !c.evaluates(t) || t.Symbol().Special != "" || t.Sort().IsKind() {
+			return false
+		}
+		value := c.evaluate(s.Apply(t))
+		return value != nil && c.isStuck(value)
+	}
+	return slices.ContainsFunc(termsOf(cond), func(t *term.Term) bool { return t.Any(isStuck) })
 }

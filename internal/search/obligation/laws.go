@@ -27,14 +27,14 @@ func isLaw(m *term.Module, eq *term.Statement) bool {
 // does not execute matters only if it is plainly false.
 func (c *checker) checkLaws() {
 	for _, law := range c.laws {
-		if c.hasLogic() && c.valid(origin{}, law.Cond, c.equal(law.Left, law.Right)) {
+		if c.valid(origin{}, law.Cond, equality(law.Left, law.Right)) {
 			continue
 		}
 		if problem := c.refuteLaw(law); problem != nil {
 			c.add(problem)
 		} else if !law.Nonexec {
-			c.assume(diag.Warningf(law.Pos, "could not show that this equation follows from the others"),
-				"the equation %v = %v changes no result", bare(law.Left), bare(law.Right))
+			reason := diag.Warningf(law.Pos, "could not show that this equation follows from the others")
+			c.doubt(Law, law.Left.Symbol(), reason, "the equation %v = %v changes no result", bare(law.Left), bare(law.Right))
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package obligation
 
 import (
-	"slices"
 	"strings"
 
 	"reprove/internal/diag"
@@ -13,14 +12,8 @@ const (
 	maxLoopSteps  = 2000 // calls followed in one component
 )
 
-// findLoop looks among the edges for a ground call that is never done, and reports it as an error.
-func (c *checker) findLoop(edges []edge) bool {
-	var calls []*call
-	for _, e := range edges {
-		if !slices.Contains(calls, e.call) {
-			calls = append(calls, e.call)
-		}
-	}
+// findLoop looks among some calls for a ground call that is never done, and reports it as an error.
+func (c *checker) findLoop(calls []*call) bool {
 	steps := 0
 	for _, k := range calls {
 		renews := c.renewsItself(k)
@@ -47,7 +40,7 @@ func (c *checker) renewsItself(k *call) bool {
 		return false
 	}
 	return !c.pattern(k.left).Each(k.callee, nil, func(s term.Subst) bool {
-		return !c.valid(origin{}, k.guard, s.Apply(guard))
+		return !guard.Is(term.True) && !c.valid(origin{}, k.guard, equality(s.Apply(guard), c.Bool(true)))
 	})
 }
 
@@ -89,6 +82,7 @@ func (c *checker) reportLoop(k *call, chain []*term.Term) {
 	for i, t := range chain {
 		shown[i] = t.String()
 	}
-	c.add(diag.Errorf(k.equation.Pos, "the equations do not terminate: %s needs %s, and so on for ever", shown[0], strings.Join(shown[1:], ", which needs ")).
+	c.add(diag.Errorf(k.equation.Pos, "the equations do not terminate: %s needs %s, and so on for ever",
+		shown[0], strings.Join(shown[1:], ", which needs ")).
 		WithHint("if another equation is meant to come first, give this one a condition or [owise]"))
 }

@@ -1,10 +1,9 @@
-// Package obligation checks what every proof takes for granted about a specification: that its
-// equations terminate, are confluent and keep sorts, that its rules can match, and that its
-// constructors are known.
+// Package obligation examines the equations of a specification: whether they terminate, are confluent and keep sorts,
+// whether its rules can match, and whether its constructors are known.
 //
-// Evaluation is Maude's innermost one, so an equation meets only arguments in normal form. Each
-// obligation is either proved for all values, or shown to fail on ground terms that the engine has
-// evaluated, or listed as an assumption. The equations of the predefined modules are trusted.
+// Each obligation is proved for all values by the prover, or shown to fail on a call that a run makes, or left as a
+// doubt. Evaluation is Maude's innermost one, so an equation meets only arguments in normal form. The equations of the
+// predefined modules are trusted.
 package obligation
 
 import (
@@ -12,10 +11,10 @@ import (
 	"fmt"
 	"slices"
 
-	"reprove/internal/check/logic"
 	"reprove/internal/diag"
 	"reprove/internal/read/model"
 	"reprove/internal/search/explore"
+	"reprove/internal/search/prove"
 	"reprove/rewrite/match"
 	"reprove/rewrite/reduce"
 	"reprove/rewrite/term"
@@ -24,29 +23,45 @@ import (
 
 // A Report holds what Check could not prove.
 type Report struct {
-	Errors      diag.List // violations, and warnings that say why something is assumed
-	Assumptions []string
-	Ambiguous   map[string]*term.Symbol // for each assumption that says no more than that this operator has one result
+	Errors diag.List // violations that matter, and warnings of those that may
+	Doubts []Doubt
 }
 
-// A Prover tries to prove an Equation claim with no induction and no lemmas.
-type Prover func(context.Context, *model.Claim) bool
+// A Doubt is an obligation that is not proved. It is a hypothesis of the verdicts that need it.
+type Doubt struct {
+	Kind     Kind
+	Operator *term.Symbol
+	Text     string      // the hypothesis
+	Reason   *diag.Error // a warning that says where
+}
+
+// A Kind says what is in doubt about an operator.
+type Kind int
+
+// The kinds of Doubt.
+const (
+	Constructor Kind = iota // that it is none
+	Termination
+	OneResult // of each call, by whichever equation and match
+	Keys      // the same, where it looks an element up by a key that might occur twice
+	Sorts     // that its results have the declared sorts
+	Law       // that an equation about a built-in changes no result
+)
+
+// A Prover returns that of a block's system, once it is needed. After an error, only what is evident is proved.
+type Prover func() (*prove.Prover, error)
 
 // Check examines the rules of a block, and the equations that its system and claims can reach.
-// prove, which may be nil, gets the critical pairs that no cheaper test settles.
-// loopless is called once the equations have shown no loop, and others may start to evaluate them.
-func Check(ctx context.Context, block *model.Block, prove Prover, loopless func()) Report {
-	c := newChecker(ctx, block, prove)
+func Check(ctx context.Context, block *model.Block, prover Prover) Report {
+	c := newChecker(ctx, block, prover)
 	for _, check := range []func(){
-		c.checkLaws, c.checkTermination, c.checkMemberships, loopless,
-		c.checkConfluence, c.checkSorts, c.checkParameters, c.checkCoverage, c.checkRules,
+		c.checkLaws, c.checkTermination, c.checkConfluence, c.checkSorts, c.checkRuns, c.checkCoverage, c.checkRules,
 	} {
 		// Later checks evaluate terms, which is pointless once the equations loop or disagree.
-		if c.report.Errors.Err() == nil && ctx.Err() == nil {
+		if c.report.Errors.Err() == nil {
 			check()
 		}
 	}
-	c.report.Errors = append(c.report.Errors, diag.From(ctx.Err())...)
 	return c.report
 }
 
@@ -55,26 +70,26 @@ type checker struct {
 
 	ctx    context.Context
 	block  *model.Block
-	prove  Prover
+	prover Prover
 	report Report
 
 	laws      []*term.Statement // equations that state a fact, and define nothing
 	operators []*term.Symbol    // those that can be reached, in a fixed order
 	index     index
+	suspects  []suspect
 
 	engine     *reduce.Reducer
 	names      unify.Names
 	patterns   map[*term.Term]*match.Pattern
 	extensions map[*term.Statement][]*term.Statement
 	explorer   *explore.Explorer
-	doubts     map[*term.Symbol]int // how many critical pairs were left undecided
-	bounds     bounds
+	undecided  map[*term.Symbol]int // how many of its critical pairs
 }
 
-func newChecker(ctx context.Context, block *model.Block, prove Prover) *checker {
+func newChecker(ctx context.Context, block *model.Block, prover Prover) *checker {
 	m := block.Module
-	c := &checker{Module: m, ctx: ctx, block: block, prove: prove,
-		doubts: map[*term.Symbol]int{}, index: index{},
+	c := &checker{Module: m, ctx: ctx, block: block, prover: prover,
+		undecided: map[*term.Symbol]int{}, index: index{},
 		patterns: map[*term.Term]*match.Pattern{}, extensions: map[*term.Statement][]*term.Statement{}}
 	var definitions []*term.Statement
 	for _, eq := range m.Equations {
@@ -85,7 +100,7 @@ func newChecker(ctx context.Context, block *model.Block, prove Prover) *checker 
 		}
 	}
 	if slices.ContainsFunc(c.laws, func(eq *term.Statement) bool { return !eq.Nonexec }) {
-		c.Module = &term.Module{Name: m.Name, Signature: m.Signature, Memberships: m.Memberships, Equations: definitions}
+		c.Module = m.WithEquations(definitions)
 	}
 	c.engine = reduce.New(c.Module)
 	limit(c.engine)
@@ -110,11 +125,12 @@ func (c *checker) findOperators() {
 			}
 		}
 	}
-	for _, t := range logic.BlockTerms(c.block) {
+	for _, t := range c.block.StatedTerms() {
 		visit(t)
 	}
 	for _, f := range c.Symbols {
-		if slices.ContainsFunc(c.EquationsOf(f), isUsers) && (f.Special != "" || c.IsConstructor(f) || c.mayBeConstructor(f)) {
+		isImplicit := f.Special != "" || c.IsConstructor(f) || c.mayBeConstructor(f)
+		if isImplicit && slices.ContainsFunc(c.EquationsOf(f), isUsers) {
 			reach(f)
 		}
 	}
@@ -150,19 +166,10 @@ func (c *checker) userEquations() []*term.Statement {
 
 func (c *checker) add(problem *diag.Error) { c.report.Errors = append(c.report.Errors, problem) }
 
-// assumeOneResult is assume for the confluence of one operator's equations. The format takes the operator.
-func (c *checker) assumeOneResult(reason *diag.Error, format string, f *term.Symbol) {
-	if c.report.Ambiguous == nil {
-		c.report.Ambiguous = map[string]*term.Symbol{}
-	}
-	c.report.Ambiguous[fmt.Sprintf(format, f)] = f
-	c.assume(reason, format, f)
-}
-
-// assume lists an assumption, and the first reason for it.
-func (c *checker) assume(reason *diag.Error, format string, args ...any) {
-	if assumption := fmt.Sprintf(format, args...); !slices.Contains(c.report.Assumptions, assumption) {
-		c.report.Assumptions = append(c.report.Assumptions, assumption)
-		c.add(reason)
+// doubt lists a hypothesis, and the first reason for it.
+func (c *checker) doubt(kind Kind, f *term.Symbol, reason *diag.Error, format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	if !slices.ContainsFunc(c.report.Doubts, func(d Doubt) bool { return d.Text == text }) {
+		c.report.Doubts = append(c.report.Doubts, Doubt{kind, f, text, reason})
 	}
 }

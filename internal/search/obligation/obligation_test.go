@@ -7,13 +7,16 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
 	"pgregory.net/rapid"
 
 	"reprove/internal/diag"
+	"reprove/internal/read/flat"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
+	"reprove/internal/search/prove"
 )
 
 func load(t rapid.TB, path string, read func(string) ([]byte, error)) []*model.Block {
@@ -36,11 +39,18 @@ func withBlocks(source string) func(string) ([]byte, error) {
 // checkAll checks a block as if a claim named every operator that has an equation, but those called unused.
 func checkAll(ctx context.Context, block *model.Block) Report {
 	for _, eq := range block.Module.Equations {
-		if !eq.Predefined && eq.Left.Symbol().Name != "unused" {
-			block.Claims = append(block.Claims, &model.Claim{Pattern: eq.Left})
+		if f := eq.Left.Symbol(); !eq.Predefined && f != nil && f.Name != "unused" {
+			block.Claims = append(block.Claims, &model.Claim{Kind: model.Equation, Image: eq.Left})
 		}
 	}
-	return Check(ctx, block, nil, func() {})
+	return check(ctx, block)
+}
+
+func check(ctx context.Context, block *model.Block) Report {
+	return Check(ctx, block, sync.OnceValues(func() (*prove.Prover, error) {
+		logic, err := flat.New(block.System, nil)
+		return prove.New(logic), err
+	}))
 }
 
 // TestMarkedLines expects a finding on just the lines that end in a comment such as `--- error: TEXT`.
@@ -59,8 +69,11 @@ func TestMarkedLines(t *testing.T) {
 			found := map[int]string{}
 			for _, block := range load(t, path, read) {
 				report := checkAll(t.Context(), block)
+				for _, d := range report.Doubts {
+					found[d.Reason.Pos.Line] = "assumed: " + d.Reason.Msg + ": " + d.Text
+				}
 				for _, problem := range report.Errors {
-					found[problem.Pos.Line] = describe(problem, report)
+					found[problem.Pos.Line] = describe(problem)
 				}
 			}
 			mark := regexp.MustCompile(`--- (error|warning|assumed): (.*)`)
@@ -74,20 +87,17 @@ func TestMarkedLines(t *testing.T) {
 	}
 }
 
-func describe(problem *diag.Error, report Report) string {
-	switch {
-	case !problem.Warning:
-		return "error: " + problem.Msg
-	case report.Assumptions == nil:
+func describe(problem *diag.Error) string {
+	if problem.Warning {
 		return "warning: " + problem.Msg
 	}
-	return "assumed: " + problem.Msg + ": " + strings.Join(report.Assumptions, "; ")
+	return "error: " + problem.Msg
 }
 
 func BenchmarkVoucher(b *testing.B) {
 	block := load(b, "../../../proofs/voucher/lemmas.proof", os.ReadFile)[0]
 	for b.Loop() {
-		Check(b.Context(), block, nil, func() {})
+		check(b.Context(), block)
 	}
 }
 
@@ -102,7 +112,7 @@ func BenchmarkTable(b *testing.B) {
 		checkAll(b.Context(), block)
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			for b.Loop() {
-				Check(b.Context(), block, nil, func() {})
+				check(b.Context(), block)
 			}
 		})
 	}

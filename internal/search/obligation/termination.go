@@ -2,9 +2,10 @@ package obligation
 
 import (
 	"slices"
-	"strings"
 
 	"reprove/internal/diag"
+	"reprove/internal/graph/scc"
+	"reprove/internal/search/prove"
 	"reprove/rewrite/term"
 )
 
@@ -13,60 +14,68 @@ type call struct {
 	equation     *term.Statement
 	left, callee *term.Term
 	guard        term.Condition
-
-	facts   *arithmetic
-	changes map[[2]*measure]change
 }
 
-// checkTermination proves that no chain of calls goes on for ever, first between operators and,
-// where that fails, between their single equations.
+// checkTermination asks the prover for a measure that falls in each cycle of calls. Without one, it looks for a loop.
 func (c *checker) checkTermination() {
-	var edges []edge
-	for _, f := range c.operators {
+	calls := map[*term.Symbol][]*call{}
+	callees := func(f *term.Symbol) (called []*term.Symbol) {
 		for _, eq := range c.definitions(f) {
-			c.checkEvaluationOrder(eq)
-			for _, k := range c.callsOf(eq) {
-				edges = append(edges, edge{f, k.callee.Symbol(), k})
-			}
+			calls[f] = append(calls[f], c.callsOf(eq)...)
 		}
+		for _, k := range calls[f] {
+			called = append(called, k.callee.Symbol())
+		}
+		return called
 	}
-	for _, cycle := range cycles(edges) {
-		if !slices.ContainsFunc(cycle, edge.isUsers) {
+	for _, cycle := range scc.Components(c.operators, callees) {
+		var within []*call
+		for _, f := range cycle {
+			within = append(within, calls[f]...)
+		}
+		within = slices.DeleteFunc(within, func(k *call) bool { return !slices.Contains(cycle, k.callee.Symbol()) })
+		own := slices.IndexFunc(within, func(k *call) bool { return isUsers(k.equation) })
+		if own < 0 || c.terminates(cycle, within) || c.findLoop(within) {
 			continue
 		}
-		d := c.newDescent(cycle)
-		if d.endless(cycle) == nil {
-			continue
-		}
-		if left := d.endless(c.betweenEquations(cycle)); left != nil && !c.findLoop(left) {
-			c.assumeTermination(left)
+		k := within[own]
+		reason := diag.Warningf(k.equation.Pos, "found no measure that falls from %v to %v",
+			bare(k.equation.Left), bare(k.callee))
+		for _, f := range cycle {
+			c.doubt(Termination, f, reason, "%s", prove.Termination(f.Name))
 		}
 	}
 }
 
-// checkEvaluationOrder lists the equations that do not fit innermost evaluation by their top operator.
-func (c *checker) checkEvaluationOrder(eq *term.Statement) {
-	f := eq.Left.Symbol()
-	if eq.Predefined {
-		return
+func (c *checker) terminates(cycle []*term.Symbol, calls []*call) bool {
+	if !slices.ContainsFunc(calls, func(k *call) bool { return !c.dropsElements(k) }) {
+		return true
 	}
-	for i, arg := range eq.Left.Args() {
-		top := slices.Index(f.Strat, 0)
-		if lazy := top >= 0 && !slices.Contains(f.Strat[:top], min(i+1, f.Arity())); lazy && !arg.IsVar() {
-			c.assume(diag.Warningf(eq.Pos, "this equation looks into an argument that the strategy of %v leaves unevaluated", f),
-				"termination and confluence of the equations of %v", f)
+	prover, err := c.prover()
+	return err == nil && !slices.ContainsFunc(cycle, func(f *term.Symbol) bool { return !prover.Terminates(c.ctx, f) })
+}
+
+// dropsElements reports whether a call leaves a collection with fewer elements, as E E = E does.
+func (c *checker) dropsElements(k *call) bool {
+	f := k.left.Symbol()
+	mayBeMany := func(t *term.Term) bool {
+		return t.IsVar() && slices.Contains(c.Constructors(t.Sort()), f) || t.IsVar() && t.Sort().IsKind() ||
+			!t.IsVar() && c.evaluates(t) && t.Symbol().Special == "" || t.Is(term.Branch)
+	}
+	if !f.Assoc || !c.IsConstructor(f) || k.callee.Symbol() != f {
+		return false
+	}
+	left := slices.Clone(k.left.Args())
+	added := 0
+	for _, part := range k.callee.Args() {
+		if at := term.Index(left, part); at >= 0 {
+			left = slices.Delete(left, at, at+1)
+		} else if added++; mayBeMany(part) {
+			return false
 		}
 	}
-	if f.Identity == nil {
-		return
-	}
-	vanishes := func(arg *term.Term) bool { return arg.IsVar() && f.Identity.Sort().Leq(arg.Sort()) }
-	lasting := slices.DeleteFunc(slices.Clone(eq.Left.Args()), vanishes)
-	callsFunction := eq.Right.Any(func(t *term.Term) bool { return c.evaluates(t) && t.Symbol().Special == "" && t.Symbol() != f })
-	if len(lasting) == 0 || len(lasting) == 1 && (lasting[0].IsVar() || c.evaluates(lasting[0]) || callsFunction) {
-		c.assume(diag.Warningf(eq.Pos, "through the identity %v, this equation also matches terms without %v", f.Identity, f),
-			"termination and confluence of the equations of %v", f)
-	}
+	mayBeNone := func(t *term.Term) bool { return f.Identity != nil && f.Identity.Sort().Leq(t.Sort()) && t.IsVar() }
+	return added < len(slices.DeleteFunc(left, mayBeNone))
 }
 
 // callsOf returns the calls that applying eq makes, in its condition and on its right.
@@ -121,32 +130,4 @@ func (c *checker) owiseGuard(eq *term.Statement) term.Condition {
 		return nil
 	}
 	return c.noneApplies(eq.Left)
-}
-
-// betweenEquations leads each call only to the equations that may apply to it.
-func (c *checker) betweenEquations(edges []edge) (refined []edge) {
-	for _, e := range edges {
-		targets := c.definitions(e.callee.Symbol())
-		if hasPlaces(e.callee.Symbol()) {
-			targets = c.candidates(e.callee.Map(c.shape))
-		}
-		for _, eq := range targets {
-			if c.mayApply(eq, e.callee) {
-				refined = append(refined, edge{e.equation, eq, e.call})
-			}
-		}
-	}
-	return refined
-}
-
-func (c *checker) assumeTermination(edges []edge) {
-	var names []string
-	for _, e := range edges {
-		if name := e.left.Symbol().Name; !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	k := edges[max(0, slices.IndexFunc(edges, edge.isUsers))]
-	c.assume(diag.Warningf(k.equation.Pos, "found no measure that falls from %v to %v", bare(k.equation.Left), bare(k.callee)),
-		"termination of the equations of %s", strings.Join(names, ", "))
 }

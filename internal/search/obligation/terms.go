@@ -6,7 +6,6 @@ import (
 
 	"reprove/rewrite/match"
 	"reprove/rewrite/term"
-	"reprove/rewrite/unify"
 )
 
 // subterms yields t and all its subterms, outermost first.
@@ -87,25 +86,6 @@ func (c *checker) evaluates(t *term.Term) bool {
 // isData reports whether every instance of t by normal forms is one itself.
 func (c *checker) isData(t *term.Term) bool { return !t.Any(c.evaluates) }
 
-// shape returns a pattern that the normal form of each instance of t fits.
-func (c *checker) shape(t *term.Term) *term.Term {
-	if c.evaluates(t) || t.IsVar() && c.needsMemberships(t.Sort()) {
-		return c.names.Fresh(t.Kind().Top())
-	}
-	return t.Map(c.shape)
-}
-
-// apart reports whether s and t have no common instance.
-func (c *checker) apart(s, t *term.Term) bool {
-	unifiers, complete := unify.Unify(c.ctx, s, t, &c.names)
-	return complete && len(unifiers) == 0
-}
-
-// mayApply reports whether eq can match the call, once its arguments are evaluated.
-func (c *checker) mayApply(eq *term.Statement, call *term.Term) bool {
-	return call.Symbol().Assoc || !c.apart(call.Map(c.shape), c.fresh(eq).Left)
-}
-
 func (c *checker) pattern(t *term.Term) *match.Pattern {
 	if c.patterns[t] == nil {
 		c.patterns[t] = match.Compile(t)
@@ -147,3 +127,8 @@ func hasAxioms(t *term.Term) bool {
 	f := t.Symbol()
 	return f != nil && (f.Assoc || f.Comm || f.Idem || f.Identity != nil)
 }
+
+// hasPlaces reports whether each argument of f keeps its place.
+func hasPlaces(f *term.Symbol) bool { return !f.Assoc && !f.Comm && f.Identity == nil }
+
+func isTruthValue(t *term.Term) bool { return t.Is(term.True) || t.Is(term.False) }

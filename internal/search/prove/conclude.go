@@ -5,7 +5,6 @@ import (
 
 	"reprove/checker"
 	"reprove/internal/graph/scc"
-	"reprove/internal/read/model"
 )
 
 // A typing says that each reachable state has a type.
@@ -86,6 +85,18 @@ func (in *Induction) Conclude(roots ...*Conjecture) map[*Conjecture]*Theorem {
 			theorems[c] = in.theorem(c, invariants[c], typed)
 		}
 	}
+	for c, t := range theorems {
+		t.Account = in.account(c)
+		for _, from := range []*Conjecture{c, in.Typing} {
+			for rule := Base; rule < in.Rules(); rule++ {
+				t.Needs = appendNew(t.Needs, from.shown[rule].Lemmas...)
+				for _, needed := range from.shown[rule].Needs {
+					t.Needs = appendNew(t.Needs, theorems[needed])
+				}
+			}
+		}
+		t.Needs = slices.DeleteFunc(t.Needs, func(needed *Theorem) bool { return needed == t })
+	}
 	return theorems
 }
 
@@ -108,21 +119,6 @@ func (in *Induction) discharge(step *Step, invariants map[*Conjecture]*fact) *fa
 // theorem states a conjecture as its claim has it, from its normal form in a reachable state of the type.
 func (in *Induction) theorem(c *Conjecture, invariant, typed *fact) *Theorem {
 	t := &Theorem{Claim: c.Claim, statement: c.statement, typing: &typing{in.stateKey, typed}}
-	for _, from := range []*Conjecture{c, in.Typing} {
-		for rule := Base; rule < in.Rules(); rule++ {
-			step := from.Shown(rule)
-			if step == nil {
-				continue
-			}
-			for _, lemma := range step.Lemmas {
-				t.Uses = appendNew(t.Uses, lemma.Claim)
-			}
-			for _, needed := range step.Needs {
-				t.Uses = appendNew(t.Uses, needed.Claim)
-			}
-		}
-	}
-	t.Uses = slices.DeleteFunc(t.Uses, func(claim *model.Claim) bool { return claim == c.Claim || claim == nil })
 	written := in.Import(c.normal.written)
 	var normalised *fact
 	if c.normal.equation != nil {

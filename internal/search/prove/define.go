@@ -327,7 +327,7 @@ func (d *definer) showAssociative(f *checker.Op) {
 	for _, law := range slices.Backward(laws.Args()) {
 		shown := w.showByAnyInduction(law, lemmas, guessSteps)
 		if shown == nil {
-			shown = w.By(checker.Assume, law, w.Literal(checker.Strings, "the equations of "+f.Name+" are confluent"))
+			shown = w.By(checker.Assume, law, w.Literal(checker.Strings, "confluence of the equations of "+f.Name))
 		}
 		premises, lemmas = append(premises, shown), append(lemmas, &lemma{shown})
 	}

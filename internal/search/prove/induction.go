@@ -66,6 +66,8 @@ type Step struct {
 	// Needs are the conjectures that it supposes, and Lemmas the theorems that it appeals to.
 	Needs  []*Conjecture
 	Lemmas []*Theorem
+
+	searched bool // simplification was not enough
 }
 
 // A Failure is a goal that was not proved.
@@ -357,6 +359,7 @@ func (in *Induction) solveMove(g goal, broken *term, step *Step, more func(*Fail
 }
 
 func (step *Step) note(used []*solve.Hypothesis) {
+	step.searched = true
 	for _, h := range used {
 		switch source := h.Label.(type) {
 		case *Conjecture:

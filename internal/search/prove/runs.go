@@ -123,12 +123,13 @@ func (in *Induction) Complete(c *Conjecture) *Failure {
 	return nil
 }
 
-// settle proves as many conjectures as hold together, and withdraws the others. It returns where each of those failed,
-// and reports whether the states have their type.
+// settle proves as many conjectures as hold together, and withdraws the others. It reports where each of those
+// failed, and returns whether the states have their type.
 func (in *Induction) settle(report func(*Conjecture, *Failure)) bool {
 	for again := true; again; {
 		again = false
-		if in.Complete(in.Typing) != nil {
+		if failure := in.Complete(in.Typing); failure != nil {
+			report(in.Typing, failure)
 			return false
 		}
 		var failed []*Conjecture
@@ -153,25 +154,24 @@ func (in *Induction) directly(c *Conjecture) (*Theorem, *Failure) {
 	violation := in.Not(c.invariant)
 	step := &Step{}
 	formulas := []*term{in.Not(in.Reach(in.system, in.before)), c.invariant}
-	found, split := in.cases(violation, func(*term) bool { return c.Claim.Target != nil })
+	ways, split := in.cases(violation, func(*term) bool { return c.Claim.Target != nil })
 	var premises []*fact
-	for _, broken := range found {
+	for _, broken := range ways {
 		var solver *solve.Solver
-		refutation, model, stop := in.refute(attempt{steps: in.Steps, hypotheses: in.hypotheses}, func(s *solve.Solver) {
+		refutation, found, stop := in.refute(attempt{steps: in.Steps, hypotheses: in.hypotheses}, func(s *solve.Solver) {
 			solver = s
 			s.Suppose(broken)
 		})
 		if refutation == nil {
-			return nil, &Failure{Rule: Base, Model: model, After: in.before, Guard: in.True, Broken: broken, Stop: stop}
+			return nil, &Failure{Rule: whole, Model: found, After: in.before, Guard: in.True, Broken: broken, Stop: stop}
 		}
 		step.note(solver.Used())
 		premises = append(premises, refutation)
 	}
 	holds := in.resolve(formulas, append(premises, split)...)
 	t := in.theorem(c, holds, in.Typing.shown[Base].fact)
-	for _, lemma := range step.Lemmas {
-		t.Uses = appendNew(t.Uses, lemma.Claim)
-	}
+	t.Needs = step.Lemmas
+	t.Account = &Account{Claim: c.Claim, Method: model.Simplify, Goals: []Goal{step.goal(c.Claim, Place{})}}
 	return t, nil
 }
 

@@ -219,3 +219,11 @@ func (r *reader) collection(v *solve.Value, element checker.Type, depth int) *re
 	}
 	return rewriting.App(r.Symbol(v.Op), parts...)
 }
+
+// Facts returns the values of the calls, as equations.
+func (s *Situation) Facts() (facts []string) {
+	for _, o := range s.Calls {
+		facts = appendNew(facts, rewriting.Printer{Bare: true, Limit: 300}.Pair(o.Call, "=", o.Value))
+	}
+	return facts
+}

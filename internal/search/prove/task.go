@@ -25,7 +25,7 @@ type Task struct {
 type Outcome struct {
 	Theorem *Theorem
 	Reason  string
-	Failure *Failure
+	Open    *Case
 }
 
 // A job is a task under way.
@@ -47,8 +47,12 @@ func (p *Prover) Prove(ctx context.Context, task Task) []Outcome {
 	outcomes := make([]Outcome, len(task.Claims))
 	for i, claim := range task.Claims {
 		outcomes[i] = *j.outcomes[claim]
-		if o := &outcomes[i]; o.Theorem == nil && stop != nil && (o.Reason == "" || errors.Is(stop, budget.ErrTime)) {
+		switch o := &outcomes[i]; {
+		case o.Theorem != nil:
+		case stop != nil && (o.Reason == "" || errors.Is(stop, budget.ErrTime)):
 			o.Reason = stop.Error()
+		case o.Reason == "":
+			o.Reason = "it could not be shown in every case"
 		}
 	}
 	return outcomes
@@ -93,17 +97,11 @@ func (j *job) accept(theorem *Theorem) {
 
 func (j *job) isProved(s *statement) bool { return j.outcomes[s.claim].Theorem != nil }
 
-func (j *job) fail(claim *model.Claim, failure *Failure, system int) {
-	o := j.outcomes[claim]
-	if o.Failure != nil {
-		return
-	}
-	o.Failure, o.Reason = failure, "it could not be shown that the initial states meet it"
-	if failure.Rule != Base {
-		o.Reason = fmt.Sprintf("it could not be shown that the rule %d keeps it", failure.Rule)
-	}
-	if failure.Stop != nil {
-		o.Reason += ": " + failure.Stop.Error()
+// fail notes the first goal of a claim that is not proved.
+func (j *job) fail(claim *model.Claim, open func() *Case) {
+	if o := j.outcomes[claim]; o.Open == nil && o.Theorem == nil {
+		o.Open = open()
+		o.Reason = o.Open.Reason()
 	}
 }
 
@@ -137,13 +135,24 @@ func (j *job) proveAtType(key stateKey, statements []*statement) bool {
 			in.Know(theorem)
 		} else if j.Method == model.Simplify || s.claim.Kind == model.Refines {
 			c.Withdrawn = j.Method == model.Simplify
-			j.fail(s.claim, failure, key.system)
+			j.fail(s.claim, func() *Case { return in.caseOf(s.claim, failure) })
 		}
 	}
 	if j.Method == model.Simplify {
 		return isTyped
 	}
-	if !in.settle(func(c *Conjecture, failure *Failure) { j.fail(c.Claim, failure, key.system) }) {
+	report := func(c *Conjecture, failure *Failure) {
+		if c != in.Typing {
+			j.fail(c.Claim, func() *Case { return in.caseOf(c.Claim, failure) })
+			return
+		}
+		for _, s := range statements {
+			if o := j.outcomes[s.claim]; o.Open == nil && o.Theorem == nil {
+				o.Reason = "it could not be shown that the states keep their sort"
+			}
+		}
+	}
+	if !in.settle(report) {
 		return false
 	}
 	holding := slices.DeleteFunc(slices.Clone(in.conjectures), func(c *Conjecture) bool { return c.Withdrawn })
@@ -235,14 +244,15 @@ func (j *job) bySize(statements []*statement, on []*rewriting.Term) {
 			t := &trial{attempt: attempt{steps: limit, hypotheses: hypotheses}}
 			steps[i] = &Step{fact: w.denyLeast(t, conjectures[i], len(least)-i, least[i])}
 			if steps[i].fact == nil {
-				j.fail(s.claim, &Failure{Rule: Base, Model: t.model, Guard: w.True, Broken: t.open, Stop: t.stop}, -1)
+				failure := &Failure{Rule: whole, Model: t.model, Guard: w.True, Broken: t.open}
+				j.fail(s.claim, func() *Case { return &Case{Claim: s.claim, Situation: j.Situation(failure), Stop: t.stop} })
 				continue
 			}
 			steps[i].note(t.used)
 			holding = append(holding, s)
 		}
 		if len(holding) == len(statements) {
-			j.acceptAll(w, statements, conjectures, steps, principle)
+			j.acceptAll(statements, w.conclude(conjectures, append(factsOf(steps), principle)), steps, on)
 			return
 		}
 		statements = holding
@@ -265,16 +275,26 @@ func (w *worker) conjectureOf(s *statement, on []*rewriting.Term) conjecture {
 	return c
 }
 
-func (j *job) acceptAll(w *worker, statements []*statement, conjectures []conjecture, steps []*Step, principle *fact) {
-	var premises []*fact
+func factsOf(steps []*Step) (facts []*fact) {
 	for _, step := range steps {
-		premises = append(premises, step.fact)
+		facts = append(facts, step.fact)
 	}
-	for i, denial := range w.conclude(conjectures, append(premises, principle)) {
-		theorem := &Theorem{Claim: statements[i].claim, Fact: denial, statement: statements[i]}
-		for _, lemma := range steps[i].Lemmas {
-			theorem.Uses = append(theorem.Uses, lemma.Claim)
+	return facts
+}
+
+// acceptAll makes theorems of statements that were proved together. Each is taken to need the others.
+func (j *job) acceptAll(statements []*statement, denials []*fact, steps []*Step, on []*rewriting.Term) {
+	var theorems []*Theorem
+	for i, s := range statements {
+		account := &Account{Claim: s.claim, Method: model.InductionOn, On: on}
+		if on == nil {
+			account.Method = model.Simplify
 		}
-		j.accept(theorem)
+		account.Goals = []Goal{steps[i].goal(s.claim, Place{})}
+		theorems = append(theorems, &Theorem{Claim: s.claim, Fact: denials[i], Account: account, statement: s})
+	}
+	for i, t := range theorems {
+		t.Needs = slices.Concat(steps[i].Lemmas, theorems[:i], theorems[i+1:])
+		j.accept(t)
 	}
 }

@@ -35,7 +35,7 @@ func (d *definer) showTermination() {
 	}
 	for _, f := range d.group {
 		if domain := d.widestDomain(f); domain != nil && !d.IsLoose() {
-			name := w.Literal(checker.Strings, "the equations of "+f.Name+" terminate")
+			name := w.Literal(checker.Strings, Termination(f.Name))
 			d.functions[f].Termination = w.By(checker.Assume, w.Terminating(f, domain), name)
 		}
 	}

@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"context"
 	"slices"
 
 	"reprove/checker"
@@ -14,8 +15,10 @@ import (
 type Theorem struct {
 	Claim *model.Claim
 	Fact  *fact
-	// Uses are the other claims that its proof appeals to.
-	Uses []*model.Claim
+	// Needs are the other theorems that its proof appeals to. Those of one induction may need each other.
+	Needs []*Theorem
+	// Account is nil for a theorem that is given.
+	Account *Account
 
 	statement *statement
 	holds     *fact // of an invariant: that the statement's state is unreachable, or has no violation
@@ -26,9 +29,10 @@ type Theorem struct {
 type statement struct {
 	claim *model.Claim
 	*flat.Violation
-	system int // -1 if it speaks of no state
-	state  *checker.Expr
-	vars   []*checker.Expr
+	system  int // -1 if it speaks of no state
+	state   *checker.Expr
+	vars    []*checker.Expr
+	history *rewriting.Term // the user's variable for the state, where that is a history
 }
 
 // state returns a claim in the logic. Where history is one of its variables, that is the state.
@@ -44,6 +48,7 @@ func (p *Prover) state(claim *model.Claim, history *rewriting.Term) (*statement,
 	s.system = -1
 	if at := slices.IndexFunc(v.Names, func(name *rewriting.Term) bool { return history != nil && rewriting.Equal(name, history) }); at >= 0 {
 		if system, ok := p.Histories(history.Sort()); ok && v.Vars[at].Type.Value {
+			s.history = history
 			s.system, s.state, s.vars = system, v.Vars[at], slices.Delete(slices.Clone(v.Vars), at, at+1)
 		}
 	}
@@ -100,9 +105,53 @@ func (w *worker) axioms() (hypotheses []*solve.Hypothesis) {
 	return hypotheses
 }
 
-// Assume takes a claim on trust. Whatever is proved from the result has it as a hypothesis.
-func (p *Prover) Assume(claim *model.Claim, kind string) *Theorem {
-	return nil
+// Given returns a theorem that has a claim of the block as its hypothesis, or nil if the logic cannot state that.
+func (p *Prover) Given(ctx context.Context, claim *model.Claim) (t *Theorem) {
+	i, stated := p.Claims[claim]
+	if !stated {
+		return nil
+	}
+	_ = Attempt(ctx, func() { // a claim that is refused is no lemma
+		w := p.newWorker(ctx)
+		given := &Theorem{Claim: claim, Fact: w.By(checker.Assume, w.Claim(i), w.Literal(checker.Strings, claim.Name))}
+		if claim.Kind == model.Safety || claim.Kind == model.Equation {
+			given.statement, _ = p.state(claim, nil)
+		}
+		if s := given.statement; s != nil && s.State != nil {
+			state := w.Read(s.State)
+			reached, violation := w.Reach(0, state), w.violation(s, state)
+			both := w.And(reached, violation)
+			denial := w.open(given.Fact, []*term{state}, both)
+			given.holds = w.resolve([]*term{w.Not(reached), w.Not(violation)}, w.conjoin(both, reached, violation), denial)
+		}
+		t = given
+	})
+	return t
+}
+
+// Support returns the inferred lemmas that a theorem needs, however indirectly, but not through a stated claim.
+func (t *Theorem) Support() []*Theorem {
+	found := []*Theorem{t}
+	for i := 0; i < len(found); i++ {
+		for _, needed := range found[i].Needs {
+			if needed.Claim.IsInferred() {
+				found = appendNew(found, needed)
+			}
+		}
+	}
+	return found[1:]
+}
+
+// Uses returns the stated claims that a theorem or its support appeals to.
+func (t *Theorem) Uses() (claims []*model.Claim) {
+	for _, own := range append(t.Support(), t) {
+		for _, needed := range own.Needs {
+			if !needed.Claim.IsInferred() && needed != t {
+				claims = appendNew(claims, needed.Claim)
+			}
+		}
+	}
+	return claims
 }
 
 // showByAnyInduction proves a closed formula outright, or by induction on one of its variables.

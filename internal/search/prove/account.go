@@ -1,0 +1,172 @@
+package prove
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"reprove/internal/graph/scc"
+	"reprove/internal/read/model"
+	rewriting "reprove/rewrite/term"
+)
+
+// An Account says how far each goal of a claim has got. By itself it proves nothing.
+type Account struct {
+	Claim  *model.Claim
+	Method model.Method      // Induction, InductionOn or Simplify
+	On     []*rewriting.Term // of InductionOn
+	Goals  []Goal
+}
+
+// A Place is what a goal is about. With no field set, that is the claim as a whole.
+type Place struct {
+	Base        bool
+	Rule        *rewriting.Statement
+	Constructor *rewriting.Symbol // the last step of a history
+}
+
+// A Goal is one part of a proof.
+type Goal struct {
+	Place
+	Evident    bool           // simplification leaves no counterexample
+	Hypothesis bool           // it supposes its own claim
+	Uses       []*model.Claim // the others that it appeals to
+	Open       *Case          // nil if it is proved
+}
+
+// A Case is a goal that was not proved.
+type Case struct {
+	Claim *model.Claim
+	Place
+	Situation *Situation // nil if the search stopped
+	Stop      error
+}
+
+// Reason says in a clause what could not be shown.
+func (c *Case) Reason() string {
+	reason := "it could not be shown in every case"
+	switch {
+	case c.Base:
+		reason = "it could not be shown of the initial states"
+	case c.Constructor != nil:
+		reason = fmt.Sprintf("it could not be shown that %s keeps it", c.Constructor)
+	case c.Rule != nil && c.Rule.Label != "":
+		reason = fmt.Sprintf("it could not be shown that the rule %s keeps it", c.Rule.Label)
+	case c.Rule != nil:
+		reason = fmt.Sprintf("it could not be shown that the rule on line %d keeps it", c.Rule.Pos.Line)
+	}
+	if c.Stop != nil {
+		reason += ": " + c.Stop.Error()
+	}
+	return reason
+}
+
+// IsComplete reports whether no goal is open.
+func (a *Account) IsComplete() bool {
+	return !slices.ContainsFunc(a.Goals, func(g Goal) bool { return g.Open != nil })
+}
+
+// whole is the number that stands for a claim as a whole, beside those of the rules.
+const whole = Base - 1
+
+// Place returns what the goal with a number is about.
+func (in *Induction) Place(rule int) Place {
+	switch {
+	case rule < 0:
+		return Place{Base: rule == Base}
+	case in.prover.Flat.Systems[in.system].Histories != 0:
+		return Place{Constructor: in.prover.Symbol(in.HistorySteps(in.system)[rule])}
+	}
+	return Place{Rule: in.prover.System.Rules[rule]}
+}
+
+func (in *Induction) caseOf(claim *model.Claim, f *Failure) *Case {
+	return &Case{Claim: claim, Place: in.Place(f.Rule), Situation: in.Situation(f), Stop: f.Stop}
+}
+
+func (step *Step) goal(claim *model.Claim, place Place) Goal {
+	g := Goal{Place: place, Evident: !step.searched}
+	for _, needed := range step.Needs {
+		if needed.Claim == claim {
+			g.Hypothesis = true
+		} else {
+			g.Uses = appendNew(g.Uses, needed.Claim)
+		}
+	}
+	for _, lemma := range step.Lemmas {
+		g.Uses = appendNew(g.Uses, lemma.Claim)
+	}
+	return g
+}
+
+// account works on each goal of a conjecture that is left.
+func (in *Induction) account(c *Conjecture) *Account {
+	a := &Account{Claim: c.Claim, Method: model.Induction}
+	if c.statement.history != nil {
+		a.Method, a.On = model.InductionOn, []*rewriting.Term{c.statement.history}
+	}
+	for rule := Base; rule < in.Rules(); rule++ {
+		if failure := in.Show(c, rule, nil); failure != nil {
+			a.Goals = append(a.Goals, Goal{Place: in.Place(rule), Open: in.caseOf(c.Claim, failure)})
+		} else {
+			a.Goals = append(a.Goals, c.shown[rule].goal(c.Claim, in.Place(rule)))
+		}
+	}
+	return a
+}
+
+// Survey works on every goal of one of a task's claims, with all of them as hypotheses, where a proof would stop at
+// the first that fails. It returns nil if the logic cannot state the claim, or the time runs out.
+func (p *Prover) Survey(ctx context.Context, task Task, claim *model.Claim) (account *Account) {
+	var history *rewriting.Term
+	if claim.Kind == model.Equation && len(task.On) == 1 {
+		history = task.On[0]
+	}
+	_ = Attempt(ctx, func() { // what is stopped has no account
+		for in := range p.Inductions(ctx, claim, history, task.Lemmas) {
+			var own *Conjecture
+			for _, member := range task.Claims {
+				if c := in.Add(member); member == claim {
+					own = c
+				}
+			}
+			if own != nil && task.Method != model.Simplify && in.Complete(in.Typing) == nil {
+				account = in.account(own)
+				return
+			}
+		}
+	})
+	if account != nil {
+		return account
+	}
+	task.Claims = []*model.Claim{claim}
+	if open := p.Prove(ctx, task)[0].Open; open != nil {
+		account = &Account{Claim: claim, Method: model.Simplify, Goals: []Goal{{Place: open.Place, Open: open}}}
+		if task.Method == model.InductionOn {
+			account.Method, account.On = task.Method, task.On
+		}
+	}
+	return account
+}
+
+// Chain returns prove lines for a theorem and its support. Each has claims that need each other, and uses earlier ones.
+func Chain(t *Theorem, together []*model.Claim) (chain []*model.Group) {
+	needs := func(t *Theorem) []*Theorem {
+		return slices.DeleteFunc(slices.Clone(t.Needs), func(needed *Theorem) bool {
+			return needed.Account == nil || !needed.Claim.IsInferred() && !slices.Contains(together, needed.Claim)
+		})
+	}
+	for _, cycle := range scc.Components([]*Theorem{t}, needs) {
+		link := &model.Group{Method: cycle[0].Account.Method, On: cycle[0].Account.On, Explicit: true}
+		for _, member := range cycle {
+			link.Claims = append(link.Claims, member.Claim)
+			for _, needed := range member.Needs {
+				if !slices.Contains(cycle, needed) {
+					link.Lemmas = appendNew(link.Lemmas, needed.Claim)
+				}
+			}
+		}
+		chain = append(chain, link)
+	}
+	return chain
+}
