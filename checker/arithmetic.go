@@ -13,25 +13,27 @@ var Farkas = newRule("farkas", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	var sum Linear // it is at least 0
 	strict := false
 	for pair := range slices.Chunk(terms, 2) {
-		factor, isNumber := pair[1].Number()
+		factor, _ := pair[1].Number()
 		atom, positive := pair[0].Atom()
 		formulas = append(formulas, pair[0])
-		if atom.head.Form == Equal && !positive && isNumber {
-			sum = sum.Plus(factor, tb.LinearOf(atom.args[0])).Plus(factor.Neg(), tb.LinearOf(atom.args[1]))
+		if atom.head.Form == Equal && !positive {
+			sum.gather(factor, tb.LinearOf(atom.args[0]))
+			sum.gather(factor.Neg(), tb.LinearOf(atom.args[1]))
 			continue
 		}
-		require(atom.head.Form == NonNegative && factor.Sign() > 0, "a part of a sum is no positive multiple of a bound")
+		require(atom.head.Form == NonNegative && factor.Sign() > 0, "a part is no positive multiple of a bound")
 		l := tb.LinearOf(atom.args[0])
 		switch {
 		case !positive:
-			sum = sum.Plus(factor, l)
-		case l.IsIntegral() && l.Constant.IsInt():
-			sum = sum.Plus(factor.Neg(), l.Plus(Int(1), Linear{Constant: Int(1)}))
+			sum.gather(factor, l)
+		case l.IsIntegral(): // and so is its constant, in a bound
+			sum.gather(factor.Neg(), Linear{l.Constant.Add(Int(1)), l.Terms})
 		default:
-			sum, strict = sum.Plus(factor.Neg(), l), true
+			sum.gather(factor.Neg(), l)
+			strict = true
 		}
 	}
-	excess, bounded := tb.lowerBound(Linear{}.Plus(Int(-1), sum))
+	excess, bounded := tb.lowerBound(sum.times(Int(-1)))
 	require(bounded && (excess.Sign() > 0 || strict && excess.Sign() == 0), "a sum of bounds is not false")
 	return clause(formulas...)
 })
@@ -39,13 +41,13 @@ var Farkas = newRule("farkas", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 // Antisymmetry (number, number) says that they are equal, or that one is less.
 var Antisymmetry = newRule("antisymmetry", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	a, b := terms[0], terms[1]
-	require(a.IsOnly(Rationals) && b.IsOnly(Rationals), "a compared term may be no number")
+	require(areOnly(Rationals, a, b), "a compared term may be no number")
 	return clause(tb.Equal(a, b), tb.Less(a, b), tb.Less(b, a))
 })
 
 // Bracket (equality of numbers) restates it as two bounds.
 var Bracket = newLaw("bracket", func(tb *Table, t *Term) *Term {
-	if t.head.Form != Equal || !t.args[0].IsOnly(Rationals) || !t.args[1].IsOnly(Rationals) {
+	if t.head.Form != Equal || !areOnly(Rationals, t.args...) {
 		return nil
 	}
 	return tb.And(tb.AtLeast(t.args[0], t.args[1]), tb.AtLeast(t.args[1], t.args[0]))
@@ -53,7 +55,7 @@ var Bracket = newLaw("bracket", func(tb *Table, t *Term) *Term {
 
 // Rearrange (a, b, c, d) restates a = b as c = d, where the differences of these numbers are proportional.
 var Rearrange = newRule("rearrange", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
-	require(every(terms, func(t *Term) bool { return t.IsOnly(Rationals) }), "a rearranged term may be no number")
+	require(areOnly(Rationals, terms...), "a rearranged term may be no number")
 	before, after := tb.LinearOf(tb.Sub(terms[0], terms[1])), tb.LinearOf(tb.Sub(terms[2], terms[3]))
 	ratio := before.Terms[0].Factor.Div(after.Terms[0].Factor)
 	require(tb.SumOf(before.Plus(ratio.Neg(), after)) == tb.Int(0), "two differences are not proportional")
@@ -92,7 +94,7 @@ var AskSolver = newRule("solver", func(tb *Table, formulas []*Term, _ []*Fact) *
 	query := tb.Query(formulas)
 	require(tb.Solver != nil && tb.Solver(query), "the solver does not confirm a leaf")
 	fact := clause(formulas...)
-	fact.hypotheses = []*Hypothesis{{BySolver, query, tb.Or(formulas...)}}
+	fact.hypothesis = &Hypothesis{BySolver, query, tb.Or(formulas...)}
 	return fact
 })
 
@@ -103,24 +105,26 @@ func (tb *Table) Query(formulas []*Term) string {
 	names := map[*Term]string{}
 	var write func(*Term) string
 	write = func(t *Term) string {
+		tb.spend(termWords)
 		if n, ok := t.Number(); ok {
+			tb.spend(3 * n.words())
 			return numeral(n)
 		}
 		parts := func() string { return strings.Join(mapped(t.args, write), " ") }
 		switch form := t.head.Form; {
 		case form == Sum:
-			sum := write(t.args[0])
+			sum := []string{write(t.args[0])}
 			for pair := range slices.Chunk(t.args[1:], 2) {
-				sum += fmt.Sprintf(" (* %s %s)", write(pair[0]), write(pair[1]))
+				sum = append(sum, fmt.Sprintf("(* %s %s)", write(pair[0]), write(pair[1])))
 			}
-			return "(+ " + sum + ")"
+			return "(+ " + strings.Join(sum, " ") + ")"
 		case form == Product:
 			return "(* " + parts() + ")"
 		case form == Not:
 			return "(not " + parts() + ")"
 		case form == NonNegative:
 			return "(>= " + parts() + " 0)"
-		case form == Equal && t.args[0].IsOnly(Rationals) && t.args[1].IsOnly(Rationals):
+		case form == Equal && areOnly(Rationals, t.args...):
 			return "(= " + parts() + ")"
 		case names[t] == "":
 			names[t] = fmt.Sprint("x", len(names))

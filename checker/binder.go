@@ -7,7 +7,7 @@ import "slices"
 
 // Lambda binds distinct variables in a body.
 func (tb *Table) Lambda(vars []*Term, body *Term) *Term {
-	vars, body = mapped(vars, tb.Import), tb.Import(body)
+	vars, body = tb.own(vars), tb.Import(body)
 	requireVariables(vars)
 	mask := freeIn(vars)
 	own := func(i int, depth int16) *Term {
@@ -46,7 +46,7 @@ func (t *Term) body() *Term { return t.args[len(t.args)-1] }
 // Open returns the body of a Lambda with values for its variables. It means that only where they have their types.
 func (tb *Table) Open(lambda *Term, values ...*Term) *Term {
 	require(lambda.head.Form == Lambda && len(values) == len(lambda.args)-1, "a Lambda gets the wrong number of values")
-	values = mapped(values, tb.Import)
+	values = tb.own(values)
 	return tb.rewrite(tb.Import(lambda).body(), func(t *Term, depth int16) *Term {
 		switch {
 		case t.loose <= depth:
@@ -106,6 +106,7 @@ func (tb *Table) rewrite(t *Term, change func(t *Term, depth int16) *Term) *Term
 	}
 	var visit func(*Term, int16) *Term
 	visit = func(t *Term, depth int16) *Term {
+		tb.spend(1)
 		if image := change(t, depth); image != nil {
 			return image
 		}
@@ -113,9 +114,10 @@ func (tb *Table) rewrite(t *Term, change func(t *Term, depth int16) *Term) *Term
 			return image
 		}
 		image := t
+		inside := func(arg *Term) *Term { return visit(arg, depth) }
 		if t.head.Form == Lambda {
-			image = tb.intern(t.head, append(slices.Clone(t.args[:len(t.args)-1]), visit(t.body(), depth+1))...)
-		} else if args := mapped(t.args, func(arg *Term) *Term { return visit(arg, depth) }); !slices.Equal(args, t.args) {
+			image = tb.intern(t.head, append(without(t.args, len(t.args)-1), visit(t.body(), depth+1))...)
+		} else if args := mapped(t.args, inside); !slices.Equal(args, t.args) {
 			image = tb.build(t.head, args)
 		}
 		if shared != nil && t.weight > 8 {
@@ -165,6 +167,7 @@ func (t *Term) walk(visit func(*Term) bool) {
 }
 
 func (t *Term) walkUnseen(visit func(*Term) bool, seen map[*Term]bool) {
+	t.table.spend(1)
 	if !visit(t) || seen[t] {
 		return
 	}
@@ -180,7 +183,7 @@ func (t *Term) walkUnseen(visit func(*Term) bool, seen map[*Term]bool) {
 // sound because every variable has an inhabited type.
 func (tb *Table) Exists(vars []*Term, body *Term) *Term {
 	body = tb.formula(body)
-	used := slices.DeleteFunc(slices.Clone(vars), func(v *Term) bool { return !body.Mentions(v) })
+	used := filtered(vars, func(v *Term) bool { return body.Mentions(v) })
 	if len(used) == 0 {
 		return body
 	}
@@ -196,6 +199,9 @@ func (tb *Table) exists(lambda *Term) *Term {
 
 // Forall says that all values of the variables meet a formula.
 func (tb *Table) Forall(vars []*Term, body *Term) *Term { return tb.Not(tb.Exists(vars, tb.Not(body))) }
+
+// closed says that a formula holds for all values of its variables.
+func (tb *Table) closed(formula *Term) *Term { return tb.Forall(formula.Variables(nil), formula) }
 
 // fresh returns a variable that is in none of the terms which a rule was given. The rule must bind it.
 func (tb *Table) fresh(typ Type) *Term {

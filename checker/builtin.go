@@ -23,24 +23,23 @@ var Evaluate = newLaw("evaluate", func(tb *Table, t *Term) *Term {
 		return nil
 	}
 	f, args := t.Op(), t.args
-	allAre := func(literals Literals) bool { return every(args, func(arg *Term) bool { return arg.IsOnly(literals) }) }
 	switch {
 	case f.Builtin == branch && args[0].IsOnly(Booleans):
 		return tb.If(args[0], args[1], args[2])
 	case f.Builtin == branch:
 		stuck := tb.If(tb.Equal(args[0], tb.False), args[2], tb.Construct(f, args...))
 		return tb.If(args[0], args[1], stuck)
-	case tb.builtinType(f, mapped(args, (*Term).Type)) == Type{}:
+	case !t.typ.Value:
 		return nil
-	case allAre(Booleans):
+	case areOnly(Booleans, args...):
 		return tb.evaluateConnective(f.Builtin, args)
-	case allAre(Rationals):
+	case areOnly(Rationals, args...):
 		value := tb.evaluateNumber(strings.TrimPrefix(f.Builtin, "number "), args)
 		if value != nil && t.IsOnly(Naturals) {
 			return tb.Cast(LiteralType(Naturals), value)
 		}
 		return value
-	case allAre(Strings) && every(args, func(arg *Term) bool { return arg.literal != nil }):
+	case every(args, func(arg *Term) bool { return arg.literal != nil }):
 		return tb.evaluateString(f.Builtin, args)
 	}
 	return nil
@@ -73,7 +72,8 @@ func (tb *Table) evaluateConnective(name string, args []*Term) *Term {
 func (tb *Table) evaluateNumber(name string, args []*Term) *Term {
 	a, b, zero := args[0], args[len(args)-1], tb.Int(0)
 	negated := func(t *Term) *Term { return tb.Scale(Int(-1), t) }
-	truncated := func(t *Term) *Term { return tb.If(tb.AtLeast(t, zero), tb.Floor(t), negated(tb.Floor(negated(t)))) }
+	ceiling := func(t *Term) *Term { return negated(tb.Floor(negated(t))) }
+	truncated := func(t *Term) *Term { return tb.If(tb.AtLeast(t, zero), tb.Floor(t), ceiling(t)) }
 	divisor, _ := b.Number()
 	switch name {
 	case successor:
@@ -105,7 +105,7 @@ func (tb *Table) evaluateNumber(name string, args []*Term) *Term {
 	case "floor":
 		return tb.Floor(a)
 	case "ceiling":
-		return negated(tb.Floor(negated(a)))
+		return ceiling(a)
 	case "trunc":
 		return truncated(a)
 	case "frac":
@@ -164,33 +164,49 @@ func (tb *Table) evaluateString(name string, args []*Term) *Term {
 // describeBuiltin says what is known of a built-in that cannot be evaluated.
 func (tb *Table) describeBuiltin(t *Term) *Term {
 	f, args := t.Op(), t.args
-	if t.IsOnly(Rationals) && len(args) == 2 && args[0].IsOnly(Rationals) && args[1].IsOnly(Rationals) {
+	if t.IsOnly(Rationals) && len(args) == 2 {
 		return tb.describeNumber(t)
 	}
-	if t.typ.Value || f.Constructor && f.Builtin != successor && f.Builtin != negation {
+	// Maude defines the connectives and the fractions by equations, which call other built-ins.
+	// An equation of the user's for one of those may give any result.
+	hasFractions := tb.builtin(division) != nil
+	isExtended := slices.ContainsFunc(tb.ops[1:], func(g *Op) bool { return g.Builtin != "" && g.defined })
+	if t.typ.Value || f.defined || isExtended && (f.isConnective() || hasFractions) {
 		return nil
 	}
 	var facts []*Term
-	if !f.defined {
-		for _, d := range f.Decls {
-			if d.Total && len(args) == len(d.Args) {
-				facts = append(facts, tb.Implies(tb.fitsDecl(d, t), tb.Is(Type{Sort: d.Result}, t)))
-			}
+	for _, d := range f.Decls {
+		if tb.isTotal(d) && len(args) == len(d.Args) {
+			facts = append(facts, tb.Implies(tb.fitsDecl(d, t), tb.Is(Type{Sort: d.Result}, t)))
 		}
 	}
-	return tb.And(append(facts, tb.describeStuck(t))...)
+	if f.isConnective() || !hasFractions { // with them, 0 * X is 0 even where X is stuck
+		facts = append(facts, tb.describeStuck(t))
+	}
+	return tb.And(facts...)
+}
+
+// builtin returns the operator with a built-in meaning, or nil.
+func (th *Theory) builtin(name string) *Op {
+	for _, f := range th.ops[1:] {
+		if f.Builtin == name {
+			return f
+		}
+	}
+	return nil
+}
+
+func (f *Op) isConnective() bool {
+	return slices.Contains([]string{"and", "or", "xor", "not", "implies"}, f.Builtin)
 }
 
 // describeStuck says when a built-in has a result although an argument may be stuck, or out of its sort.
 func (tb *Table) describeStuck(t *Term) *Term {
 	f, args := t.Op(), t.args
-	if f.defined {
-		return tb.True // an equation of the user's may give any result
-	}
 	are := func(value *Term) []*Term { return mapped(args, func(arg *Term) *Term { return tb.Equal(arg, value) }) }
 	gives := func(value *Term) *Term { return tb.Equal(t, value) }
 	truths := tb.least(func(s SortID) bool { return tb.sorts[s].Literals&Booleans == Booleans })
-	sorted := tb.And(mapped(args, func(arg *Term) *Term { return tb.Is(Type{Sort: truths}, arg) })...)
+	sorted := tb.allHave(Type{Sort: truths}, args)
 	// On terms of sort Bool, the connectives are those of the Boolean algebra that the stuck calls generate.
 	connective := func(only *Term, needs, suffices []*Term) *Term {
 		return tb.And(tb.Equal(gives(only), tb.And(needs...)), tb.Implies(sorted, tb.Is(Type{Sort: truths}, t)),
@@ -208,7 +224,7 @@ func (tb *Table) describeStuck(t *Term) *Term {
 		return tb.And(connective(tb.True, no, yes), tb.Implies(gives(tb.False), yes[0]))
 	case successor, negation, "number _+_", "number _-_", "number _*_", "number sd", "number min", "number max",
 		"number _<_", "number _<=_", "number _>_", "number _>=_", "number _quo_", "number _rem_":
-		numbers := mapped(args, func(arg *Term) *Term { return tb.Is(LiteralType(Rationals), arg) })
+		numbers := []*Term{tb.allHave(LiteralType(Rationals), args)}
 		if f.Builtin == "number _quo_" || f.Builtin == "number _rem_" {
 			numbers = append(numbers, tb.Not(tb.Equal(args[1], tb.Int(0))))
 		}
@@ -231,11 +247,7 @@ func (tb *Table) describeNumber(t *Term) *Term {
 	default:
 		return nil
 	}
-	named := func(builtin string) *Term {
-		at := slices.IndexFunc(tb.ops, func(f *Op) bool { return f != nil && f.Builtin == builtin })
-		return tb.number(tb.Call(tb.ops[at], a, b))
-	}
-	quotient, remainder := named("number _quo_"), named("number _rem_")
+	quotient, remainder := tb.Call(tb.builtin("number _quo_"), a, b), tb.Call(tb.builtin("number _rem_"), a, b)
 	size := tb.If(tb.AtLeast(b, zero), b, tb.Scale(Int(-1), b))
 	return tb.And(tb.Equal(a, tb.Add(tb.Mul(quotient, b), remainder)),
 		tb.If(tb.AtLeast(a, zero), within(zero, remainder, size), within(zero, tb.Scale(Int(-1), remainder), size)),

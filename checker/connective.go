@@ -12,7 +12,8 @@ func (tb *Table) formula(t *Term) *Term {
 
 // Not negates a formula.
 func (tb *Table) Not(t *Term) *Term {
-	switch t = tb.formula(t); {
+	t = tb.formula(t)
+	switch {
 	case t.head.Form == Not:
 		return t.args[0]
 	case t.head.Form == Literal:
@@ -44,7 +45,9 @@ func (t *Term) Conjuncts() []*Term {
 func (tb *Table) And(formulas ...*Term) *Term {
 	var conjuncts []*Term
 	for _, f := range formulas {
-		if f = tb.formula(f); f == tb.False {
+		f = tb.formula(f)
+		tb.spend(1 + len(f.args))
+		if f == tb.False {
 			return f
 		}
 		conjuncts = append(conjuncts, f.Conjuncts()...)
@@ -120,7 +123,7 @@ func (tb *Table) equivalent(a, b *Term) *Term {
 func (tb *Table) clearMarks() {
 	tb.epoch++
 	if missing := 2*int(tb.count) - len(tb.marks); missing > 0 {
-		tb.marks = append(tb.marks, make([]uint32, missing)...)
+		tb.marks = append(tb.marks, make([]int64, missing)...)
 	}
 }
 

@@ -32,13 +32,12 @@ func (p *placer) some(typ Type) *Term {
 
 // heads returns the operators that can be on top of a part of a state.
 func (p *placer) heads(typ Type) []*Op {
-	heads := slices.Clone(p.Constructors(typ))
-	for _, f := range p.system.held {
-		if !typ.Value && !f.Unknown && p.MayHead(typ, f) {
-			heads = append(heads, f)
-		}
-	}
-	return heads
+	others := filtered(p.ops[1:], func(f *Op) bool {
+		// There is s infinity, where infinity is a Nat.
+		isLawless := f.Constructor && f.Builtin != "" && (!typ.Value || p.IsOpen(typ))
+		return (isLawless || !typ.Value && slices.Contains(p.system.held, f)) && p.MayHead(typ, f)
+	})
+	return append(slices.Clone(p.Constructors(typ)), others...)
 }
 
 // matchesAt reports whether the rule might match a whole term of a type.
@@ -54,28 +53,32 @@ func (p *placer) matchesAt(typ Type) bool {
 	return typ.Sort == 0 || left.typ.Sort == 0 || kind(typ) == kind(left.typ)
 }
 
-// hidesRedex reports whether the rule might match inside a term that has no arguments as far as the logic goes:
-// the s_ of a numeral, or an element of a parameter, which an instance may fill with imported terms.
+// hidesRedex reports whether the rule might match inside a term that has no arguments as far as the logic goes: the s_
+// of a numeral, the stuck call of an unknown function, or an element of a parameter, which may be an imported term.
 func (p *placer) hidesRedex(typ Type) bool {
-	if p.MayBe(typ)&Rationals != 0 && p.MayBe(p.left.typ)&Rationals != 0 && !p.left.IsRigid() && p.mayBeNumeral() {
-		return true
-	}
-	imported := !slices.ContainsFunc(p.operatorsIn(nil, p.left), func(f *Op) bool { return f.Generic })
-	hasValuesWithoutLaws := func(open SortID) bool {
-		return slices.ContainsFunc(p.ops[1:], func(f *Op) bool { return f.Constructor && f.Builtin != "" && p.declares(f, open) })
-	}
-	s := p.sorts[typ.Sort]
-	return s.parameter && imported || slices.ContainsFunc(s.open, hasValuesWithoutLaws) && p.matchesAt(typ)
+	mayBeStuck := func(f *Op) bool { return f.Unknown && (len(f.Decls) == 0 || f.Arity() > 0 && p.MayHead(typ, f)) }
+	// An instance may take any sort for a parameter, and then a rule for its elements applies to all of that sort.
+	anywhere := !p.left.IsRigid() && p.sorts[p.left.typ.Sort].parameter
+	return p.MayBe(typ)&Rationals != 0 && p.mayBeNumeral(p.left) ||
+		!typ.Value && slices.ContainsFunc(p.system.held, mayBeStuck) ||
+		(p.sorts[typ.Sort].parameter || anywhere) && !p.isGeneric(p.left)
 }
 
-// mayBeNumeral reports whether the left side of the rule can collapse to a number, or is one.
-func (p *placer) mayBeNumeral() bool {
-	isOther := func(arg *Term) bool { return arg.IsRigid() && len(arg.Op().emptyOf) == 0 }
-	if p.left.head.Form == Construct && p.left.Op().collection {
-		solid := slices.DeleteFunc(slices.Clone(p.left.args), func(arg *Term) bool { return !p.IsElement(p.left.Op(), arg) })
-		return len(solid) <= 1 && !slices.ContainsFunc(solid, isOther)
+// mayBeNumeral reports whether a pattern is a number, or can collapse to one.
+func (p *placer) mayBeNumeral(t *Term) bool {
+	if t.isCollection() {
+		elements := p.elementsIn(t)
+		return p.MayBe(t.typ)&Rationals != 0 && len(elements) <= 1 && every(elements, p.mayBeNumeral)
 	}
-	return true
+	return p.MayBe(t.typ)&Rationals != 0 && !t.IsRigid()
+}
+
+// isGeneric reports whether each instance of a pattern holds an operator that is in no element of a parameter.
+func (p *placer) isGeneric(t *Term) bool {
+	if !t.IsRigid() && !t.isCollection() {
+		return false
+	}
+	return t.Op().Generic && (t.IsRigid() || len(p.elementsIn(t)) > 1) || slices.ContainsFunc(t.args, p.isGeneric)
 }
 
 // occursIn reports whether the rule might match a term of a type, or one of its subterms.
@@ -115,7 +118,7 @@ func (p *placer) inside(typ Type, outer *Op, path []place) (moves []move) {
 		moves = append(moves, move{before: p.some(typ), after: p.some(Type{}), inexact: true})
 	}
 	for _, f := range p.heads(typ) {
-		if f.collection && f != outer && f.Identity != 0 && !slices.Contains(f.Frozen, true) && p.MayHead(typ, f.empty) {
+		if f.collection && f != outer && f.Identity != 0 && !f.freezes() && p.MayHead(typ, f.empty) {
 			moves = p.among(f, typ, path) // a lone element is a collection too
 			break
 		}
@@ -125,7 +128,8 @@ func (p *placer) inside(typ Type, outer *Op, path []place) (moves []move) {
 	}
 	if slices.Contains(p.looped, typ) {
 		for _, m := range moves {
-			p.lapses = append(p.lapses, p.And(p.Is(typ, m.before), p.cond, p.And(m.needs...), p.Not(p.Is(typ, m.after))))
+			lapse := p.And(p.Is(typ, m.before), p.cond, p.And(m.needs...), p.Not(p.Is(typ, m.after)))
+			p.lapses = append(p.lapses, lapse)
 		}
 	}
 	return moves
@@ -144,35 +148,38 @@ func (p *placer) within(f *Op, typ Type, path []place) (moves []move) {
 		// The axioms of f, or the equations of a stuck call, may make anything of the changed term.
 		before := p.some(typ)
 		needs := p.Or(p.Bool(f.Constructor), p.Not(p.Is(Type{Value: true}, before)))
-		if f.Builtin == "" {
+		if f.Builtin == "" && !f.Unknown {
 			needs = p.Test(f, before)
 		}
 		return []move{{before: before, after: p.some(Type{}), needs: []*Term{needs}, inexact: true}}
 	}
+	// A left side with an iter operator on top, or with none, may match the inner layers of a tower, frozen or not.
+	inTower := f.Iter && (p.left.Op() == f || !p.left.IsRigid())
 	for i, argType := range types {
-		// A left side with an iter operator on top matches the inner layers of a tower, frozen or not.
-		frozen := len(f.Frozen) > 0 && f.Frozen[i]
-		if frozen && !(f.Iter && p.left.Op() == f) || f.Comm && i > 0 && !f.frozenFirst() {
+		// Of the arguments of a comm operator, Maude's order decides which comes first.
+		frozen := f.freezesAll() || f.freezes() && f.Frozen[i] && !f.Comm
+		if frozen && !inTower || f.Comm && i > 0 {
 			continue
 		}
+		unsure := frozen || f.Comm && f.freezes() || inTower && p.left.Op() != f
 		for _, m := range p.inside(argType, nil, path) {
 			before := mapped(types, p.some)
 			after := slices.Clone(before)
 			before[i], after[i] = m.before, m.after
-			moves = append(moves, move{p.Construct(f, before...), p.Call(f, after...), m.needs, m.inexact || frozen})
+			moves = append(moves, move{p.Construct(f, before...), p.Call(f, after...), m.needs, m.inexact || unsure})
 		}
 	}
 	return moves
 }
 
-func (f *Op) frozenFirst() bool { return len(f.Frozen) > 0 && f.Frozen[0] }
+func (f *Op) freezes() bool    { return slices.Contains(f.Frozen, true) }
+func (f *Op) freezesAll() bool { return f.freezes() && !slices.Contains(f.Frozen, false) }
 
 // among returns the moves of one element or segment of a collection.
 func (p *placer) among(f *Op, typ Type, path []place) (moves []move) {
 	part := p.cached(partOf, typ, f, 0)
-	frozen := slices.Contains(f.Frozen, true)
 	var inner []move
-	if !frozen || slices.Contains(f.Frozen, false) {
+	if !f.freezesAll() {
 		inner = p.inside(part, f, path)
 	} else if !p.left.IsRigid() && p.matchesAt(part) {
 		inner = []move{{before: p.left, after: p.right}}
@@ -187,8 +194,8 @@ func (p *placer) among(f *Op, typ Type, path []place) (moves []move) {
 		}
 		// The identity is no argument of f, so no rule applies to it there.
 		solid := func(t *Term) bool { return t != p.Empty(f) && (t.IsRigid() || !p.MayHead(t.typ, f.empty)) }
-		real := solid(m.before) || isJoin(f, m.before) && slices.ContainsFunc(m.before.args, solid)
-		m.inexact = m.inexact || !real || frozen
+		isArgument := p.IsElement(f, m.before) || hasOnTop(f, m.before) && slices.ContainsFunc(m.before.args, solid)
+		m.inexact = m.inexact || !isArgument || f.freezes()
 		m.before, m.after = p.Construct(f, front, m.before, back), p.Call(f, front, m.after, back)
 		moves = append(moves, m)
 	}
@@ -197,18 +204,15 @@ func (p *placer) among(f *Op, typ Type, path []place) (moves []move) {
 
 // carriesRest reports whether a rule has a variable that takes the rest of a multiset over, untouched and unread.
 func (p *placer) carriesRest(f *Op, m move, part Type) bool {
-	if !f.Comm || f.defined || !isJoin(f, m.before) {
+	if !f.Comm || f.defined || !hasOnTop(f, m.before) {
 		return false
 	}
 	return slices.ContainsFunc(m.before.args, func(v *Term) bool {
-		others := func(t *Term) []*Term {
-			if at := slices.Index(t.args, v); isJoin(f, t) && at >= 0 {
-				return slices.Delete(slices.Clone(t.args), at, at+1)
-			}
-			return []*Term{t}
+		before, after := m.before.args, Parts(f, m.after)
+		if v.head.Form != Variable || !p.Fits(part, v.typ) || !slices.Contains(after, v) {
+			return false
 		}
-		kept := m.after == v || isJoin(f, m.after) && slices.Contains(m.after.args, v)
-		elsewhere := slices.Concat(others(m.before), slices.DeleteFunc(others(m.after), func(t *Term) bool { return m.after == v }))
-		return v.head.Form == Variable && p.Fits(part, v.typ) && kept && !p.Tuple(append(elsewhere, p.cond)...).Mentions(v)
+		others := slices.Concat(without(before, slices.Index(before, v)), without(after, slices.Index(after, v)))
+		return !p.Tuple(append(others, p.cond)...).Mentions(v)
 	})
 }

@@ -19,8 +19,8 @@ var Cases = newAxiom("cases", func(tb *Table, t *Term) *Term {
 	return tb.Or(cases...)
 })
 
-// Rebuilt returns f on the arguments that t would have, if it had f on top.
-func (tb *Table) Rebuilt(f *Op, t *Term) *Term {
+// rebuilt returns f on the arguments that t would have, if it had f on top.
+func (tb *Table) rebuilt(f *Op, t *Term) *Term {
 	args := make([]*Term, f.Arity())
 	for i := range args {
 		args[i] = tb.Select(f, i, t)
@@ -38,14 +38,14 @@ var Invert = newRule("invert", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 		crossed := tb.And(tb.Equal(t.args[0], pattern.args[1]), tb.Equal(t.args[1], pattern.args[0]))
 		return equation(tb.Equal(t, pattern), tb.Or(straight, crossed))
 	}
-	return equation(tb.Equal(t, pattern), tb.And(tb.Test(f, t), tb.Equal(tb.Rebuilt(f, t), pattern)))
+	return equation(tb.Equal(t, pattern), tb.And(tb.Test(f, t), tb.Equal(tb.rebuilt(f, t), pattern)))
 })
 
 // Rebuild (term, number of a rigid operator) says that the term is made of its own arguments, if it has that on top.
 var Rebuild = newRule("rebuild", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	t, f := terms[0], tb.ops[small(terms[1])]
 	require(f.rigid, "an operator is not rigid")
-	return clause(tb.Not(tb.Test(f, t)), tb.Equal(t, tb.Rebuilt(f, t)))
+	return clause(tb.Not(tb.Test(f, t)), tb.Equal(t, tb.rebuilt(f, t)))
 })
 
 // Measure (size) gives the size of a term from those of its arguments.
@@ -63,7 +63,7 @@ var Measure = newLaw("size", func(tb *Table, size *Term) *Term {
 	case t.head.Form == Minus && tb.IsElement(t.Op(), t.args[1]):
 		whole, x := t.args[0], t.args[1]
 		return tb.Sub(tb.Size(whole), tb.If(tb.Has(t.Op(), 1, x, whole), tb.Size(x), tb.Int(0)))
-	case t.head.Form != Construct || !t.Op().rigid && !t.Op().collection:
+	case !t.IsRigid() && !t.isCollection():
 		return nil
 	case t.Op().collection || len(t.Op().emptyOf) > 0:
 		own = tb.Int(0)
@@ -131,13 +131,18 @@ func (tb *Table) meaningOfType(typ Type, t *Term, premises []*Fact) *Term {
 		return nil
 	case typ.Value && !t.typ.Value && typ.Sort != 0:
 		return tb.And(tb.Is(Type{Sort: typ.Sort}, t), tb.Is(Type{Value: true}, t))
+	case typ == Type{}:
+		return nil
 	case typ.Sort == 0:
 		return tb.meaningOfValue(t)
 	case t.IsRigid():
 		return tb.meaningOfSort(typ.Sort, t, tb.declaredFor(typ.Sort, t), premises)
 	}
 	for _, f := range tb.collections {
-		if declared := tb.declaredForParts(typ.Sort, f, t); declared != nil && !s.refined {
+		if s.refined || s.parameter && !f.Generic {
+			continue
+		}
+		if declared := tb.declaredForParts(typ.Sort, f, t); declared != nil {
 			return declared
 		}
 	}
@@ -147,14 +152,16 @@ func (tb *Table) meaningOfType(typ Type, t *Term, premises []*Fact) *Term {
 // meaningOfValue says that a constructed term is a value: its arguments are, and no equation applies to it.
 func (tb *Table) meaningOfValue(t *Term) *Term {
 	f := t.Op()
-	if t.head.Form != Construct || !f.rigid && !f.collection || f.Builtin != "" {
+	if !t.IsRigid() && !t.isCollection() || f.Builtin != "" {
 		return nil
 	}
-	conjuncts := mapped(t.args, func(arg *Term) *Term { return tb.Is(Type{Value: true}, arg) })
+	conjuncts := []*Term{tb.allHave(Type{Value: true}, t.args)}
 	switch {
 	case f.Merges():
 		x := tb.fresh(Type{})
 		conjuncts = append(conjuncts, tb.Not(tb.Exists([]*Term{x}, tb.And(tb.Has(f, 2, x, t), tb.merges(f, x)))))
+	case f.defined && tb.loose:
+		return nil // its equations are no program, and do not tell its normal forms
 	case f.defined:
 		conjuncts = append(conjuncts, tb.Not(tb.someApplies(tb.matchAll(f.equations, t.args))))
 	}
@@ -216,6 +223,11 @@ func (tb *Table) meaningOfSort(target SortID, t, declared *Term, premises []*Fac
 				rivals = append(rivals, tb.fitsDecl(d, t))
 			}
 		}
+		for id, other := range tb.sorts {
+			if other.opaque && isRival(SortID(id)) && tb.MayHead(Type{Sort: SortID(id)}, f) {
+				rivals = append(rivals, tb.True) // a membership that cannot be read may apply
+			}
+		}
 		cases = append(cases, tb.And(applies(mb), tb.Or(tb.Not(tb.Or(rivals...)), unread)))
 	}
 	return tb.Or(cases...)
@@ -238,9 +250,9 @@ func (tb *Table) declaredForParts(target SortID, f *Op, t *Term) *Term {
 	if slices.ContainsFunc(f.Decls, leaks) {
 		return nil
 	}
-	if t.head == (Head{Form: Construct, Op: f.ID}) {
+	if hasOnTop(f, t) {
 		typ.OrEmpty = f.ID
-		return tb.And(append(mapped(t.args, func(part *Term) *Term { return tb.Is(typ, part) }), nonEmpty)...)
+		return tb.And(tb.allHave(typ, t.args), nonEmpty)
 	}
 	x := tb.fresh(tb.ElementOf(f, t))
 	if !tb.IsElement(f, x) {

@@ -3,13 +3,21 @@ package checker
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"io"
 )
 
 // The format of a stored Derivation. The version changes whenever a rule does.
 const (
 	Format  = "reprove derivation"
 	Version = 2
+)
+
+// A replay may do this much work, in steps and words of memory, and this much more for each term and step that it has.
+const (
+	baseWork = 1 << 25
+	itemWork = 1 << 9
 )
 
 // A Derivation is a flat theory with proofs of some of its claims, as plain data. Nothing in it is trusted.
@@ -51,6 +59,9 @@ func ReadDerivation(text []byte) (*Derivation, error) {
 	if err := decoder.Decode(d); err != nil {
 		return nil, err
 	}
+	if _, err := decoder.Token(); !errors.Is(err, io.EOF) {
+		return nil, errors.New("there is more text after the derivation")
+	}
 	if d.Format != Format || d.Version != Version || d.Theory == nil {
 		return nil, fmt.Errorf("it is no %s of version %d", Format, Version)
 	}
@@ -64,7 +75,7 @@ func (d *Derivation) Replay(solver func(query string) bool) (proofs []*Fact, err
 		return nil, err
 	}
 	tb := th.NewTable()
-	tb.Solver = solver
+	tb.Solver, tb.maxWork = solver, baseWork+itemWork*int64(len(d.Terms)+len(d.Steps))
 	var terms []*Term
 	var facts []*Fact
 	termsAt := func(places []int) []*Term { return mapped(places, func(at int) *Term { return terms[at] }) }
@@ -80,10 +91,12 @@ func (d *Derivation) Replay(solver func(query string) bool) (proofs []*Fact, err
 			facts = append(facts, fact)
 		}
 		for _, proof := range d.Proofs {
-			require(facts[proof.Step].Proves(proof.Claim), Refusal("the proof of "+th.claims[proof.Claim].name+" ends elsewhere"))
+			name := th.claims[proof.Claim].name
+			require(facts[proof.Step].Proves(proof.Claim), Refusal(fmt.Sprintf("the proof of %q ends elsewhere", name)))
 			proofs = append(proofs, facts[proof.Step])
 		}
 	})
+	tb.maxWork = 0
 	if err != nil {
 		return nil, fmt.Errorf("after %d terms and %d steps: %w", len(terms), len(facts), err)
 	}

@@ -7,7 +7,10 @@
 // A request that breaks a condition of a rule panics with a Refusal. Replay turns that into an error.
 package checker
 
-import "fmt"
+import (
+	"fmt"
+	"slices"
+)
 
 // A Refusal says why the checker will not do what it was asked.
 type Refusal string
@@ -44,6 +47,12 @@ func every[T any](items []T, test func(T) bool) bool {
 	}
 	return true
 }
+
+func filtered[T any](items []T, test func(T) bool) []T {
+	return slices.DeleteFunc(slices.Clone(items), func(item T) bool { return !test(item) })
+}
+
+func without[T any](items []T, at int) []T { return slices.Delete(slices.Clone(items), at, at+1) }
 
 func mapped[T, U any](items []T, f func(T) U) []U {
 	images := make([]U, len(items))

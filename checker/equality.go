@@ -48,7 +48,7 @@ var Orient = newRule("orient", func(tb *Table, terms []*Term, premises []*Fact) 
 	return equation(terms[0], terms[1])
 })
 
-// ReplaceEquals (term, some subterms, their images) says that the term stays the same, if each image equals its subterm.
+// ReplaceEquals (term, some subterms, their images) says that the term stays the same, if each equals its image.
 var ReplaceEquals = newRule("replace", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	t, from, to := terms[0], terms[1].Args(), terms[2].Args()
 	return tb.equalIf(from, to, t, tb.ReplaceOutside(t, from, to))
@@ -86,6 +86,9 @@ type classes map[*Term]*Term
 
 func (c classes) find(t *Term) *Term {
 	for c[t] != nil {
+		if above := c[c[t]]; above != nil {
+			c[t] = above // so that the next search is shorter
+		}
 		t = c[t]
 	}
 	return t
@@ -94,8 +97,8 @@ func (c classes) find(t *Term) *Term {
 func (c classes) same(a, b *Term) bool { return c.find(a) == c.find(b) }
 
 func (c classes) join(a, b *Term) {
-	if a, b = c.find(a), c.find(b); a != b {
-		c[a] = b
+	if !c.same(a, b) {
+		c[c.find(a)] = c.find(b)
 	}
 }
 
@@ -120,7 +123,7 @@ var Equalities = newRule("equalities", func(tb *Table, terms []*Term, _ []*Fact)
 			continue
 		}
 		require(known.same(a, b), "two terms are not known to be equal")
-		if a.head == b.head && a.IsRigid() && a.Op().IsFree() {
+		if shareFreeOp(a, b) {
 			for i := range a.args {
 				known.join(a.args[i], b.args[i])
 			}

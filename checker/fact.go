@@ -8,7 +8,8 @@ type Fact struct {
 	table      *Table
 	clause     []*Term
 	from, to   *Term
-	hypotheses []*Hypothesis
+	hypothesis *Hypothesis // that it adds to those of its premises
+	rests      bool        // it has some hypothesis
 
 	rule     *Rule
 	terms    []*Term
@@ -16,6 +17,7 @@ type Fact struct {
 }
 
 // A Hypothesis is something that a fact rests on, and that the checker has not shown.
+// Like a fact, it speaks of all values of its variables.
 type Hypothesis struct {
 	Kind    HypothesisKind
 	Name    string // or the query, where the solver vouches for it
@@ -32,25 +34,41 @@ const (
 	BySolver HypothesisKind = "solver"
 )
 
-// Clause returns the formulas of a clause, which must not be changed.
-func (f *Fact) Clause() []*Term { return f.clause }
+// Clause returns the formulas of a clause.
+func (f *Fact) Clause() []*Term { return slices.Clone(f.clause) }
 
 // Sides returns the sides of an equation, and nothing for a clause.
 func (f *Fact) Sides() (from, to *Term) { return f.from, f.to }
 
-// Hypotheses returns what the fact rests on, which must not be changed.
-func (f *Fact) Hypotheses() []*Hypothesis { return f.hypotheses }
+// Hypotheses returns what the fact rests on, each once.
+func (f *Fact) Hypotheses() (found []*Hypothesis) {
+	seen, byHash := map[*Fact]bool{f: true}, map[uint64]*Hypothesis{}
+	for pending := []*Fact{f}; len(pending) > 0; pending = pending[1:] {
+		if h := pending[0].hypothesis; h != nil {
+			hash := mix(hashText(h.Name), h.Formula.hash)
+			if known := byHash[hash]; known == nil || !known.sameAs(h) {
+				found, byHash[hash] = append(found, new(*h)), h
+			}
+		}
+		for _, premise := range pending[0].premises {
+			if premise.rests && !seen[premise] {
+				pending, seen[premise] = append(pending, premise), true
+			}
+		}
+	}
+	return found
+}
 
-// Derivation returns how the fact was made, in values that must not be changed.
+// Derivation returns how the fact was made.
 func (f *Fact) Derivation() (rule *Rule, terms []*Term, premises []*Fact) {
-	return f.rule, f.terms, f.premises
+	return f.rule, slices.Clone(f.terms), slices.Clone(f.premises)
 }
 
 // Proves reports whether the fact is just claim number i of its theory.
 func (f *Fact) Proves(i int) bool {
-	require(f.table != nil && f.from == nil, "a claim is not proved by a clause")
+	require(f.table != nil, "no rule has made a fact")
 	claim := f.table.claims[i].formula
-	return every(f.clause, func(formula *Term) bool { return sameStructure(formula, claim, map[*Term]*Term{}) })
+	return every(f.formulas(), func(formula *Term) bool { return sameStructure(formula, claim, map[*Term]*Term{}) })
 }
 
 // sameStructure compares terms without touching their tables, which may be in use.
@@ -114,21 +132,17 @@ func clause(formulas ...*Term) *Fact {
 	return &Fact{clause: kept}
 }
 
-// Derive applies a rule. It returns nil where the rule says nothing of these terms. It keeps the slices.
+// Derive applies a rule. It returns nil where the rule says nothing of these terms.
 func (tb *Table) Derive(rule *Rule, terms []*Term, premises ...*Fact) *Fact {
-	if slices.ContainsFunc(terms, func(t *Term) bool { return t.table != tb }) {
-		terms = mapped(terms, tb.Import)
-	}
-	var hypotheses []*Hypothesis
-	for i, premise := range premises {
-		premises[i] = tb.Use(premise)
-		hypotheses = union(hypotheses, premise.hypotheses)
+	terms, premises = mapped(terms, tb.Import), mapped(premises, tb.Use)
+	for _, premise := range premises {
+		tb.spend(len(premise.clause))
 	}
 	tb.lastVar = 0
 	fact := rule.derive(tb, terms, premises)
 	if fact != nil {
-		fact.table, fact.rule, fact.terms, fact.premises = tb, rule, terms, slices.Clone(premises)
-		fact.hypotheses = union(hypotheses, fact.hypotheses)
+		fact.table, fact.rule, fact.terms, fact.premises = tb, rule, terms, premises
+		fact.rests = fact.hypothesis != nil || slices.ContainsFunc(premises, func(p *Fact) bool { return p.rests })
 	}
 	return fact
 }
@@ -142,27 +156,15 @@ func (tb *Table) Use(fact *Fact) *Fact {
 		return fact
 	}
 	require(fact.table != nil && fact.table.Theory == tb.Theory, "a fact is of another theory")
-	own := &Fact{table: tb, clause: mapped(fact.clause, tb.Import), hypotheses: fact.hypotheses, premises: []*Fact{fact}}
+	own := &Fact{table: tb, clause: mapped(fact.clause, tb.Import), rests: fact.rests, premises: []*Fact{fact}}
 	if fact.from != nil {
 		own.from, own.to = tb.Import(fact.from), tb.Import(fact.to)
 	}
 	return own
 }
 
-func union(a, b []*Hypothesis) []*Hypothesis {
-	if len(a) == 0 {
-		return b
-	}
-	for _, h := range b {
-		if !slices.ContainsFunc(a, func(known *Hypothesis) bool { return known.sameAs(h) }) {
-			a = append(slices.Clip(a), h)
-		}
-	}
-	return a
-}
-
 func (h *Hypothesis) sameAs(other *Hypothesis) bool {
-	return h == other || h.Kind == other.Kind && h.Name == other.Name && sameStructure(h.Formula, other.Formula, map[*Term]*Term{})
+	return h.Kind == other.Kind && h.Name == other.Name && sameStructure(h.Formula, other.Formula, map[*Term]*Term{})
 }
 
 func (f *Fact) formulas() []*Term {
@@ -191,7 +193,7 @@ func small(t *Term) int {
 
 func hypothesis(kind HypothesisKind, name string, formula *Term) *Fact {
 	fact := clause(formula)
-	fact.hypotheses = []*Hypothesis{{kind, name, formula}}
+	fact.hypothesis = &Hypothesis{kind, name, formula}
 	return fact
 }
 

@@ -20,15 +20,13 @@ func (tb *Table) Multiplicity(f *Op, x, m *Term) *Term {
 }
 
 // Source returns the collection that a Fold goes through.
-func (t *Term) Source() *Term { return t.args[len(t.args)-1] }
+func (t *Term) Source() *Term {
+	require(t.head.Form == Fold, "a term is no fold")
+	return t.args[len(t.args)-1]
+}
 
 // Weigh returns what a Fold makes of one element.
 func (tb *Table) Weigh(fold, x *Term) *Term {
-	require(fold.head.Form == Fold, "a term is no fold")
-	return tb.weigh(fold, x)
-}
-
-func (tb *Table) weigh(fold, x *Term) *Term {
 	weight := tb.Apply(fold.args[0], append(slices.Clone(fold.args[1:len(fold.args)-1]), x)...)
 	if fold.head.Into == 0 {
 		return tb.number(weight)
@@ -38,7 +36,7 @@ func (tb *Table) weigh(fold, x *Term) *Term {
 
 // Over returns the same Fold over another collection.
 func (tb *Table) Over(fold, source *Term) *Term {
-	return tb.Make(fold.head, append(slices.Clone(fold.args[:len(fold.args)-1]), source)...)
+	return tb.Make(fold.head, append(without(fold.args, len(fold.args)-1), source)...)
 }
 
 // combine joins results as a Fold does.
@@ -54,21 +52,20 @@ func (tb *Table) combine(fold *Term, results ...*Term) *Term {
 
 // FoldOver (fold) gives its value on a collection of a known form.
 var FoldOver = newLaw("fold", func(tb *Table, t *Term) *Term {
-	require(t.head.Form == Fold, "a law of folds is given another term")
-	f, m, zero := t.Op(), t.Source(), tb.Int(0)
+	m, f, zero := t.Source(), t.Op(), tb.Int(0)
 	isSum, weight, x := t.head.Into == 0, t.args[0].body(), tb.fresh(tb.ElementOf(f, m))
 	switch {
 	case m == tb.Empty(f) || weight == tb.combine(t):
 		return tb.combine(t)
 	case tb.IsElement(f, m):
-		return tb.combine(t, tb.weigh(t, m))
-	case isJoin(f, m):
+		return tb.combine(t, tb.Weigh(t, m))
+	case hasOnTop(f, m):
 		return tb.combine(t, mapped(m.args, func(part *Term) *Term { return tb.Over(t, part) })...)
-	case isSum && t != tb.Length(f, m) && !tb.weigh(t, x).Mentions(x):
-		return tb.Mul(tb.weigh(t, x), tb.Length(f, m))
+	case isSum && t != tb.Length(f, m) && !tb.Weigh(t, x).Mentions(x):
+		return tb.Mul(tb.Weigh(t, x), tb.Length(f, m))
 	case isSum && m.head == Head{Form: Minus, Op: f.ID} && tb.IsElement(f, m.args[1]):
 		whole, x := m.args[0], m.args[1]
-		return tb.Sub(tb.Over(t, whole), tb.If(tb.Has(f, 1, x, whole), tb.weigh(t, x), zero))
+		return tb.Sub(tb.Over(t, whole), tb.If(tb.Has(f, 1, x, whole), tb.Weigh(t, x), zero))
 	case m.head.Form == Fold && m.head.Into == f.ID && (m.head.N == 0 || tb.isFilter(m)):
 		return tb.compose(t, m)
 	case t != tb.Length(f, m):
@@ -84,9 +81,10 @@ func (tb *Table) isFilter(fold *Term) bool {
 	x := tb.fresh(tb.ElementOf(fold.Op(), fold.Source()))
 	var keeps func(weight *Term) bool
 	keeps = func(weight *Term) bool {
+		tb.spend(1)
 		return weight == x || weight == tb.combine(fold) || weight.head.Form == If && every(weight.args[1:], keeps)
 	}
-	return fold.head.Op == fold.head.Into && fold.Source().typ.Value && keeps(tb.weigh(fold, x))
+	return fold.head.Op == fold.head.Into && fold.Source().typ.Value && keeps(tb.Weigh(fold, x))
 }
 
 // compose returns a fold over the result of another as one fold.
@@ -108,14 +106,15 @@ var Pick = newRule("pick", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	fold, x, picked := terms[0], terms[1], terms[2]
 	tb.requireAnyElement(x, fold)
 	others := tb.Replace(tb.Weigh(fold, x), []*Term{tb.Equal(x, picked)}, []*Term{tb.False})
-	if fold.head.Into != 0 || picked.Mentions(x) || tb.Equal(x, picked).head.Form != Equal || others != tb.Int(0) {
+	if fold.head.Into != 0 || picked.Mentions(x) || others != tb.Int(0) {
 		return nil
 	}
-	return equation(fold, tb.Mul(tb.Multiplicity(fold.Op(), picked, fold.Source()), tb.weigh(fold, picked)))
+	return equation(fold, tb.Mul(tb.Multiplicity(fold.Op(), picked, fold.Source()), tb.Weigh(fold, picked)))
 })
 
 func (tb *Table) requireAnyElement(x, fold *Term) {
-	require(x.head.Form == Variable && tb.Fits(tb.ElementOf(fold.Op(), fold.Source()), x.typ), "a variable misses some elements")
+	elements := tb.ElementOf(fold.Op(), fold.Source())
+	require(x.head.Form == Variable && tb.Fits(elements, x.typ), "a variable misses some elements")
 	require(!fold.Mentions(x), "the variable of an element is not new")
 }
 
@@ -123,9 +122,10 @@ func (tb *Table) requireAnyElement(x, fold *Term) {
 var Skip = newRule("skip", func(tb *Table, terms []*Term, premises []*Fact) *Fact {
 	fold := terms[0]
 	m := fold.Source()
-	require(m.head == Head{Form: Minus, Op: fold.head.Op} && tb.IsElement(m.Op(), m.args[1]), "a fold is not over a removal")
+	require(m.head == Head{Form: Minus, Op: fold.head.Op} && tb.IsElement(m.Op(), m.args[1]),
+		"a fold is not over a removal")
 	from, to := premises[0].sides()
-	require(from == tb.Weigh(fold, m.args[1]) && to == tb.combine(fold), "a removed element is not shown to add nothing")
+	require(from == tb.Weigh(fold, m.args[1]) && to == tb.combine(fold), "a removed element may add something")
 	return equation(fold, tb.Over(fold, m.args[0]))
 })
 
@@ -148,14 +148,14 @@ var Reweigh = newRule("reweigh", func(tb *Table, terms []*Term, premises []*Fact
 // Image (merging fold) says that a set has at most the elements that it is made of, and has all of them unless two are
 // the same.
 var Image = newAxiom("image", func(tb *Table, t *Term) *Term {
-	require(t.head.Form == Fold && t.head.N == 1, "a term is no merging fold")
-	f, into, source := t.Op(), tb.ops[t.head.Into], t.Source()
+	source, f, into := t.Source(), t.Op(), tb.ops[t.head.Into]
+	require(t.head.N == 1, "a fold does not merge")
 	unmerged := tb.Make(Head{Form: Fold, Op: f.ID, Into: into.ID}, t.args...)
 	size, most := tb.Length(into, t), tb.Length(into, unmerged)
 	a, b, x := tb.fresh(tb.ElementOf(f, source)), tb.fresh(tb.ElementOf(f, source)), tb.fresh(tb.ElementOf(into, t))
-	fromOne := tb.And(tb.Has(f, 1, a, source), tb.Has(into, 2, x, tb.weigh(t, a)))
+	fromOne := tb.And(tb.Has(f, 1, a, source), tb.Has(into, 2, x, tb.Weigh(t, a)))
 	fromTwo := tb.And(tb.Has(f, 1, a, source), tb.Has(f, 1, b, tb.Minus(f, source, a)),
-		tb.Has(into, 1, x, tb.weigh(t, a)), tb.Has(into, 1, x, tb.weigh(t, b)))
+		tb.Has(into, 1, x, tb.Weigh(t, a)), tb.Has(into, 1, x, tb.Weigh(t, b)))
 	repeated := tb.Or(tb.Exists([]*Term{a, x}, fromOne), tb.Exists([]*Term{a, b, x}, fromTwo))
 	return tb.And(tb.AtLeast(most, size), tb.Or(tb.AtLeast(size, most), repeated))
 })
@@ -166,7 +166,7 @@ var Venn = newRule("venn", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	typ, oneSource := tb.ElementOf(terms[0].Op(), terms[0].Source()), true
 	for pair := range slices.Chunk(terms, 2) {
 		fold := pair[0]
-		require(fold.head.Form == Fold && fold.head.Into == 0 && pair[1].literal != nil, "a term of a Venn diagram is no sum")
+		require(fold.head.Into == 0, "a term of a Venn diagram is no sum")
 		typ = tb.Join(typ, tb.ElementOf(fold.Op(), fold.Source()))
 		oneSource = oneSource && fold.Source() == terms[0].Source() && fold.head == terms[0].head
 	}
@@ -177,7 +177,8 @@ var Venn = newRule("venn", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 		if !oneSource {
 			copies = tb.Multiplicity(fold.Op(), x, fold.Source())
 		}
-		total, share = append(total, tb.Mul(pair[1], fold)), append(share, tb.Mul(pair[1], copies, tb.weigh(fold, x)))
+		total = append(total, tb.Mul(pair[1], fold))
+		share = append(share, tb.Mul(pair[1], copies, tb.Weigh(fold, x)))
 		somewhere = append(somewhere, tb.Has(fold.Op(), 1, x, fold.Source()))
 	}
 	counted := tb.And(tb.Or(somewhere...), tb.Less(tb.Int(0), tb.Add(share...)))

@@ -19,7 +19,7 @@ var Induct = newRule("induct", func(tb *Table, terms []*Term, premises []*Fact) 
 	}
 	preserves := func(state, goal *Term) {
 		unreached := tb.Not(tb.Reach(system, state))
-		require(premises[0].establishes(tb.Not(tb.Initial(system, state)), unreached, goal), "a base case is not shown")
+		require(premises[0].establishes(tb.Not(tb.Initial(system, state)), unreached, goal), "a start is not shown")
 		for rule, premise := range premises[1 : 1+tb.Rules(system)] {
 			allowed := []*Term{tb.Not(tb.Step(system, rule, before, state)), unreached, goal}
 			isAllowed := func(formula *Term) bool { return supposed[formula] || slices.Contains(allowed, formula) }

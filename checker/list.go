@@ -44,7 +44,7 @@ var Index = newLaw("index", func(tb *Table, t *Term) *Term {
 			return nowhere
 		case tb.IsElement(f, list):
 			return tb.If(tb.Equal(n, zero), tb.Cast(t.typ, list), nowhere)
-		case isJoin(f, list):
+		case hasOnTop(f, list):
 			first, rest := tb.halves(list)
 			return tb.If(tb.Less(n, tb.Length(f, first)), of(first, n), of(rest, tb.Sub(n, tb.Length(f, first))))
 		case list.head == Head{Form: Take, Op: f.ID}:
@@ -65,7 +65,7 @@ var Index = newLaw("index", func(tb *Table, t *Term) *Term {
 		return all
 	case tb.IsElement(f, list):
 		return tb.If(tb.Less(zero, n), all, none)
-	case isJoin(f, list):
+	case hasOnTop(f, list):
 		first, rest := tb.halves(list)
 		return tb.Construct(f, of(first, n), of(rest, tb.Sub(n, tb.Length(f, first))))
 	case t.head.Form == Drop && list.head == t.head:

@@ -13,7 +13,7 @@ type Starvation struct {
 	States, Steps *Term
 }
 
-// An Obligation is a formula about reachable states that must hold for each step of one kind, or if that is true, always.
+// An Obligation is a formula about reachable states. It must hold for each step of one kind, or always if Step is true.
 type Obligation struct{ Step, Goal *Term }
 
 // The kinds of stage. A stage is a tuple of its kind, some new variables, a term about the state before, and a formula.
@@ -58,8 +58,7 @@ func (s *Starvation) Next(t *Term) *Term { return s.Replace(t, []*Term{s.Before}
 
 // Enabled says that a formula Step or Fires holds with some state after.
 func (s *Starvation) Enabled(step *Term) *Term {
-	next := s.Var(int(s.After.head.N), Type{})
-	require(next == s.After || !step.Mentions(next), "the values of a fairness speak of a state")
+	next := s.fresh(Type{})
 	return s.Exists([]*Term{next}, s.Replace(step, []*Term{s.After}, []*Term{next}))
 }
 
@@ -76,7 +75,7 @@ func (s *Starvation) known() *Term { return s.And(s.States, s.Next(s.States), s.
 func (s *Starvation) Stage(stage *Term) (obligations []Obligation) {
 	kind, vars, about, formula := small(stage.Arg(0)), stage.Arg(1).Args(), stage.Arg(2), stage.Arg(3)
 	requireVariables(vars)
-	require(!s.Tuple(s.claim, s.Before, s.After, s.States, s.Steps).Mentions(vars...), "a variable of a stage is not new")
+	require(!s.Tuple(s.claim, s.Before, s.After, s.States, s.Steps).Mentions(vars...), "a stage's variable is not new")
 	require(!about.Mentions(s.After), "a stage speaks of the state after")
 	known := s.known()
 	lasts := func() []Obligation { return s.eachStep(s.Implies(s.And(known, about), s.Next(about))) }
@@ -86,10 +85,7 @@ func (s *Starvation) Stage(stage *Term) (obligations []Obligation) {
 		s.Steps = s.And(s.Steps, s.Not(s.Below([]*Term{s.Next(about)}, []*Term{about})))
 	case StageLeast:
 		require(len(vars) == 1 && vars[0].IsOnly(Naturals), "a least witness is no natural number")
-		n, other := vars[0], s.Var(int(vars[0].head.N), vars[0].typ)
-		for other == n || about.Mentions(other) {
-			other = s.Var(int(other.head.N)+1, n.typ)
-		}
+		n, other := vars[0], s.fresh(vars[0].typ)
 		within := func(bound *Term) *Term {
 			return s.Exists([]*Term{other}, s.And(s.Replace(about, vars, []*Term{other}), s.Less(other, bound)))
 		}
@@ -126,11 +122,11 @@ func (s *Starvation) requireFairness(fires *Term, strong bool) {
 func (s *Starvation) End() []Obligation { return s.eachStep(s.Not(s.known())) }
 
 // Live (state before, state after, variable for any term, formula LeadsTo, what is pending, stages...) concludes the
-// formula. Its first fact says that each reachable term has the type of the states, and the others meet the obligations.
+// formula. Its first fact says that each reachable term has the type of the states. The others meet the obligations.
 var Live = newRule("live", func(tb *Table, terms []*Term, premises []*Fact) *Fact {
 	before, after, any, claim := terms[0], terms[1], terms[2], terms[3]
 	require(any.head.Form == Variable && any.typ == Type{}, "a variable for any term has a narrower type")
-	require(premises[0].establishes(tb.Not(tb.Reach(0, any)), tb.Is(before.typ, any)), "the states are not shown to have a type")
+	require(premises[0].establishes(tb.Not(tb.Reach(0, any)), tb.Is(before.typ, any)), "the states may lack their type")
 	s, obligations := tb.NewStarvation(before, after, claim, terms[4])
 	for _, stage := range terms[5:] {
 		obligations = append(obligations, s.Stage(stage)...)

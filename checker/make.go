@@ -5,29 +5,52 @@ import (
 	"slices"
 )
 
-// arity is the number of arguments of each form, or -1 where that varies.
-var arity = [forms]int{
-	Construct: -1, Call: -1, Select: 1, Test: 1, Is: 1, Cast: 1, Size: 1,
-	Not: 1, And: -1, All: -1, If: 3, Equal: 2, Exists: 1, Witness: 1, Tuple: -1,
-	Sum: -1, Product: -1, NonNegative: 1, Floor: 1,
-	Has: 2, Minus: 2, Fold: -1, Range: 2, At: 2, Take: 2, Drop: 2,
-	Initial: 1, Reach: 1, Step: 2, Fires: -1, Unread: 1, Terminates: 1, LeadsTo: 2,
+// A shape is the number of arguments that a form has, and the fields of its Head.
+type shape struct {
+	arity            int
+	op, into, n, typ bool
+}
+
+const varies = -1
+
+// shapes has the forms that are made from a head.
+var shapes = [forms]*shape{
+	Variable: {n: true, typ: true}, Construct: {arity: varies, op: true}, Call: {arity: varies, op: true, n: true},
+	Select: {arity: 1, op: true, n: true, typ: true}, Test: {arity: 1, op: true},
+	Is: {arity: 1, typ: true}, Cast: {arity: 1, typ: true}, Size: {arity: 1},
+
+	Not: {arity: 1}, And: {arity: varies}, All: {arity: varies}, If: {arity: 3}, Equal: {arity: 2},
+	Exists: {arity: 1}, Witness: {arity: 1, n: true, typ: true}, Tuple: {arity: varies},
+
+	Sum: {arity: varies}, Product: {arity: varies}, NonNegative: {arity: 1}, Floor: {arity: 1},
+
+	Has: {arity: 2, op: true, n: true}, Minus: {arity: 2, op: true}, Range: {arity: 2},
+	Fold: {arity: varies, op: true, into: true, n: true},
+	At:   {arity: 2, op: true, typ: true}, Take: {arity: 2, op: true}, Drop: {arity: 2, op: true},
+
+	Initial: {arity: 1, n: true}, Reach: {arity: 1, n: true}, Step: {arity: 2, into: true, n: true},
+	Fires: {arity: varies, n: true}, LeadsTo: {arity: 2, n: true}, Unread: {arity: 1}, Terminates: {arity: 1, op: true},
 }
 
 // Make returns the term with a head and arguments, or an equal one in canonical form.
 // Literals and Lambdas have functions of their own.
 func (tb *Table) Make(h Head, args ...*Term) *Term {
-	require(h.Form != Literal && h.Form != Lambda && h.Form != bound, "this form is not made from a head")
-	require(arity[h.Form] < 0 || arity[h.Form] == len(args), "a term has the wrong number of arguments")
-	require(h.Form != Variable || h.N >= 0, "the variable is one of the checker's own")
-	for i, arg := range args {
-		if arg.table != tb {
-			return tb.Make(h, mapped(args, tb.Import)...)
-		}
-		require(h.Form == Tuple || (arg.head.Form == Lambda) == takesLambda(h.Form, i), "a Lambda is out of place")
-	}
+	s := shapes[h.Form]
+	require(s != nil, "this form is not made from a head")
+	require(s.arity == varies || s.arity == len(args), "a term has the wrong number of arguments")
+	require(s.op == (h.Op != 0) && (s.into || h.Into == 0) && (s.n || h.N == 0) && (s.typ || h.Type == Type{}),
+		"a head has other fields than its form")
+	require(h.N >= 0, "a head has a negative number") // the checker's own variables have those
 	h.Type = tb.Canonical(h.Type)
-	return tb.build(h, args)
+	return tb.build(h, tb.own(args))
+}
+
+// own returns this table's copies of some terms.
+func (tb *Table) own(terms []*Term) []*Term {
+	if every(terms, func(t *Term) bool { return t.table == tb }) {
+		return terms
+	}
+	return mapped(terms, tb.Import)
 }
 
 func takesLambda(form Form, i int) bool {
@@ -39,7 +62,7 @@ func (tb *Table) build(h Head, args []*Term) *Term {
 	f := tb.ops[h.Op]
 	switch h.Form {
 	case Variable:
-		require(tb.IsInhabited(h.Type), "a variable has a type that may be empty")
+		tb.requireInhabited(h.Type)
 	case Construct:
 		return tb.Construct(f, args...)
 	case Call:
@@ -49,7 +72,7 @@ func (tb *Table) build(h Head, args []*Term) *Term {
 	case Test:
 		return tb.Test(f, args[0])
 	case Is:
-		return tb.is(h, args[0])
+		return tb.Is(h.Type, args[0])
 	case Cast:
 		return tb.Cast(h.Type, args[0])
 	case Not:
@@ -74,6 +97,11 @@ func (tb *Table) build(h Head, args []*Term) *Term {
 	return tb.intern(h, args...)
 }
 
+// requireInhabited guards each form whose term has a type whatever its arguments are.
+func (tb *Table) requireInhabited(t Type) {
+	require(tb.IsInhabited(t), "a term has a type that may be empty")
+}
+
 // Var returns variable number n of a type.
 func (tb *Table) Var(n int, t Type) *Term { return tb.Make(Head{Form: Variable, N: int32(n), Type: t}) }
 
@@ -92,7 +120,7 @@ func (tb *Table) Construct(f *Op, args ...*Term) *Term {
 			return args[0]
 		}
 	}
-	require(len(args) == f.Arity() || f.Assoc && len(args) > 2, "an operator has the wrong number of arguments")
+	f.requireArity(len(args))
 	switch {
 	case f.Builtin == successor && args[0].IsOnly(Naturals):
 		return tb.Add(args[0], tb.Int(1))
@@ -100,6 +128,10 @@ func (tb *Table) Construct(f *Op, args ...*Term) *Term {
 		return tb.Scale(Int(-1), args[0])
 	}
 	return tb.intern(h, ordered(f, args)...)
+}
+
+func (f *Op) requireArity(n int) {
+	require(n == f.Arity() || f.Assoc && n > 2, "an operator has the wrong number of arguments")
 }
 
 // Empty returns the identity of a collection.
@@ -111,6 +143,7 @@ func (tb *Table) flatten(h Head, args []*Term) []*Term {
 	for _, arg := range args {
 		switch {
 		case arg.head == h || arg.head == Head{Form: Construct, Op: h.Op}:
+			tb.spend(len(arg.args))
 			parts = append(parts, arg.args...)
 		case arg.head != Head{Form: Construct, Op: tb.ops[h.Op].empty.ID}:
 			parts = append(parts, arg)
@@ -131,10 +164,13 @@ func byHash(a, b *Term) int { return cmp.Compare(a.hash, b.hash) }
 // Call applies an operator and evaluates the result.
 func (tb *Table) Call(f *Op, args ...*Term) *Term { return tb.call(f, 0, args) }
 
+// isCalled reports whether a call of f may be anything but the term that is constructed with it.
+func (f *Op) isCalled() bool { return f.defined || f.Unknown || f.Builtin != "" }
+
 func (tb *Table) call(f *Op, mark int32, args []*Term) *Term {
 	h := Head{Form: Call, Op: f.ID, N: mark}
 	switch {
-	case !f.defined && !f.Unknown && f.Builtin == "":
+	case !f.isCalled():
 		return tb.Construct(f, args...)
 	case f.collection:
 		h.N = 0
@@ -146,22 +182,22 @@ func (tb *Table) call(f *Op, mark int32, args []*Term) *Term {
 			}
 		}
 	case len(f.Decls) > 0:
-		require(len(args) == f.Arity() || f.Assoc && len(args) > 2, "a call has the wrong number of arguments")
+		f.requireArity(len(args))
 	}
 	return tb.intern(h, ordered(f, args)...)
 }
 
 // Select returns argument i of t, for the case that t has f on top.
 func (tb *Table) Select(f *Op, i int, t *Term) *Term {
-	if t.head == (Head{Form: Construct, Op: f.ID}) && f.IsFree() {
+	if hasOnTop(f, t) && f.IsFree() {
 		return t.args[i]
 	}
 	return tb.intern(Head{Form: Select, Op: f.ID, N: int32(i), Type: tb.cached(argumentOf, t.typ, f, i)}, t)
 }
 
 func (tb *Table) selectAs(h Head, t *Term) *Term {
-	require(tb.IsInhabited(h.Type), "a selector has a type that may be empty")
-	if t.head == (Head{Form: Construct, Op: h.Op}) && t.Op().IsFree() {
+	tb.requireInhabited(h.Type)
+	if f := tb.ops[h.Op]; hasOnTop(f, t) && f.IsFree() {
 		return tb.Cast(h.Type, t.args[h.N])
 	}
 	return tb.intern(h, t)
@@ -183,26 +219,28 @@ func (tb *Table) Test(f *Op, t *Term) *Term {
 	return tb.intern(Head{Form: Test, Op: f.ID}, t)
 }
 
+// hasOnTop reports whether t is constructed with f.
+func hasOnTop(f *Op, t *Term) bool { return t.head == Head{Form: Construct, Op: f.ID} }
+
 // IsRigid reports whether t is constructed with a rigid operator.
 func (t *Term) IsRigid() bool { return t.head.Form == Construct && t.Op().rigid }
 
 // Is says that t has a type.
 func (tb *Table) Is(typ Type, t *Term) *Term {
-	return tb.is(Head{Form: Is, Type: tb.Canonical(typ)}, t)
-}
-
-func (tb *Table) is(h Head, t *Term) *Term {
-	if t.typ.Value && !h.Type.Value {
-		h.Type.Value = true
-		h.Type = tb.Canonical(h.Type)
-	}
+	typ.Value = typ.Value || t.typ.Value
+	typ = tb.Canonical(typ)
 	switch {
-	case tb.HasType(t, h.Type):
+	case tb.HasType(t, typ):
 		return tb.True
-	case tb.excludes(h.Type, t):
+	case tb.excludes(typ, t):
 		return tb.False
 	}
-	return tb.intern(h, t)
+	return tb.intern(Head{Form: Is, Type: typ}, t)
+}
+
+// allHave says that each of some terms has a type.
+func (tb *Table) allHave(typ Type, terms []*Term) *Term {
+	return tb.And(mapped(terms, func(t *Term) *Term { return tb.Is(typ, t) })...)
 }
 
 // HasType reports whether t surely has a type.
@@ -221,14 +259,19 @@ func (tb *Table) excludes(typ Type, t *Term) bool {
 	if t.IsRigid() {
 		return !tb.MayHead(typ, t.Op())
 	}
-	if f := t.Op(); t.head.Form == Construct && f.collection && !tb.MayHead(typ, f) {
-		elements := slices.DeleteFunc(slices.Clone(t.args), func(part *Term) bool { return !tb.IsElement(f, part) })
-		if len(elements) > 1 {
-			return true
-		}
+	if t.isCollection() && !tb.MayHead(typ, t.Op()) && len(tb.elementsIn(t)) > 1 {
+		return true
 	}
 	onlyLiterals := tb.Only(typ) != 0 || tb.Only(t.typ) != 0
 	return onlyLiterals && tb.MayBe(typ)&tb.MayBe(t.typ) == 0
+}
+
+// isCollection reports whether t is constructed with the operator of a collection.
+func (t *Term) isCollection() bool { return t.head.Form == Construct && t.Op().collection }
+
+// elementsIn returns those parts of a constructed collection that are surely single elements.
+func (tb *Table) elementsIn(t *Term) []*Term {
+	return filtered(t.args, func(part *Term) bool { return tb.IsElement(t.Op(), part) })
 }
 
 // IsElement reports whether t is surely one element of the collection f.
@@ -236,7 +279,7 @@ func (tb *Table) IsElement(f *Op, t *Term) bool {
 	if t.IsRigid() {
 		return t.Op() != f.empty
 	}
-	return tb.IsSingle(t.typ, f)
+	return tb.isSingle(t.typ, f)
 }
 
 // Cast returns t where it has a type, and elsewhere some term that has.
@@ -245,7 +288,7 @@ func (tb *Table) Cast(typ Type, t *Term) *Term {
 	if tb.HasType(t, typ) {
 		return t
 	}
-	require(tb.IsInhabited(typ), "a cast has a type that may be empty")
+	tb.requireInhabited(typ)
 	return tb.intern(Head{Form: Cast, Type: typ}, t)
 }
 
@@ -257,7 +300,7 @@ func (tb *Table) Equal(a, b *Term) *Term {
 	switch {
 	case a == b:
 		return tb.True
-	case a.head == b.head && a.IsRigid() && a.Op().IsFree():
+	case shareFreeOp(a, b):
 		parts := make([]*Term, len(a.args))
 		for i := range parts {
 			parts[i] = tb.Equal(a.args[i], b.args[i])
@@ -274,6 +317,9 @@ func (tb *Table) Equal(a, b *Term) *Term {
 	}
 	return tb.intern(Head{Form: Equal}, a, b)
 }
+
+// shareFreeOp reports whether two terms have one operator on top, and are equal only where their arguments are.
+func shareFreeOp(a, b *Term) bool { return a.head == b.head && a.IsRigid() && a.Op().IsFree() }
 
 // Clash reports whether two terms of one table differ at the top, whatever their variables stand for.
 func Clash(a, b *Term) bool {

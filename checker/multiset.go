@@ -2,7 +2,11 @@ package checker
 
 import "slices"
 
-// Every term is a collection of f: of its arguments if it has f on top, of none if it is the identity, and else of itself.
+// Every term is a collection of f: of its arguments if it has f on top, of none if it is the identity, and else
+// of itself.
+
+// maxCopies bounds the N of a Has. Far below the largest int32, N + 1 cannot wrap round.
+const maxCopies = 1 << 16
 
 // collectionTerm builds a term of one of the forms that speak of collections.
 func (tb *Table) collectionTerm(h Head, args []*Term) *Term {
@@ -10,21 +14,24 @@ func (tb *Table) collectionTerm(h Head, args []*Term) *Term {
 	require(h.Form == Range || f.collection, "a term needs a collection")
 	switch h.Form {
 	case Has:
-		if h.N <= 0 {
+		require(h.N <= maxCopies, "a membership asks for too many copies")
+		if h.N == 0 {
 			return tb.True
 		}
 		if args[1] == tb.Empty(f) || tb.excludes(tb.ElementOf(f, args[1]), args[0]) {
 			return tb.False
 		}
 	case Fold:
-		require(len(args) == len(args[0].args), "a fold gets the wrong number of parameters")
-		require(h.Into == 0 || tb.ops[h.Into].collection && (tb.ops[h.Into].Comm || !f.Comm), "a fold depends on an order")
-		require(h.N == 0 || h.N == 1 && tb.ops[h.Into].Merges() && tb.Fits(args[0].body().typ, tb.mergeType(tb.ops[h.Into])),
+		into := tb.ops[h.Into]
+		require(len(args) > 1 && len(args) == len(args[0].args), "a fold gets the wrong number of parameters")
+		require(into == nil || into.collection && (into.Comm || !f.Comm), "a fold depends on an order")
+		require(h.N == 0 || h.N == 1 && into.Merges() && tb.Fits(args[0].body().typ, tb.mergeType(into)),
 			"a fold merges what are no values of a set")
 	case Range:
 		args = []*Term{tb.Floor(args[0]), tb.Floor(args[1])}
 	case At, Take, Drop:
-		require(!f.Comm && tb.IsInhabited(h.Type), "a place is asked in what is no list")
+		require(!f.Comm, "a place is asked in what is no list")
+		tb.requireInhabited(h.Type)
 		args = []*Term{args[0], tb.Floor(args[1])}
 	}
 	return tb.intern(h, args...)
@@ -32,7 +39,7 @@ func (tb *Table) collectionTerm(h Head, args []*Term) *Term {
 
 // Has says that m holds at least n copies of x.
 func (tb *Table) Has(f *Op, n int, x, m *Term) *Term {
-	return tb.Make(Head{Form: Has, Op: f.ID, N: int32(n)}, x, m)
+	return tb.Make(Head{Form: Has, Op: f.ID, N: int32(max(n, 0))}, x, m)
 }
 
 // Minus returns m without the elements of part.
@@ -42,9 +49,6 @@ func (tb *Table) Minus(f *Op, m, part *Term) *Term {
 
 // IntegerBags returns the collection that a Range is of.
 func (th *Theory) IntegerBags() *Op { return th.integerBags }
-
-// isJoin reports whether t is constructed with f.
-func isJoin(f *Op, t *Term) bool { return t.head == Head{Form: Construct, Op: f.ID} }
 
 // halves cuts a constructed collection after its first part.
 func (tb *Table) halves(t *Term) (first, rest *Term) {
@@ -60,6 +64,11 @@ func (tb *Table) merges(f *Op, x *Term) *Term {
 	return tb.someApplies(slices.DeleteFunc(matches, func(m *match) bool { return m.failed }))
 }
 
+// holdsOnce reports whether m surely has at most one copy of x.
+func (tb *Table) holdsOnce(f *Op, x, m *Term) bool {
+	return m.typ.Value && f.Merges() && tb.merges(f, tb.Cast(tb.ElementOf(f, m), x)) == tb.True
+}
+
 // Member (formula Has) says what it takes for a collection of a known form to hold an element.
 var Member = newLaw("member", func(tb *Table, t *Term) *Term {
 	if t.head.Form != Has {
@@ -70,9 +79,9 @@ var Member = newLaw("member", func(tb *Table, t *Term) *Term {
 	switch {
 	case tb.IsElement(f, m):
 		return tb.And(tb.Bool(n == 1), tb.Equal(x, m))
-	case n > 1 && m.typ.Value && f.Merges() && tb.merges(f, tb.Cast(tb.ElementOf(f, m), x)) == tb.True:
+	case n > 1 && tb.holdsOnce(f, x, m):
 		return tb.False
-	case isJoin(f, m):
+	case hasOnTop(f, m):
 		first, rest := tb.halves(m)
 		var cases []*Term
 		for inFirst := n; inFirst >= 0; inFirst-- {
@@ -86,11 +95,12 @@ var Member = newLaw("member", func(tb *Table, t *Term) *Term {
 	case m.head == Head{Form: Minus, Op: f.ID}:
 		return tb.AtLeast(tb.Sub(tb.Multiplicity(f, x, m.args[0]), tb.Multiplicity(f, x, m.args[1])), tb.Int(n))
 	case m.head.Form == Range && f == tb.integerBags:
-		return tb.And(tb.Bool(n == 1), tb.Is(LiteralType(Integers), x), tb.AtLeast(x, m.args[0]), tb.Less(x, m.args[1]))
+		between := tb.And(tb.AtLeast(x, m.args[0]), tb.Less(x, m.args[1]))
+		return tb.And(tb.Bool(n == 1), tb.Is(LiteralType(Integers), x), between)
 	case m.head.Form == Fold && m.head.Into == f.ID && n == 1:
-		source := m.args[len(m.args)-1]
+		source := m.Source()
 		y := tb.fresh(tb.ElementOf(m.Op(), source))
-		return tb.Exists([]*Term{y}, tb.And(tb.Has(m.Op(), 1, y, source), has(1, tb.weigh(m, y))))
+		return tb.Exists([]*Term{y}, tb.And(tb.Has(m.Op(), 1, y, source), has(1, tb.Weigh(m, y))))
 	}
 	return nil
 })
@@ -105,7 +115,7 @@ var Count = newLaw("count", func(tb *Table, t *Term) *Term {
 var CountInSet = newRule("count-in-set", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	f, x, m := tb.ops[small(terms[0])], terms[1], terms[2]
 	many := tb.Multiplicity(f, x, m)
-	if !m.typ.Value || !f.Merges() || tb.merges(f, tb.Cast(tb.ElementOf(f, m), x)) != tb.True {
+	if !tb.holdsOnce(f, x, m) {
 		return nil
 	}
 	return equation(many, tb.If(tb.Has(f, 1, x, m), tb.Int(1), tb.Int(0)))
@@ -113,7 +123,7 @@ var CountInSet = newRule("count-in-set", func(tb *Table, terms []*Term, _ []*Fac
 
 // Parts returns the arguments of a term that is constructed with f, or else the term itself.
 func Parts(f *Op, t *Term) []*Term {
-	if isJoin(f, t) {
+	if hasOnTop(f, t) {
 		return t.args
 	}
 	return []*Term{t}
@@ -123,9 +133,9 @@ func Parts(f *Op, t *Term) []*Term {
 // that part of the pattern, and what is left of it is the other parts.
 var Split = newRule("split", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	f, pattern, at, m := tb.ops[small(terms[0])], terms[1], small(terms[2]), terms[3]
-	require(f.collection && f.Comm, "a pattern is no multiset")
+	require(f.Comm, "a pattern is no multiset")
 	parts := Parts(f, pattern)
-	part, rest := parts[at], tb.Construct(f, slices.Delete(slices.Clone(parts), at, at+1)...)
+	part, rest := parts[at], tb.Construct(f, without(parts, at)...)
 	return equation(tb.Equal(pattern, m), tb.And(tb.includes(f, m, part), tb.Equal(rest, tb.Minus(f, m, part))))
 })
 
@@ -148,18 +158,16 @@ var Remove = newLaw("remove", func(tb *Table, t *Term) *Term {
 		return tb.Empty(f)
 	case x == tb.Empty(f):
 		return m
-	case f.Comm && isJoin(f, m) && slices.Contains(m.args, x):
-		at := slices.Index(m.args, x)
-		return tb.Construct(f, slices.Delete(slices.Clone(m.args), at, at+1)...)
+	case f.Comm && hasOnTop(f, m) && slices.Contains(m.args, x):
+		return tb.Construct(f, without(m.args, slices.Index(m.args, x))...)
 	case !tb.IsElement(f, x):
 		return nil
 	case tb.IsElement(f, m):
 		return tb.If(tb.Equal(m, x), tb.Empty(f), m)
-	case f.Comm && isJoin(f, m):
-		at := slices.IndexFunc(m.args, func(part *Term) bool { return tb.IsElement(f, part) && tb.Equal(part, x) == tb.False })
-		if at >= 0 {
-			rest := tb.Construct(f, slices.Delete(slices.Clone(m.args), at, at+1)...)
-			return tb.Construct(f, m.args[at], tb.Minus(f, rest, x))
+	case f.Comm && hasOnTop(f, m):
+		stays := func(part *Term) bool { return tb.IsElement(f, part) && tb.Equal(part, x) == tb.False }
+		if at := slices.IndexFunc(m.args, stays); at >= 0 {
+			return tb.Construct(f, m.args[at], tb.Minus(f, tb.Construct(f, without(m.args, at)...), x))
 		}
 	}
 	return nil
@@ -170,7 +178,7 @@ var Insert = newRule("insert", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	call, at := terms[0], small(terms[1])
 	f, x := call.Op(), call.args[at]
 	require(call.head.Form == Call && f.Merges() && call.typ.Value && tb.IsElement(f, x), "a call inserts no element")
-	rest := tb.Call(f, slices.Delete(slices.Clone(call.args), at, at+1)...)
+	rest := tb.Call(f, without(call.args, at)...)
 	return equation(call, tb.If(tb.And(tb.Has(f, 1, x, rest), tb.merges(f, x)), rest, tb.Construct(f, x, rest)))
 })
 
@@ -186,11 +194,11 @@ var Extensionality = newRule("extensionality", func(tb *Table, terms []*Term, _ 
 	}
 	x := tb.fresh(typ)
 	exceeds := func(more, fewer *Term) *Term {
+		counted := tb.Less(tb.Multiplicity(f, x, fewer), tb.Multiplicity(f, x, more))
 		if a.head.Form == Fold || b.head.Form == Fold {
-			return tb.Less(tb.Multiplicity(f, x, fewer), tb.Multiplicity(f, x, more)) // copies of an image add up simply
+			return counted // copies of an image add up simply
 		}
-
-		repeated := tb.And(tb.Has(f, 2, x, more), tb.Less(tb.Multiplicity(f, x, fewer), tb.Multiplicity(f, x, more)))
+		repeated := tb.And(tb.Has(f, 2, x, more), counted)
 		return tb.And(tb.Has(f, 1, x, more), tb.Implies(tb.Has(f, 1, x, fewer), repeated))
 	}
 	return clause(tb.Equal(a, b), tb.Exists([]*Term{x}, tb.Or(exceeds(a, b), exceeds(b, a))))

@@ -3,6 +3,7 @@ package checker
 import (
 	"cmp"
 	"math/big"
+	"strings"
 )
 
 // A Number is an exact rational. The zero Number is 0.
@@ -15,12 +16,24 @@ type Number struct {
 
 const smallLimit = 1<<31 - 1
 
+// maxBits bounds a numerator and a denominator, at about 20,000 digits.
+const maxBits = 1 << 16
+
 // Int returns an integer.
 func Int(n int) Number { return fraction(int64(n), 1) }
 
-// FromRat returns q, which must not be changed afterwards.
-func FromRat(q *big.Rat) Number {
-	if q.Num().BitLen() <= 31 && q.Denom().BitLen() <= 31 {
+// parseNumber reads a fraction. It takes no exponent, with which a short text could fill the memory.
+func parseNumber(text string) Number {
+	require(len(text) <= maxBits && strings.Trim(text, "-/0123456789") == "", "a numeral is too long, or misspelt")
+	q, ok := new(big.Rat).SetString(text)
+	require(ok, "a numeral is no fraction")
+	return fromRat(q)
+}
+
+func fromRat(q *big.Rat) Number {
+	bits := max(q.Num().BitLen(), q.Denom().BitLen())
+	require(bits <= maxBits, "a number is too large")
+	if bits <= 31 {
 		return fraction(q.Num().Int64(), q.Denom().Int64())
 	}
 	return Number{large: q}
@@ -57,7 +70,7 @@ func (a Number) Small() (int, bool) { return int(a.num), a.large == nil && a.ext
 // Add returns a + b.
 func (a Number) Add(b Number) Number {
 	if a.large != nil || b.large != nil {
-		return FromRat(new(big.Rat).Add(a.Rat(), b.Rat()))
+		return fromRat(new(big.Rat).Add(a.Rat(), b.Rat()))
 	}
 	p, q := a.parts()
 	r, s := b.parts()
@@ -67,7 +80,7 @@ func (a Number) Add(b Number) Number {
 // Mul returns a * b.
 func (a Number) Mul(b Number) Number {
 	if a.large != nil || b.large != nil {
-		return FromRat(new(big.Rat).Mul(a.Rat(), b.Rat()))
+		return fromRat(new(big.Rat).Mul(a.Rat(), b.Rat()))
 	}
 	p, q := a.parts()
 	r, s := b.parts()
@@ -83,7 +96,7 @@ func (a Number) Sub(b Number) Number { return a.Add(b.Neg()) }
 // Div returns a / b, for a b that is not 0.
 func (a Number) Div(b Number) Number {
 	if b.large != nil {
-		return a.Mul(FromRat(new(big.Rat).Inv(b.large)))
+		return a.Mul(fromRat(new(big.Rat).Inv(b.large)))
 	}
 	num, den := b.parts()
 	sign := int64(b.Sign())
@@ -130,15 +143,26 @@ func (a Number) Floor() Number {
 
 // GCD returns the greatest number of which both a and b are whole multiples.
 func (a Number) GCD(b Number) Number {
-	for b.Sign() != 0 {
-		a, b = b, a.Sub(b.Mul(a.Div(b).Floor()))
+	if b.Sign() == 0 {
+		return a.Abs()
 	}
-	return a.Abs()
+	ratio := a.Div(b)
+	if ratio.IsInt() {
+		return b.Abs()
+	}
+	return b.Abs().Div(fromInt(ratio.Rat().Denom()))
 }
 
-func fromInt(n *big.Int) Number { return FromRat(new(big.Rat).SetInt(n)) }
+func fromInt(n *big.Int) Number { return fromRat(new(big.Rat).SetInt(n)) }
 
 func (a Number) String() string { return a.Rat().RatString() }
+
+func (a Number) words() int {
+	if a.large != nil {
+		return (a.large.Num().BitLen() + a.large.Denom().BitLen()) / 64
+	}
+	return 0
+}
 
 func (a Number) hash() uint64 {
 	if a.large != nil {

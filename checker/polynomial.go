@@ -25,6 +25,7 @@ func (tb *Table) LinearOf(t *Term) Linear {
 	if t.head.Form != Sum {
 		return Linear{Terms: []Multiple{{Int(1), tb.number(t)}}}
 	}
+	tb.spend(len(t.args))
 	l := Linear{Constant: t.args[0].literal.number, Terms: make([]Multiple, 0, len(t.args)/2)}
 	for i := 1; i < len(t.args); i += 2 {
 		l.Terms = append(l.Terms, Multiple{t.args[i].literal.number, t.args[i+1]})
@@ -37,13 +38,11 @@ func (tb *Table) number(t *Term) *Term { return tb.Cast(LiteralType(Rationals), 
 
 // Plus returns l + factor * other.
 func (l Linear) Plus(factor Number, other Linear) Linear {
-	all := append(make([]Multiple, 0, len(l.Terms)+len(other.Terms)), l.Terms...)
-	for _, m := range other.Terms {
-		all = append(all, Multiple{m.Factor.Mul(factor), m.Monomial})
-	}
-	slices.SortStableFunc(all, func(a, b Multiple) int { return byHash(a.Monomial, b.Monomial) })
-	sum := Linear{Constant: l.Constant.Add(other.Constant.Mul(factor)), Terms: all[:0]}
-	for _, m := range all {
+	all := Linear{l.Constant, append(make([]Multiple, 0, len(l.Terms)+len(other.Terms)), l.Terms...)}
+	all.gather(factor, other)
+	slices.SortStableFunc(all.Terms, func(a, b Multiple) int { return byHash(a.Monomial, b.Monomial) })
+	sum := Linear{all.Constant, all.Terms[:0]}
+	for _, m := range all.Terms {
 		if last := len(sum.Terms) - 1; last >= 0 && sum.Terms[last].Monomial == m.Monomial {
 			m.Factor = m.Factor.Add(sum.Terms[last].Factor)
 			sum.Terms = sum.Terms[:last]
@@ -55,6 +54,16 @@ func (l Linear) Plus(factor Number, other Linear) Linear {
 	return sum
 }
 
+// gather adds factor * other to l, but leaves it to Plus to put like terms together.
+func (l *Linear) gather(factor Number, other Linear) {
+	l.Constant = l.Constant.Add(other.Constant.Mul(factor))
+	for _, m := range other.Terms {
+		l.Terms = append(l.Terms, Multiple{m.Factor.Mul(factor), m.Monomial})
+	}
+}
+
+func (l Linear) times(factor Number) Linear { return Linear{}.Plus(factor, l) }
+
 // IsIntegral reports whether all but the constant of l surely comes to an integer.
 func (l Linear) IsIntegral() bool {
 	return every(l.Terms, func(m Multiple) bool { return m.Factor.IsInt() && m.Monomial.IsOnly(Integers) })
@@ -62,13 +71,13 @@ func (l Linear) IsIntegral() bool {
 
 // SumOf returns the term of a linear form.
 func (tb *Table) SumOf(l Linear) *Term {
-	l = Linear{}.Plus(Int(1), l)
+	l = l.times(Int(1))
 	if len(l.Terms) == 0 {
 		return tb.Numeral(l.Constant)
 	}
 	args := append(make([]*Term, 0, 1+2*len(l.Terms)), tb.Numeral(l.Constant))
 	for _, m := range l.Terms {
-		plain := m.Monomial.table == tb && m.Monomial.head.Form != Sum && m.Monomial.head.Form != Literal
+		plain := m.Monomial.head.Form != Sum && m.Monomial.head.Form != Literal
 		require(plain && m.Monomial.IsOnly(Rationals), "a sum has a part that is no monomial")
 		args = append(args, tb.Numeral(m.Factor), m.Monomial)
 	}
@@ -82,8 +91,7 @@ func (tb *Table) SumOf(l Linear) *Term {
 func (tb *Table) Add(terms ...*Term) *Term {
 	var sum Linear
 	for _, t := range terms {
-		l := tb.LinearOf(t)
-		sum = Linear{sum.Constant.Add(l.Constant), append(sum.Terms, l.Terms...)}
+		sum.gather(Int(1), tb.LinearOf(t))
 	}
 	return tb.SumOf(sum)
 }
@@ -92,9 +100,7 @@ func (tb *Table) Add(terms ...*Term) *Term {
 func (tb *Table) Sub(a, b *Term) *Term { return tb.SumOf(tb.LinearOf(a).Plus(Int(-1), tb.LinearOf(b))) }
 
 // Scale returns factor * t.
-func (tb *Table) Scale(factor Number, t *Term) *Term {
-	return tb.SumOf(Linear{}.Plus(factor, tb.LinearOf(t)))
-}
+func (tb *Table) Scale(factor Number, t *Term) *Term { return tb.SumOf(tb.LinearOf(t).times(factor)) }
 
 // Mul returns a product, multiplied out.
 func (tb *Table) Mul(terms ...*Term) *Term {
@@ -107,7 +113,8 @@ func (tb *Table) Mul(terms ...*Term) *Term {
 			for _, b := range l.Terms {
 				factors := slices.Concat(a.Monomial.Factors(), b.Monomial.Factors())
 				slices.SortFunc(factors, byHash)
-				crossed.Terms = append(crossed.Terms, Multiple{a.Factor.Mul(b.Factor), tb.intern(Head{Form: Product}, factors...)})
+				monomial := tb.intern(Head{Form: Product}, factors...)
+				crossed.Terms = append(crossed.Terms, Multiple{a.Factor.Mul(b.Factor), monomial})
 			}
 		}
 		product = crossed.Plus(product.Constant, l).Plus(l.Constant, Linear{Terms: product.Terms})
@@ -137,14 +144,14 @@ func (tb *Table) NonNegative(l Linear) *Term {
 	if low, ok := tb.lowerBound(l); ok && low.Sign() >= 0 {
 		return tb.True
 	}
-	if high, ok := tb.lowerBound(Linear{}.Plus(Int(-1), l)); ok && high.Sign() > 0 {
+	if high, ok := tb.lowerBound(l.times(Int(-1))); ok && high.Sign() > 0 {
 		return tb.False
 	}
 	var unit Number
 	for _, m := range l.Terms {
 		unit = unit.GCD(m.Factor)
 	}
-	l = Linear{}.Plus(Int(1).Div(unit), l)
+	l = l.times(Int(1).Div(unit))
 	if l.IsIntegral() {
 		l.Constant = l.Constant.Floor()
 		if l.Terms[0].Factor.Sign() < 0 {
@@ -160,13 +167,14 @@ func LeastOf(classes Literals) (Number, bool) {
 	if classes == PositiveIntegers {
 		return Int(1), true
 	}
-	return Number{}, classes&(NegativeIntegers|NegativeFractions) == 0
+	return Number{}, classes&negatives == 0
 }
+
+const positives, negatives = PositiveIntegers | PositiveFractions, NegativeIntegers | NegativeFractions
 
 // Mirror returns the classes of the negations of some numbers.
 func Mirror(classes Literals) Literals {
-	const positive, negative = PositiveIntegers | PositiveFractions, NegativeIntegers | NegativeFractions
-	return classes&Zero | classes&positive<<1 | classes&negative>>1
+	return classes&Zero | classes&positives<<1 | classes&negatives>>1
 }
 
 // lowerBound returns what the types of its monomials keep l from falling below.
@@ -188,27 +196,26 @@ func (tb *Table) lowerBound(l Linear) (Number, bool) {
 
 // numberClasses returns the classes that a Sum, Product or Floor can be in.
 func (tb *Table) numberClasses(t *Term) Literals {
-	const positive, negative = PositiveIntegers | PositiveFractions, NegativeIntegers | NegativeFractions
 	classes := Rationals
 	keep := func(holds bool, kept Literals) {
 		if holds {
 			classes &= kept
 		}
 	}
-	allAre := func(kept Literals) bool { return every(t.args, func(arg *Term) bool { return arg.IsOnly(kept) }) }
+	allAre := func(kept Literals) bool { return areOnly(kept, t.args...) }
 	keep(t.head.Form == Floor || allAre(Integers), Integers)
 	if t.head.Form != Sum {
-		keep(allAre(positive|Zero), positive|Zero)
-		keep(t.head.Form == Product && allAre(positive), positive)
+		keep(allAre(positives|Zero), positives|Zero)
+		keep(t.head.Form == Product && allAre(positives), positives)
 		return classes
 	}
 	l := tb.LinearOf(t)
 	low, bounded := tb.lowerBound(l)
-	keep(bounded && low.Sign() >= 0, positive|Zero)
-	keep(bounded && (low.Sign() > 0 || allAre(positive|Zero) && t.args[2].IsOnly(positive)), positive)
-	high, bounded := tb.lowerBound(Linear{}.Plus(Int(-1), l))
-	keep(bounded && high.Sign() >= 0, negative|Zero)
-	keep(bounded && high.Sign() > 0, negative)
+	keep(bounded && low.Sign() >= 0, positives|Zero)
+	keep(bounded && (low.Sign() > 0 || allAre(positives|Zero) && t.args[2].IsOnly(positives)), positives)
+	high, bounded := tb.lowerBound(l.times(Int(-1)))
+	keep(bounded && high.Sign() >= 0, negatives|Zero)
+	keep(bounded && high.Sign() > 0, negatives)
 	return classes
 }
 
@@ -220,7 +227,7 @@ func (tb *Table) arithmetic(form Form, args []*Term) *Term {
 		for i := 1; i < len(args); i += 2 {
 			factor, ok := args[i].Number()
 			require(ok, "a coefficient is no numeral")
-			sum = sum.Plus(factor, tb.LinearOf(args[i+1]))
+			sum.gather(factor, tb.LinearOf(args[i+1]))
 		}
 		return tb.SumOf(sum.Plus(Int(1), tb.LinearOf(args[0])))
 	case Product:

@@ -27,8 +27,8 @@ func (f *Form) UnmarshalText(text []byte) error {
 	return fmt.Errorf("%q is no form of a term", text)
 }
 
-// TypeName spells a type. A sort with a question mark holds stuck calls too.
-func (th *Theory) TypeName(t Type) string {
+// typeName spells a type. A sort with a question mark holds stuck calls too.
+func (th *Theory) typeName(t Type) string {
 	if t.Literals != 0 {
 		names := map[Literals]string{Naturals: "Nat", Integers: "Int", Rationals: "Rat", Booleans: "Bool"}
 		if name := names[t.Literals]; name != "" {
@@ -53,6 +53,7 @@ func (th *Theory) TypeName(t Type) string {
 const maxPrinted = 1 << 16
 
 // String spells a term in prefix form. An operator that is constructed although it has equations is marked with #.
+// The variables of the outermost Lambda are x1.0, x1.1 and so on.
 func (t *Term) String() string {
 	var text strings.Builder
 	t.print(&text, 0)
@@ -66,28 +67,26 @@ func (t *Term) print(text *strings.Builder, depth int) {
 	case text.Len() > maxPrinted:
 		name, args = "...", nil
 	case h.Form == Variable:
-		name = fmt.Sprintf("v%d:%s", h.N, t.table.TypeName(h.Type))
+		name = fmt.Sprintf("v%d:%s", h.N, t.table.typeName(h.Type))
 	case h.Form == bound:
-		name = fmt.Sprintf("%c%d", 'a'+(depth-int(h.Into)+22)%26, h.N)
+		name = fmt.Sprintf("x%d.%d", depth-int(h.Into), h.N)
 	case h.Form == Literal && t.IsOnly(Strings):
 		name = strconv.Quote(t.Text())
+	case h.Form == Literal && t.IsOnly(Qids):
+		name = "'" + t.Text()
 	case h.Form == Literal:
 		name = t.Text()
-	case h.Form == Witness:
-		name, args = fmt.Sprintf("witness%d-%04x", h.N, uint16(args[0].hash)), nil
 	case h.Form == Lambda:
-		name = "lambda " + strings.Join(mapped(t.Binds(), t.table.TypeName), " ") + " :"
-		depth++
+		depth, args = depth+1, []*Term{t.body()}
+		for i, typ := range t.Binds() {
+			name += fmt.Sprintf(" x%d.%d:%s", depth, i, t.table.typeName(typ))
+		}
 	case h.Form == Construct && t.Op().defined:
 		name = "#" + t.Op().Name
 	case h.Form == Construct || h.Form == Call:
-		name = t.Op().Name + strings.Repeat("!", int(h.N))
-	case h.Form == Is || h.Form == Cast:
-		name += " " + t.table.TypeName(h.Type)
-	case h.Form == Select || h.Form == Test || h.Form == Terminates:
-		name += fmt.Sprint(" ", t.Op().Name, " ", h.N)
-	case h.N != 0 || h.Into != 0:
-		name += fmt.Sprint(" ", h.N, " ", h.Into)
+		name = t.Op().Name + strings.Repeat("!", min(int(h.N), 1))
+	default:
+		name += t.fields()
 	}
 	if len(args) == 0 {
 		text.WriteString(name)
@@ -99,6 +98,26 @@ func (t *Term) print(text *strings.Builder, depth int) {
 		arg.print(text, depth)
 	}
 	text.WriteByte(')')
+}
+
+// fields spells what the head of t has beside its form.
+func (t *Term) fields() (text string) {
+	h, s := t.head, shapes[t.head.Form]
+	if s.op {
+		text += " " + t.Op().Name
+	}
+	if s.n {
+		text += fmt.Sprint(" ", h.N)
+	}
+	switch {
+	case h.Form == Step:
+		text += fmt.Sprint(" ", h.Into)
+	case h.Into != 0:
+		text += " " + t.table.ops[h.Into].Name
+	case s.typ:
+		text += " " + t.table.typeName(h.Type)
+	}
+	return text
 }
 
 func (f *Fact) String() string {

@@ -68,7 +68,7 @@ var Eliminate = newQuantifierLaw("eliminate", func(tb *Table, vars, conjuncts, m
 		}
 		at := slices.Index(conjuncts, tb.Equal(v, value))
 		require(at >= 0, "the body does not equate a variable with its value")
-		conjuncts, gone, guards = slices.Delete(conjuncts, at, at+1), append(gone, v), append(guards, tb.Is(v.typ, value))
+		conjuncts, gone, guards = without(conjuncts, at), append(gone, v), append(guards, tb.Is(v.typ, value))
 	}
 	for i, v := range vars {
 		// In exists X : X = f(X), no X can be left free.
@@ -111,13 +111,13 @@ func (tb *Table) NarrowType(v *Term, conjuncts []*Term) (Type, bool) {
 }
 
 // isPart reports whether v is a value whenever the pattern is.
-func isPart(v, pattern *Term) bool {
-	if pattern.head.Form != Construct {
-		return v == pattern
-	}
-	f := pattern.Op()
-	transparent := f.Builtin == "" && !f.Unknown || f.Builtin == successor
-	return transparent && slices.ContainsFunc(pattern.args, func(arg *Term) bool { return isPart(v, arg) })
+func isPart(v, pattern *Term) (found bool) {
+	pattern.walk(func(t *Term) bool {
+		found = found || t == v
+		// Under any other operator, v might be an identity that is no value, and vanish.
+		return t.IsRigid() || t.isCollection() || t.head.Form == Construct && t.Op().Builtin == successor
+	})
+	return found
 }
 
 // Unnest (variables, body, number, new variables) merges the quantifier of that conjunct with the outer one.
@@ -134,21 +134,10 @@ var Unnest = newQuantifierLaw("unnest", func(tb *Table, vars, conjuncts, more []
 
 // Nest (variables, body, some of them) gives those variables a quantifier over just the conjuncts that mention them.
 var Nest = newQuantifierLaw("nest", func(tb *Table, vars, conjuncts, more []*Term) *Term {
-	var outerVars, innerVars, outside, inside []*Term
-	for _, v := range vars {
-		if slices.Contains(more[0].Args(), v) {
-			innerVars = append(innerVars, v)
-		} else {
-			outerVars = append(outerVars, v)
-		}
-	}
-	for _, c := range conjuncts {
-		if c.Mentions(innerVars...) {
-			inside = append(inside, c)
-		} else {
-			outside = append(outside, c)
-		}
-	}
+	innerVars := filtered(vars, func(v *Term) bool { return slices.Contains(more[0].Args(), v) })
+	outerVars := filtered(vars, func(v *Term) bool { return !slices.Contains(innerVars, v) })
+	inside := filtered(conjuncts, func(c *Term) bool { return c.Mentions(innerVars...) })
+	outside := filtered(conjuncts, func(c *Term) bool { return !c.Mentions(innerVars...) })
 	return tb.Exists(outerVars, tb.And(append(outside, tb.Exists(innerVars, tb.And(inside...)))...))
 })
 
@@ -188,7 +177,8 @@ func (tb *Table) LeastCounterexamples(lambdas []*Term) []*Term {
 		conjuncts := []*Term{formula}
 		for _, other := range lambdas {
 			otherVars, otherFormula, otherMeasure := tb.measured(other)
-			conjuncts = append(conjuncts, tb.Not(tb.Exists(otherVars, tb.And(tb.Below(otherMeasure, measure), otherFormula))))
+			smaller := tb.Exists(otherVars, tb.And(tb.Below(otherMeasure, measure), otherFormula))
+			conjuncts = append(conjuncts, tb.Not(smaller))
 		}
 		return tb.Exists(vars, tb.And(conjuncts...))
 	})
@@ -198,10 +188,10 @@ func (tb *Table) LeastCounterexamples(lambdas []*Term) []*Term {
 // negative before it does.
 func (tb *Table) Below(lower, higher []*Term) *Term {
 	require(len(lower) == len(higher), "two measures differ in length")
-	if len(lower) == 0 {
-		return tb.False
+	below := tb.False
+	for i := range slices.Backward(lower) {
+		a, b := tb.Floor(lower[i]), tb.Floor(higher[i])
+		below = tb.Or(tb.And(tb.AtLeast(b, tb.Int(0)), tb.Less(a, b)), tb.And(tb.AtLeast(b, a), below))
 	}
-	a, b := lower[0], higher[0]
-	falls := tb.And(tb.AtLeast(tb.Floor(b), tb.Int(0)), tb.Less(tb.Floor(a), tb.Floor(b)))
-	return tb.Or(falls, tb.And(tb.AtLeast(tb.Floor(b), tb.Floor(a)), tb.Below(lower[1:], higher[1:])))
+	return below
 }

@@ -41,7 +41,7 @@ var Connective = newRule("connective", func(tb *Table, terms []*Term, _ []*Fact)
 		}
 		return clause(tb.Not(t), t.args[i])
 	}
-	require(t.head.Form == Equal && t.args[0].IsOnly(Booleans) && t.args[1].IsOnly(Booleans), "a formula is no connective")
+	require(t.head.Form == Equal && areOnly(Booleans, t.args...), "a formula is no connective")
 	a, b := t.args[0], t.args[1]
 	return clause([][]*Term{
 		{tb.Not(t), tb.Not(a), b}, {tb.Not(t), a, tb.Not(b)}, {t, a, b}, {t, tb.Not(a), tb.Not(b)},
@@ -50,6 +50,7 @@ var Connective = newRule("connective", func(tb *Table, terms []*Term, _ []*Fact)
 
 // InContext (conjunction) puts true in place of each conjunct where it occurs inside another.
 var InContext = newLaw("in-context", func(tb *Table, t *Term) *Term {
+	require(t.IsOnly(Booleans), "a context is no formula")
 	var atoms, values []*Term
 	for _, conjunct := range t.Conjuncts() {
 		atom, positive := conjunct.Atom()

@@ -19,8 +19,11 @@ type sort struct {
 	parameter    bool     // one of those is a parameter
 	refined      bool     // declarations do not tell all of its terms
 	opaque       bool     // nor do the memberships that the checker can read
+	lawless      bool     // it is open since a constructor of it obeys no law
 	inhabited    bool     // it has a value
 }
+
+func (s *sort) isOpen() bool { return s.Open || s.Parameter || s.lawless }
 
 // An Op is an operator. Its fields must not be changed.
 type Op struct {
@@ -75,11 +78,15 @@ func (f *Op) Arity() int {
 	return len(f.Decls[0].Args)
 }
 
+// maxSignature bounds the tables that say, for each sort, which sorts and operators are in it.
+const maxSignature = 1 << 24
+
 // declare reads the sorts and operators, and adds the multisets of integers that a Range is one of.
 func (th *Theory) declare(flat *Flat) {
 	bags, join := SortID(len(flat.Sorts)+1), OpID(len(flat.Ops)+1)
 	sorts := slices.Concat([]SortDecl{{Name: "Any", Literals: AllLiterals, Open: true}}, flat.Sorts,
 		[]SortDecl{{Name: "Integers", Kind: bags, Literals: Integers}})
+	require(len(sorts)*(len(sorts)+len(flat.Ops)) <= maxSignature, "a theory has too many sorts and operators")
 	for i, decl := range sorts {
 		s := &sort{SortDecl: decl, hash: hashText(decl.Name), below: make([]bool, len(sorts)), bound: SortID(i)}
 		for _, above := range append([]SortID{0, SortID(i)}, decl.Above...) {
@@ -96,6 +103,7 @@ func (th *Theory) declare(flat *Flat) {
 	th.addOp(OpDecl{Name: "no-integers", Constructor: true, Decls: []Decl{{Result: bags}}})
 	for _, eq := range flat.Equations {
 		require(eq.Left.Op != 0, "the left side of an equation is a variable or a literal")
+		require(!eq.Inexact, "the condition of an equation is not all there")
 		f := th.ops[eq.Left.Op]
 		f.written, f.defined = append(f.written, eq), true
 	}
@@ -119,13 +127,15 @@ func (th *Theory) addOp(decl OpDecl) *Op {
 func (th *Theory) classify(f *Op) {
 	buildsLiterals := f.Builtin == successor || f.Builtin == negation || f.Builtin == division
 	f.rigid = !f.Assoc && f.Identity == 0 && !f.Collapses && !f.Unknown && !buildsLiterals
-	f.keepsSorts = every(f.Decls, func(d Decl) bool { return th.keepsSort(f, d) })
+	f.keepsSorts = th.keepsSorts(f)
 	f.collection = f.Assoc && f.Constructor && !f.Collapses && !f.Unknown && f.Builtin == "" && f.keepsSorts
-	f.collection = f.collection && every(f.written, func(eq Statement) bool { return th.merged(f, eq) != nil })
+	if f.collection && f.defined {
+		onlyMerges := every(f.written, func(eq Statement) bool { return th.merged(f, eq) != nil })
+		f.collection = onlyMerges && th.mergingKeepsSorts(f)
+	}
 	if f.Identity != 0 {
 		identity := th.ops[f.Identity]
-		plain := identity.Constructor && identity.Arity() == 0 && !identity.defined && !identity.Unknown
-		f.collection = f.collection && plain
+		f.collection = f.collection && identity.Constructor && !identity.isCalled()
 	}
 	switch {
 	case !f.collection:
@@ -140,14 +150,23 @@ func (th *Theory) classify(f *Op) {
 	}
 }
 
-// keepsSort is false of `_;_ : Any Any -> Full [id: e]`, since a ; e is a, which need not be Full.
-func (th *Theory) keepsSort(f *Op, d Decl) bool {
-	if f.Identity == 0 && !f.Collapses {
+// keepsSorts is false of `_;_ : Any Any -> Full [id: e]`, since a ; e is a, which need not be Full.
+func (th *Theory) keepsSorts(f *Op) bool {
+	return f.Identity == 0 && !f.Collapses || every(f.Decls, func(d Decl) bool {
+		for i, arg := range d.Args {
+			vanishes := f.Collapses || th.declares(th.ops[f.Identity], th.sorts[d.Args[1-i]].bound)
+			if vanishes && !th.Leq(arg, d.Result) {
+				return false
+			}
+		}
 		return true
-	}
-	for i, arg := range d.Args {
-		vanishes := f.Collapses || th.declares(th.ops[f.Identity], d.Args[1-i])
-		if vanishes && !th.Leq(arg, d.Result) {
+	})
+}
+
+// mergingKeepsSorts is false of `_;_ : Elt Elt -> Pair`, since a ; a becomes a, which is no Pair.
+func (th *Theory) mergingKeepsSorts(f *Op) bool {
+	for id := range SortID(len(th.sorts)) {
+		if !th.Leq(id, th.resultSort(f, []Type{{Sort: id}, {Sort: id}}, anyDecl)) {
 			return false
 		}
 	}
@@ -197,7 +216,7 @@ func (th *Theory) populate() {
 	for id, s := range th.sorts {
 		s.mayBe, s.open, s.constructors = th.sorts[s.bound].Literals, nil, nil
 		for sub, decl := range th.sorts {
-			if (decl.Open || decl.Parameter) && decl.Within == 0 && th.Leq(SortID(sub), s.bound) {
+			if decl.isOpen() && decl.Within == 0 && th.Leq(SortID(sub), s.bound) {
 				s.open, s.parameter = append(s.open, SortID(sub)), s.parameter || decl.Parameter
 			}
 		}
@@ -223,15 +242,15 @@ func (th *Theory) openMore() (changed bool) {
 	for _, f := range th.ops[1:] {
 		for _, d := range f.Decls {
 			lawless := f.Unknown || f.Builtin != "" && (!d.Total || !every(d.Args, holdsOnlyLiterals))
-			if f.Constructor && lawless && !th.sorts[d.Result].Open {
-				th.sorts[d.Result].Open, changed = true, true
+			if f.Constructor && lawless && !th.sorts[d.Result].lawless {
+				th.sorts[d.Result].lawless, changed = true, true
 			}
 		}
 	}
 	return changed
 }
 
-// findValues marks further sorts as inhabited. A constructor with equations does not count, as its terms may all reduce.
+// findValues marks further sorts as inhabited. A constructor with equations does not count: its terms may all reduce.
 func (th *Theory) findValues() (changed bool) {
 	mark := func(id SortID) {
 		for above, s := range th.sorts {
@@ -242,7 +261,7 @@ func (th *Theory) findValues() (changed bool) {
 	}
 	isInhabited := func(id SortID) bool { return th.sorts[id].inhabited }
 	for id, s := range th.sorts {
-		if !s.inhabited && (s.Literals != 0 || s.Open || s.Parameter) {
+		if !s.inhabited && (s.Literals != 0 || s.isOpen()) {
 			mark(SortID(id))
 		}
 	}

@@ -7,7 +7,6 @@ type system struct {
 	inits, rules []*statement
 	whole        bool
 	histories    SortID
-	steps        []*Op // of histories: the constructors that take a state
 	held         []*Op // the functions whose stuck calls a state can hold
 }
 
@@ -25,19 +24,19 @@ func (tb *Table) readSystem(written System) *system {
 	}
 	for _, rule := range slices.Concat(s.inits, s.rules) {
 		s.held = tb.operatorsIn(s.held, rule.right)
+		// Only a match can put a part of what a condition evaluates into the state.
+		isMatched := func(v *Term) bool { return rule.left == nil || !rule.left.Mentions(v) }
 		for _, cond := range rule.cond {
-			// Only a match can put a part of what a condition evaluates into the state.
-			if rule.left == nil || slices.ContainsFunc(cond.Variables(nil), func(v *Term) bool { return !rule.left.Mentions(v) }) {
+			if slices.ContainsFunc(cond.Variables(nil), isMatched) {
 				s.held = tb.operatorsIn(s.held, cond)
 			}
 		}
-	}
-	for _, f := range tb.ops[1:] {
-		if f.Constructor && f.defined {
-			s.held = append(s.held, f)
+		if rule.Inexact {
+			s.held = slices.Clone(tb.ops[1:]) // what is left out may match any term
 		}
 	}
-	s.held = slices.DeleteFunc(closure(s.held), func(f *Op) bool { return f.Constructor && f.Builtin == "" })
+	s.held = append(s.held, filtered(tb.ops[1:], func(f *Op) bool { return f.Constructor && f.defined })...)
+	s.held = filtered(closure(s.held), func(f *Op) bool { return !f.Constructor || f.Unknown })
 	return s
 }
 
@@ -45,14 +44,14 @@ func (tb *Table) readSystem(written System) *system {
 // So every value of the sort is reachable.
 func (tb *Table) readHistories(s *system) {
 	state := tb.Var(0, Type{Sort: s.histories, Value: true})
-	generated := len(tb.sorts[s.histories].open) == 0 || tb.loose
-	require(generated && tb.MayBe(state.typ) == 0 && !tb.IsRefined(state.typ), "a sort has values that are no histories")
+	isNamed := func(open SortID) bool { return tb.loose && tb.sorts[open].lawless && !tb.sorts[open].Open }
+	generated := every(tb.sorts[s.histories].open, isNamed) && tb.MayBe(state.typ) == 0 && !tb.IsRefined(state.typ)
+	require(generated, "a sort has values that are no histories")
 	for _, f := range tb.ops[1:] {
 		for _, d := range f.Decls {
 			if !f.Constructor || !tb.Leq(d.Result, s.histories) {
 				continue
 			}
-			require(f.IsFree() || tb.loose && !f.Assoc, "a constructor of histories has axioms")
 			step := &statement{Statement: Statement{Label: f.Name}}
 			args := make([]*Term, len(d.Args))
 			for i, sort := range d.Args {
@@ -71,7 +70,7 @@ func (tb *Table) readHistories(s *system) {
 			if step.left == nil {
 				s.inits = append(s.inits, step)
 			} else {
-				s.rules, s.steps = append(s.rules, step), append(s.steps, f)
+				s.rules = append(s.rules, step)
 			}
 		}
 	}
@@ -83,9 +82,6 @@ func (tb *Table) readFairness(written Fairness) fairness {
 
 // Rules returns the number of rules of a system.
 func (th *Theory) Rules(system int) int { return len(th.systems[system].rules) }
-
-// HistorySteps returns the constructor of each rule of a system of histories.
-func (th *Theory) HistorySteps(system int) []*Op { return slices.Clone(th.systems[system].steps) }
 
 // Initial says that a term is an initial state of a system.
 func (tb *Table) Initial(system int, state *Term) *Term {
@@ -110,8 +106,8 @@ var Transitions = newLaw("transitions", func(tb *Table, t *Term) *Term {
 	case Initial:
 		for _, init := range tb.systems[t.head.N].inits {
 			m := tb.match(init, nil, nil)
-			exact := tb.Or(tb.Bool(!init.Inexact), tb.Make(Head{Form: Unread}, t))
-			cases = append(cases, tb.Exists(m.unknowns, tb.And(tb.And(m.needs...), tb.Equal(t.args[0], m.result), exact)))
+			m.needs = append(m.needs, tb.Equal(t.args[0], m.result), tb.unreadUnless(!init.Inexact, t))
+			cases = append(cases, tb.applies(m))
 		}
 	case Step:
 		s := tb.systems[t.head.N]
@@ -135,26 +131,31 @@ func (tb *Table) steps(t *Term, s *system, rule *statement, shown []*Term) (case
 	vars := mapped(rule.vars, tb.Import)
 	own := mapped(vars, func(v *Term) *Term { return tb.fresh(v.typ) })
 	rename := func(u *Term) *Term { return tb.Replace(tb.Import(u), vars, own) }
-	p := &placer{Table: tb, system: s, left: rename(rule.left), right: rename(rule.right), cond: tb.And(mapped(rule.cond, rename)...)}
-	p.bound = own
+	conds := mapped(rule.cond, rename)
+	for i, v := range shown {
+		require(slices.Contains(vars, tb.Import(v)), "a fairness names a variable that its rule lacks")
+		conds = append(conds, tb.Equal(rename(v), t.args[2+i]))
+	}
+	p := &placer{Table: tb, system: s, bound: own}
+	p.left, p.right, p.cond = rename(rule.left), rename(rule.right), tb.And(conds...)
 	moves := []move{{before: p.left, after: p.right}}
 	if !s.whole {
 		moves = p.inside(before.typ, nil, nil)
 	}
 	for _, m := range moves {
-		conjuncts := []*Term{tb.Equal(before, m.before), p.cond}
-		for i, v := range shown {
-			require(slices.Contains(vars, tb.Import(v)), "a fairness names a variable that its rule lacks")
-			conjuncts = append(conjuncts, tb.Equal(rename(v), t.args[2+i]))
-		}
-		conjuncts = append(conjuncts, m.needs...)
 		// Only of a value is it known which stuck calls it holds.
 		exact := !m.inexact && !rule.Inexact && (s.whole || before.typ.Value)
-		conjuncts = append(conjuncts, tb.Equal(after, m.after), tb.Or(tb.Bool(exact), tb.Make(Head{Form: Unread}, t)))
-		cases = append(cases, tb.Exists(p.bound, tb.And(conjuncts...)))
+		applies := tb.And(tb.Equal(before, m.before), p.cond, tb.And(m.needs...))
+		leads := tb.And(applies, tb.Equal(after, m.after), tb.unreadUnless(exact, t))
+		cases = append(cases, tb.Exists(p.bound, leads))
 	}
 	for _, lapse := range p.lapses {
-		cases = append(cases, tb.And(tb.Exists(p.bound, lapse), tb.Make(Head{Form: Unread}, t)))
+		cases = append(cases, tb.And(tb.Exists(p.bound, lapse), tb.unreadUnless(false, t)))
 	}
 	return cases
+}
+
+// unreadUnless returns what makes a condition that a formula implies also imply the formula.
+func (tb *Table) unreadUnless(exact bool, formula *Term) *Term {
+	return tb.Or(tb.Bool(exact), tb.Make(Head{Form: Unread}, formula))
 }

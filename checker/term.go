@@ -2,7 +2,6 @@ package checker
 
 import (
 	"hash/fnv"
-	"math/big"
 	"slices"
 )
 
@@ -39,7 +38,7 @@ const (
 
 	Has   // x, M: the collection M of Op has at least N copies of x
 	Minus // M, X: M without the elements of X, as far as it has them, from the left
-	Fold  // a Lambda, its parameters, M: its results on the elements of M, added up or joined by Into; N = 1 merges them
+	Fold  // a Lambda, its parameters, M: its results on the elements, added up or joined by Into; N = 1 merges them
 	Range // the multiset of the integers from the first up to, but without, the second
 	At    // L, i: element i of a list, from 0, cast to Type; out of range, the fixed term of Type
 	Take  // L, n: the first n elements, as far as there are any
@@ -78,7 +77,11 @@ type Term struct {
 	id     int32
 	weight int16 // the number of nodes, up to a limit
 	loose  int16 // how many enclosing Lambdas it refers to
+	depth  int16
 }
+
+// maxDepth keeps a term from filling the stack.
+const maxDepth = 30_000
 
 type literal struct {
 	number Number
@@ -142,6 +145,10 @@ func (t *Term) IsOnly(literals Literals) bool {
 	return only != 0 && only&^literals == 0
 }
 
+func areOnly(literals Literals, terms ...*Term) bool {
+	return every(terms, func(t *Term) bool { return t.IsOnly(literals) })
+}
+
 // A Table holds terms, and derives facts about them. It serves one goroutine, but others may import from it.
 type Table struct {
 	*Theory
@@ -153,12 +160,21 @@ type Table struct {
 	terms    map[uint64]*Term
 	count    int32
 	imported map[*Term]*Term
-	lastVar  int32    // the checker's own variables count down from 0
-	marks    []uint32 // by term, for one use of resolution
-	epoch    uint32
+	lastVar  int32   // the checker's own variables count down from 0
+	marks    []int64 // by term, for one use of resolution
+	epoch    int64
 	types    map[typeQuery]Type
 
 	length, multiplicity *Term // the weights of those folds
+	work, maxWork        int64 // in steps and in words of memory; there is no limit where maxWork is 0
+}
+
+// spend keeps a short input from taking all the time or memory, as a term that doubles in each step would.
+func (tb *Table) spend(work int) {
+	if tb.maxWork != 0 {
+		tb.work += int64(work)
+		require(tb.work <= tb.maxWork, "it takes too much work for its length")
+	}
 }
 
 // NewTable returns an empty table.
@@ -209,9 +225,7 @@ func (tb *Table) Bool(b bool) *Term {
 func (tb *Table) Literal(classes Literals, text string) *Term {
 	switch {
 	case classes&Rationals != 0:
-		q, ok := new(big.Rat).SetString(text)
-		require(ok, "a numeral is misspelt")
-		return tb.Numeral(FromRat(q))
+		return tb.Numeral(parseNumber(text))
 	case classes&Booleans != 0:
 		return tb.Bool(text == "true")
 	case classes&Strings != 0 && len(text) == 1:
@@ -236,27 +250,41 @@ func (tb *Table) literal(class Literals, value literal) *Term {
 func (tb *Table) intern(h Head, args ...*Term) *Term { return tb.find(h, args, nil) }
 
 func (tb *Table) find(h Head, args []*Term, value *literal) *Term {
+	tb.spend(1 + len(args))
 	hash := tb.hashHead(h)
 	for _, arg := range args {
 		hash = mix(hash, arg.hash)
 	}
 	if value != nil {
+		tb.spend(value.number.words() + len(value.text)/8)
 		hash = mix(mix(hash, value.number.hash()), hashText(value.text))
 	}
-	first := tb.terms[hash]
-	for t := first; t != nil; t = t.next {
-		sameValue := value == nil || t.literal != nil && t.literal.text == value.text && t.literal.number.Cmp(value.number) == 0
-		if t.head == h && sameValue && slices.Equal(t.args, args) {
+	for t := tb.terms[hash]; t != nil; t = t.next {
+		if t.head == h && slices.Equal(t.args, args) && (value == nil || t.literal.equals(value)) {
 			return t
 		}
 	}
-	t := &Term{head: h, args: slices.Clone(args), table: tb, next: first, hash: hash, id: tb.count, weight: 1}
+	return tb.add(h, args, value, hash)
+}
+
+func (a *literal) equals(b *literal) bool { return a.text == b.text && a.number.Cmp(b.number) == 0 }
+
+// termWords is about what a term takes in a table, without its arguments.
+const termWords = 20
+
+func (tb *Table) add(h Head, args []*Term, value *literal, hash uint64) *Term {
+	tb.spend(termWords)
+	t := &Term{head: h, args: slices.Clone(args), table: tb, next: tb.terms[hash], hash: hash, id: tb.count, weight: 1}
 	if value != nil {
 		t.literal = new(*value)
 	}
-	for _, arg := range args {
-		t.free, t.loose, t.weight = t.free|arg.free, max(t.loose, arg.loose), min(t.weight+arg.weight, 10_000)
+	for i, arg := range args {
+		require(arg.table == tb, "a term is of another table")
+		require(h.Form == Tuple || (arg.head.Form == Lambda) == takesLambda(h.Form, i), "a Lambda is out of place")
+		t.free, t.weight = t.free|arg.free, min(t.weight+arg.weight, 10_000)
+		t.loose, t.depth = max(t.loose, arg.loose), max(t.depth, arg.depth+1)
 	}
+	require(t.depth <= maxDepth, "a term is too deep")
 	switch h.Form {
 	case Variable:
 		t.free = 1 << (hash % 64)
@@ -266,7 +294,7 @@ func (tb *Table) find(h Head, args []*Term, value *literal) *Term {
 		t.loose = max(t.loose-1, 0)
 	}
 	t.typ = tb.typeOf(t)
-	t.id, tb.terms[hash] = tb.count, t
+	tb.terms[hash] = t
 	tb.count++
 	return t
 }

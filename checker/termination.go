@@ -7,7 +7,7 @@ import "slices"
 func (f *Op) Cycle() []*Op { return f.cycle() }
 
 func (f *Op) findCycle() []*Op {
-	cycle := slices.DeleteFunc(closure(f.calls), func(g *Op) bool { return !slices.Contains(closure(g.calls), f) })
+	cycle := filtered(closure(f.calls), func(g *Op) bool { return slices.Contains(closure(g.calls), f) })
 	slices.SortFunc(cycle, func(a, b *Op) int { return int(a.ID - b.ID) })
 	return cycle
 }
@@ -30,7 +30,7 @@ func (tb *Table) requireTermination(f *Op, args []*Term, premises []*Fact) {
 	require(len(premises) == 1 && len(premises[0].formulas()) == 1, "a recursive definition needs its termination")
 	shown := premises[0].clause[0]
 	require(shown.head == Head{Form: Terminates, Op: f.ID}, "the termination of another operator is given")
-	require(slices.EqualFunc(args, shown.args[0].Binds(), tb.HasType), "a call is outside the domain of its termination")
+	require(slices.EqualFunc(args, shown.args[0].Binds(), tb.HasType), "a call is not known to terminate")
 }
 
 // A RecursiveCall is one place where evaluating an operator leads to one of its cycle.
@@ -43,18 +43,17 @@ type RecursiveCall struct {
 // RecursiveCalls returns all calls within the cycle of f. Their variables are numbered as in the flat theory.
 func (tb *Table) RecursiveCalls(f *Op) (calls []RecursiveCall) {
 	cycle := f.Cycle()
+	isInCycle := func(g *Op) bool { return slices.Contains(cycle, g) }
 	for _, caller := range cycle {
-		require(!caller.collection && !caller.Collapses, "the recursion of a collection is not understood")
 		for _, s := range slices.Concat(caller.equations, caller.memberships) {
 			from := mapped(s.left.args, tb.Import)
 			var visit func(t, guard *Term)
 			visit = func(t, guard *Term) {
-				if (t.head.Form == Call || t.head.Form == Construct) && slices.Contains(cycle, t.Op()) {
+				if (t.head.Form == Call || t.head.Form == Construct) && isInCycle(t.Op()) {
 					calls = append(calls, RecursiveCall{caller, t.Op(), from, t.args, guard})
 				}
 				if t.head.Form == Lambda {
-					inside := tb.operatorsIn(nil, t)
-					require(!slices.ContainsFunc(inside, func(g *Op) bool { return slices.Contains(cycle, g) }), "a template is recursive")
+					require(!slices.ContainsFunc(tb.operatorsIn(nil, t), isInCycle), "a template is recursive")
 				}
 				for i, arg := range t.Args() {
 					visit(arg, tb.And(guard, tb.evaluatedIf(t, i)))
@@ -62,7 +61,7 @@ func (tb *Table) RecursiveCalls(f *Op) (calls []RecursiveCall) {
 			}
 			guard := tb.True
 			if s.Owise {
-				ordinary := slices.DeleteFunc(slices.Clone(caller.equations), func(eq *statement) bool { return eq.Owise })
+				ordinary := filtered(caller.equations, func(eq *statement) bool { return !eq.Owise })
 				guard = tb.Not(tb.someApplies(tb.matchAll(ordinary, from)))
 			}
 			for _, cond := range mapped(s.cond, tb.Import) {
@@ -111,7 +110,7 @@ func (tb *Table) DescentGoals(f *Op, measures []*Term) (goals []*Term) {
 			callerInDomain, higher := measure(call.Caller, from)
 			calleeInDomain, lower := measure(call.Callee, call.To)
 			goal := tb.Implies(tb.And(callerInDomain, call.Guard), tb.And(calleeInDomain, tb.Below(lower, higher)))
-			goals = append(goals, tb.Forall(goal.Variables(nil), goal))
+			goals = append(goals, tb.closed(goal))
 		}
 	}
 	return goals

@@ -30,20 +30,23 @@ type statement struct {
 	right *Term
 }
 
-// NewTheory reads a flat theory, which must not be changed afterwards. It refuses one that breaks a premise of the logic.
+// NewTheory reads a flat theory, which must not be changed afterwards.
+// It refuses one that breaks a premise of the logic.
 func NewTheory(flat *Flat) (*Theory, error) {
 	th := &Theory{loose: flat.Loose}
 	err := Guarded(func() {
 		th.declare(flat)
 		th.populate()
-		th.readRefinements(flat)
 		tb := th.NewTable()
+		tb.maxWork = baseWork
+		tb.readRefinements(flat)
 		tb.readDefinitions(flat)
 		for _, s := range flat.Systems {
 			th.systems = append(th.systems, tb.readSystem(s))
 		}
 		th.fairness = mapped(flat.Fairness, tb.readFairness)
 		th.axioms, th.claims = mapped(flat.Axioms, tb.readClaim), mapped(flat.Claims, tb.readClaim)
+		tb.maxWork = 0 // goroutines are about to share its terms
 	})
 	if err != nil {
 		return nil, err
@@ -53,9 +56,6 @@ func NewTheory(flat *Flat) (*Theory, error) {
 
 // Op returns the operator with a number.
 func (th *Theory) Op(id OpID) *Op { return th.ops[id] }
-
-// SortName returns the name of a sort.
-func (th *Theory) SortName(id SortID) string { return th.sorts[id].Name }
 
 // Collections returns the operators that join lists or multisets, which must not be changed.
 func (th *Theory) Collections() []*Op { return th.collections }
@@ -73,32 +73,63 @@ func (th *Theory) IsRefined(t Type) bool { return th.sorts[t.Sort].refined }
 func (tb *Table) Claim(i int) *Term { return tb.Import(tb.claims[i].formula) }
 
 // readRefinements finds the sorts that get terms from elsewhere than declarations.
-func (th *Theory) readRefinements(flat *Flat) {
-	tb := th.NewTable()
+func (tb *Table) readRefinements(flat *Flat) {
+	from := mapped(flat.Memberships, func(mb Statement) SortID { return tb.sortOfPattern(mb.Left) })
 	refined := false
 	for changed := true; changed; refined = refined || changed {
 		changed = false
-		for id, s := range th.sorts {
-			if s.Within != 0 && th.refine(SortID(id), s.Within, true) {
+		for id, s := range tb.sorts {
+			if s.Within != 0 && tb.refine(SortID(id), s.Within, true) {
 				changed = true
 			}
 		}
-		for _, mb := range flat.Memberships {
-			left := tb.Read(mb.Left).typ
-			from := th.least(func(s SortID) bool { return th.Fits(left, Type{Sort: s}) })
-			if th.refine(mb.Sort, from, !th.isReadable(mb)) {
+		for i, mb := range flat.Memberships {
+			if tb.refine(mb.Sort, from[i], !tb.isReadable(mb)) {
 				changed = true
 			}
 		}
 	}
 	if refined {
-		th.populate()
+		tb.populate()
 	}
-	for _, f := range th.collections {
-		f.mergesIn = th.least(func(s SortID) bool {
-			return every(f.Decls, func(d Decl) bool { return th.Leq(d.Result, s) || d.Result == th.sorts[d.Result].Kind })
+	for _, f := range tb.ops[1:] {
+		require(f.keepsSorts == tb.keepsSorts(f), "a membership gives an identity a sort that its operator relies on")
+		for i, mb := range flat.Memberships {
+			require(!tb.skipsMembership(f, mb, from[i]), "an assoc or iter operator relies on a membership")
+		}
+	}
+	for _, f := range tb.collections {
+		f.mergesIn = tb.least(func(s SortID) bool {
+			return every(f.Decls, func(d Decl) bool { return tb.Leq(d.Result, s) || tb.isKind(d.Result) })
 		})
 	}
+}
+
+func (th *Theory) isKind(s SortID) bool { return th.sorts[s].Kind == s }
+
+// sortOfPattern returns a sort that the declarations give to each instance of a pattern.
+func (tb *Table) sortOfPattern(pattern *Expr) SortID {
+	f := tb.ops[pattern.Op]
+	switch {
+	case pattern.Form == Variable:
+		return pattern.Type.Sort
+	case pattern.Form == Literal:
+		class := tb.Read(pattern).typ
+		return tb.least(func(s SortID) bool { return tb.Fits(class, Type{Sort: s}) })
+	case f.keepsSorts:
+		args := mapped(pattern.Args, func(arg *Expr) Type { return Type{Sort: tb.sortOfPattern(arg)} })
+		return tb.declaredSort(f, args, anyDecl)
+	}
+	return 0
+}
+
+// skipsMembership reports whether a declaration of f could take a term that has its sort by a membership, and that
+// has f on top. Maude tries memberships only on the whole of a b a b, and not on the a b in it.
+func (th *Theory) skipsMembership(f *Op, mb Statement, from SortID) bool {
+	applies := mb.Left.Op == f.ID || !th.isReadable(mb) && th.MayHead(Type{Sort: from}, f)
+	relies := func(arg SortID) bool { return th.Leq(mb.Sort, arg) && !th.Leq(from, arg) }
+	return (f.Assoc || f.Iter) && applies &&
+		slices.ContainsFunc(f.Decls, func(d Decl) bool { return slices.ContainsFunc(d.Args, relies) })
 }
 
 // isReadable reports whether a membership applies only to terms with one operator on top, of which the laws speak.
@@ -107,18 +138,19 @@ func (th *Theory) isReadable(mb Statement) bool {
 	return f != nil && f.rigid && !mb.Inexact
 }
 
-// collapses reports whether a pattern can match a term that lacks its operator, as a ; X matches a.
+// collapses reports whether a pattern may match a term that lacks its operator, as a ; X matches a.
 func (th *Theory) collapses(pattern *Expr) bool {
 	f := th.ops[pattern.Op]
-	stays := 0
-	for _, arg := range pattern.Args {
-		vanishes := f.Collapses || f.Identity != 0 && th.MayHead(arg.Type, th.ops[f.Identity])
-		if arg.Form != Variable || !vanishes {
-			stays++
-		}
+	if f == nil || f.Identity == 0 {
+		return f != nil && f.Collapses
 	}
-	idempotent := f.Collapses && !f.Assoc && pattern.Args[0].Op == pattern.Args[1].Op
-	return stays < min(2, len(pattern.Args)) || idempotent
+	stays := func(arg *Expr) bool {
+		if arg.Form == Variable {
+			return !th.MayHead(arg.Type, th.ops[f.Identity])
+		}
+		return arg.Form == Literal || !th.ops[arg.Op].Unknown && !th.collapses(arg)
+	}
+	return len(filtered(pattern.Args, stays)) < 2
 }
 
 // merged returns the P of an equation P P = P, or of P P REST = P REST. For any other it returns nil.
@@ -131,8 +163,8 @@ func (th *Theory) merged(f *Op, eq Statement) *Expr {
 		return nil
 	}
 	for i, p := range right {
-		others := slices.DeleteFunc(slices.Clone(left), func(e *Expr) bool { return th.sameShape(e, p) })
-		if len(others) != len(left)-2 || p.Form != Variable && len(p.Args) > 0 && th.ops[p.Op].Assoc {
+		others := filtered(left, func(e *Expr) bool { return !th.sameShape(e, p) })
+		if len(others) != len(left)-2 || p.Op != 0 && th.ops[p.Op].Assoc {
 			continue
 		}
 		if len(others) == 0 {
@@ -150,13 +182,14 @@ func (th *Theory) merged(f *Op, eq Statement) *Expr {
 // sameShape reports whether two expressions are the same term, and no equation could change either.
 func (th *Theory) sameShape(a, b *Expr) bool {
 	if a.Op == 0 {
-		return a.Head == b.Head && a.Text == b.Text && len(a.Args) == 0
+		return a.Head == b.Head && a.Text == b.Text
 	}
-	return a.Op == b.Op && !th.ops[a.Op].defined && slices.EqualFunc(a.Args, b.Args, th.sameShape)
+	return a.Op == b.Op && !th.ops[a.Op].isCalled() && slices.EqualFunc(a.Args, b.Args, th.sameShape)
 }
 
 func occurs(variable, in *Expr) bool {
-	return in.Head == variable.Head || slices.ContainsFunc(in.Args, func(arg *Expr) bool { return occurs(variable, arg) })
+	inside := func(arg *Expr) bool { return occurs(variable, arg) }
+	return in.Head == variable.Head || slices.ContainsFunc(in.Args, inside)
 }
 
 func (tb *Table) readDefinitions(flat *Flat) {
@@ -172,8 +205,10 @@ func (tb *Table) readDefinitions(flat *Flat) {
 		}
 		for _, eq := range f.equations {
 			// Some, Some = Some is understood as a law of single elements.
-			covers := !f.collection || tb.IsElement(f, eq.left) || tb.Fits(tb.ElementType(tb.mergeType(f), f), eq.left.typ)
-			require(covers, "an equation merges only some parts of a collection")
+			if f.collection && !tb.IsElement(f, eq.left) {
+				elements := tb.ElementType(tb.mergeType(f), f)
+				require(tb.Fits(elements, eq.left.typ), "an equation merges only some parts of a collection")
+			}
 		}
 	}
 	for _, mb := range flat.Memberships {
@@ -207,12 +242,11 @@ func (tb *Table) operatorsIn(found []*Op, terms ...*Term) []*Op {
 
 // closure adds to some operators all that they call, however indirectly.
 func closure(ops []*Op) []*Op {
-	found := slices.Clone(ops)
-	for i := 0; i < len(found); i++ {
-		for _, f := range found[i].calls {
-			if !slices.Contains(found, f) {
-				found = append(found, f)
-			}
+	var found []*Op
+	seen := map[*Op]bool{}
+	for pending := slices.Clone(ops); len(pending) > 0; pending = pending[1:] {
+		if f := pending[0]; !seen[f] {
+			found, pending, seen[f] = append(found, f), append(pending, f.calls...), true
 		}
 	}
 	return found
@@ -231,9 +265,7 @@ func (tb *Table) readStatement(written Statement) *statement {
 		return t
 	}
 	s.left, s.cond, s.right = read(written.Left), mapped(written.Cond, read), read(written.Right)
-	if s.cond = append(guards, s.cond...); len(guards) > 0 {
-		s.vars = tb.Tuple(guards...).Variables(s.vars)
-	}
+	s.cond, s.vars = append(guards, s.cond...), tb.Tuple(guards...).Variables(s.vars)
 	return s
 }
 

@@ -52,7 +52,7 @@ func (th *Theory) Canonical(t Type) Type {
 			t.OrEmpty = 0
 		}
 	}
-	if t.Element != 0 && th.IsSingle(Type{Sort: t.Sort, Value: t.Value}, th.ops[t.Element]) {
+	if t.Element != 0 && th.isSingle(Type{Sort: t.Sort, Value: t.Value}, th.ops[t.Element]) {
 		t.Element = 0
 	}
 	if only := th.Only(t); only != 0 && !th.sorts[t.Sort].refined {
@@ -103,7 +103,7 @@ func (th *Theory) Constructors(t Type) []*Op {
 	}
 	found := th.sorts[t.Sort].constructors
 	if t.Element != 0 {
-		return slices.DeleteFunc(slices.Clone(found), func(f *Op) bool { return !th.MayHead(t, f) })
+		return filtered(found, func(f *Op) bool { return th.MayHead(t, f) })
 	}
 	if t.OrEmpty != 0 && !slices.Contains(found, th.ops[t.OrEmpty].empty) {
 		return append(slices.Clip(found), th.ops[t.OrEmpty].empty)
@@ -114,8 +114,8 @@ func (th *Theory) Constructors(t Type) []*Op {
 // IsOpen reports whether t may have values that no constructor builds, and that are no literals.
 func (th *Theory) IsOpen(t Type) bool { return t.Literals == 0 && len(th.sorts[t.Sort].open) > 0 }
 
-// IsSingle reports whether each term of type t is one element of the collection f.
-func (th *Theory) IsSingle(t Type, f *Op) bool {
+// isSingle reports whether each term of type t is one element of the collection f.
+func (th *Theory) isSingle(t Type, f *Op) bool {
 	require(f.collection, "an operator is no collection")
 	return !th.MayHead(t, f) && !th.MayHead(t, f.empty)
 }
@@ -125,7 +125,7 @@ func (th *Theory) Fits(a, b Type) bool {
 	switch {
 	case a == b:
 		return true
-	case b.Value && !a.Value, b.Element != 0 && !th.IsSingle(a, th.ops[b.Element]):
+	case b.Value && !a.Value, b.Element != 0 && !th.isSingle(a, th.ops[b.Element]):
 		return false
 	case b.Literals != 0:
 		only := th.Only(a)
@@ -155,7 +155,8 @@ func (th *Theory) Join(a, b Type) Type {
 		wide := Type{Sort: s, OrEmpty: both.OrEmpty}
 		return th.Fits(a, wide) && th.Fits(b, wide)
 	})
-	if f := th.ops[max(a.Element, b.Element)]; f != nil && th.IsSingle(a, f) && th.IsSingle(b, f) && both.OrEmpty == 0 {
+	f := th.ops[max(a.Element, b.Element)]
+	if f != nil && th.isSingle(a, f) && th.isSingle(b, f) && both.OrEmpty == 0 {
 		both.Element = f.ID
 	}
 	return th.Canonical(both)
@@ -171,7 +172,7 @@ func (th *Theory) IsInhabited(t Type) bool {
 	}
 	f := th.ops[t.Element]
 	hasSingle := func(id SortID) bool {
-		return th.Leq(id, t.Sort) && th.sorts[id].inhabited && th.IsSingle(Type{Sort: id, Value: true}, f)
+		return th.Leq(id, t.Sort) && th.sorts[id].inhabited && th.isSingle(Type{Sort: id, Value: true}, f)
 	}
 	builds := func(c *Op) bool {
 		return c.rigid && !c.defined && slices.ContainsFunc(c.Decls, func(d Decl) bool {
@@ -184,7 +185,8 @@ func (th *Theory) IsInhabited(t Type) bool {
 
 // habitable returns t, or the type of all terms if t may be empty.
 func (th *Theory) habitable(t Type) Type {
-	if t = th.Canonical(t); th.IsInhabited(t) {
+	t = th.Canonical(t)
+	if th.IsInhabited(t) {
 		return t
 	}
 	return Type{}
@@ -230,7 +232,7 @@ func (th *Theory) PartType(t Type, f *Op) Type {
 
 // ElementType returns a type of each element of a collection of type t.
 func (th *Theory) ElementType(t Type, f *Op) Type {
-	if th.IsSingle(t, f) {
+	if th.isSingle(t, f) {
 		return t
 	}
 	part := th.PartType(t, f)

@@ -60,7 +60,7 @@ func (tb *Table) callType(f *Op, args []*Term) Type {
 	case f.Builtin != "":
 		return tb.builtinType(f, types)
 	case f.Unknown || tb.loose:
-		result = tb.declaredSort(f, types, func(d Decl) bool { return d.Result != tb.sorts[d.Result].Kind })
+		result = tb.declaredSort(f, types, func(d Decl) bool { return !tb.isKind(d.Result) })
 	}
 	return tb.Canonical(Type{Sort: result, Value: result != 0})
 }
@@ -70,14 +70,16 @@ func (tb *Table) builtinType(f *Op, args []Type) Type {
 	if !every(args, func(arg Type) bool { return tb.Only(arg) != 0 }) {
 		return Type{}
 	}
-	own := func(d Decl) bool {
-		return d.Total && every(d.Args, func(arg SortID) bool { return !tb.sorts[arg].refined })
-	}
-	result := tb.declaredSort(f, args, own)
+	result := tb.declaredSort(f, args, tb.isTotal)
 	if s := tb.sorts[result]; result != 0 && s.Literals != 0 {
 		return LiteralType(s.Literals)
 	}
 	return Type{}
+}
+
+// isTotal is false of `_quo_ : Nat NzNat -> Nat` too, where a membership may make 0 an NzNat.
+func (th *Theory) isTotal(d Decl) bool {
+	return d.Total && every(d.Args, func(arg SortID) bool { return !th.sorts[arg].refined })
 }
 
 func (tb *Table) sizeType(t *Term) Type {

@@ -9,17 +9,14 @@ type match struct {
 	needs    []*Term // what makes it apply
 	result   *Term
 	failed   bool // it surely does not apply
-	skipped  bool // whether it applies cannot be said
+	skipped  bool // it is an axiom, and whether it applies cannot be said
 
 	from, to []*Term
 }
 
 func (tb *Table) applies(m *match) *Term { return tb.Exists(m.unknowns, tb.And(m.needs...)) }
 
-func (tb *Table) someApplies(matches []*match) *Term {
-	require(!slices.ContainsFunc(matches, func(m *match) bool { return m.skipped }), "a pattern calls a function")
-	return tb.Or(mapped(matches, tb.applies)...)
-}
+func (tb *Table) someApplies(matches []*match) *Term { return tb.Or(mapped(matches, tb.applies)...) }
 
 // matchAll returns the ways in which the statements might apply to an operator on some arguments.
 func (tb *Table) matchAll(statements []*statement, args []*Term) (matches []*match) {
@@ -42,7 +39,8 @@ func (tb *Table) match(s *statement, patterns, subjects []*Term) *match {
 	m := &match{statement: s}
 	var pending []*Term // pattern, subject, pattern, subject...
 	for i, subject := range subjects {
-		if pending = tb.bind(m, tb.Import(patterns[i]), subject, pending); m.failed || m.skipped {
+		pending = tb.bind(m, tb.Import(patterns[i]), subject, pending)
+		if m.failed || m.skipped {
 			return m
 		}
 	}
@@ -74,10 +72,10 @@ func (tb *Table) match(s *statement, patterns, subjects []*Term) *match {
 
 // definedBy returns X and T, where a condition is X := T for a new variable X.
 func definedBy(cond *Term, known []*Term) (v, value *Term) {
+	if cond.head.Form != Equal {
+		return nil, nil
+	}
 	for i := range 2 {
-		if cond.head.Form != Equal {
-			break
-		}
 		v, value = cond.args[i], cond.args[1-i]
 		if v.head.Form == Variable && !slices.Contains(known, v) && !value.Mentions(v) {
 			return v, value
@@ -99,14 +97,13 @@ func (tb *Table) bind(m *match, pattern, subject *Term, pending []*Term) []*Term
 			subject = tb.Cast(typ, subject)
 		}
 		m.from, m.to = append(m.from, pattern), append(m.to, subject)
-	case pattern.head.Form == Call && pattern.head == subject.head && len(pattern.args) == len(subject.args):
-		// Only an axiom has a call in its pattern, and it holds of these arguments as of any others.
-		m.skipped = !tb.loose || f.Assoc
-		for i, arg := range pattern.args {
-			pending = tb.bind(m, arg, subject.args[i], pending)
-		}
 	case pattern.head.Form == Call:
-		m.skipped = true
+		// An axiom with a call in its pattern holds of these arguments as of any others.
+		require(tb.loose, "a pattern calls a function")
+		m.skipped = m.skipped || pattern.head != subject.head || f.Assoc
+		for i := 0; i < len(pattern.args) && !m.skipped; i++ {
+			pending = tb.bind(m, pattern.args[i], subject.args[i], pending)
+		}
 	case pattern.IsRigid() && f.IsFree():
 		need(tb.Test(f, subject))
 		for i := 0; i < len(pattern.args) && !m.failed; i++ {
@@ -127,32 +124,38 @@ func (tb *Table) unfoldable(call *Term, premises []*Fact) (ordinary, owise []*ma
 	if call.head.Form != Call || !f.defined || f.collection || f.Collapses || f.Unknown && !tb.loose {
 		return nil, nil, false
 	}
-	// An argument with f on top, or its identity, would change the number of arguments that the patterns see.
-	isPlain := func(arg *Term) bool { return !tb.MayHead(arg.typ, f) || arg.IsRigid() }
-	isBinary := func(eq *statement) bool { return len(eq.left.args) == 2 && eq.left.Op() == f }
-	if (f.Assoc || f.Identity != 0) && !(len(call.args) == 2 && every(call.args, isPlain) && every(f.equations, isBinary)) {
+	// An argument with f on top would change the number of arguments that the patterns see.
+	isPlain := func(arg *Term) bool { return tb.isPlain(f, arg) }
+	isBinary := func(eq *statement) bool { return len(eq.left.args) == 2 }
+	if f.Assoc && (len(call.args) != 2 || !every(call.args, isPlain) || !every(f.equations, isBinary)) {
 		return nil, nil, false
 	}
-	if slices.Contains([]string{"and", "or", "xor", "not", "implies"}, f.Builtin) {
-		return nil, nil, false // the predefined equations come first
+	if f.isConnective() {
+		return nil, nil, false // the predefined equations may apply too
+	}
+	// An axiom about f(g(X, a)) may bear on f(g(b, c)) as well, so it is never sure that none does.
+	hasCalls := func(eq *statement) bool {
+		return slices.ContainsFunc(tb.operatorsIn(nil, eq.left.args...), (*Op).isCalled)
 	}
 	tb.requireTermination(f, call.args, premises)
 	for _, m := range tb.matchAll(f.equations, call.args) {
-		if m.Owise {
-			owise = append(owise, m)
-		} else {
+		if !m.Owise {
 			ordinary = append(ordinary, m)
+		} else if !tb.loose || !slices.ContainsFunc(f.equations, hasCalls) {
+			owise = append(owise, m)
 		}
 	}
 	return ordinary, owise, true
 }
 
+// isPlain reports whether t surely lacks the assoc operator f on top.
+func (tb *Table) isPlain(f *Op, t *Term) bool { return t.IsRigid() || !tb.MayHead(t.typ, f) }
+
 // beforeEquations wraps what the equations make of a call in what happens before they are tried.
 func (tb *Table) beforeEquations(call, unread, result *Term) *Term {
 	f := call.Op()
 	if f.Builtin != "" {
-		literals := mapped(call.args, func(arg *Term) *Term { return tb.Is(LiteralType(AllLiterals), arg) })
-		result = tb.If(tb.And(literals...), unread, result)
+		result = tb.If(tb.allHave(LiteralType(AllLiterals), call.args), unread, result)
 	}
 	if f.Identity != 0 {
 		a, b, identity := call.args[0], call.args[1], tb.Construct(tb.ops[f.Identity])
@@ -176,7 +179,7 @@ func (tb *Table) unread(call *Term) *Term {
 // Guard (call, a variable for each argument) parts the case where the arguments have the types of the variables.
 var Guard = newRule("guard", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	call := terms[0]
-	require(call.head.Form == Call && !call.Op().collection, "a guard is put before what is no call")
+	require(call.head.Form == Call, "a guard is put before what is no call")
 	typed, cast := slices.Clone(call.args), slices.Clone(call.args)
 	for i, arg := range call.args {
 		typed[i], cast[i] = tb.Is(terms[1+i].typ, arg), tb.Cast(terms[1+i].typ, arg)
@@ -199,10 +202,7 @@ var Expand = newRule("expand", func(tb *Table, terms []*Term, premises []*Fact) 
 
 // choose returns the result of those matches that apply, if they agree, and otherwise if none applies.
 func (tb *Table) choose(matches []*match, unread, otherwise *Term) *Term {
-	if slices.ContainsFunc(matches, func(m *match) bool { return m.skipped }) {
-		require(tb.loose, "a pattern calls a function")
-		matches, otherwise = slices.DeleteFunc(matches, func(m *match) bool { return m.skipped }), unread
-	}
+	matches = filtered(matches, func(m *match) bool { return !m.skipped })
 	applies := mapped(matches, tb.applies)
 	results := mapped(matches, func(m *match) *Term {
 		if m.result.Mentions(m.unknowns...) {
@@ -231,7 +231,7 @@ func (tb *Table) choose(matches []*match, unread, otherwise *Term) *Term {
 
 // mayOverlap is false only of patterns that no term matches both of.
 func (tb *Table) mayOverlap(a, b *Term) bool {
-	if a.head == b.head && a.IsRigid() && a.Op().IsFree() {
+	if shareFreeOp(a, b) {
 		return slices.EqualFunc(a.args, b.args, tb.mayOverlap)
 	}
 	return !Clash(a, b) && !tb.excludes(a.typ, b) && !tb.excludes(b.typ, a)
@@ -262,8 +262,7 @@ var Unfold = newRule("unfold", func(tb *Table, terms []*Term, premises []*Fact) 
 // intercepted says that a built-in or an identity may take a call before its equations do.
 func (tb *Table) intercepted(call *Term) *Term {
 	f := call.Op()
-	literals := mapped(call.args, func(arg *Term) *Term { return tb.Is(LiteralType(AllLiterals), arg) })
-	cases := []*Term{tb.And(tb.Bool(f.Builtin != ""), tb.And(literals...))}
+	cases := []*Term{tb.And(tb.Bool(f.Builtin != ""), tb.allHave(LiteralType(AllLiterals), call.args))}
 	for _, arg := range call.args {
 		if f.Identity != 0 {
 			cases = append(cases, tb.Equal(arg, tb.Construct(tb.ops[f.Identity])))
@@ -287,27 +286,28 @@ func (tb *Table) Equation(f *Op, i int) (left *Term, cond []*Term, right *Term, 
 var UseEquation = newRule("equation", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
 	left, cond, right, owise := tb.Equation(tb.ops[small(terms[0])], small(terms[1]))
 	require(tb.loose && !owise, "an equation is no axiom")
-	body := tb.Implies(tb.And(cond...), tb.Equal(left, right))
-	return clause(tb.Forall(body.Variables(nil), body))
+	return clause(tb.closed(tb.Implies(tb.And(cond...), tb.Equal(left, right))))
 })
 
 // Associativity says that the equations of an assoc function are true of one associative function on a type.
 // However Maude then groups the arguments of a call, each of its steps keeps their value.
 func (tb *Table) Associativity(f *Op, typ Type) *Term {
-	require(f.Assoc && f.defined && !f.Constructor && f.Builtin == "" && typ.Value, "a function is not one to regroup")
+	isFunction := f.defined && !f.Constructor && !f.Unknown && f.Builtin == ""
+	require(f.Assoc && isFunction && typ.Value, "a function is not one to regroup")
 	a, b, c := tb.Var(0, typ), tb.Var(1, typ), tb.Var(2, typ)
-	laws := []*Term{tb.Is(typ, tb.Call(f, a, b)), tb.Equal(tb.Call(f, tb.Call(f, a, b), c), tb.Call(f, a, tb.Call(f, b, c)))}
+	ab, bc := tb.Call(f, a, b), tb.Call(f, b, c)
+	laws := []*Term{tb.Is(typ, ab), tb.Equal(tb.Call(f, ab, c), tb.Call(f, a, bc))}
 	for i := range f.equations {
 		left, cond, right, _ := tb.Equation(f, i)
-		require(len(left.args) == 2 && (right.Op() != f || len(right.args) == 2), "an equation to regroup by is not binary")
+		require(len(left.args) == 2, "an equation to regroup by is not binary")
 		// A variable may take several arguments at once, and so it must be able to take their value too.
 		for _, arg := range left.args {
-			require(!tb.MayHead(arg.typ, f) || arg.IsRigid() || tb.Fits(typ, arg.typ), "a variable is too narrow to regroup")
+			isWide := arg.head.Form == Variable && tb.Fits(typ, arg.typ)
+			require(tb.isPlain(f, arg) || isWide, "a variable is too narrow to regroup")
 		}
-		typed := tb.And(tb.Is(typ, left.args[0]), tb.Is(typ, left.args[1]), tb.And(cond...))
-		laws = append(laws, tb.Implies(typed, tb.Equal(left, right)))
+		laws = append(laws, tb.Implies(tb.And(tb.allHave(typ, left.args), tb.And(cond...)), tb.Equal(left, right)))
 	}
-	return tb.Make(Head{Form: All}, mapped(laws, func(law *Term) *Term { return tb.Forall(law.Variables(nil), law) })...)
+	return tb.Make(Head{Form: All}, mapped(laws, tb.closed)...)
 }
 
 // Regroup (call of an assoc function, a variable of some type; associativity on that) nests the call to the right.
@@ -316,7 +316,8 @@ var Regroup = newRule("regroup", func(tb *Table, terms []*Term, premises []*Fact
 	require(call.head.Form == Call && every(call.args, func(arg *Term) bool { return tb.HasType(arg, typ) }),
 		"a call to regroup has arguments of another type")
 	f := call.Op()
-	require(tb.loose && f.Assoc || premises[0].establishes(tb.Associativity(f, typ)), "a function is not shown associative")
+	isAxiom := tb.loose && f.Assoc && !f.collection
+	require(isAxiom || premises[0].establishes(tb.Associativity(f, typ)), "a function is not shown associative")
 	nested := call.args[len(call.args)-1]
 	for _, arg := range slices.Backward(call.args[:len(call.args)-1]) {
 		nested = tb.Call(f, arg, nested)
