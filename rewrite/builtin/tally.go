@@ -11,84 +11,114 @@ import (
 
 // tally computes count and sum. As for ==, a variable is a constant of its own, so it can stand in for a value.
 func tally(f *term.Symbol, args []*term.Term) *term.Term {
-	template, collection := args[0], args[1]
-	count, sum := int64(0), new(big.Int)
-	for _, element := range Elements(collection) {
-		if summand, ok := fit(template, element, f.Decls[0].Result); ok {
-			count++
-			if summand != nil {
-				sum.Add(sum, summand)
-			}
+	template, total := args[0], new(big.Int)
+	for _, element := range Elements(args[1]) {
+		if f.Special == term.Sum {
+			addSummands(total, template, element, f.Decls[0].Result)
+		} else if fits(template, element) {
+			total.Add(total, big.NewInt(1))
 		}
 	}
-	if f.Special == term.Sum {
-		return f.Signature.BigInt(sum)
-	}
-	return f.Signature.Int(count)
+	return f.Signature.BigInt(total)
 }
 
 func has(f *term.Symbol, args []*term.Term) *term.Term {
-	return f.Signature.Bool(slices.ContainsFunc(Elements(args[1]), func(element *term.Term) bool {
-		_, fits := fit(args[0], element, nil)
-		return fits
-	}))
+	isWanted := func(element *term.Term) bool { return fits(args[0], element) }
+	return f.Signature.Bool(slices.ContainsFunc(Elements(args[1]), isWanted))
 }
 
-// Elements returns what has, count and sum range over in t: the arguments of an
-// assoc operator on top, none for such an operator's identity, or else t itself.
+// Elements returns what has, count and sum range over in t: the arguments of a
+// collection on top, none for the identity of one, or else t itself. A stuck sum is no collection.
 func Elements(t *term.Term) []*term.Term {
+	isCollection := func(f *term.Symbol) bool { return f.Assoc && f.Special == "" }
 	if t.IsVar() {
 		return []*term.Term{t}
 	}
-	if t.Symbol().Assoc {
+	if isCollection(t.Symbol()) {
 		return t.Args()
 	}
 	for _, f := range t.Symbol().Signature.Symbols {
-		if f.Assoc && f.Identity != nil && term.Equal(t, f.Identity) {
+		if isCollection(f) && f.Identity != nil && term.Equal(t, f.Identity) {
 			return nil
 		}
 	}
 	return []*term.Term{t}
 }
 
-// fit reports whether t fits a template, whose Summands stand for integers of the given sort. It also
-// returns the total of those, or nil if there is none. Where axioms allow several
-// ways to fit, the first counts.
-func fit(template, t *term.Term, numbers *term.Sort) (summand *big.Int, ok bool) {
-	switch f := template.Symbol(); {
-	case template.Is(term.Wildcard):
-		return nil, true
-	case template.Is(term.Summand):
-		if summand, ok = t.Int(); ok && t.Sort().Leq(numbers) {
-			return summand, true
-		}
-		return nil, false
-	case len(template.Args()) == 0:
-		return nil, term.Equal(template, t)
-	case f.Assoc || f.Comm || f.Idem || f.Identity != nil || f.Special != "":
-		return fitModuloAxioms(template, t, numbers)
-	case f != t.Symbol():
-		return nil, false
-	}
-	for i, arg := range template.Args() {
-		part, ok := fit(arg, t.Args()[i], numbers)
-		if !ok {
-			return nil, false
-		}
-		summand = plus(summand, part)
-	}
-	return summand, true
+func isSummand(t *term.Term) bool { return t.Is(term.Summand) }
+
+func isHole(t *term.Term) bool { return t.Is(term.Wildcard) || isSummand(t) }
+
+// isPlain reports whether a term with f on top can be taken apart in just one way.
+func isPlain(f *term.Symbol) bool {
+	return !f.Assoc && !f.Comm && !f.Idem && f.Identity == nil && f.Special == ""
 }
 
-func fitModuloAxioms(template, t *term.Term, numbers *term.Sort) (summand *big.Int, ok bool) {
-	var holes term.Subst // from each variable of the pattern to the constant that it replaces
+// fits reports whether t is a template with any terms in its holes.
+func fits(template, t *term.Term) bool {
+	switch {
+	case isHole(template):
+		return true
+	case len(template.Args()) == 0:
+		return term.Equal(template, t)
+	case isPlain(template.Symbol()):
+		return template.Symbol() == t.Symbol() && slices.EqualFunc(template.Args(), t.Args(), fits)
+	}
+	return !eachFit(template, t, func(*term.Term) bool { return false })
+}
+
+// addSummands adds to total the integer of the given sort that t has at the Summand of a template, if it fits.
+// Where a multiset in t fits in several ways, each element that can take the place counts. Of any other ways, the
+// first that has such an integer does.
+func addSummands(total *big.Int, template, t *term.Term, numbers *term.Sort) {
+	add := func(summand *term.Term) bool {
+		n, isInteger := summand.Int()
+		if !isInteger || !summand.Sort().Leq(numbers) {
+			return false
+		}
+		total.Add(total, n)
+		return true
+	}
+	f, args := template.Symbol(), template.Args()
+	at := slices.IndexFunc(args, func(arg *term.Term) bool { return arg.Any(isSummand) })
+	switch {
+	case isSummand(template):
+		add(t)
+	case at < 0: // an equation has taken the Summand away
+	case isPlain(f):
+		if fits(template, t) {
+			addSummands(total, args[at], t.Args()[at], numbers)
+		}
+	case f.Assoc && f.Comm && f.Identity != nil && !isSummand(args[at]):
+		without := func(parts []*term.Term, i int) *term.Term {
+			return term.App(f, slices.Delete(slices.Clone(parts), i, i+1)...)
+		}
+		others, elements := without(args, at), t.Elements(f)
+		for i, element := range elements {
+			if fits(args[at], element) && fits(others, without(elements, i)) {
+				addSummands(total, args[at], element, numbers)
+			}
+		}
+	default:
+		eachFit(template, t, func(summand *term.Term) bool { return !add(summand) })
+	}
+}
+
+// eachFit yields what stands at the Summand, if there is one, in each way that t fits a template modulo axioms.
+// It returns false as soon as yield does.
+func eachFit(template, t *term.Term, yield func(summand *term.Term) bool) bool {
+	holes := 0
+	var summand *term.Term
 	var pattern func(*term.Term) *term.Term
 	pattern = func(u *term.Term) *term.Term {
-		if !u.Is(term.Wildcard) && !u.Is(term.Summand) {
+		if !isHole(u) {
 			return u.Map(pattern)
 		}
-		v := term.Var(strconv.Itoa(len(holes)), u.Kind().Top())
-		holes = append(holes, term.Binding{Var: v, Value: u})
+		holes++
+		v := term.Var(strconv.Itoa(holes), u.Kind().Top())
+		if isSummand(u) {
+			summand = v
+		}
 		return v
 	}
 	compiled := match.Compile(pattern(template))
@@ -96,27 +126,10 @@ func fitModuloAxioms(template, t *term.Term, numbers *term.Sort) (summand *big.I
 	for _, v := range template.AppendVars(nil) {
 		constants = constants.Bind(v, v)
 	}
-	exhausted := compiled.Each(t, constants, func(s term.Subst) bool {
-		summand = nil
-		for _, hole := range holes {
-			part, fits := fit(hole.Value, s.Lookup(hole.Var), numbers)
-			if !fits {
-				return true
-			}
-			summand = plus(summand, part)
+	return compiled.Each(t, constants, func(s term.Subst) bool {
+		if summand == nil {
+			return yield(nil)
 		}
-		return false
+		return yield(s.Lookup(summand))
 	})
-	return summand, !exhausted
-}
-
-// plus adds two numbers, of which either may be missing.
-func plus(x, y *big.Int) *big.Int {
-	switch {
-	case x == nil:
-		return y
-	case y == nil:
-		return x
-	}
-	return new(big.Int).Add(x, y)
 }

@@ -114,7 +114,8 @@ func (sc *scope) unrefined(claim *model.Claim, state *checker.Expr) *checker.Exp
 		})
 	})
 	for rule := range sc.System.Rules {
-		failures = append(failures, exists([]*checker.Expr{after}, and(predicate(checker.Step, 0, rule, state, after), unfollowed)))
+		step := predicate(checker.Step, 0, rule, state, after)
+		failures = append(failures, exists([]*checker.Expr{after}, and(step, unfollowed)))
 	}
 	for i, failure := range failures {
 		failures[i] = not(failure)

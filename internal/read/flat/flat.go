@@ -40,6 +40,7 @@ func New(system *model.System, claims []*model.Claim) (th *Theory, err error) {
 	}
 	th.declareSorts()
 	th.declareOps(claims)
+	th.refuseMixedLiterals()
 	th.addStatements()
 	th.addSystem(system)
 	for _, claim := range claims {
@@ -113,6 +114,8 @@ func (th *Theory) addStatements() {
 			refuse("the equation at %v changes a predefined value or test", eq.Pos)
 		case eq.Predefined && (f.Special != "" || isConnective(f)) || f.IsLazy():
 			// The laws of a built-in say what its equations do, and no claim reaches any other lazy operator.
+		case th.overrides(eq):
+			refuse("the equation at %v may change what %s computes", eq.Pos, f)
 		default:
 			th.Flat.Equations = append(th.Flat.Equations, th.statement(eq))
 		}
@@ -125,7 +128,8 @@ func (th *Theory) addStatements() {
 			th.addAxiom(mb, term.Fragment{Form: term.HasSort, Left: mb.Left, Sort: mb.Sort})
 		case defining:
 			left := th.newScope().pattern(mb.Left)
-			th.Flat.Memberships = append(th.Flat.Memberships, checker.Statement{Left: left, Sort: th.sorts[mb.Sort], Inexact: true})
+			stated := checker.Statement{Left: left, Sort: th.sorts[mb.Sort], Inexact: true}
+			th.Flat.Memberships = append(th.Flat.Memberships, stated)
 		case !mb.Nonexec:
 			th.Flat.Memberships = append(th.Flat.Memberships, th.statement(mb))
 		}

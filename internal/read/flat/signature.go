@@ -41,8 +41,8 @@ func (th *Theory) declareSorts() {
 func literalSorts(sig *term.Signature) map[checker.Literals]*term.Sort {
 	found := map[checker.Literals]*term.Sort{}
 	samples := map[checker.Literals]*term.Term{
-		checker.Zero: sig.Int(0), checker.Chars: sig.Text("a"), checker.LongerStrings: sig.Text(""), checker.Qids: sig.Qid("a"),
-		checker.FiniteFloats: sig.Float(0), checker.InfiniteFloats: sig.Float(math.Inf(1)),
+		checker.Zero: sig.Int(0), checker.Chars: sig.Text("a"), checker.LongerStrings: sig.Text(""),
+		checker.Qids: sig.Qid("a"), checker.FiniteFloats: sig.Float(0), checker.InfiniteFloats: sig.Float(math.Inf(1)),
 	}
 	if sig.Special(term.True) != nil {
 		samples[checker.Trues], samples[checker.Falses] = sig.Bool(true), sig.Bool(false)
@@ -89,11 +89,13 @@ func within(m *term.Module, s *term.Sort, literals map[checker.Literals]*term.So
 		return nil
 	}
 	// With s_ : Even -> Odd, the numerals of one class differ in sort.
-	positive := literals[checker.PositiveIntegers]
-	for _, special := range []term.Special{term.Successor, term.Minus, term.Division} {
+	for class, special := range map[checker.Literals]term.Special{
+		checker.PositiveIntegers: term.Successor, checker.NegativeIntegers: term.Minus,
+		checker.PositiveFractions: term.Division, checker.NegativeFractions: term.Division,
+	} {
 		f := m.Special(special)
-		narrows := func(d term.Decl) bool { return !d.Predefined && d.Result == s && !positive.Leq(s) }
-		if f != nil && slices.ContainsFunc(f.Decls, narrows) {
+		narrows := func(d term.Decl) bool { return !d.Predefined && d.Result == s && !literals[class].Leq(s) }
+		if f != nil && literals[class] != nil && slices.ContainsFunc(f.Decls, narrows) {
 			return s.Kind.Top()
 		}
 	}
@@ -119,8 +121,8 @@ func (th *Theory) declareOps(claims []*model.Claim) {
 // isSaidOtherwise reports whether the logic has literals or forms of its own in place of f.
 func isSaidOtherwise(f *term.Symbol) bool {
 	switch f.Special {
-	case term.True, term.False, term.Zero, term.Floats, term.Strings, term.Qids, term.Equality, term.Unequal, term.SortTest,
-		term.Has, term.Count, term.Sum, term.Wildcard, term.Summand:
+	case term.True, term.False, term.Zero, term.Floats, term.Strings, term.Qids,
+		term.Equality, term.Unequal, term.SortTest, term.Has, term.Count, term.Sum, term.Wildcard, term.Summand:
 		return true
 	}
 	return false
@@ -139,9 +141,11 @@ func (th *Theory) declareOp(f *term.Symbol) checker.OpDecl {
 		decl.Builtin = "" // notFound
 	}
 	if f.Identity != nil {
-		isConstant := len(f.Identity.Args()) == 0 && th.ops[f.Identity.Symbol().Index] != 0 && !f.Identity.IsLiteral()
+		// A theory's constant may stand for any term of its sort.
+		identity := f.Identity.Symbol()
+		isConstant := identity.Arity() == 0 && th.ops[identity.Index] != 0 && (!identity.Parameter || m.Loose)
 		if isConstant && f.HasLeftID() && f.HasRightID() && !decl.Collapses {
-			decl.Identity = th.ops[f.Identity.Symbol().Index]
+			decl.Identity = th.ops[identity.Index]
 		} else {
 			decl.Collapses = true
 		}

@@ -14,50 +14,65 @@ func isSummand(t *term.Term) bool { return t.Is(term.Summand) }
 // tally states has, count or sum.
 func (sc *scope) tally(t *term.Term) *checker.Expr {
 	template, subject := t.Arg(0), t.Arg(1)
-	joins, all := sc.joinsOf(subject)
-	if len(joins) != 1 || !sc.staysAsWritten(template) {
+	f, others := sc.joinOf(subject)
+	if f == nil || !sc.staysAsWritten(template) {
 		return sc.unknown(t)
 	}
-	f, collection := joins[0], sc.term(subject)
-	whole := checker.Type{Sort: sc.sorts[widest(f)]}
+	collection := sc.term(subject)
 	for _, v := range template.AppendVars(nil) {
 		sc.term(v) // so that they are not taken for holes
+	}
+	// The engine goes through whichever collection is on top.
+	var guards []*checker.Expr
+	for _, g := range others {
+		guards = append(guards, not(sc.about(checker.Test, g, collection)))
+		if g.Identity != nil && (f.Identity == nil || !term.Equal(f.Identity, g.Identity)) {
+			guards = append(guards, not(equal(collection, sc.pattern(g.Identity))))
+		}
 	}
 	var result *checker.Expr
 	switch {
 	case t.Is(term.Has):
 		result = sc.withHoles(template, func(element *checker.Expr) *checker.Expr {
-			return &checker.Expr{Head: checker.Head{Form: checker.Has, Op: sc.ops[f.Index], N: 1}, Args: []*checker.Expr{element, collection}}
+			has := sc.about(checker.Has, f, element, collection)
+			has.N = 1
+			return has
 		})
 	case t.Is(term.Count):
 		result = sc.fold(f, checker.Type{}, collection, func(x *checker.Expr) *checker.Expr {
-			return node(checker.If, sc.fits(template, x), literal(checker.Rationals, "1"), literal(checker.Rationals, "0"))
+			return node(checker.If, sc.fits(template, x), numeral("1"), numeral("0"))
 		})
 	default:
-		whole.Value = true
-		result = sc.fold(f, whole, collection, func(x *checker.Expr) *checker.Expr { return sc.summand(template, x, t) })
+		values := checker.Type{Sort: sc.sorts[widest(f)], Value: true}
+		result = sc.fold(f, values, collection, func(x *checker.Expr) *checker.Expr { return sc.summand(template, x, t) })
+		guards = append(guards, is(values, collection))
 	}
-	if all == 1 && !whole.Value {
+	if guards == nil {
 		return result
 	}
-	return node(checker.If, is(whole, collection), result, sc.unknown(t))
+	return node(checker.If, and(guards...), result, sc.unknown(t))
 }
 
-// joinsOf returns the collections that can head a term, by its declared sort, and how many its kind has.
-func (sc *scope) joinsOf(t *term.Term) (joins []*term.Symbol, all int) {
-	var last *term.Symbol
-	for _, f := range sc.System.Module.Symbols {
-		if f.Assoc && f.Special == "" && f.Range == t.Kind() {
-			all, last = all+1, f
-			if t.Sort().Leq(widest(f)) {
-				joins = append(joins, f)
-			}
-		}
+func numeral(text string) *checker.Expr { return literal(checker.Rationals, text) }
+
+// about returns a term whose head names an operator.
+func (sc *scope) about(form checker.Form, f *term.Symbol, args ...*checker.Expr) *checker.Expr {
+	return &checker.Expr{Head: checker.Head{Form: form, Op: sc.ops[f.Index]}, Args: args}
+}
+
+// joinOf returns the one collection that can head a term by its declared sort, or nil, and the others of its kind.
+func (sc *scope) joinOf(t *term.Term) (join *term.Symbol, others []*term.Symbol) {
+	m := sc.System.Module
+	all := slices.DeleteFunc(slices.Clone(m.Symbols), func(f *term.Symbol) bool {
+		return !f.Assoc || f.Special != "" || f.Range != t.Kind()
+	})
+	joins := slices.DeleteFunc(slices.Clone(all), func(f *term.Symbol) bool {
+		return !m.IsConstructor(f) || len(all) > 1 && !t.Sort().Leq(widest(f))
+	})
+	if len(joins) != 1 || slices.ContainsFunc(all, func(f *term.Symbol) bool { return f.Parameter || f.Unspecified }) {
+		return nil, nil
 	}
-	if all == 1 {
-		joins = []*term.Symbol{last}
-	}
-	return slices.DeleteFunc(joins, func(f *term.Symbol) bool { return !sc.System.Module.IsConstructor(f) }), all
+	return joins[0], slices.DeleteFunc(all, func(f *term.Symbol) bool { return f == joins[0] })
 }
 
 // widest returns the greatest sort that f is declared into.
@@ -107,32 +122,35 @@ func (sc *scope) fits(template *term.Term, x *checker.Expr) *checker.Expr {
 	return sc.withHoles(template, func(element *checker.Expr) *checker.Expr { return equal(x, element) })
 }
 
-func (sc *scope) fold(f *term.Symbol, element checker.Type, collection *checker.Expr, weight func(*checker.Expr) *checker.Expr) *checker.Expr {
+// fold adds up the weights of the elements of m.
+func (sc *scope) fold(
+	f *term.Symbol, element checker.Type, m *checker.Expr, weight func(*checker.Expr) *checker.Expr,
+) *checker.Expr {
 	x := sc.newVar(nil, element)
 	sc.vars[x.N].bound = true
-	lambda := node(checker.Lambda, x, weight(x))
-	return &checker.Expr{Head: checker.Head{Form: checker.Fold, Op: sc.ops[f.Index]}, Args: []*checker.Expr{lambda, collection}}
+	return sc.about(checker.Fold, f, node(checker.Lambda, x, weight(x)), m)
 }
 
-// summand returns the number that the value x has at the _# of a template, or 0 if it does not fit.
+// summand returns the integer that the value x has at the _# of a template, or 0 if it does not fit.
 // Where a multiset in x fits in several ways, each element that can take the place counts.
 func (sc *scope) summand(template *term.Term, x *checker.Expr, whole *term.Term) *checker.Expr {
-	zero := literal(checker.Rationals, "0")
-	f, args := template.Symbol(), template.Args()
+	f, args, zero := template.Symbol(), template.Args(), numeral("0")
 	if isSummand(template) {
-		numbers := checker.LiteralType(checker.Rationals)
-		return node(checker.If, is(numbers, x), &checker.Expr{Head: checker.Head{Form: checker.Cast, Type: numbers}, Args: []*checker.Expr{x}}, zero)
+		cast := node(checker.Cast, x)
+		cast.Type = checker.LiteralType(sc.Flat.Sorts[sc.sorts[whole.Sort()]-1].Literals & checker.Integers)
+		return node(checker.If, is(cast.Type, x), cast, zero)
 	}
 	at := slices.IndexFunc(args, func(arg *term.Term) bool { return arg.Any(isSummand) })
-	head := checker.Head{Form: checker.Select, Op: sc.ops[f.Index], N: int32(at)}
 	switch {
 	case f.IsFree() && f.Special == "":
-		return node(checker.If, sc.fits(template, x), sc.summand(args[at], &checker.Expr{Head: head, Args: []*checker.Expr{x}}, whole), zero)
+		part := sc.about(checker.Select, f, x)
+		part.N = int32(at)
+		return node(checker.If, sc.fits(template, x), sc.summand(args[at], part, whole), zero)
 	case f.Assoc && f.Comm && f.Identity != nil && !isSummand(args[at]):
 		others := term.App(f, slices.Delete(slices.Clone(args), at, at+1)...)
 		elements := checker.Type{Sort: sc.sorts[widest(f)], Value: true}
 		total := sc.fold(f, elements, x, func(e *checker.Expr) *checker.Expr {
-			rest := &checker.Expr{Head: checker.Head{Form: checker.Minus, Op: head.Op}, Args: []*checker.Expr{x, e}}
+			rest := sc.about(checker.Minus, f, x, e)
 			return node(checker.If, sc.fits(others, rest), sc.summand(args[at], e, whole), zero)
 		})
 		return node(checker.If, is(elements, x), total, sc.unknownAt(whole, x))

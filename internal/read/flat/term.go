@@ -101,6 +101,10 @@ func (sc *scope) apply(form checker.Form, t *term.Term, operand func(*term.Term)
 	if !height.IsInt64() || height.Int64() > maxTower {
 		refuse("a power of %s is above %d", f, maxTower)
 	}
+	// Maude tries equations on a tower as a whole, and not on its inner layers first.
+	if form == checker.Call && height.Int64() > 1 && sc.System.Module.EquationsOf(f) != nil {
+		refuse("the iter operator %s has equations and is applied to itself", f)
+	}
 	for range height.Int64() - 1 {
 		expr = &checker.Expr{Head: expr.Head, Args: []*checker.Expr{expr}}
 	}
@@ -150,7 +154,8 @@ func (sc *scope) connective(t *term.Term) *checker.Expr {
 	f, first, second := t.Symbol(), sc.term(t.Arg(0)), sc.term(t.Arg(1))
 	stuck := &checker.Expr{Head: checker.Head{Form: checker.Construct, Op: sc.ops[f.Index]}}
 	stuck.Args = []*checker.Expr{first, sc.unknown(t.Arg(1))}
-	decisive := slices.ContainsFunc(sc.System.Module.EquationsOf(f), func(eq *term.Statement) bool { return eq.Right.Is(term.True) })
+	givesTrue := func(eq *term.Statement) bool { return eq.Right.Is(term.True) }
+	decisive := slices.ContainsFunc(sc.System.Module.EquationsOf(f), givesTrue)
 	otherwise := node(checker.If, equal(first, truth(!decisive)), second, stuck)
 	return node(checker.If, equal(first, truth(decisive)), truth(decisive), otherwise)
 }
@@ -190,6 +195,9 @@ func (sc *scope) fragment(f term.Fragment) *checker.Expr {
 	case term.Forall:
 		return not(sc.quantify(f.Terms, func() *checker.Expr { return not(sc.solvable(f.Parts[0], nil)) }))
 	case term.Named:
+		for _, arg := range f.Terms {
+			sc.term(arg) // so that no := of the body binds their variables
+		}
 		return sc.solvable(f.Parts[0], nil)
 	}
 	refuse("a claim's condition rewrites")
