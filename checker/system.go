@@ -83,6 +83,9 @@ func (tb *Table) readFairness(written Fairness) fairness {
 // Rules returns the number of rules of a system.
 func (th *Theory) Rules(system int) int { return len(th.systems[system].rules) }
 
+// HistoryStep returns the constructor that a rule of a system of histories applies.
+func (th *Theory) HistoryStep(system, rule int) *Op { return th.systems[system].rules[rule].right.Op() }
+
 // Initial says that a term is an initial state of a system.
 func (tb *Table) Initial(system int, state *Term) *Term {
 	return tb.Make(Head{Form: Initial, N: int32(system)}, state)

@@ -75,7 +75,7 @@ func (in *Induction) Place(rule int) Place {
 	case rule < 0:
 		return Place{Base: rule == Base}
 	case in.prover.Flat.Systems[in.system].Histories != 0:
-		return Place{Constructor: in.prover.Symbol(in.HistorySteps(in.system)[rule])}
+		return Place{Constructor: in.prover.Symbol(in.HistoryStep(in.system, rule))}
 	}
 	return Place{Rule: in.prover.System.Rules[rule]}
 }
