@@ -10,7 +10,7 @@ import (
 	"reprove/internal/read/model"
 	"reprove/internal/search/budget"
 	"reprove/internal/search/explore"
-	"reprove/internal/search/guess"
+	"reprove/internal/search/infer"
 	"reprove/internal/search/prove"
 )
 
@@ -54,7 +54,7 @@ func (a *attempt) shapes(ctx context.Context, open []*model.Claim) []*prove.Theo
 	}
 	ctx, cancel := shareOf(ctx, 0.3)
 	defer cancel()
-	return guess.Shapes(ctx, a.inferenceTask(open[at]))
+	return infer.Shapes(ctx, a.inferenceTask(open[at]))
 }
 
 // applyMethod proves what it can of claims from lemmas, and returns those that stay open.
@@ -135,14 +135,14 @@ func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
 	if few := a.visitFew(ctx, claim); a.suffices(few) && a.record(claim, few) {
 		return nil
 	}
-	var found guess.Result
+	var found infer.Result
 	var stop error
 	_, unsupported := a.prover()
 	explored, fault := a.race(ctx, claim, func(ctx context.Context) bool {
 		inferring, cancel := shareOf(ctx, 0.85)
 		defer cancel()
 		if unsupported == nil {
-			found, stop = guess.Prove(inferring, a.inferenceTask(claim))
+			found, stop = infer.Prove(inferring, a.inferenceTask(claim))
 		}
 		return found.Theorem != nil
 	})
@@ -163,9 +163,9 @@ func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
 	return nil
 }
 
-func (a *attempt) inferenceTask(claim *model.Claim) guess.Task {
+func (a *attempt) inferenceTask(claim *model.Claim) infer.Task {
 	prover, _ := a.prover()
-	return guess.Task{Prover: prover, Explorer: a.explorer, Block: a.block.Block, Claim: claim,
+	return infer.Task{Prover: prover, Explorer: a.explorer, Block: a.block.Block, Claim: claim,
 		Lemmas: a.knownLemmas([]*model.Claim{claim})}
 }
 
@@ -197,7 +197,7 @@ func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 		task.Brief = true
 		ctx, cancel := mostOf(ctx)
 		defer cancel()
-		found, _ := guess.Prove(ctx, task) // out of time, it may still have a hint
+		found, _ := infer.Prove(ctx, task) // out of time, it may still have a hint
 		r.Suggestion = found.Hint
 	}
 }

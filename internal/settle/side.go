@@ -7,7 +7,7 @@ import (
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
 	"reprove/internal/search/explore"
-	"reprove/internal/search/guess"
+	"reprove/internal/search/infer"
 )
 
 // A sideProver proves claims that the user did not state, from the theorems of a block.
@@ -66,6 +66,6 @@ func (p *sideProver) provesIn(ctx context.Context, in *instance, claim *model.Cl
 	}
 	task := a.inferenceTask(claim)
 	task.Brief = true
-	found, _ := guess.Prove(ctx, task) // out of time, it has no theorem
+	found, _ := infer.Prove(ctx, task) // out of time, it has no theorem
 	return found.Theorem != nil && a.acceptProof(ctx, found.Theorem) && a.results[claim].Status == Proved
 }

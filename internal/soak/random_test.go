@@ -20,7 +20,7 @@ import (
 	"reprove/internal/check/theorem"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
-	"reprove/internal/search/guess"
+	"reprove/internal/search/infer"
 	"reprove/internal/search/prove"
 )
 
@@ -161,7 +161,7 @@ func (r *trial) prove(method string, task prove.Task) (open []*model.Claim) {
 }
 
 func (r *trial) infer(claim *model.Claim) {
-	found, _ := guess.Prove(r.ctx, guess.Task{Prover: r.prover, Explorer: r.search.explorer, Block: r.Block,
+	found, _ := infer.Prove(r.ctx, infer.Task{Prover: r.prover, Explorer: r.search.explorer, Block: r.Block,
 		Claim: claim, Lemmas: r.proofs, Brief: true})
 	r.judge("auto", claim, found.Theorem)
 }

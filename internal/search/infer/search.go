@@ -1,4 +1,4 @@
-// Package guess finds the lemmas that make an invariant inductive.
+// Package infer finds the lemmas that make an invariant inductive.
 //
 // Where a step of the induction fails, the solver gives a state before that step. If the invariant is true, no run
 // comes to that state, and the cheapest formula that holds of it but of no sampled state says why. Its negation is the
@@ -7,7 +7,7 @@
 // counts, and whether a quorum can still form.
 //
 // This is Cubicle's BRAB, with DuoAI's ordered space of formulas in place of subsets of one case. It is not trusted.
-package guess
+package infer
 
 import (
 	"cmp"
