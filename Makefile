@@ -6,6 +6,7 @@ DEBFULLNAME ?= The reprove project
 DEBEMAIL ?= nobody@reprove.invalid
 
 BUILD = CGO_ENABLED=0 go build -trimpath -ldflags '-s -w -X main.release=$(VERSION)'
+PROGRAMS = ./cmd/reprove ./cmd/reprove-checker
 MD2MAN = go run github.com/cpuguy83/go-md2man/v2@v2.0.7
 ARCH = $(shell go env GOARCH)
 SHARE = $(DESTDIR)$(PREFIX)/share
@@ -15,7 +16,7 @@ FILL = sed -e 's/@VERSION@/$(VERSION)/; s/@ARCH@/$(ARCH)/' -e "s/@MAINTAINER@/$(
 .PHONY: build prove test soak lint bench figures install dist deb clean
 
 build:
-	$(BUILD) -o bin/reprove ./cmd/reprove
+	$(BUILD) -o bin/ $(PROGRAMS)
 
 prove: build
 	@scripts/need z3
@@ -53,8 +54,9 @@ bin/reprove.1: packaging/man.awk docs/commands.md
 install: build bin/reprove.1
 	mkdir -p '$(DESTDIR)$(PREFIX)/bin' '$(SHARE)/man/man1' '$(SHARE)/bash-completion/completions' \
 		'$(SHARE)/zsh/vendor-completions' '$(SHARE)/fish/vendor_completions.d'
-	install -m 755 bin/reprove '$(DESTDIR)$(PREFIX)/bin/reprove'
+	install -m 755 bin/reprove bin/reprove-checker '$(DESTDIR)$(PREFIX)/bin'
 	gzip -9n < bin/reprove.1 > '$(SHARE)/man/man1/reprove.1.gz'
+	ln -sf reprove.1.gz '$(SHARE)/man/man1/reprove-checker.1.gz'
 	bin/reprove completion bash > '$(SHARE)/bash-completion/completions/reprove'
 	bin/reprove completion zsh > '$(SHARE)/zsh/vendor-completions/_reprove'
 	bin/reprove completion fish > '$(SHARE)/fish/vendor_completions.d/reprove.fish'
@@ -65,7 +67,7 @@ dist: $(PLATFORMS:%=archive-%)
 
 archive-%: NAME = reprove-$(VERSION)-$*
 archive-%:
-	GOOS=$(firstword $(subst -, ,$*)) GOARCH=$(lastword $(subst -, ,$*)) $(BUILD) -o dist/$(NAME)/ ./cmd/reprove
+	GOOS=$(firstword $(subst -, ,$*)) GOARCH=$(lastword $(subst -, ,$*)) $(BUILD) -o dist/$(NAME)/ $(PROGRAMS)
 	cp -R README.md CHANGELOG.md docs proofs examples exercises editors dist/$(NAME)
 	$(if $(filter windows-%,$*),scripts/need zip && cd dist && zip -qr $(NAME).zip,cd dist && tar -czf $(NAME).tar.gz) $(NAME)
 	rm -r dist/$(NAME)

@@ -34,6 +34,9 @@ const (
 	BySolver HypothesisKind = "solver"
 )
 
+// Theory returns what the fact is about.
+func (f *Fact) Theory() *Theory { return f.table.Theory }
+
 // Clause returns the formulas of a clause.
 func (f *Fact) Clause() []*Term { return slices.Clone(f.clause) }
 

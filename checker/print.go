@@ -27,10 +27,11 @@ func (f *Form) UnmarshalText(text []byte) error {
 	return fmt.Errorf("%q is no form of a term", text)
 }
 
-// typeName spells a type. A sort with a question mark holds stuck calls too.
-func (th *Theory) typeName(t Type) string {
+// TypeName spells a type. A sort with a question mark holds stuck calls too.
+func (th *Theory) TypeName(t Type) string {
 	if t.Literals != 0 {
-		names := map[Literals]string{Naturals: "Nat", Integers: "Int", Rationals: "Rat", Booleans: "Bool"}
+		names := map[Literals]string{Naturals: "Nat", Integers: "Int", Rationals: "Rat", Booleans: "Bool",
+			PositiveIntegers: "NzNat", Strings: "String", Qids: "Qid"}
 		if name := names[t.Literals]; name != "" {
 			return name
 		}
@@ -67,7 +68,7 @@ func (t *Term) print(text *strings.Builder, depth int) {
 	case text.Len() > maxPrinted:
 		name, args = "...", nil
 	case h.Form == Variable:
-		name = fmt.Sprintf("v%d:%s", h.N, t.table.typeName(h.Type))
+		name = fmt.Sprintf("v%d:%s", h.N, t.table.TypeName(h.Type))
 	case h.Form == bound:
 		name = fmt.Sprintf("x%d.%d", depth-int(h.Into), h.N)
 	case h.Form == Literal && t.IsOnly(Strings):
@@ -79,7 +80,7 @@ func (t *Term) print(text *strings.Builder, depth int) {
 	case h.Form == Lambda:
 		depth, args = depth+1, []*Term{t.body()}
 		for i, typ := range t.Binds() {
-			name += fmt.Sprintf(" x%d.%d:%s", depth, i, t.table.typeName(typ))
+			name += fmt.Sprintf(" x%d.%d:%s", depth, i, t.table.TypeName(typ))
 		}
 	case h.Form == Construct && t.Op().defined:
 		name = "#" + t.Op().Name
@@ -115,7 +116,7 @@ func (t *Term) fields() (text string) {
 	case h.Into != 0:
 		text += " " + t.table.ops[h.Into].Name
 	case s.typ:
-		text += " " + t.table.typeName(h.Type)
+		text += " " + t.table.TypeName(h.Type)
 	}
 	return text
 }

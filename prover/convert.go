@@ -44,7 +44,7 @@ func verdictOf(v *settle.Verdict, block *Block) *Verdict {
 		Stages:    each(v.Stages, graphOf),
 		OpenRules: each(report.OpenRules(v), ruleOf),
 	}
-	plain.States, plain.Covers = v.States, report.Kept(v.Covers)
+	plain.States, plain.Queries, plain.Covers = v.States, v.Queries, report.Kept(v.Covers)
 	if v.Loop != nil {
 		plain.Loop = new(Loop(*v.Loop))
 	}

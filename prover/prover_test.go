@@ -46,6 +46,13 @@ func want(t *testing.T, want string, got ...any) {
 	}
 }
 
+// completesProof reports whether the open claim of the source is inductive together with a lemma, pasted as it is.
+func completesProof(t *testing.T, lemma *prover.Claim) bool {
+	pasted := fmt.Sprintf("%s prove %s open by induction .", lemma.Text, lemma.Name)
+	_, verdicts := check(t, strings.Replace(source, "prove open by induction .", pasted, 1), prover.Options{})
+	return verdicts["open"] != nil && verdicts["open"].Status == prover.Proved
+}
+
 func TestVerdictsCarryTheirEvidence(t *testing.T) {
 	report, verdicts := check(t, source, prover.Options{Survey: true, PreferLemmas: true})
 	want(t, "false <nil>", report.Holds(), report.Diagnostics.Err())
@@ -53,7 +60,7 @@ func TestVerdictsCarryTheirEvidence(t *testing.T) {
 	v := verdicts["open"]
 	want(t, "open P p.proof:4:3 never [open]: d .", v.Status, v.Block.Name, v.Claim.Pos, v.Claim.Text)
 	want(t, "leak 2 c d", v.CTI.Rule.Label, v.CTI.Rule.Pos.Line, v.CTI.Before, v.CTI.After)
-	want(t, "1 leak true", len(v.OpenRules), v.OpenRules[0].Label, strings.HasSuffix(v.Suggestion.Text, "]: c ."))
+	want(t, "1 leak true", len(v.OpenRules), v.OpenRules[0].Label, completesProof(t, v.Suggestion))
 
 	v = verdicts["false"]
 	want(t, "refuted true a go b", v.Status, v.Trace[0].Rule == nil, v.Trace[0].State,
@@ -62,7 +69,7 @@ func TestVerdictsCarryTheirEvidence(t *testing.T) {
 	want(t, "true", v.Block == verdicts["open"].Block)
 
 	v = verdicts["found"]
-	want(t, "proved true true", v.Status, v.Inferred[0].Pos.IsZero(), strings.HasSuffix(v.Inferred[0].Text, "]: c ."))
+	want(t, "proved true true", v.Status, v.Inferred[0].Pos.IsZero(), completesProof(t, v.Inferred[0]))
 	want(t, "[{N 1}]", verdicts["twice"].Witness)
 
 	v = verdicts["likely"]

@@ -30,6 +30,7 @@ type Verdict struct {
 	Inferred   []*Claim      // the lemmas that `auto` found for it, in order
 	Vacuous    bool          // the situation that it speaks of never arises
 	States     int           // if it is settled by visiting all reachable states, how many there are
+	Queries    int           // how many steps of its proof rest on the word of the SMT solver
 	Covers     string        // what it holds of, where the initial states or the names are finitely many
 	Elapsed    time.Duration // its share of the time that its group took
 

@@ -83,7 +83,7 @@ func (c *checker) run(
 	r.Diagnostics = distinct(r.Diagnostics, func(d *diag.Error) diag.Error { return *d })
 	r.Assumptions = union(r.Assumptions, nil)
 	if c.options.Certify && r.Diagnostics.Err() == nil {
-		r.Certificate = certificate.New(c.input, steps)
+		r.Certificate = certificate.New(c.input, steps, c.doubts)
 	}
 	return r, nil
 }

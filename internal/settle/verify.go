@@ -111,3 +111,15 @@ func (b *blockCheck) adoptVerified(verified *certificate.Verified) {
 		}
 	}
 }
+
+// doubts says what keeps a claim from being proved, for a certificate. All verdicts must be final.
+func (c *checker) doubts(claim *model.Claim) []string {
+	v := c.outcomes[claim].verdict
+	switch {
+	case v == nil:
+		return []string{"it was not checked"}
+	case v.Status == Open || v.Status == Refuted:
+		return []string{"it is " + string(v.Status)}
+	}
+	return v.Hypotheses
+}

@@ -15,6 +15,7 @@ import (
 	"reprove/internal/check/markov"
 	"reprove/internal/read/flat"
 	"reprove/internal/read/input"
+	"reprove/internal/read/model"
 	"reprove/smt"
 )
 
@@ -42,8 +43,16 @@ type Certificate struct {
 type Block struct {
 	Name        string       `json:"name"`
 	Fingerprint string       `json:"fingerprint"`
+	Instances   int          `json:"instances"`
+	Claims      []Claim      `json:"claims"`
 	Derivations []Derivation `json:"derivations,omitempty"`
 	Steps       []Step       `json:"steps"`
+}
+
+// A Claim is listed for a reader that does not load the sources, so that it can say what is left to show.
+type Claim struct {
+	Name   string   `json:"name"`
+	Doubts []string `json:"doubts,omitempty"` // why check did not call it proved
 }
 
 // A Derivation names the file with the inductive proofs of one instance of a block.
@@ -80,7 +89,7 @@ type Step struct {
 }
 
 // New returns the certificate with steps[i] for the i-th block of in.
-func New(in *input.Input, steps [][]Step) *Certificate {
+func New(in *input.Input, steps [][]Step, doubts func(*model.Claim) []string) *Certificate {
 	c := &Certificate{Format: format, Version: Version, Sources: map[string]string{}}
 	c.contents, c.queries = map[string][]byte{}, map[string]string{}
 	for _, path := range in.Files {
@@ -94,7 +103,12 @@ func New(in *input.Input, steps [][]Step) *Certificate {
 		for j := range steps[i] {
 			steps[i][j].Queries = c.addQueries(steps[i][j].Scripts)
 		}
-		c.Blocks = append(c.Blocks, Block{block.Name, in.Fingerprint(block), c.addDerivations(block, steps[i]), steps[i]})
+		stored := Block{Name: block.Name, Fingerprint: in.Fingerprint(block), Instances: len(block.Instances()),
+			Derivations: c.addDerivations(block, steps[i]), Steps: steps[i]}
+		for _, claim := range block.Claims {
+			stored.Claims = append(stored.Claims, Claim{claim.Name, doubts(claim)})
+		}
+		c.Blocks = append(c.Blocks, stored)
 	}
 	return c
 }

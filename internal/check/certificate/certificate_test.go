@@ -26,12 +26,14 @@ mod COUNT is
 endm
 proof P of COUNT is
   init < 1, 0 > .
-  invariant [square]: < X, Y > |= X <= X * X .
+  invariant [square]: < X, Y > |= X * X + 2500 >= 100 * X .
   invariant [behind]: < X, Y > |= Y < X .
   reachable [three]: < 3, Y > .
   never [false]: < 3, Y > .
   reachable [impossible]: < X, X > .
 endp`
+
+const derivationFile = "derivations/0001-P.json"
 
 // files is the content of a certificate's folder.
 type files map[string]string
@@ -103,14 +105,18 @@ func TestDamageIsRejected(t *testing.T) {
 func TestForgeryIsRejected(t *testing.T) {
 	original := certify(t, proofFile)
 	for _, forgery := range []struct{ name, pattern, replacement, why string }{
-		{"certificate.json", `"version":1`, `"version":2`, "version 2"},
+		{"certificate.json", `"version":2`, `"version":3`, "version 3"},
 		{"certificate.json", `"behind"`, `"false"`, "proof of false"},
 		{"certificate.json", `"three"`, `"impossible"`, "proof of impossible"},
-		{"certificate.json", `"behind"`, `"absent"`, "no claim absent"},
-		{"certificate.json", `"claims":`, `"instance":1,"claims":`, "no instance 1"},
+		{"certificate.json", `"behind"`, `"absent"`, "no such claim"},
+		{"certificate.json", `"claim":`, `"instance":1,"claim":`, "no instance 1"},
 		{"certificate.json", `"sources/`, `"../`, "escapes"},
 		{"sources/1-p.proof", `Y < X`, `Y > X`, "another specification"},
 		{"sources/1-p.proof", `X \+ 1`, `X + 2`, "another specification"},
+		{derivationFile, `"claim":1`, `"claim":3`, `the proof of "false" ends elsewhere`},
+		{derivationFile, `"name":"behind"`, `"name":"false"`, "not that of the sources"},
+		{derivationFile, `"label":"up"`, `"label":"down"`, "not that of the sources"},
+		{derivationFile, `"rule":"induct"`, `"rule":"trust-me"`, "a step names no rule"},
 		{"queries/0001.smt2", `\(check-sat\)`, `(assert false) (check-sat)`, "stored queries"},
 	} {
 		forged := regexp.MustCompile(forgery.pattern).ReplaceAllString(original[forgery.name], forgery.replacement)
@@ -180,9 +186,8 @@ func TestReplayImportsNoSearch(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	allowed := regexp.MustCompile(`^reprove/prover/(certificate|input|script|peregrine|model|logic|scc|replay|kernel(/.*)?)$`)
 	for path := range strings.FieldsSeq(string(listed)) {
-		if strings.HasPrefix(path, "reprove/internal/settle") && !allowed.MatchString(path) {
+		if strings.HasPrefix(path, "reprove/internal/settle") || strings.HasPrefix(path, "reprove/internal/search") {
 			t.Errorf("the replay depends on %s", path)
 		}
 	}

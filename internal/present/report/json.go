@@ -44,6 +44,7 @@ type jsonClaim struct {
 	Loop       *int              `json:"loop,omitempty"`
 	From       *int              `json:"from,omitempty"`
 	States     int               `json:"states,omitempty"`
+	Queries    int               `json:"solver_steps,omitempty"`
 	Covers     string            `json:"covers,omitempty"`
 	Graphs     []jsonGraph       `json:"stage_graphs,omitempty"`
 	Witness    map[string]string `json:"witness,omitzero"`
@@ -107,7 +108,7 @@ func claimToJSON(v *settle.Verdict) jsonClaim {
 	if v.Block.Found != nil {
 		claim.Origin = v.Block.Found.Origin
 	}
-	claim.States, claim.Covers = v.States, Kept(v.Covers)
+	claim.States, claim.Queries, claim.Covers = v.States, v.Queries, Kept(v.Covers)
 	if v.Loop != nil {
 		claim.Loop = &v.Loop.Start
 	}

@@ -83,6 +83,9 @@ func Remarks(v *settle.Verdict) string {
 	if v.Hypotheses != nil {
 		remarks = append(remarks, "on "+plural(len(v.Hypotheses), "undecided premise"))
 	}
+	if v.Queries > 0 {
+		remarks = append(remarks, plural(v.Queries, "step")+" on the solver's word")
+	}
 	if v.States > 0 {
 		remarks = append(remarks, "by visiting "+allStates(v))
 	}

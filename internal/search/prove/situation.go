@@ -139,7 +139,10 @@ func (r *reader) open(t *term, typ checker.Type, depth int, isNamed bool) *rewri
 	if sort == nil {
 		sort = r.System.Module.Kinds[0].Top()
 	}
-	if at := slices.IndexFunc(constructors, (*checker.Op).IsCollection); at >= 0 && r.Symbol(constructors[at]).Identity != nil {
+	hasIdentity := func(f *checker.Op) bool {
+		return f.IsCollection() && r.Symbol(f) != nil && r.Symbol(f).Identity != nil
+	}
+	if at := slices.IndexFunc(constructors, hasIdentity); at >= 0 {
 		return r.Symbol(constructors[at]).Identity
 	}
 	var f *checker.Op

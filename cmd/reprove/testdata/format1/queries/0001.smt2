@@ -1,0 +1,12 @@
+(set-logic ALL)
+(declare-fun x0 () Int)
+(assert (>= x0 0))
+(assert (>= x0 0))
+(assert (>= x0 0))
+(assert (<= (let ((a (+ 1 x0)) (b (+ 1 x0))) (* a b)) x0))
+(assert (>= x0 0))
+(assert (>= x0 0))
+(assert (>= x0 0))
+(assert (<= x0 (let ((a x0) (b x0)) (* a b))))
+
+(check-sat)
