@@ -46,7 +46,7 @@ func (a *attempt) survey(ctx context.Context, claims []*model.Claim) {
 			task.Claims = append(task.Claims, claim)
 		}
 		surveying, cancel := context.WithTimeout(ctx, a.options.Timeout)
-		r.Survey = prover.Survey(surveying, task, claim)
+		r.Survey, r.Teller = prover.Survey(surveying, task, claim), a.teller(task.Claims)
 		cancel()
 	}
 }

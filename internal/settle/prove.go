@@ -9,7 +9,6 @@ import (
 	"reprove/internal/check/theorem"
 	"reprove/internal/read/model"
 	"reprove/internal/search/budget"
-	"reprove/internal/search/explore"
 	"reprove/internal/search/infer"
 	"reprove/internal/search/prove"
 )
@@ -106,7 +105,7 @@ func (a *attempt) acceptProof(ctx context.Context, proof *prove.Theorem) bool {
 	step := certificate.Step{Derived: true, Uses: uses, Fact: proof.Fact, Logic: prover.Theory}
 	a.acceptLemma(step, &lemma{t, func() *prove.Theorem { return proof }}, uses)
 	r := a.results[claim]
-	r.Proof, r.Inferred = proof, claimsOf(proof.Support())
+	r.Proof, r.Inferred, r.Teller = proof, claimsOf(proof.Support()), a.teller(nil)
 	if a.group.Method == model.Auto {
 		r.Chain = prove.Chain(proof, a.group.Claims)
 		r.Chain[len(r.Chain)-1].Hints = a.group.Hints
@@ -167,39 +166,6 @@ func (a *attempt) inferenceTask(claim *model.Claim) infer.Task {
 	prover, _ := a.prover()
 	return infer.Task{Prover: prover, Explorer: a.explorer, Block: a.block.Block, Claim: claim,
 		Lemmas: a.knownLemmas([]*model.Claim{claim})}
-}
-
-// explainOpen shows the case that the proof stuck at, with concrete states where there are any.
-func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
-	r := a.results[claim]
-	if r.stuck == nil || r.stuck.Situation == nil {
-		return
-	}
-	r.Goal = &Goal{r.stuck.Rule, r.stuck.Situation.Before, r.stuck.Situation.After, r.stuck.Situation.Facts()}
-	if r.stuck.Rule == nil {
-		return
-	}
-	lemmas := slices.Clone(r.Inferred)
-	for _, l := range a.lemmas {
-		lemmas = append(lemmas, l.Claim())
-	}
-	// A state that meets the whole group shows most. There is none if the claim fell with another.
-	for _, hypotheses := range [][]*model.Claim{a.group.Claims, {claim}} {
-		goal := explore.Case{Claim: claim, Rule: r.stuck.Rule, State: r.stuck.Situation.Before,
-			Hypotheses: hypotheses, Lemmas: lemmas}
-		r.CTI, _ = a.explorer.Concretize(ctx, goal)
-		if r.CTI != nil || len(a.group.Claims) == 1 {
-			break
-		}
-	}
-	if a.group.Method != model.Auto {
-		task := a.inferenceTask(claim)
-		task.Brief = true
-		ctx, cancel := mostOf(ctx)
-		defer cancel()
-		found, _ := infer.Prove(ctx, task) // out of time, it may still have a hint
-		r.Suggestion = found.Hint
-	}
 }
 
 func claimsOf(theorems []*prove.Theorem) (claims []*model.Claim) {

@@ -24,7 +24,7 @@ func (a *attempt) reach(ctx context.Context, claim *model.Claim) error {
 	v := Verdict{Status: Open, Reason: "the search found no trace, and it could not be proved that there is none"}
 	switch opposite := side.results[never]; opposite.Status {
 	case Proved:
-		v = Verdict{Status: Refuted, Proof: opposite.Proof, Uses: opposite.Uses, States: opposite.States,
+		v = Verdict{Status: Refuted, Proof: opposite.Proof, Teller: opposite.Teller, Uses: opposite.Uses, States: opposite.States,
 			Inferred: opposite.Inferred, derived: opposite.derived, given: opposite.given,
 			Reason: "it is proved that no reachable state matches it"}
 	case Assumed:

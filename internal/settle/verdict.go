@@ -61,6 +61,7 @@ type Verdict struct {
 	// What package outline reads. With params, they are of one combination of values.
 	Proof  *prove.Theorem // of the claim, or of the opposite of a refuted `reachable`
 	Survey *prove.Account // if Options.Survey was set
+	Teller *prove.Teller  // set with either
 
 	// Of an open claim.
 	CTI        *model.CTI
@@ -79,7 +80,9 @@ type Loop struct {
 
 // A Goal is the case at which a proof got stuck.
 type Goal struct {
-	Rule          *term.Statement // nil in the base case
+	Base          bool
+	Rule          *term.Statement // nil but in a step of a run
+	Form          *term.Binding   // in an induction on data, what its variable is
 	Before, After *term.Term      // nil where the case has no such state
 	Facts         []string        // all that is known in it, the claim's failure included
 }

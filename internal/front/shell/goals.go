@@ -163,14 +163,9 @@ func (sh *Shell) hint(ctx context.Context, _ string) error {
 	v := failing[max(0, slices.IndexFunc(failing, failsAlone))]
 	sh.print.Verdict(v)
 	sh.suggestion = v.Suggestion
-	switch {
-	case v.Suggestion != nil:
+	if v.Suggestion != nil {
 		v.Suggestion.Text = script.NewScope(v.Block).Statement(v.Suggestion)
 		sh.printf("\n`take` adds that lemma.\n")
-	case v.Status == settle.Open && v.Claim.Kind == model.Equation:
-		sh.printf("\nTry `induction on` a variable that a call waits for, or state a lemma about that call.\n")
-	case v.Status == settle.Open && takesTactics(v.Claim):
-		sh.printf("\nState a lemma that rules this case out, or try `auto`.\n")
 	}
 	return nil
 }

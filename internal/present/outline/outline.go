@@ -37,16 +37,17 @@ type Source string
 const (
 	Stated   Source = "claim"
 	Inferred Source = "inferred lemma"
-	Derived  Source = "derived law"
 )
 
 // A Part is what is shown of the initial states, of one rule, or with neither, of the statement as a whole.
 type Part struct {
-	Base    bool
-	Rule    *term.Statement
-	Text    string // the rule as the module has it
-	Purpose string // what is to be shown, where that is not simply the claim
-	Case           // a supposed counterexample
+	Base        bool
+	Rule        *term.Statement
+	Text        string       // the rule as the module has it
+	Constructor *term.Symbol // the last step of a history
+
+	// Case works out the cases when it is first called, since that takes a search.
+	Case func() *Case
 
 	Closing Closing  // the weightiest among its cases
 	Uses    []string // the other statements that it appeals to
@@ -54,26 +55,15 @@ type Part struct {
 
 // A Case is a supposed counterexample, and the argument that there is none.
 type Case struct {
-	// An outermost case has a Lead, such as "Suppose that this step breaks it:", to its states and facts.
-	Lead          string
+	// The Lead, such as "Suppose that this step breaks it:", goes before the states and facts.
+	Lead          Sentence
 	Before, After *term.Term // nil where there is no such state
 	Facts         []string
-	// An inner one has what it adds to those around it.
-	Given Sentence
 
 	// The Argument is sentences. It ends in a contradiction, or else says how Cases come about.
 	Argument []Sentence
 	Cases    []*Case
 	Open     bool
-}
-
-// A Sentence is prose with pieces of the user's syntax in it.
-type Sentence []Phrase
-
-// A Phrase is words, or with Code set, the user's syntax.
-type Phrase struct {
-	Text string
-	Code bool
 }
 
 // A Closing is what it takes to close a case. Later ones are weightier.
@@ -83,9 +73,8 @@ type Closing int
 const (
 	Impossible Closing = iota // simplification leaves no counterexample
 	ByHypothesis
-	ByReasoning // arithmetic, the equations, or a derived law
-	BySolver
-	ByLemma // or by the hypothesis for another claim
+	ByReasoning // arithmetic, or the equations
+	ByLemma     // or by the hypothesis for another claim
 	Open
 )
 
@@ -104,7 +93,7 @@ func NewBook(block *model.Block) *Book {
 // of the inferred lemmas that this rests on, but for any that it has returned before.
 func (b *Book) Proofs(v *settle.Verdict) (own *Proof, support []*Proof) {
 	if v.Survey != nil {
-		return b.proof(v.Survey, Stated, false), nil
+		return b.proof(v.Teller, v.Survey, Stated, false), nil
 	}
 	if v.Proof == nil {
 		return nil, nil
@@ -112,17 +101,17 @@ func (b *Book) Proofs(v *settle.Verdict) (own *Proof, support []*Proof) {
 	for _, lemma := range v.Proof.Support() {
 		if statement := b.scope.Statement(lemma.Claim); !b.told[statement] {
 			b.told[statement] = true
-			support = append(support, b.proof(lemma.Account, Inferred, true))
+			support = append(support, b.proof(v.Teller, lemma.Account, Inferred, true))
 		}
 	}
-	return b.proof(v.Proof.Account, Stated, true), support
+	return b.proof(v.Teller, v.Proof.Account, Stated, true), support
 }
 
-func (b *Book) proof(a *prove.Account, source Source, proved bool) *Proof {
+func (b *Book) proof(teller *prove.Teller, a *prove.Account, source Source, proved bool) *Proof {
 	p := &Proof{Name: a.Claim.Name, Statement: b.scope.Statement(a.Claim), Source: source, Proved: proved,
 		OverRuns: a.Method == model.Induction, Method: method(a)}
 	for _, g := range a.Goals {
-		part := newPart(g)
+		part := newPart(teller, a, g)
 		p.Parts = append(p.Parts, part)
 		for _, name := range part.Uses {
 			if !slices.Contains(p.Uses, name) {
@@ -147,35 +136,8 @@ func method(a *prove.Account) string {
 	return "by simplification and cases"
 }
 
-func newPart(g prove.Goal) *Part {
-	part := &Part{Base: g.Base, Rule: g.Rule, Uses: model.Names(g.Uses)}
-	if g.Rule != nil {
-		part.Text = ruleText(g.Rule)
-	} else if g.Constructor != nil {
-		part.Purpose = "that " + g.Constructor.Name + " keeps it"
-	}
-	argument := "By simplification, it cannot fail here."
-	switch {
-	case g.Open != nil:
-		part.Closing, part.Open = Open, true
-		if s := g.Open.Situation; s != nil {
-			part.Before, part.After, part.Facts = s.Before, s.After, s.Facts()
-		}
-		return part
-	case g.Uses != nil:
-		part.Closing, argument = ByLemma, "It follows from "+strings.Join(part.Uses, " and ")+"."
-	case g.Hypothesis:
-		part.Closing, argument = ByHypothesis, "It follows from the induction hypothesis."
-	case !g.Evident:
-		part.Closing, argument = ByReasoning, "It follows from the equations and arithmetic."
-	}
-	part.Argument = []Sentence{{{Text: argument}}}
-	return part
-}
-
 // ruleText returns a rule without its label and attributes.
 func ruleText(rule *term.Statement) string {
-	printer := term.Printer{Bare: true}
 	text := printer.Pair(rule.Left, "=>", rule.Right)
 	if len(rule.Cond) > 0 {
 		text += " if " + printer.Condition(rule.Cond)

@@ -25,7 +25,7 @@ func TestEveryCaseIsTold(t *testing.T) {
 	if err != nil || report.Diagnostics.Err() != nil {
 		t.Fatal(err, report.Diagnostics)
 	}
-	internalName := regexp.MustCompile(`(^|[ (,])[@ABC]\d+ [A-Z]*[ ,)]`)
+	internalName := regexp.MustCompile(`#:\d|\?\d|id#`)
 	sources := map[Source]bool{}
 	for _, v := range report.Verdicts {
 		own, support := NewBook(v.Block).Proofs(v)
@@ -44,16 +44,16 @@ func TestEveryCaseIsTold(t *testing.T) {
 				}
 			}
 			for _, part := range proof.Parts {
-				part.walk(func(c *Case) {
-					text := fmt.Sprint(c.Facts, c.Given, c.Argument)
-					if !c.Open && c.Argument == nil || strings.Contains(text, "cannot be shown") || internalName.MatchString(text) {
+				part.Case().walk(func(c *Case) {
+					text := fmt.Sprint(c.Lead, c.Before, c.After, c.Facts, c.Argument)
+					if !c.Open && c.Argument == nil || strings.Contains(text, "That cannot be") || internalName.MatchString(text) {
 						t.Errorf("%s has the case %s", proof.Name, text)
 					}
 				})
 			}
 		}
 	}
-	if len(sources) != 3 {
+	if len(sources) != 2 {
 		t.Errorf("the proofs were only of %v", sources)
 	}
 }

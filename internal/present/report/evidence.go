@@ -6,6 +6,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"reprove/internal/present/outline"
 	"reprove/internal/present/report/diff"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
@@ -75,9 +76,12 @@ func (p *Printer) Evidence(v *settle.Verdict) {
 	} else if v.Goal != nil {
 		p.goal(v.Goal)
 	}
+	if advice := advice(v); advice != "" {
+		p.printf("\n")
+		p.prose("  ", outline.Sentence{{Text: p.paint("hint:", color.FgCyan) + " " + advice}})
+	}
 	if v.Suggestion != nil {
-		p.printf("\n  %s if no such state is reachable, add a lemma that says so, such as\n    %s\n",
-			p.paint("hint:", color.FgCyan), Statement(v.Block, v.Suggestion))
+		p.printf("    %s\n", Statement(v.Block, v.Suggestion))
 	}
 }
 
@@ -121,11 +125,7 @@ func (p *Printer) cti(cti *model.CTI) {
 }
 
 func (p *Printer) goal(goal *settle.Goal) {
-	if goal.Rule != nil {
-		p.printf("\n  This case of %s could not be ruled out:\n", p.rule(goal.Rule))
-	} else {
-		p.printf("\n  This case could not be ruled out:\n")
-	}
+	p.printf("\n  %s:\n", goalTitle(goal, p.rule))
 	p.sides("", sides(goal.Before, goal.After))
 	p.facts("    ", goal.Facts)
 }

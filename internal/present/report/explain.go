@@ -15,7 +15,7 @@ import (
 // lineWidth is where prose is wrapped. A term is never broken.
 const lineWidth = 100
 
-// Explain prints the proof of a claim as a textbook would, and then those of the lemmas and laws
+// Explain prints the proof of a claim as a textbook would, and then those of the lemmas
 // that were found for it. Of a claim that is not proved, it prints the evidence and how far the proof gets.
 func (p *Printer) Explain(verdicts ...*settle.Verdict) {
 	for i, v := range verdicts {
@@ -43,13 +43,9 @@ func (p *Printer) explain(v *settle.Verdict) {
 	p.lemmasUsed(v, append(support, own))
 }
 
-// Support prints an inferred lemma or a derived law, with its proof.
+// Support prints an inferred lemma, with its proof.
 func (p *Printer) Support(proof *outline.Proof) {
-	title := "Inferred lemma " + proof.Name
-	if proof.Source == outline.Derived {
-		title = "Derived " + proof.Name
-	}
-	p.printf("%s\n  %s\n", p.paint(title, color.Bold), proof.Statement)
+	p.printf("%s\n  %s\n", p.paint("Inferred lemma "+proof.Name, color.Bold), proof.Statement)
 	p.argument(proof)
 }
 
@@ -124,30 +120,35 @@ func (p *Printer) argument(proof *outline.Proof) {
 
 // partTitle names a part of a proof.
 func partTitle(part *outline.Part) string {
-	var titles []string
-	if part.Base {
-		titles = append(titles, "Base case")
-	} else if part.Rule != nil {
-		titles = append(titles, "Rule "+RuleName(part.Rule))
+	switch {
+	case part.Base:
+		return "Base case"
+	case part.Rule != nil:
+		return "Rule " + RuleName(part.Rule)
+	case part.Constructor != nil:
+		return "Step " + part.Constructor.Name
 	}
-	if part.Purpose != "" {
-		titles = append(titles, "To show "+part.Purpose)
-	}
-	return strings.Join(titles, ". ")
+	return ""
 }
 
 func (p *Printer) part(part *outline.Part) {
+	indent := "  "
 	if title := partTitle(part); title != "" {
-		p.printf("  %s\n", strings.TrimSpace(p.paint(title+".", color.Bold)+"  "+part.Text))
+		p.printf("  %s\n", strings.TrimSpace(p.paint(title+".", color.Bold)+"  "+clip(part.Text)))
+		indent += "  "
 	}
-	p.proofCase(&part.Case, "    ", "")
+	p.proofCase(part.Case(), indent, "")
 }
 
+// proofCase prints a case. An inner one has a number, such as "2.1.".
 func (p *Printer) proofCase(c *outline.Case, indent, number string) {
-	if c.Lead != "" {
-		p.printf("%s%s\n", indent, c.Lead)
+	if number != "" {
+		p.prose(indent, slices.Concat(outline.Sentence{{Text: "Case " + number + " "}}, c.Lead))
+		indent += "  "
+	} else if c.Lead != nil {
+		p.prose(indent, c.Lead)
 	}
-	p.sides(indent[len("    "):]+"  ", sides(c.Before, c.After))
+	p.sides(indent[len("  "):], sides(c.Before, c.After))
 	p.facts(indent+"  ", c.Facts)
 	for _, sentence := range c.Argument {
 		p.prose(indent, sentence)
@@ -156,9 +157,7 @@ func (p *Printer) proofCase(c *outline.Case, indent, number string) {
 		p.printf("%s%s\n", indent, p.paint("This case is open.", color.FgYellow))
 	}
 	for i, below := range c.Cases {
-		own := fmt.Sprint(number, i+1, ".")
-		p.prose(indent, append(outline.Sentence{{Text: "Case " + own + " "}}, below.Given...))
-		p.proofCase(below, indent+"  ", own)
+		p.proofCase(below, indent, fmt.Sprint(number, i+1, "."))
 	}
 }
 

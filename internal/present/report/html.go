@@ -14,6 +14,7 @@ import (
 	"reprove/internal/present/report/figure"
 	"reprove/internal/read/model"
 	"reprove/internal/settle"
+	"reprove/rewrite/term"
 )
 
 //go:embed page/*.html page/*.css
@@ -35,7 +36,11 @@ func HTML(w io.Writer, r *settle.Report) error {
 	templates, err := template.New("page.html").Funcs(template.FuncMap{
 		"ruleName": RuleName, "partTitle": partTitle, "method": method, "loopNote": loopNote, "traceTitle": traceTitle,
 		"bindings": bindings, "statement": Statement, "sides": sides, "skipped": skipped, "removals": removals,
-		"notes": notesOn, "plural": plural, "clip": clip, "join": strings.Join,
+		"notes": notesOn, "plural": plural, "clip": clip, "join": strings.Join, "advice": advice,
+		"quoted": outline.Quoted,
+		"goalTitle": func(goal *settle.Goal) string {
+			return goalTitle(goal, func(rule *term.Statement) string { return "rule " + RuleName(rule) })
+		},
 		"noLemmaHelps": func() string { return noLemmaHelps },
 		"add":          func(a, b int) int { return a + b },
 		"percent":      func(n, share int) int { return n * share / 100 },
@@ -171,13 +176,13 @@ func newSection(id string, verdicts []*settle.Verdict, cards map[*model.Claim]*c
 	return s
 }
 
-// supportCard shows a lemma or a law that was found for a verdict.
+// supportCard shows a lemma that was found for a verdict.
 func supportCard(proof *outline.Proof, v *settle.Verdict) *card {
 	c := &card{
 		Name: proof.Name, Statement: proof.Statement, Status: settle.Proved, Source: proof.Source,
 		Proof: proof, uses: proof.Uses,
 	}
-	if v.Status == settle.Assumed && proof.Source == outline.Inferred {
+	if v.Status == settle.Assumed {
 		c.Status = settle.Assumed // it may be what rests on trust
 	}
 	return c

@@ -59,7 +59,6 @@ func marks() []*mark {
 		outline.Impossible:   {"n", "·", "cannot break it"},
 		outline.ByHypothesis: {"h", "H", "induction hypothesis"},
 		outline.ByReasoning:  {"r", "=", "equations and arithmetic"},
-		outline.BySolver:     {"s", "S", "solver"},
 		outline.ByLemma:      {"l", "L", "another claim"},
 		outline.Open:         {"o", "?", "open"},
 		broken:               {"x", "✕", "breaks it, and leads to the run"},
@@ -136,14 +135,13 @@ func (c *cell) add(part *outline.Part) {
 
 // lemmas names the first claim that a cell appeals to, and counts the others.
 func (c *cell) lemmas() string {
-	claims := slices.DeleteFunc(slices.Clone(c.Cited), func(used *card) bool { return used.Source == outline.Derived })
-	switch len(claims) {
+	switch len(c.Cited) {
 	case 0:
 		return c.Mark.Sign
 	case 1:
-		return claims[0].Name
+		return c.Cited[0].Name
 	}
-	return fmt.Sprintf("%s +%d", claims[0].Name, len(claims)-1)
+	return fmt.Sprintf("%s +%d", c.Cited[0].Name, len(c.Cited)-1)
 }
 
 // measure fixes the grid's width, so that the page can tell with no script whether it fits. Longer names wrap.

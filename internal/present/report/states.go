@@ -7,6 +7,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"reprove/internal/present/outline"
 	"reprove/internal/present/report/diff"
 	"reprove/internal/read/model"
 	"reprove/rewrite/term"
@@ -44,7 +45,7 @@ func skipped(row diff.Row) string {
 	case 1:
 		return text + " by " + names[0]
 	default:
-		return text + ", by " + listed(names) + " in turn"
+		return text + ", by " + outline.Listed(names) + " in turn"
 	}
 }
 
@@ -111,13 +112,4 @@ func (p *Printer) markedState(lead string, state *diff.State, tint color.Attribu
 	}
 }
 
-func removals(state *diff.State) string { return clip(listed(state.Removed)) }
-
-// listed joins words as a sentence does.
-func listed(words []string) string {
-	last := len(words) - 1
-	if last < 1 {
-		return strings.Join(words, "")
-	}
-	return strings.Join(words[:last], ", ") + " and " + words[last]
-}
+func removals(state *diff.State) string { return clip(outline.Listed(state.Removed)) }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fatih/color"
 
+	"reprove/internal/present/outline"
 	"reprove/internal/read/model"
 	"reprove/internal/settle"
 	"reprove/rewrite/term"
@@ -114,7 +115,7 @@ func forWhom(c *model.Claim) string {
 	if c.For == nil {
 		return "for someone: its sides share no variable"
 	}
-	return "for each " + listed(convert(c.For, (*term.Term).Name))
+	return "for each " + outline.Listed(convert(c.For, (*term.Term).Name))
 }
 
 // coverage says what some of the verdicts of a block are limited to.

@@ -31,6 +31,7 @@ type Goal struct {
 	Evident    bool           // simplification leaves no counterexample
 	Hypothesis bool           // it supposes its own claim
 	Uses       []*model.Claim // the others that it appeals to
+	Supposed   []*model.Claim // those of its own induction that it may suppose, its own claim included
 	Open       *Case          // nil if it is proved
 }
 
@@ -87,6 +88,7 @@ func (in *Induction) caseOf(claim *model.Claim, f *Failure) *Case {
 func (step *Step) goal(claim *model.Claim, place Place) Goal {
 	g := Goal{Place: place, Evident: !step.searched}
 	for _, needed := range step.Needs {
+		g.Supposed = appendNew(g.Supposed, needed.Claim)
 		if needed.Claim == claim {
 			g.Hypothesis = true
 		} else {

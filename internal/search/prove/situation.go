@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"reprove/checker"
+	"reprove/internal/search/scene"
 	"reprove/internal/search/solve"
 	rewriting "reprove/rewrite/term"
 )
@@ -223,10 +224,12 @@ func (r *reader) collection(v *solve.Value, element checker.Type, depth int) *re
 	return rewriting.App(r.Symbol(v.Op), parts...)
 }
 
-// Facts returns the values of the calls, as equations.
-func (s *Situation) Facts() (facts []string) {
-	for _, o := range s.Calls {
-		facts = appendNew(facts, rewriting.Printer{Bare: true, Limit: 300}.Pair(o.Call, "=", o.Value))
+// Scene returns the states and the first few calls, with names like the user's for what the model leaves open.
+func (s *Situation) Scene(declared map[string]*rewriting.Term) *scene.Scene {
+	shown := &scene.Scene{Before: s.Before, After: s.After}
+	for _, o := range s.Calls[:min(len(s.Calls), maxSimplified)] {
+		fragment := rewriting.Fragment{Form: rewriting.Equals, Left: o.Call, Right: o.Value}
+		shown.Facts = append(shown.Facts, scene.Fact{Cond: rewriting.Condition{fragment}})
 	}
-	return facts
+	return shown.Renamed(declared)
 }

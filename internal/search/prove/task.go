@@ -291,6 +291,9 @@ func (j *job) acceptAll(statements []*statement, denials []*fact, steps []*Step,
 			account.Method = model.Simplify
 		}
 		account.Goals = []Goal{steps[i].goal(s.claim, Place{})}
+		for _, supposed := range statements {
+			account.Goals[0].Supposed = append(account.Goals[0].Supposed, supposed.claim)
+		}
 		theorems = append(theorems, &Theorem{Claim: s.claim, Fact: denials[i], Account: account, statement: s})
 	}
 	for i, t := range theorems {

@@ -1,0 +1,211 @@
+package outline
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"reprove/internal/read/model"
+	"reprove/internal/search/prove"
+	"reprove/internal/search/scene"
+	"reprove/rewrite/term"
+)
+
+// timeToRetell bounds the search for the cases of one goal. Past it, the goal is told in one sentence.
+const timeToRetell = 3 * time.Second
+
+// A goal is one of an account, with what retells it.
+type goal struct {
+	prove.Goal
+	account *prove.Account
+	teller  *prove.Teller
+}
+
+func newPart(teller *prove.Teller, a *prove.Account, g prove.Goal) *Part {
+	part := &Part{Base: g.Base, Rule: g.Rule, Constructor: g.Constructor, Uses: model.Names(g.Uses)}
+	part.Case = sync.OnceValue(goal{g, a, teller}.tell)
+	if g.Rule != nil {
+		part.Text = ruleText(g.Rule)
+	}
+	switch {
+	case g.Open != nil:
+		part.Closing = Open
+	case g.Uses != nil:
+		part.Closing = ByLemma
+	case g.Hypothesis:
+		part.Closing = ByHypothesis
+	case !g.Evident:
+		part.Closing = ByReasoning
+	}
+	return part
+}
+
+func (g goal) tell() *Case {
+	ctx, cancel := context.WithTimeout(context.Background(), timeToRetell)
+	defer cancel()
+	tellings, ok := g.teller.Retell(ctx, g.account, g.Goal)
+	if g.Open != nil && (!ok || !slices.ContainsFunc(tellings, (*prove.Telling).IsOpen)) {
+		if open := g.teller.OpenCase(ctx, g.Open, g.account.On); open != nil {
+			return g.caseOf(open)
+		}
+		return &Case{Open: true}
+	}
+	if !ok {
+		return &Case{Argument: []Sentence{g.summary()}}
+	}
+	matches := len(tellings)
+	tellings = slices.DeleteFunc(tellings, func(t *prove.Telling) bool { return t.Evident && t.Form == nil })
+	switch len(tellings) {
+	case 0:
+		return &Case{Argument: []Sentence{prose(g.impossibility(matches > 0))}}
+	case 1:
+		return g.caseOf(tellings[0])
+	}
+	lead := fmt.Sprintf("It could fail in %d ways.", len(tellings))
+	if form := tellings[0].Form; form != nil {
+		lead = fmt.Sprintf("There is a case for each form of %s.", form.Var.Name())
+	}
+	c := &Case{Argument: []Sentence{prose(lead)}}
+	for _, t := range tellings {
+		c.Cases = append(c.Cases, g.caseOf(t))
+	}
+	return c
+}
+
+// impossibility says why a goal has no case to consider.
+func (g goal) impossibility(matches bool) string {
+	switch {
+	case g.Base && !matches:
+		return "No initial state matches the pattern."
+	case g.Base:
+		return "By simplification, no initial state breaks it."
+	case g.Rule != nil && !matches:
+		return "The rule cannot lead to the pattern."
+	case g.Rule != nil:
+		return "By simplification, no state that the rule leads to breaks it."
+	}
+	return "It holds by simplification."
+}
+
+// summary says what a closed goal rests on, where its cases are not known.
+func (g goal) summary() Sentence {
+	grounds := model.Names(g.Uses)
+	if g.Hypothesis || g.account.Method == model.InductionOn && !g.Base && g.Constructor == nil {
+		grounds = slices.Insert(grounds, 0, "the induction hypothesis")
+	}
+	switch {
+	case grounds != nil:
+		return prose("It follows from " + Listed(grounds) + ".")
+	case g.Evident:
+		return prose("It holds by simplification.")
+	}
+	return prose("It follows from the equations and arithmetic.")
+}
+
+func (g goal) caseOf(t *prove.Telling) *Case {
+	c := &Case{Lead: g.lead(t), Before: t.Before, After: t.After, Open: g.Open != nil && t.IsOpen()}
+	for _, fact := range t.Facts {
+		c.Facts = append(c.Facts, fact.String())
+	}
+	if len(t.Simplified) > 0 {
+		intro := "By the equations, "
+		if c.Open {
+			intro = "The hypotheses do not rule out that "
+		}
+		c.Argument = append(c.Argument, slices.Concat(prose(intro), conjunction(t.Simplified), prose(".")))
+	}
+	switch {
+	case c.Open:
+	case t.IsOpen():
+		c.Argument = append(c.Argument, slices.Concat(prose("That cannot be. "), g.summary()))
+	case t.Cases != nil:
+		c.Argument = append(c.Argument, prose("By the equations, one of these cases holds."))
+		for _, inner := range t.Cases {
+			lead := slices.Concat(conjunction(inner.Facts), prose("."))
+			c.Cases = append(c.Cases, &Case{Lead: lead, Argument: g.argument(inner)})
+		}
+	default:
+		c.Argument = append(c.Argument, g.argument(t)...)
+	}
+	return c
+}
+
+func (g goal) lead(t *prove.Telling) Sentence {
+	switch {
+	case t.Form != nil:
+		return slices.Concat(prose("Suppose that it fails for "), code(equation(*t.Form, "=")), prose(":"))
+	case g.Base:
+		return prose("Suppose that this initial state breaks it:")
+	case t.Before != nil:
+		return prose("Suppose that this step breaks it:")
+	}
+	return prose("Suppose that it fails:")
+}
+
+// argument says what each appeal gives, and that the last ones contradict the case.
+func (g goal) argument(t *prove.Telling) (sentences []Sentence) {
+	switch {
+	case t.Evident:
+		return []Sentence{prose("Simplification rules that out.")}
+	case t.Appeals == nil:
+		return []Sentence{prose("The equations and arithmetic rule that out.")}
+	}
+	if only := t.Appeals[0]; len(t.Appeals) == 1 && only.Claim == g.account.Claim && t.Before != nil {
+		lead := prose("Then the state before breaks it too, against ")
+		return []Sentence{slices.Concat(lead, g.source(t, only), prose("."))}
+	}
+	var last []Sentence
+	isUnnamed := func(appeal prove.Appeal) bool { return appeal.Instance == nil }
+	for i, appeal := range t.Appeals {
+		if isUnnamed(appeal) || i == len(t.Appeals)-1 && !slices.ContainsFunc(t.Appeals, isUnnamed) {
+			last = append(last, g.source(t, appeal))
+			continue
+		}
+		says := code(printer.Condition(appeal.Instance.Condition()))
+		sentences = append(sentences, slices.Concat(prose("By "), g.source(t, appeal), prose(", "), says, prose(".")))
+	}
+	return append(sentences, slices.Concat(prose("This contradicts "), joined(last, " and "), prose(".")))
+}
+
+// source names a hypothesis or a lemma, and the terms at which it is used.
+func (g goal) source(t *prove.Telling, appeal prove.Appeal) Sentence {
+	name := "the induction hypothesis"
+	switch {
+	case appeal.IsLemma && appeal.After && t.Before != nil:
+		name = "lemma " + appeal.Claim.Name + " after the step"
+	case appeal.IsLemma:
+		name = "lemma " + appeal.Claim.Name
+	case appeal.Claim != g.account.Claim:
+		name += " for " + appeal.Claim.Name
+	}
+	if appeal.Instance == nil {
+		return prose(name)
+	}
+	var values []Sentence
+	for _, v := range appeal.Claim.Vars() {
+		value := appeal.Instance.With.Lookup(v)
+		if value != nil && !v.IsAdded() && printer.Term(value) != v.Name() {
+			values = append(values, code(equation(term.Binding{Var: v, Value: value}, ":=")))
+		}
+	}
+	if values == nil {
+		return prose(name)
+	}
+	return slices.Concat(prose(name+" (with "), joined(values, ", "), prose(")"))
+}
+
+var printer = term.Printer{Bare: true, Limit: 2000}
+
+func equation(b term.Binding, sign string) string {
+	return b.Var.Name() + " " + sign + " " + printer.Term(b.Value)
+}
+
+func conjunction(facts []scene.Fact) Sentence {
+	var parts []Sentence
+	for _, fact := range facts {
+		parts = append(parts, code(fact.String()))
+	}
+	return joined(parts, " and ")
+}
