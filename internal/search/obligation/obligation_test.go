@@ -70,13 +70,13 @@ func TestMarkedLines(t *testing.T) {
 			for _, block := range load(t, path, read) {
 				report := checkAll(t.Context(), block)
 				for _, d := range report.Doubts {
-					found[d.Reason.Pos.Line] = "assumed: " + d.Reason.Msg + ": " + d.Text
+					found[d.Reason.Pos.Line] = "doubt: " + d.Reason.Msg + ": " + d.Text
 				}
 				for _, problem := range report.Errors {
 					found[problem.Pos.Line] = describe(problem)
 				}
 			}
-			mark := regexp.MustCompile(`--- (error|warning|assumed): (.*)`)
+			mark := regexp.MustCompile(`--- (error|warning|doubt): (.*)`)
 			for i, line := range strings.Split(string(source), "\n") {
 				got, want := found[i+1], mark.FindStringSubmatch(line)
 				if want == nil && got != "" || want != nil && (!strings.HasPrefix(got, want[1]) || !strings.Contains(got, want[2])) {

@@ -73,7 +73,7 @@ func TestAcceptedSpecificationsHaveOneResult(t *testing.T) {
 	termtest.Check(t, 60, func(t *rapid.T) {
 		source := randomSpecification(t)
 		block := load(t, "random.proof", withBlocks(source))[0]
-		if report := checkAll(t.Context(), block); len(report.Errors) > 0 {
+		if report := checkAll(t.Context(), block); len(report.Errors)+len(report.Doubts) > 0 {
 			return
 		}
 		m := block.Module

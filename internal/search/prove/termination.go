@@ -12,17 +12,18 @@ import (
 // maxCombinations bounds the measures that are tried for functions which call each other.
 const maxCombinations = 64
 
-// showTermination looks for a lexicographic measure that falls in each recursive call. It tries all terms first, and
-// then only values. If it finds none, termination becomes a hypothesis of whatever unfolds these functions.
+// showTermination looks for a lexicographic measure that falls in each recursive call. It tries all terms first, then
+// only values, and then all terms with the solver, since a call within a call is not yet known to give a value.
+// If it finds none, termination becomes a hypothesis of whatever unfolds these functions.
 func (d *definer) showTermination() {
 	w := d.worker()
 	var calls []checker.RecursiveCall
 	if checker.Guarded(func() { calls = w.RecursiveCalls(d.group[0]) }) != nil {
 		return
 	}
-	for _, onValues := range []bool{false, true} {
-		search := &descent{worker: w, group: d.group, params: map[*checker.Op][]*term{}, quick: !onValues}
-		if !search.declare(onValues) || !search.order(calls) {
+	for _, way := range []struct{ onValues, quick bool }{{quick: true}, {onValues: true}, {}} {
+		search := &descent{worker: w, group: d.group, params: map[*checker.Op][]*term{}, quick: way.quick}
+		if !search.declare(way.onValues) || !search.order(calls) {
 			continue
 		}
 		if conclusions := search.conclude(); conclusions != nil {
@@ -212,7 +213,33 @@ func (s *descent) numbersOf(f *checker.Op, calls []checker.RecursiveCall) (numbe
 			numbers = appendNew(appendNew(numbers, s.gaps(c)...), s.counts(c)...)
 		}
 	}
+	for i := range params {
+		numbers = appendNew(numbers, s.precedence(f, i, calls)...)
+	}
 	return numbers
+}
+
+// precedence returns the place of an argument in the order in which f's calls go from one constant to another.
+func (s *descent) precedence(f *checker.Op, at int, calls []checker.RecursiveCall) []*term {
+	var constants []*term
+	next := map[*term][]*term{}
+	isConstant := func(t *term) bool { return t.IsRigid() && len(t.Args()) == 0 }
+	for _, c := range calls {
+		if c.Caller == f && c.Callee == f && isConstant(c.From[at]) && isConstant(c.To[at]) {
+			constants = appendNew(constants, c.From[at], c.To[at])
+			next[c.From[at]] = append(next[c.From[at]], c.To[at])
+		}
+	}
+	if constants == nil {
+		return nil
+	}
+	place := s.Int(0)
+	for i, component := range scc.Components(constants, func(t *term) []*term { return next[t] }) {
+		for _, constant := range component {
+			place = s.If(s.Equal(s.params[f][at], constant), s.Int(i), place)
+		}
+	}
+	return []*term{place}
 }
 
 // gaps returns the differences that the guard of a call compares with 0, where its variables are whole arguments.
