@@ -23,6 +23,11 @@ type recursion struct {
 	base  *term // the value on no element
 	step  *term // the value with x, written in inner
 	inner *term // the call that is left then
+
+	result *term // the call, with the type of its values
+	// misfit says that an element is one on which the call is stuck, or has several results. A guess says nothing then.
+	misfit *term
+	single *term // the call on x alone, where that takes the place of a step
 }
 
 // recognize shows what a recursive function does to a collection: that it tests all elements or some, adds them up,
@@ -35,7 +40,14 @@ func (d *definer) recognize(f *checker.Op) {
 	}
 	w := d.worker()
 	vars := w.parameters(domain...)
-	_ = w.Try(20*guessSteps, func() { d.recognizeCall(w, w.Call(f, vars...), 0) }) // without a closed form, it is unfolded
+	// Without a closed form, the function is unfolded.
+	_ = w.Try(20*guessSteps, func() {
+		call := w.Call(f, vars...)
+		if !d.recognizeDespiteMisfits(w, call) {
+			d.recognizeCall(w, call, 0)
+		}
+	})
+
 }
 
 func (d *definer) recognizeCall(w *worker, call *term, depth int) bool {
@@ -126,6 +138,10 @@ func (d *definer) recursions(w *worker, call *term, at int) (found []*recursion)
 
 // unit returns the value on one element, where the call that is left has some value.
 func (r *recursion) unit(inner *term) *term {
+	if r.single != nil {
+		return r.single
+	}
+
 	return r.w.Normal(r.w.Replace(r.step, []*term{r.inner}, []*term{inner}))
 }
 
@@ -140,12 +156,18 @@ func (r *recursion) fold(h checker.Head, weight *term) *term {
 }
 
 func (r *recursion) closes(guess *term) bool {
+	if guess != nil && r.misfit != nil {
+		return r.describes(r.w.Equal(r.result, guess))
+	}
 	return guess != nil && r.isPlausible(r.w.Equal(r.call, guess)) && r.tryClosed(r.w, r.vars, r.call, guess)
 }
 
 func (r *recursion) guess() bool {
 	w := r.w
-	result := w.Normal(r.call)
+	if r.result == nil {
+		r.result = w.Normal(r.call)
+	}
+	result := r.result
 	counts := r.join == w.IntegerBags()
 	switch {
 	case result.IsOnly(checker.Booleans):
@@ -165,13 +187,13 @@ func (r *recursion) guessTest(result *term) bool {
 	w := r.w
 	all := w.And(r.base, w.Not(r.some(w.Not(r.unit(w.True)))))
 	some := w.Or(r.base, r.some(r.unit(w.False)))
-	if r.inner == w.True || r.inner == w.False {
+	if r.single == nil && (r.inner == w.True || r.inner == w.False) {
 		all, some = w.And(r.base, w.Not(r.some(w.Not(r.step)))), w.Or(r.base, r.some(r.step))
 	}
 	if r.base != w.False && r.closes(all) || r.base != w.True && r.closes(some) {
 		return true
 	}
-	return r.join != w.IntegerBags() && r.guessPairs(result)
+	return r.join != w.IntegerBags() && r.single == nil && r.guessPairs(result)
 }
 
 func (r *recursion) guessSum() bool {
@@ -185,6 +207,10 @@ func (r *recursion) guessSum() bool {
 
 // law tries to show a formula about the call, and keeps it for the solver.
 func (r *recursion) law(formula *term) bool {
+	if r.misfit != nil {
+		formula = r.w.Or(r.some(r.misfit), r.w.And(r.w.Equal(r.call, r.result), formula))
+	}
+
 	if !r.isPlausible(formula) {
 		return false
 	}
@@ -200,7 +226,12 @@ func (r *recursion) law(formula *term) bool {
 // describes is law, for one that leaves nothing else to know.
 func (r *recursion) describes(formula *term) bool {
 	described := r.law(formula)
-	r.functions[r.call.Op()].Described = described && slices.Equal(r.call.Args(), r.vars)
+	if known := r.functions[r.call.Op()]; described && r.misfit != nil {
+		known.Elementwise = &simplify.Elementwise{At: r.at, Join: r.join}
+	} else {
+		known.Described = described && slices.Equal(r.call.Args(), r.vars)
+	}
+
 	return described
 }
 
@@ -217,7 +248,7 @@ func (r *recursion) guessExtreme(result *term) bool {
 // guessLookUp guesses that the call passes over some elements, and gives what it makes of one of the others.
 func (r *recursion) guessLookUp(result *term) bool {
 	w := r.w
-	if r.base == r.inner {
+	if r.base == r.inner || r.single != nil {
 		return false
 	}
 	stops := w.mapLeaves(r.step, func(leaf *term) *term { return w.Bool(leaf != r.inner) })
@@ -238,7 +269,7 @@ func (r *recursion) guessMap(into *checker.Op, result *term) bool {
 	w := r.w
 	own := checker.Parts(into, r.base)
 	weight := r.unit(w.Empty(into))
-	if r.join != w.IntegerBags() {
+	if r.join != w.IntegerBags() && r.single == nil {
 		weight = w.mapLeaves(r.unit(r.base), func(leaf *term) *term {
 			parts := checker.Parts(into, leaf)
 			if leaf.Form() == checker.Call && leaf.Op() == into {

@@ -26,8 +26,16 @@ type Function struct {
 	Opaque bool
 	// Described says that the laws tell all there is to know, so that calls need no unfolding.
 	Described bool
+	// Elementwise says the same of a function on collections, but for its calls on one element or none.
+	Elementwise *Elementwise
 
 	Associative *Property // its variables have the type on which that is so
+}
+
+// Elementwise names the argument that a function goes through, and its kind of collection.
+type Elementwise struct {
+	At   int
+	Join *checker.Op
 }
 
 // A Property is a fact about the call of a function on some arguments, which hold variables.

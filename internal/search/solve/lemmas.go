@@ -405,9 +405,13 @@ func (m *Model) offerUnfolding(n *node) {
 		return
 	}
 	known := m.Function(f)
-	if len(known.Laws) > 0 {
+	described := known.Described
+	if e := known.Elementwise; e != nil {
+		described = t.Arg(e.At) != m.Empty(e.Join) && !m.IsElement(e.Join, t.Arg(e.At))
+	}
+	if len(known.Laws) > 0 && (described || known.Elementwise == nil) {
 		cost := m.LawCost
-		if known.Described {
+		if described {
 			cost = 0
 		}
 		m.offer(checker.Substitute, t, cost, func() {
@@ -417,17 +421,17 @@ func (m *Model) offerUnfolding(n *node) {
 			}
 		})
 	}
-	if known.Described {
+	if described {
 		return
 	}
 	// Unfolding brings more terms than an instance of a lemma about the call does, so it costs more.
 	cost, born := n.generation+2, n.generation+2
-	if len(f.Cycle()) == 0 {
+	if len(f.Cycle()) == 0 || known.Elementwise != nil {
 		cost, born = n.generation, n.generation+1
 	}
 	for i, arg := range n.args {
 		switch inner := arg.term; {
-		case len(f.Cycle()) == 0 || !m.Inspects(f, i):
+		case len(f.Cycle()) == 0 || known.Elementwise != nil || !m.Inspects(f, i):
 		case arg.root.constructor != nil:
 			cost = n.generation + 1
 		case inner.Form() == checker.Cast && inner.Arg(0).Form() == checker.Call && cost > n.generation+1:
