@@ -13,8 +13,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"reprove/internal/check/theorem"
 	"reprove/internal/check/markov"
+	"reprove/internal/check/theorem"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"
 	"reprove/rewrite/term/termtest"

@@ -6,6 +6,7 @@ import (
 
 	"reprove/checker"
 	"reprove/internal/search/simplify"
+	"reprove/internal/search/solve"
 )
 
 // A definition is what has been shown of the functions of one cycle, or of one that is not recursive.
@@ -229,7 +230,8 @@ func (d *definer) byRecursion(w *worker, conjectures []conjecture, steps int64) 
 		}
 		return facts
 	}
-	for i, denial := range w.induct(conjectures, attempt{steps: steps}) {
+	alongCalls := func(solver *solve.Solver) { solver.CallsOnly = true }
+	for i, denial := range w.induct(conjectures, attempt{steps: steps, prepare: alongCalls}) {
 		c := conjectures[i]
 		facts = append(facts, w.open(denial, c.vars, w.Not(c.goal)))
 	}

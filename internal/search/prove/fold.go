@@ -215,23 +215,24 @@ func (r *recursion) law(formula *term) bool {
 		return false
 	}
 	measure := r.measureAt(r.w, r.call.Op(), r.call.Args())
+	known := r.functions[r.call.Op()]
+	if r.misfit != nil {
+		known.Elementwise = &simplify.Elementwise{At: r.at, Join: r.join}
+	}
 	facts := r.byRecursion(r.w, []conjecture{{r.vars, formula, measure}}, guessSteps)
 	if facts != nil {
-		known := r.functions[r.call.Op()]
 		known.Laws = append(known.Laws, simplify.Property{Args: r.call.Args(), Vars: r.vars, Fact: facts[0]})
+	} else if known.Laws == nil {
+		known.Elementwise = nil
 	}
 	return facts != nil
 }
 
 // describes is law, for one that leaves nothing else to know.
 func (r *recursion) describes(formula *term) bool {
+	known := r.functions[r.call.Op()]
 	described := r.law(formula)
-	if known := r.functions[r.call.Op()]; described && r.misfit != nil {
-		known.Elementwise = &simplify.Elementwise{At: r.at, Join: r.join}
-	} else {
-		known.Described = described && slices.Equal(r.call.Args(), r.vars)
-	}
-
+	known.Described = described && r.misfit == nil && slices.Equal(r.call.Args(), r.vars)
 	return described
 }
 

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"reprove/checker"
-	"reprove/internal/search/solve"
 )
 
 // Many functions are folds only over the collections that runs really make. A sum of balances has several results on
@@ -33,34 +32,86 @@ func (d *definer) recognizeDespiteMisfits(w *worker, call *term) bool {
 // findMisfits reports whether there are any, for a function whose values are declared to have a type.
 func (r *recursion) findMisfits(declared checker.Type) bool {
 	w := r.w
+	defer w.Release(w.Mark())
 	outcomes, value := w.outcomes(r.with(r.x))
 	if outcomes == nil {
 		return false
 	}
-	outcomes = w.Replace(outcomes, []*term{r.inner}, []*term{r.base})
-	one, other := w.Var(sampleVar, checker.Type{}), w.Var(sampleVar+1, checker.Type{})
-	gives := func(result *term) *term { return w.Replace(outcomes, []*term{value}, []*term{result}) }
-	isStuck := w.False
+	outcomes = w.Normal(w.Replace(outcomes, []*term{r.inner}, []*term{r.base}))
+	these, those := r.matches(outcomes, value, nil, w.True), r.matches(outcomes, value, nil, w.True)
 	if r.result = w.Normal(r.call); !r.result.Type().Value {
 		r.result = w.Cast(declared, r.call)
-		isStuck = r.ifPossible(w.Exists([]*term{one}, w.And(gives(one), w.Not(w.Is(declared, one)))))
 	}
-	isAmbiguous := w.False
-	if anyPart(outcomes, func(t *term) bool { return t.Form() == checker.Exists && t.Mentions(value) }) {
-		isAmbiguous = r.ifPossible(w.Exists([]*term{one, other}, w.And(gives(one), gives(other), w.Not(w.Equal(one, other)))))
+	var stuck, ambiguous []*term
+	for i, one := range these {
+		if !w.HasType(one.value, r.result.Type()) {
+			stuck = append(stuck, r.ifPossible(w.Exists(one.vars, w.And(one.cond, w.Not(w.Is(declared, one.value))))))
+		}
+		for _, other := range those[i:] {
+			ambiguous = append(ambiguous, r.ifPossible(r.disagree(one, other, other == those[i])))
+		}
 	}
-	if isAmbiguous != w.False || r.step == nil {
+	if w.Or(ambiguous...) != w.False || r.step == nil {
 		r.single = w.Normal(w.Cast(r.result.Type(), r.with(r.x)))
 	}
-	r.misfit = w.Or(isStuck, isAmbiguous)
-	return r.misfit != w.False && !slices.Contains(r.misfit.Variables(nil), value)
+	r.misfit = w.Or(w.Or(stuck...), w.Or(ambiguous...))
+	return r.misfit != w.False && !r.misfit.Mentions(value)
+}
+
+// A match is one way in which a call has a value, for some values of its variables.
+type match struct {
+	vars        []*term
+	cond, value *term
+}
+
+// matches returns those that a formula about a result lists, with new variables.
+func (r *recursion) matches(formula, result *term, vars []*term, cond *term) (found []*match) {
+	w := r.w
+	atom, positive := formula.Atom()
+	switch {
+	case formula.Form() == checker.Equal && slices.Contains(formula.Args(), result):
+		value := formula.Arg(1 - slices.Index(formula.Args(), result))
+		if r.ifPossible(w.Exists(vars, cond)) != w.False {
+			return []*match{{vars, cond, value}}
+		}
+	case formula.Form() == checker.Exists:
+		own := w.Fresh(formula.Arg(0).Binds()...)
+		return r.matches(w.Open(formula.Arg(0), own...), result, slices.Concat(vars, own), cond)
+	case atom.Form() == checker.And && !positive:
+		for _, negated := range atom.Args() {
+			found = append(found, r.matches(w.Not(negated), result, vars, cond)...)
+		}
+	case atom.Form() == checker.And:
+		if at := slices.IndexFunc(atom.Args(), func(c *term) bool { return c.Mentions(result) }); at >= 0 {
+			others := slices.Delete(slices.Clone(atom.Args()), at, at+1)
+			return r.matches(atom.Arg(at), result, vars, w.And(append(others, cond)...))
+		}
+	}
+	return found
+}
+
+// disagree says that two matches may give different values. Those of one equation are told apart by their variables,
+// which are simpler to compare.
+func (r *recursion) disagree(one, other *match, isSameEquation bool) *term {
+	w := r.w
+	same := w.Equal(one.value, other.value)
+	if isSameEquation {
+		same = w.True
+		for i, v := range one.vars {
+			if one.value.Mentions(v) {
+				same = w.And(same, w.Equal(v, other.vars[i]))
+			}
+		}
+	}
+	return w.Exists(slices.Concat(one.vars, other.vars), w.And(one.cond, other.cond, w.Not(same)))
 }
 
 // ifPossible returns the normal form of a formula, or false if that is refuted.
 func (r *recursion) ifPossible(formula *term) *term {
 	w := r.w
-	if refutation, _, _ := w.refute(attempt{steps: guessSteps / 8}, func(solver *solve.Solver) { solver.Suppose(formula) }); refutation != nil {
+	formula = w.Normal(formula)
+	if formula == w.False || w.show(w.Not(formula), attempt{steps: guessSteps / 8}) != nil {
 		return w.False
 	}
-	return w.Normal(formula)
+	return formula
 }

@@ -363,9 +363,11 @@ func (s *Simplifier) unfoldOnList(t *term, known *Function) *fact {
 		return nil
 	}
 	result := s.Var(ResultVar, checker.Type{})
-	if t.Mentions(result) {
+	if t.Mentions(result) || s.unfolding[t] {
 		return nil
 	}
+	s.unfolding[t] = true // a case that cannot arise may have the same call again
+	defer delete(s.unfolding, t)
 	unfolded := s.Derive(checker.Unfold, []*term{t, result}, premises...)
 	if unfolded == nil || len(unfolded.Clause()) != 2 {
 		return nil
@@ -430,4 +432,47 @@ func (s *Simplifier) Inspects(f *checker.Op, at int) bool {
 		}
 	}
 	return false
+}
+
+// IsRecursiveCall reports whether a term is a call of a recursive function, perhaps with its type.
+func IsRecursiveCall(t *term) bool {
+	if t.Form() == checker.Cast {
+		t = t.Arg(0)
+	}
+	return t.Form() == checker.Call && len(t.Op().Cycle()) > 0
+}
+
+// Unfold says that if a term is the value of a call, it is the result of an equation that applies.
+// A collection that a recursive function builds stays whole, and is not matched against the value.
+func (s *Simplifier) Unfold(call, value *term, termination []*fact) *fact {
+	result := s.Var(ResultVar, checker.Type{})
+	builds := func(join *checker.Op) bool { return s.MayHead(checker.Type{Sort: call.Op().Decls[0].Result}, join) }
+	if len(call.Op().Cycle()) == 0 || call.Mentions(result) || !slices.ContainsFunc(s.Collections(), builds) {
+		return s.Derive(checker.Unfold, []*term{call, value}, termination...)
+	}
+	unfolded := s.Derive(checker.Unfold, []*term{call, result}, termination...)
+	if unfolded == nil {
+		return nil
+	}
+	if proof := s.Simplify(unfolded.Clause()[len(unfolded.Clause())-1]); proof != nil {
+		unfolded = s.Derive(checker.Transport, nil, unfolded, proof)
+	}
+	unfolded = s.Derive(checker.Substitute, []*term{s.Tuple(result), s.Tuple(value)}, unfolded)
+	for _, formula := range unfolded.Clause() {
+		s.keepQuantifiers(formula)
+	}
+	return unfolded
+}
+
+func (s *Simplifier) keepQuantifiers(formula *term) {
+	switch formula.Form() {
+	case checker.Exists:
+		if !s.isKnown(formula) {
+			s.remember(formula, nil)
+		}
+	case checker.And, checker.Not:
+		for _, part := range formula.Args() {
+			s.keepQuantifiers(part)
+		}
+	}
 }

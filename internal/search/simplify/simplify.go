@@ -26,6 +26,7 @@ type Simplifier struct {
 	nextVar   int
 	depth     int
 	functions map[*checker.Op]*Function
+	unfolding map[*term]bool
 }
 
 type entry struct {
@@ -46,7 +47,8 @@ var errDepth = errors.New("a term unfolds too deeply")
 
 // New returns a simplifier with a table of its own.
 func New(th *checker.Theory, library Library, b *budget.Budget) *Simplifier {
-	return &Simplifier{Table: th.NewTable(), Budget: b, library: library, nextVar: firstVar, functions: map[*checker.Op]*Function{}}
+	return &Simplifier{Table: th.NewTable(), Budget: b, library: library, nextVar: firstVar,
+		functions: map[*checker.Op]*Function{}, unfolding: map[*term]bool{}}
 }
 
 // Normal returns the normal form of t.

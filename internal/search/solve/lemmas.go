@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"reprove/checker"
+	"reprove/internal/search/simplify"
 )
 
 // findLemmas offers the lemmas that the model breaks.
@@ -90,7 +91,7 @@ func (m *Model) compare(a, b *node) {
 		}
 	case f != nil:
 		cost := max(a.generation, b.generation)
-		if m.inexact[v] || isCall(a.term) || isCall(b.term) {
+		if m.inexact[v] || simplify.IsRecursiveCall(a.term) || simplify.IsRecursiveCall(b.term) {
 			cost += 4 // they may yet get other elements
 		}
 		m.offer(checker.Extensionality, m.Tuple(a.term, b.term), cost, func() {
@@ -407,7 +408,10 @@ func (m *Model) offerUnfolding(n *node) {
 	known := m.Function(f)
 	described := known.Described
 	if e := known.Elementwise; e != nil {
-		described = t.Arg(e.At) != m.Empty(e.Join) && !m.IsElement(e.Join, t.Arg(e.At))
+		isSmall := t.Arg(e.At) == m.Empty(e.Join) || m.IsElement(e.Join, t.Arg(e.At))
+		// While the law is being shown, the call that it speaks of is unfolded once.
+		described = !isSmall && (len(known.Laws) > 0 || n.generation > 0)
+
 	}
 	if len(known.Laws) > 0 && (described || known.Elementwise == nil) {
 		cost := m.LawCost
@@ -479,7 +483,8 @@ func (m *Model) unfold(n *node, call *term) {
 		}
 		return
 	}
-	given := m.Derive(checker.Unfold, []*term{call, n.term}, premises...)
+	given := m.Unfold(call, n.term, premises)
+
 	if given != nil && call != n.term && len(given.Clause()) == 2 {
 		given = m.Derive(checker.Resolve, given.Clause()[1:], m.By(checker.Describe, n.term), given)
 	}
@@ -574,12 +579,4 @@ func (m *Model) isMeasured(n *node, depth int) bool {
 	parts := n.root.constructor
 	return slices.ContainsFunc(n.root.parents, isSize) || parts != nil && depth < 3 &&
 		slices.ContainsFunc(parts.args, func(arg *node) bool { return m.isMeasured(arg, depth+1) })
-}
-
-// isCall reports whether a term is a call of a recursive function, perhaps with its type.
-func isCall(t *term) bool {
-	if t.Form() == checker.Cast {
-		t = t.Arg(0)
-	}
-	return t.Form() == checker.Call && len(t.Op().Cycle()) > 0
 }

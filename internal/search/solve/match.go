@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"reprove/checker"
+	"reprove/internal/search/simplify"
 )
 
 // A binding is the value of a variable, and where that comes from.
@@ -446,7 +447,7 @@ func (x *matcher) guess(i int, next func() bool) bool {
 	if len(sources.triggers) > 0 {
 		x.penalty += 2
 	}
-	if x.penalty+x.newest > x.limit {
+	if x.penalty+x.newest > x.limit || x.CallsOnly && slices.ContainsFunc(sources.triggers, isRecursiveCall) {
 		return true
 	}
 	for _, b := range x.candidates(v, sources) {
@@ -456,6 +457,8 @@ func (x *matcher) guess(i int, next func() bool) bool {
 	}
 	return true
 }
+
+func isRecursiveCall(t trigger) bool { return simplify.IsRecursiveCall(t.term) }
 
 func (x *matcher) boundBefore(int) int { return bits.OnesCount64(x.before) }
 

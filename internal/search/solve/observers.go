@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"reprove/checker"
+	"reprove/internal/search/simplify"
 )
 
 // checkMembership makes sure that a collection has an element just if the search says so.
@@ -83,6 +84,10 @@ func (m *Model) checkJoin(n *node, info *classInfo) {
 	}
 	m.Exact = false
 	base := info.definition
+	if base != n {
+		m.offerUnknownImages(n)
+	}
+
 	if base == nil {
 		at := slices.IndexFunc(info.members, func(o *node) bool { return m.joinedBy(o.term) == nil })
 		if at < 0 {
@@ -256,18 +261,42 @@ func (m *Model) offerHeadCount(n *node) {
 func (m *Model) offerImage(n *node) {
 	rest, f := n.term.Source(), n.term.Op()
 	whole := m.activeNode(m.Over(n.term, rest.Arg(0)))
-	if whole == nil || !f.Comm || rest.Op() != f || !m.IsElement(f, rest.Arg(1)) {
+	if whole != nil && f.Comm && rest.Op() == f && m.IsElement(f, rest.Arg(1)) {
+		m.offerImageOf(whole, rest.Arg(1), n, n.generation)
+	}
+}
+
+// offerUnknownImages brings in what a fold makes of the elements of a multiset, where the model does not say.
+func (m *Model) offerUnknownImages(n *node) {
+	operands := m.valuesOf(n.args)
+	if n.term.Form() != checker.Fold || !n.term.Op().Comm || slices.Contains(operands, nil) || !m.weighsByCall(n.term) {
 		return
 	}
-	m.offer(checker.Extract, n.term, n.generation, func() {
-		m.generation = n.generation
-		parts := m.Construct(f, rest.Arg(1), rest)
+	for _, item := range m.Members(n.term.Op(), operands[len(operands)-1]) {
+		if item.node != nil {
+			m.offerImageOf(n, item.node.term, later(n, item.node), max(n.generation, item.node.generation)+1)
+		}
+	}
+}
+
+func (m *Model) offerImageOf(whole *node, x *term, owner *node, cost int) {
+	f, source := whole.term.Op(), whole.term.Source()
+	if !m.IsElement(f, x) {
+		return
+	}
+	m.offer(checker.Extract, m.Tuple(whole.term, x), cost, func() {
+		m.generation = cost
 		args := slices.Clone(whole.term.Args())
-		args[len(args)-1] = parts
-		extracted := m.By(checker.Extract, m.Int(int(f.ID)), rest.Arg(1), rest.Arg(0))
+		args[len(args)-1] = m.Construct(f, x, m.Minus(f, source, x))
+		extracted := m.By(checker.Extract, m.Int(int(f.ID)), x, source)
 		same := m.By(checker.ReplaceArguments, whole.term, m.Tuple(args...))
 		if len(extracted.Clause()) == 2 && len(same.Clause()) == 2 {
-			m.lemma(n, m.Derive(checker.Resolve, []*term{extracted.Clause()[0], same.Clause()[1]}, extracted, same))
+			m.lemma(owner, m.Derive(checker.Resolve, []*term{extracted.Clause()[0], same.Clause()[1]}, extracted, same))
 		}
 	})
+}
+
+// weighsByCall reports whether what a fold makes of an element is the result of a recursive function.
+func (m *Model) weighsByCall(fold *term) bool {
+	return simplify.IsRecursiveCall(m.quantifierOf(fold.Arg(0)).body)
 }

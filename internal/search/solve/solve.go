@@ -41,6 +41,9 @@ type Solver struct {
 	MaxCost int // of a lemma
 	LawCost int // of what has been shown of a function that can also be unfolded
 
+	// CallsOnly says that a formula about a recursive function is instantiated only at the calls that there are.
+	CallsOnly bool
+
 	search
 	graph
 	simplex simplex
