@@ -60,6 +60,8 @@ var Measure = newLaw("size", func(tb *Table, size *Term) *Term {
 		return tb.Add(t, own)
 	case t.literal != nil:
 		return own
+	case (t.head.Form == Construct || t.head.Form == Call) && t.Op().Builtin == successor && !t.Op().defined:
+		return tb.Add(tb.Size(t.args[0]), own)
 	case t.head.Form == Minus && tb.IsElement(t.Op(), t.args[1]):
 		whole, x := t.args[0], t.args[1]
 		return tb.Sub(tb.Size(whole), tb.If(tb.Has(t.Op(), 1, x, whole), tb.Size(x), tb.Int(0)))

@@ -101,8 +101,8 @@ func (c *checker) refutePair(p pair, eq, other *term.Statement) {
 		if c.suspect(s); s.isOdd {
 			c.doubtConfluence(f, violation)
 		} else {
-			violation.WithHint("this is harmless as long as no two elements have the same key")
-			c.doubt(Keys, f, violation, "%v is never applied to two elements with the same key", f)
+			reason := violation.WithHint("this is harmless as long as no two elements have the same key")
+			c.doubt(Keys, f, reason, "%v is never applied to two elements with the same key", f)
 		}
 		return
 	}

@@ -70,7 +70,7 @@ func (p *Prover) newWorkerWith(ctx context.Context, library simplify.Library) *w
 	w := &worker{solve.NewWorkspace(simplify.New(p.Theory.Theory, library, budget.New(ctx))), p}
 	if p.Solver != nil {
 		answers := map[string]bool{}
-		w.Table.Solver = func(query string) bool {
+		w.Solver = func(query string) bool {
 			if _, asked := answers[query]; !asked {
 				answers[query] = p.Solver(w.Context(), query)
 			}

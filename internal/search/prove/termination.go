@@ -1,6 +1,7 @@
 package prove
 
 import (
+	"maps"
 	"slices"
 
 	"reprove/checker"
@@ -12,17 +13,18 @@ import (
 // maxCombinations bounds the measures that are tried for functions which call each other.
 const maxCombinations = 64
 
-// showTermination looks for a lexicographic measure that falls in each recursive call. It tries all terms first, and
-// then only values. If it finds none, termination becomes a hypothesis of whatever unfolds these functions.
+// showTermination looks for a lexicographic measure that falls in each recursive call. It tries all terms first, then
+// only values, and then all terms with the solver, since a call within a call is not yet known to give a value.
+// If it finds none, termination becomes a hypothesis of whatever unfolds these functions.
 func (d *definer) showTermination() {
 	w := d.worker()
 	var calls []checker.RecursiveCall
 	if checker.Guarded(func() { calls = w.RecursiveCalls(d.group[0]) }) != nil {
 		return
 	}
-	for _, onValues := range []bool{false, true} {
-		search := &descent{worker: w, group: d.group, params: map[*checker.Op][]*term{}, quick: !onValues}
-		if !search.declare(onValues) || !search.order(calls) {
+	for _, way := range []struct{ onValues, quick bool }{{quick: true}, {onValues: true}, {}} {
+		search := &descent{worker: w, group: d.group, params: map[*checker.Op][]*term{}, quick: way.quick}
+		if !search.declare(way.onValues) || !search.order(calls) {
 			continue
 		}
 		if conclusions := search.conclude(); conclusions != nil {
@@ -170,9 +172,7 @@ func (s *descent) candidates(calls []checker.RecursiveCall) []measure {
 		for _, m := range all {
 			for _, number := range numbers {
 				next := measure{f: number}
-				for g, n := range m {
-					next[g] = n
-				}
+				maps.Copy(next, m)
 				extended = append(extended, next)
 			}
 		}

@@ -123,11 +123,10 @@ func (s *Solver) simplified(given *fact, context []*term, keep int) *clause {
 }
 
 // lemma adds a fact, simplified, which must be justified wherever a node is active.
-func (s *Solver) lemma(owner *node, given *fact) *clause {
-	if given == nil {
-		return nil
+func (s *Solver) lemma(owner *node, given *fact) {
+	if given != nil {
+		s.own(owner, s.simplified(given, nil, 0))
 	}
-	return s.own(owner, s.simplified(given, nil, 0))
 }
 
 // literalLemma is lemma for a fact that the simplifier would undo.

@@ -142,7 +142,7 @@ func (f *sourceFinder) visit(t *term, inner []*term, over *checker.Op) {
 		f.asCollection(t.Arg(1), t.Op())
 	case checker.Fold:
 		f.asCollection(t.Source(), t.Op())
-		f.asTrigger(t, inner)
+		f.asTrigger(t)
 		if params := t.Args()[1 : len(t.Args())-1]; f.Tuple(params...).Mentions(f.linked...) {
 			x := f.Var(firstBound+1<<15+len(inner), f.ElementOf(t.Op(), t.Source()))
 			f.visit(f.Normal(f.Weigh(t, x)), append(slices.Clip(inner), x), t.Op())
@@ -157,12 +157,12 @@ func (f *sourceFinder) visit(t *term, inner []*term, over *checker.Op) {
 		f.bounded(t.Arg(0), inner, over, 0)
 		f.bounded(t.Arg(0), inner, over, 1)
 	case checker.Call, checker.At, checker.Reach:
-		f.asTrigger(t, inner)
+		f.asTrigger(t)
 	case checker.Size, checker.Select, checker.Floor, checker.Product:
 		if len(f.found.triggers) == 0 && t.Form() != checker.Size {
 			defer func() {
 				if len(f.found.triggers) == 0 {
-					f.asTrigger(t, inner)
+					f.asTrigger(t)
 				}
 			}()
 		}
@@ -174,7 +174,7 @@ func (f *sourceFinder) visit(t *term, inner []*term, over *checker.Op) {
 	}
 }
 
-func (f *sourceFinder) asTrigger(t *term, inner []*term) {
+func (f *sourceFinder) asTrigger(t *term) {
 	isJoin := t.Form() == checker.Call && t.Op().IsCollection()
 	if t.Mentions(f.linked[0]) && !isJoin && len(operands(t)) > 0 {
 		f.found.triggers = appendNew(f.found.triggers, trigger{term: t})

@@ -353,7 +353,7 @@ func (s *Solver) bestOf(c *clause) literal {
 	best, bestScore := noLiteral, -1.0
 	for _, l := range c.literals {
 		v := &s.variables[l.variable()]
-		score := 0.0
+		var score float64
 		switch {
 		case s.isActive[l]:
 			return l

@@ -348,7 +348,7 @@ func (m *Model) separate(point []number, vectors [][]number) []number {
 	for range point {
 		x.newColumn(nil, false)
 	}
-	constrain := func(vector []number, side int, edge int) []part {
+	constrain := func(vector []number, side int, edge int) {
 		var entries []entry
 		for i, n := range vector {
 			if n.Sign() != 0 {
@@ -357,7 +357,7 @@ func (m *Model) separate(point []number, vectors [][]number) []number {
 		}
 		column := x.newColumn(nil, false)
 		x.define(column, entries)
-		return x.bound(column, side, limit{quantity: quantity{real: checker.Int(edge)}})
+		x.bound(column, side, limit{quantity: quantity{real: checker.Int(edge)}})
 	}
 	constrain(point, lower, 1)
 	for _, vector := range vectors {
