@@ -33,6 +33,7 @@ func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 	if r.stuck == nil {
 		return
 	}
+	r.TooDeep = r.stuck.TooDeep
 	teller := a.teller(slices.DeleteFunc(slices.Clone(a.group.Claims), func(c *model.Claim) bool {
 		return !isInductive(c) || a.results[c].lemma != nil
 	}))
@@ -54,7 +55,7 @@ func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 	}
 	states := []*term.Term{open.Before}
 	if s := r.stuck.Situation; s != nil {
-		states = []*term.Term{s.Before, open.Before}
+		states = append(states, s.Before) // its numbers are larger, but it is known to meet the hypotheses
 	}
 	r.CTI = a.concretize(ctx, r.stuck, teller, states)
 	if a.group.Method != model.Auto {

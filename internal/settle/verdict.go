@@ -67,6 +67,7 @@ type Verdict struct {
 	CTI        *model.CTI
 	Goal       *Goal
 	Suggestion *model.Claim // a lemma that would exclude the counterexample
+	TooDeep    bool         // it fails at a rule that applies at any depth of a term
 
 	derived bool     // in the logic, in each instance
 	given   []string // the claims behind that which are settled in another way

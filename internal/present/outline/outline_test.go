@@ -20,7 +20,9 @@ func (c *Case) walk(visit func(*Case)) {
 // TestEveryCaseIsTold outlines whole developments, and checks that each outline agrees with its verdict.
 func TestEveryCaseIsTold(t *testing.T) {
 	const cases = "../../../testdata/cases/"
-	paths := []string{"../../../proofs/cloud", "../../../proofs/voucher/issue.proof", "../../../examples", cases + "infer/ticket.proof", cases + "cloud/no-lock.proof"}
+	paths := []string{"../../../proofs/cloud", "../../../proofs/voucher/issue.proof",
+		"../../../examples/qlock.proof", "../../../examples/reverse.proof", "../../../examples/insertion-sort.proof",
+		"../../../examples/ticket.cafe", cases + "infer/ticket.proof", cases + "cloud/no-lock.proof"}
 	report, err := settle.Check(t.Context(), paths, settle.Options{Survey: true})
 	if err != nil || report.Diagnostics.Err() != nil {
 		t.Fatal(err, report.Diagnostics)

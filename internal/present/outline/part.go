@@ -55,11 +55,11 @@ func (g goal) tell() *Case {
 	if !ok {
 		return &Case{Argument: []Sentence{g.summary()}}
 	}
-	matches := len(tellings)
+	all := slices.Clone(tellings)
 	tellings = slices.DeleteFunc(tellings, func(t *prove.Telling) bool { return t.Evident && t.Form == nil })
 	switch len(tellings) {
 	case 0:
-		return &Case{Argument: []Sentence{prose(g.impossibility(matches > 0))}}
+		return &Case{Argument: []Sentence{g.impossibility(all)}}
 	case 1:
 		return g.caseOf(tellings[0])
 	}
@@ -74,19 +74,24 @@ func (g goal) tell() *Case {
 	return c
 }
 
-// impossibility says why a goal has no case to consider.
-func (g goal) impossibility(matches bool) string {
-	switch {
-	case g.Base && !matches:
-		return "No initial state matches the pattern."
-	case g.Base:
-		return "By simplification, no initial state breaks it."
-	case g.Rule != nil && !matches:
-		return "The rule cannot lead to the pattern."
-	case g.Rule != nil:
-		return "By simplification, no state that the rule leads to breaks it."
+// impossibility says why a goal has no case to consider, given those that simplification refutes.
+func (g goal) impossibility(evident []*prove.Telling) Sentence {
+	subject := "an initial state"
+	if g.Rule != nil {
+		subject = "a step"
 	}
-	return "It holds by simplification."
+	switch {
+	case !g.Base && g.Rule == nil:
+		return prose("It holds by simplification.")
+	case len(evident) == 0 && g.Base:
+		return prose("No initial state matches the pattern.")
+	case len(evident) == 0:
+		return prose("The rule cannot lead to the pattern.")
+	case len(evident) == 1 && evident[0].Absurd != nil:
+		need := code(evident[0].Absurd.String())
+		return slices.Concat(prose("To break it, "+subject+" would need "), need, prose(", which is false."))
+	}
+	return prose("Simplification shows that " + subject + " cannot break it.")
 }
 
 // summary says what a closed goal rests on, where its cases are not known.
@@ -96,12 +101,22 @@ func (g goal) summary() Sentence {
 		grounds = slices.Insert(grounds, 0, "the induction hypothesis")
 	}
 	switch {
+	case g.Recursive:
+		return prose("It follows by a further induction, along the equations of the functions that it calls.")
 	case grounds != nil:
 		return prose("It follows from " + Listed(grounds) + ".")
 	case g.Evident:
 		return prose("It holds by simplification.")
 	}
 	return prose("It follows from the equations and arithmetic.")
+}
+
+// denial closes a case for which no short argument was found.
+func (g goal) denial() Sentence {
+	if g.Recursive {
+		return prose("An induction along the equations of these functions rules that out.")
+	}
+	return slices.Concat(prose("That cannot be. "), g.summary())
 }
 
 func (g goal) caseOf(t *prove.Telling) *Case {
@@ -119,7 +134,7 @@ func (g goal) caseOf(t *prove.Telling) *Case {
 	switch {
 	case c.Open:
 	case t.IsOpen():
-		c.Argument = append(c.Argument, slices.Concat(prose("That cannot be. "), g.summary()))
+		c.Argument = append(c.Argument, g.denial())
 	case t.Cases != nil:
 		c.Argument = append(c.Argument, prose("By the equations, one of these cases holds."))
 		for _, inner := range t.Cases {
@@ -175,6 +190,8 @@ func (g goal) source(t *prove.Telling, appeal prove.Appeal) Sentence {
 	switch {
 	case appeal.IsLemma && appeal.After && t.Before != nil:
 		name = "lemma " + appeal.Claim.Name + " after the step"
+	case appeal.IsLemma && t.Before != nil && appeal.Claim.Kind == model.Safety:
+		name = "lemma " + appeal.Claim.Name + " before the step"
 	case appeal.IsLemma:
 		name = "lemma " + appeal.Claim.Name
 	case appeal.Claim != g.account.Claim:

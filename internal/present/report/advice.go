@@ -29,6 +29,8 @@ func advice(v *settle.Verdict) string {
 	switch {
 	case v.Status != settle.Open || group == nil:
 		return ""
+	case v.TooDeep:
+		return "write the rule on the whole state, or make the data an `assoc` list or a multiset."
 	case v.Suggestion != nil:
 		return "if no such state is reachable, add a lemma that says so, such as"
 	case strings.Contains(v.Reason, budget.ErrTime.Error()) && v.CTI == nil:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"reprove/checker"
 	"reprove/internal/graph/scc"
 	"reprove/internal/read/model"
 	rewriting "reprove/rewrite/term"
@@ -30,6 +31,7 @@ type Goal struct {
 	Place
 	Evident    bool           // simplification leaves no counterexample
 	Hypothesis bool           // it supposes its own claim
+	Recursive  bool           // it takes an induction of its own, along a function that it speaks of
 	Uses       []*model.Claim // the others that it appeals to
 	Supposed   []*model.Claim // those of its own induction that it may suppose, its own claim included
 	Open       *Case          // nil if it is proved
@@ -41,6 +43,9 @@ type Case struct {
 	Place
 	Situation *Situation // nil if the search stopped
 	Stop      error
+
+	// TooDeep says that the rule applies at any depth of a term, where the logic knows only that something changes.
+	TooDeep bool
 }
 
 // Reason says in a clause what could not be shown.
@@ -55,6 +60,9 @@ func (c *Case) Reason() string {
 		reason = fmt.Sprintf("it could not be shown that the rule %s keeps it", c.Rule.Label)
 	case c.Rule != nil:
 		reason = fmt.Sprintf("it could not be shown that the rule on line %d keeps it", c.Rule.Pos.Line)
+	}
+	if c.TooDeep {
+		reason += "; that rule applies at any depth, which induction cannot follow"
 	}
 	if c.Stop != nil {
 		reason += ": " + c.Stop.Error()
@@ -82,11 +90,32 @@ func (in *Induction) Place(rule int) Place {
 }
 
 func (in *Induction) caseOf(claim *model.Claim, f *Failure) *Case {
-	return &Case{Claim: claim, Place: in.Place(f.Rule), Situation: in.Situation(f), Stop: f.Stop}
+	c := &Case{Claim: claim, Place: in.Place(f.Rule), Situation: in.Situation(f), Stop: f.Stop}
+	if c.Rule != nil && f.Guard != nil && isNested(in.prover.System.Module, c.Rule.Left.Kind()) {
+		c.TooDeep = anyPart(f.Guard, func(t *term) bool { return t.Form() == checker.Unread })
+	}
+	return c
+}
+
+// isNested reports whether a value of a kind can hold another of that kind, other than as a part of a collection.
+func isNested(m *rewriting.Module, kind *rewriting.Kind) bool {
+	var inner []*rewriting.Kind
+	addParts := func(outer *rewriting.Kind) {
+		for _, f := range m.Symbols {
+			if f.Range == outer && !f.Assoc && f.Special == "" && m.IsConstructor(f) {
+				inner = appendNew(inner, f.Domain...)
+			}
+		}
+	}
+	addParts(kind)
+	for i := 0; i < len(inner); i++ {
+		addParts(inner[i])
+	}
+	return slices.Contains(inner, kind)
 }
 
 func (step *Step) goal(claim *model.Claim, place Place) Goal {
-	g := Goal{Place: place, Evident: !step.searched}
+	g := Goal{Place: place, Evident: !step.searched && !step.recursive, Recursive: step.recursive}
 	for _, needed := range step.Needs {
 		g.Supposed = appendNew(g.Supposed, needed.Claim)
 		if needed.Claim == claim {

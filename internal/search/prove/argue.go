@@ -43,6 +43,9 @@ func (w *worker) tell(q Question, s *scene.Scene) *Telling {
 		if normal := w.Normal(formula); normal == w.False || normal != w.True && !slices.Contains(normals, normal) {
 			t.Facts, normals = append(t.Facts, fact), append(normals, normal)
 		}
+		if t.Absurd == nil && slices.Contains(normals, w.False) {
+			t.Absurd = &fact
+		}
 	}
 	a.formula = w.Normal(w.And(normals...))
 	if a.formula == w.False {

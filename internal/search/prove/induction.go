@@ -67,7 +67,8 @@ type Step struct {
 	Needs  []*Conjecture
 	Lemmas []*Theorem
 
-	searched bool // simplification was not enough
+	searched  bool // simplification was not enough
+	recursive bool // it took an induction along a function
 }
 
 // A Failure is a goal that was not proved.
@@ -351,6 +352,7 @@ func (in *Induction) solveMove(g goal, broken *term, step *Step, more func(*Fail
 			failure.Model = nil
 		}
 		if refutation == nil && (failure.Stop != nil || more == nil || !more(failure)) {
+			step.recursive = true
 			return in.solveByInduction(index, m, broken, failure)
 		}
 	}

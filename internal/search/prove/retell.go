@@ -32,8 +32,9 @@ type Telling struct {
 	Simplified []scene.Fact
 
 	Closed  bool
-	Evident bool     // simplification alone refutes the facts
-	Appeals []Appeal // together they contradict the facts, and none can be left out
+	Evident bool        // simplification alone refutes the facts
+	Absurd  *scene.Fact // one of them that it refutes by itself
+	Appeals []Appeal    // together they contradict the facts, and none can be left out
 
 	Cases []*Telling // where they make the argument plainer; each has all of its facts, simplified
 }
@@ -125,6 +126,9 @@ func (t *Teller) Retell(ctx context.Context, a *Account, g Goal) ([]*Telling, bo
 // OpenCase returns what a reader needs of a goal that stays open: the first of its cases that is not closed, or else
 // the model of its failure. It returns nil if there is neither.
 func (t *Teller) OpenCase(ctx context.Context, c *Case, on []*rewriting.Term) *Telling {
+	if c.TooDeep {
+		return nil
+	}
 	q := Question{Claim: c.Claim, Place: c.Place, On: on, Lemmas: t.Lemmas, IsOpen: true, Declared: t.Declared}
 	// A claim that fell with another of its group fails only without that one.
 	for _, hypotheses := range [][]*model.Claim{t.Hypotheses, {c.Claim}} {
