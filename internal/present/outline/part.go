@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -63,15 +64,37 @@ func (g goal) tell() *Case {
 	case 1:
 		return g.caseOf(tellings[0])
 	}
+	return g.ways(tellings)
+}
+
+// ways tells a goal that has several cases. Those in which the step plays no part take one sentence in all.
+func (g goal) ways(tellings []*prove.Telling) *Case {
 	lead := fmt.Sprintf("It could fail in %d ways.", len(tellings))
-	if form := tellings[0].Form; form != nil {
-		lead = fmt.Sprintf("There is a case for each form of %s.", form.Var.Name())
+	told := slices.DeleteFunc(slices.Clone(tellings), g.isInherited)
+	switch routine := len(tellings) - len(told); {
+	case tellings[0].Form != nil:
+		lead = fmt.Sprintf("There is a case for each form of %s.", tellings[0].Form.Var.Name())
+	case len(told) == 0:
+		lead += " In each, " + inherited
+	case len(told) == 1:
+		c := g.caseOf(told[0])
+		c.Lead = prose(lead + " In all but one, " + inherited + " This step is left:")
+		return c
+	case routine > 0:
+		lead += fmt.Sprintf(" In %d of them, %s That leaves:", routine, inherited)
 	}
 	c := &Case{Argument: []Sentence{prose(lead)}}
-	for _, t := range tellings {
+	for _, t := range told {
 		c.Cases = append(c.Cases, g.caseOf(t))
 	}
 	return c
+}
+
+const inherited = "the state before breaks it too, against the induction hypothesis."
+
+// isInherited reports whether the claim's own hypothesis is all that a case of a step needs.
+func (g goal) isInherited(t *prove.Telling) bool {
+	return t.Before != nil && len(t.Appeals) == 1 && t.Appeals[0].Claim == g.account.Claim
 }
 
 // impossibility says why a goal has no case to consider, given those that simplification refutes.
@@ -96,28 +119,28 @@ func (g goal) impossibility(evident []*prove.Telling) Sentence {
 
 // summary says what a closed goal rests on, where its cases are not known.
 func (g goal) summary() Sentence {
-	grounds := model.Names(g.Uses)
-	if g.Hypothesis || g.account.Method == model.InductionOn && !g.Base && g.Constructor == nil {
-		grounds = slices.Insert(grounds, 0, "the induction hypothesis")
-	}
-	switch {
-	case g.Recursive:
-		return prose("It follows by a further induction, along the equations of the functions that it calls.")
-	case grounds != nil:
-		return prose("It follows from " + Listed(grounds) + ".")
-	case g.Evident:
+	if g.Evident && g.grounds() == equations {
 		return prose("It holds by simplification.")
 	}
-	return prose("It follows from the equations and arithmetic.")
+	return prose("It follows from " + g.grounds() + ".")
 }
 
-// denial closes a case for which no short argument was found.
-func (g goal) denial() Sentence {
-	if g.Recursive {
-		return prose("An induction along the equations of these functions rules that out.")
+const equations = "the equations and arithmetic"
+
+// grounds names all that the prover used for a goal.
+func (g goal) grounds() string {
+	names := model.Names(g.Uses)
+	if g.Hypothesis || g.account.Method == model.InductionOn && !g.Base && g.Constructor == nil {
+		names = slices.Insert(names, 0, "the induction hypothesis")
 	}
-	return slices.Concat(prose("That cannot be. "), g.summary())
+	if g.Recursive {
+		names = append(names, "an induction along the functions that it calls")
+	}
+	return cmp.Or(Listed(names), equations)
 }
+
+// longerArgument closes a case for which no short one was found.
+const longerArgument = "A longer argument rules that out. It uses "
 
 func (g goal) caseOf(t *prove.Telling) *Case {
 	c := &Case{Lead: g.lead(t), Before: t.Before, After: t.After, Open: g.Open != nil && t.IsOpen()}
@@ -134,7 +157,7 @@ func (g goal) caseOf(t *prove.Telling) *Case {
 	switch {
 	case c.Open:
 	case t.IsOpen():
-		c.Argument = append(c.Argument, g.denial())
+		c.Argument = append(c.Argument, prose(longerArgument+g.grounds()+"."))
 	case t.Cases != nil:
 		c.Argument = append(c.Argument, prose("By the equations, one of these cases holds."))
 		for _, inner := range t.Cases {
@@ -166,22 +189,25 @@ func (g goal) argument(t *prove.Telling) (sentences []Sentence) {
 		return []Sentence{prose("Simplification rules that out.")}
 	case t.Appeals == nil:
 		return []Sentence{prose("The equations and arithmetic rule that out.")}
+	case g.isInherited(t):
+		return []Sentence{prose("Then " + inherited)}
 	}
-	if only := t.Appeals[0]; len(t.Appeals) == 1 && only.Claim == g.account.Claim && t.Before != nil {
-		lead := prose("Then the state before breaks it too, against ")
-		return []Sentence{slices.Concat(lead, g.source(t, only), prose("."))}
-	}
-	var last []Sentence
-	isUnnamed := func(appeal prove.Appeal) bool { return appeal.Instance == nil }
-	for i, appeal := range t.Appeals {
-		if isUnnamed(appeal) || i == len(t.Appeals)-1 && !slices.ContainsFunc(t.Appeals, isUnnamed) {
-			last = append(last, g.source(t, appeal))
+	var denied []Sentence // the claims of which there is no more to say than their names
+	for _, appeal := range t.Appeals {
+		if appeal.Instance == nil || appeal.Instance.IsAbsurd() {
+			denied = append(denied, g.source(t, appeal))
 			continue
 		}
-		says := code(printer.Condition(appeal.Instance.Condition()))
+		says := code(appeal.Instance.String())
+		if appeal.So != nil {
+			says = slices.Concat(says, prose(", so "), conjunction(appeal.So))
+		}
 		sentences = append(sentences, slices.Concat(prose("By "), g.source(t, appeal), prose(", "), says, prose(".")))
 	}
-	return append(sentences, slices.Concat(prose("This contradicts "), joined(last, " and "), prose(".")))
+	if denied == nil {
+		return append(sentences, prose("That is a contradiction."))
+	}
+	return append(sentences, slices.Concat(prose("This contradicts "), joined(denied, " and "), prose(".")))
 }
 
 // source names a hypothesis or a lemma, and the terms at which it is used.
@@ -203,7 +229,7 @@ func (g goal) source(t *prove.Telling, appeal prove.Appeal) Sentence {
 	var values []Sentence
 	for _, v := range appeal.Claim.Vars() {
 		value := appeal.Instance.With.Lookup(v)
-		if value != nil && !v.IsAdded() && printer.Term(value) != v.Name() {
+		if value != nil && !v.IsAdded() && !isRest(v, appeal.Claim.Pattern) && printer.Term(value) != v.Name() {
 			values = append(values, code(equation(term.Binding{Var: v, Value: value}, ":=")))
 		}
 	}
@@ -211,6 +237,16 @@ func (g goal) source(t *prove.Telling, appeal prove.Appeal) Sentence {
 		return prose(name)
 	}
 	return slices.Concat(prose(name+" (with "), joined(values, ", "), prose(")"))
+}
+
+// isRest reports whether a variable of a pattern takes the other elements of a multiset, which a reader can see.
+func isRest(v, pattern *term.Term) bool {
+	return pattern != nil && pattern.Any(func(t *term.Term) bool {
+		if t.IsVar() || !t.Symbol().Assoc || !t.Symbol().Comm {
+			return false
+		}
+		return term.Index(t.Operands(), v) >= 0 && scene.Fits(t, v.Sort())
+	})
 }
 
 var printer = term.Printer{Bare: true, Limit: 2000}

@@ -123,7 +123,7 @@ func worksWithTheKeyboard(b *browser) {
 	// Back closes the panel, however many cells it has shown.
 	b.press("Enter")
 	b.eval(`$("[href='#CLOUD-SAFE.goal.pull']").click()`)
-	b.want(`$("aside:target").innerText.includes("This contradicts lemma inv6 before the step")`, "true")
+	b.want(`$("aside:target").innerText.includes("By lemma inv6 before the step")`, "true")
 	b.want(`$("aside:target .links a").hash`, "#CLOUD-SAFE.inv6")
 	b.eval(`history.back()`)
 	b.want(panel+` + document.title`, "undefinedProof report · reprove")

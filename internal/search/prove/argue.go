@@ -199,12 +199,30 @@ func (a *arguer) argue(t *Telling) (found *solve.Model) {
 		var used []*solve.Hypothesis
 		if used, t.Closed, found = a.refuteWith(offered); t.Closed {
 			for _, h := range a.fewest(used) {
-				t.Appeals = append(t.Appeals, h.Label.(Appeal))
+				appeal := h.Label.(Appeal)
+				appeal.So = a.upshot(appeal, h.Formula)
+				t.Appeals = append(t.Appeals, appeal)
 			}
 			return nil
 		}
 	}
 	return found
+}
+
+// upshot spells the normal form of an instance, if that takes less than two thirds of its text.
+func (a *arguer) upshot(appeal Appeal, normal *term) []scene.Fact {
+	if appeal.Instance == nil || normal == a.False {
+		return nil
+	}
+	facts, all := a.spell(normal.Conjuncts())
+	length := 0
+	for _, fact := range facts {
+		length += len(fact.String())
+	}
+	if !all || 3*length >= 2*len(appeal.Instance.String()) {
+		return nil
+	}
+	return facts
 }
 
 func filter[T any](items []T, keep func(T) bool) []T {

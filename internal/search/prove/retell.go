@@ -45,6 +45,7 @@ type Appeal struct {
 	IsLemma  bool
 	After    bool            // it is used in the state after the step
 	Instance *scene.Instance // nil if the instances that it takes are not known
+	So       []scene.Fact    // what the instance comes to, where that is much plainer
 }
 
 // Retell returns the cases of a goal, and whether they could be listed. One that is not Closed may only have been too

@@ -34,6 +34,16 @@ func (in *Instance) Condition() term.Condition {
 	return cond
 }
 
+// IsAbsurd reports whether the instance says no more than that the scene cannot be.
+func (in *Instance) IsAbsurd() bool { return in.Never && len(in.Given) == 0 }
+
+func (in *Instance) String() string {
+	if in.Never && in.Free == nil {
+		return Fact{Cond: in.Given, Denied: true}.String()
+	}
+	return Fact{Cond: in.Condition()}.String()
+}
+
 // Instance puts terms of the scene for some variables of a claim, and keeps the others apart from the scene's.
 func (s *Scene) Instance(claim *model.Claim, with term.Subst) *Instance {
 	taken, values := namesOf(s.allVars()), slices.Clone(with)
@@ -47,16 +57,46 @@ func (s *Scene) Instance(claim *model.Claim, with term.Subst) *Instance {
 	return in
 }
 
-// InState returns an instance of an invariant for each match of its pattern in a state of the scene.
+// InState returns an instance of an invariant for each match of its pattern in a state of the scene. A variable that
+// the pattern repeats may match different terms, and the instance then supposes that they are equal.
 func (s *Scene) InState(claim *model.Claim, state *term.Term) (found []*Instance) {
 	if claim.Pattern.Kind() != state.Kind() {
 		return nil
 	}
-	match.Compile(claim.Pattern).Each(state, nil, func(values term.Subst) bool {
-		found = append(found, s.Instance(claim, values))
+	pattern, copies := linear(claim.Pattern, namesOf(Of(claim).allVars()))
+	match.Compile(pattern).Each(state, nil, func(values term.Subst) bool {
+		in := s.Instance(claim, values)
+		for _, copied := range copies {
+			first, again := values.Lookup(copied.Value), values.Lookup(copied.Var)
+			if !term.Equal(first, again) {
+				in.Given = slices.Insert(in.Given, 0, term.Fragment{Form: term.Equals, Left: first, Right: again})
+			}
+		}
+		found = append(found, in)
 		return len(found) < maxInstances
 	})
 	return found
+}
+
+// linear gives each later occurrence of a variable a new one, and returns the old one for each of those.
+func linear(pattern *term.Term, taken names) (_ *term.Term, copies term.Subst) {
+	var seen []*term.Term
+	var rename func(*term.Term) *term.Term
+	rename = func(t *term.Term) *term.Term {
+		switch {
+		case t.IsGround():
+			return t
+		case !t.IsVar():
+			return t.MapOperands(rename)
+		case term.Index(seen, t) < 0:
+			seen = append(seen, t)
+			return t
+		}
+		again := taken.fresh(t.Name(), t.Sort())
+		copies = copies.Bind(again, t)
+		return again
+	}
+	return rename(pattern), copies
 }
 
 // AtTerms returns instances of an equation that extend some values: where one of its sides is among the given terms,
