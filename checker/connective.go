@@ -13,10 +13,10 @@ func (tb *Table) formula(t *Term) *Term {
 // Not negates a formula.
 func (tb *Table) Not(t *Term) *Term {
 	t = tb.formula(t)
-	switch {
-	case t.head.Form == Not:
+	switch t.head.Form {
+	case Not:
 		return t.args[0]
-	case t.head.Form == Literal:
+	case Literal:
 		return tb.Bool(t == tb.False)
 	}
 	return tb.intern(Head{Form: Not}, t)
@@ -109,10 +109,10 @@ func (tb *Table) equivalent(a, b *Term) *Term {
 	if b.head.Form == Literal {
 		a, b = b, a
 	}
-	switch {
-	case a == tb.True:
+	switch a {
+	case tb.True:
 		return b
-	case a == tb.False:
+	case tb.False:
 		return tb.Not(b)
 	}
 	return tb.intern(Head{Form: Equal}, a, b)

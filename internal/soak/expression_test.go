@@ -3,6 +3,7 @@ package soak
 import (
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -16,6 +17,13 @@ type writer struct {
 	forms  map[string][]string // by sort, with $Sort for each argument
 	known  map[string][]string // the variables that the statement has bound, by sort
 	closed bool                // the statement may bring in no more variables
+	free   []string            // those of the statement that no match binds
+
+	slip    string              // the mistake that it makes, if any
+	before  string              // modules and views that come first
+	imports string              // of the block
+	values  map[string][]string // by sort: further values, which the oracle tries first
+	oracle  strings.Builder     // the statements that run the system and test its claims in Maude
 }
 
 // prefixes name the variables of each sort.
@@ -41,7 +49,7 @@ func (w *writer) stress(sort string, forms ...string) { w.add(sort, slices.Repea
 
 // begin starts a statement in which the named variables are bound.
 func (w *writer) begin(closed bool, sortsAndNames ...string) {
-	w.known, w.closed = map[string][]string{}, closed
+	w.known, w.closed, w.free = map[string][]string{}, closed, nil
 	for pair := range slices.Chunk(sortsAndNames, 2) {
 		w.bind(pair[0], pair[1])
 	}
@@ -67,6 +75,30 @@ func (w *writer) variable(sort string) string {
 	return prefixes[sort] + "1"
 }
 
+// anyValue returns a variable that, unless it is bound already, stands for each value of the sort.
+func (w *writer) anyValue(sort string) string {
+	known := len(w.known[sort])
+	name := w.variable(sort)
+	if len(w.known[sort]) > known {
+		w.free = append(w.free, name)
+	}
+	return name
+}
+
+var repeated = regexp.MustCompile(`#[A-Z][a-z]+`)
+
+// instance fills a form with terms. Each #Sort in it is the same term.
+func (w *writer) instance(form string, term func(sort string) string) string {
+	chosen := map[string]string{}
+	form = repeated.ReplaceAllStringFunc(form, func(hole string) string {
+		if chosen[hole] == "" {
+			chosen[hole] = term(hole[1:])
+		}
+		return chosen[hole]
+	})
+	return "(" + fill(form, term) + ")"
+}
+
 // fill replaces each $Sort in a form.
 func fill(form string, part func(sort string) string) string {
 	pieces := strings.Split(form, "$")
@@ -82,13 +114,13 @@ func (w *writer) term(sort string, depth int) string {
 	known := w.known[sort]
 	switch {
 	case !w.closed && w.oneIn(2+2*len(known)):
-		return w.variable(sort)
+		return w.anyValue(sort)
 	case len(known) > 0 && (depth <= 0 && !w.oneIn(4) || w.oneIn(3)):
 		return w.pick(known...)
 	case depth <= 0 || w.oneIn(8):
 		return w.constant(sort)
 	}
-	return "(" + fill(w.pick(w.forms[sort]...), func(sort string) string { return w.term(sort, depth-1-w.IntN(2)) }) + ")"
+	return w.instance(w.pick(w.forms[sort]...), func(sort string) string { return w.term(sort, depth-1-w.IntN(2)) })
 }
 
 func (w *writer) constant(sort string) string {
@@ -143,7 +175,7 @@ func (w *writer) condition(depth int) string {
 		subject := w.term(sort, depth)
 		fragment = w.pattern(sort) + " := " + subject
 	default:
-		fragment = "(" + fill(w.pick(w.forms["Bool"]...), func(sort string) string { return w.term(sort, depth-1) }) + ")"
+		fragment = w.instance(w.pick(w.forms["Bool"]...), func(sort string) string { return w.term(sort, depth-1) })
 	}
 	if w.oneIn(4) {
 		return fragment + " /\\ " + w.condition(depth-1)

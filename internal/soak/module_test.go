@@ -8,11 +8,15 @@ import (
 	"strings"
 )
 
-// specification returns the text of a module and of a block of claims about it.
-func specification(seed uint64) string {
-	w := &writer{Rand: rand.New(rand.NewPCG(seed, 0)), forms: map[string][]string{}}
-	w.WriteString("mod RANDOM-SYSTEM is\n")
+// A specification is a module with a block of claims, and the same for Maude to run.
+type specification struct{ source, oracle, slip string }
+
+func newSpecification(seed uint64) specification {
+	w := &writer{Rand: rand.New(rand.NewPCG(seed, 0)), forms: map[string][]string{}, values: map[string][]string{}}
 	w.signature()
+	if seed%2 == 1 {
+		w.makeSlip(slips[seed/2%uint64(len(slips))])
+	}
 	w.functions()
 	state := w.pick("st($Nat, $Nat)", "st($Mode, $Nat, $Int)", "st($Mode, $Bag)", "st($Nat, $Bag)", "st($Nat, $Bag)", "st($Bag, $Bag)", "$Bag")
 	if w.forms["Store"] != nil {
@@ -23,6 +27,10 @@ func specification(seed uint64) string {
 		sorts := strings.NewReplacer("st(", "", ")", "", "$", "", ",", "").Replace(state)
 		w.line("op st : %s -> Sys [ctor%s]", sorts, w.pick("", "", "", "", "", "", " frozen (2)"))
 	}
+	declarations := w.String()
+	if w.Reset(); w.slip == "no ctor marks" {
+		declarations = strings.NewReplacer(" [ctor]", "", " [ctor ]", "", "[ctor ", "[").Replace(declarations)
+	}
 	byMemberships := !w.bare && w.oneIn(8)
 	if byMemberships {
 		w.line("sort Reach .  subsort Reach < Sys")
@@ -31,12 +39,13 @@ func specification(seed uint64) string {
 	for range 1 + w.IntN(3) {
 		w.rule(state, byMemberships)
 	}
-	w.WriteString("endm\nproof CLAIMS of RANDOM-SYSTEM is\n")
+	w.WriteString("endm\nproof CLAIMS of RANDOM-SYSTEM is\n" + w.imports)
 	if !byMemberships {
 		w.initial("init %s if %s", state)
 	}
 	w.claims(state)
-	return w.String() + "endp\n"
+	module := w.before + "mod RANDOM-SYSTEM is\n" + declarations
+	return specification{module + w.String() + "endp\n", module + w.oracleText(), w.slip}
 }
 
 func (w *writer) signature() {
@@ -116,17 +125,20 @@ func (w *writer) store() {
 	case 0:
 		w.line("protecting MAP{Nat, Nat} * (sort Map{Nat, Nat} to Store, op empty to void)")
 		w.add("Store", "insert($Nat, $Nat, $Store)")
+		w.values["Store"] = []string{"insert(0, 1, void)", "insert(1, 0, insert(2, 2, void))"}
 		w.add("Nat", "$Store [$Nat]", "$Store [$Nat]")
 		w.add("Bool", "$Store [$Nat] == undefined", "$Store [$Nat] =/= $Nat", "$Store [$Nat] == $Nat")
 	case 1:
 		w.line("protecting SET{Nat} * (sort Set{Nat} to Store, op empty to void, op _,_ to _&&_)")
 		w.add("Store", "insert($Nat, $Store)", "delete($Nat, $Store)", "$Store && $Store", w.pick("$Store \\ $Store", "intersection($Store, $Store)"))
 		w.add("Nat", "| $Store |")
+		w.values["Store"] = []string{"(0 && 1)", "2"}
 		w.add("Bool", "$Nat in $Store", "$Nat in $Store", "not $Nat in $Store", "$Store subset $Store")
 	default:
 		w.line("protecting LIST{Nat} * (sort List{Nat} to Store, op nil to void, op __ to _++_)")
 		w.add("Store", "$Nat ++ $Store", "$Store ++ $Nat", "tail($Store)", "reverse($Store)")
 		w.add("Nat", "size($Store)", "head($Store)")
+		w.values["Store"] = []string{"(1 ++ 0)", "2"}
 		w.add("Bool", "occurs($Nat, $Store)", "not occurs($Nat, $Store)")
 	}
 	w.add("Bool", "$Store == $Store")
@@ -227,18 +239,21 @@ func (w *writer) byOwise(f string) {
 func (w *writer) initial(format, state string) {
 	w.begin(true)
 	term := fill(state, func(sort string) string {
-		if sort == "Bag" && w.oneIn(2) {
+		if sort == "Bag" && w.slip == "frozen tower" {
+			return "wrap(wrap(" + w.constant("Bag") + "))"
+		} else if sort == "Bag" && w.oneIn(2) {
 			return "(" + w.constant("Proc") + " ; " + w.constant("Proc") + ")"
 		} else if sort == "Store" || !w.oneIn(4) {
 			return w.constant(sort)
 		}
-		return w.variable(sort)
+		return w.anyValue(sort)
 	})
 	guard := "true"
 	if len(w.known) > 0 && w.oneIn(2) {
 		guard = w.condition(2)
 	}
 	w.line(format, term, guard)
+	w.ask("crl start => at(%s) if %s%s", term, w.choices(4), guard)
 }
 
 // rule writes a rule on whole states or on a part. Its right side often keeps what the left has.
@@ -246,6 +261,9 @@ func (w *writer) rule(state string, byMemberships bool) {
 	w.begin(true)
 	if !byMemberships && strings.Contains(state, "$Bag") && w.oneIn(3) {
 		state = w.pick("p($Mode, $Nat)", "p($Mode, $Nat)", "p($Mode, $Nat) ; p($Mode, $Nat)", "$Proc ; $Proc", w.pick("$Mode", "$Bag"))
+		if w.slip == "frozen tower" {
+			state = "wrap($Bag)"
+		}
 	}
 	var parts []string
 	left := fill(state, func(sort string) string {
@@ -263,6 +281,11 @@ func (w *writer) rule(state string, byMemberships bool) {
 		}
 		return part
 	})
+	if byMemberships {
+		w.ask("crl at(%s) => at(%s) if %s%s", left, right, w.choices(2), guard)
+	} else {
+		w.ask("crl %s => %s if %s%s", left, right, w.choices(2), guard)
+	}
 	switch {
 	case byMemberships:
 		w.line("cmb %s : Reach if %s : Reach /\\ %s [nonexec]", right, left, guard)
@@ -274,32 +297,67 @@ func (w *writer) rule(state string, byMemberships bool) {
 }
 
 func (w *writer) claims(state string) {
-	if strings.HasPrefix(w.axioms, "assoc") && w.forms["Store"] == nil {
+	if w.hasTallies() {
 		w.add("Nat", "count($Proc, $Bag)", "count(p($Mode, _), $Bag)", w.pick("count(_, $Bag)", "sum(p(_, _#), $Bag)", "sum(p($Mode, _#), $Bag)"))
+		if w.slip == "negative summand" {
+			w.stress("Bool", "sum(debt(_#), debt($Int) ; $Bag) >= 0")
+		}
 	}
-	for i := range 4 {
+	for i := range invariants {
+		w.invariant(fmt.Sprint("i", i), state)
+	}
+	for i := range equations {
+		w.equation(fmt.Sprint("e", i))
+	}
+}
+
+// How many claims of each kind a block has.
+const invariants, equations = 4, 2
+
+func (w *writer) hasTallies() bool {
+	return strings.HasPrefix(w.axioms, "assoc") && !strings.Contains(w.axioms, "left") && w.forms["Store"] == nil
+}
+
+func (w *writer) invariant(name, state string) {
+	w.begin(true)
+	pattern := fill(state, w.pattern)
+	if w.oneIn(4) {
 		w.begin(true)
-		pattern := fill(state, w.pattern)
-		w.closed = !w.oneIn(8)
-		switch w.IntN(5) {
-		case 0:
-			w.line("never [i%d]: %s", i, pattern)
-		case 1:
-			w.line("never [i%d]: %s if %s", i, pattern, w.condition(2))
-		default:
-			w.line("invariant [i%d]: %s |= %s", i, pattern, w.condition(2))
-		}
+		pattern = fill(state, w.variable)
 	}
-	for i := range 2 {
-		w.begin(false)
-		switch sort := w.pick("Nat", "Bool", "Bag"); w.IntN(3) {
-		case 0:
-			w.line("eq [e%d]: %s = %s", i, w.term(sort, 2), w.term(sort, 2))
-		case 1:
-			w.line("ceq [e%d]: true = false if %s /\\ %s", i, w.condition(2), w.condition(2))
-		default:
-			given := w.condition(2)
-			w.line("ceq [e%d]: %s = %s if %s", i, w.term("Bool", 2), w.constant("Bool"), given)
-		}
+	matched := variablesIn(pattern)
+	w.closed = !w.oneIn(8)
+	switch w.IntN(5) {
+	case 0:
+		w.line("never [%s]: %s", name, pattern)
+		w.askOfStates(name, pattern, "true")
+	case 1:
+		given := w.condition(2)
+		w.line("never [%s]: %s if %s", name, pattern, given)
+		w.askOfStates(name, pattern, given)
+	default:
+		then := w.condition(2)
+		w.line("invariant [%s]: %s |= %s", name, pattern, then)
+		w.askOfStates(name, pattern, w.fails(name, append(matched, w.free...), then))
 	}
+	if !w.bare && len(matched) == strings.Count(state, "$") && pattern == "st("+strings.Join(matched, ", ")+")" {
+		w.askWhetherEscaped(name, state, matched)
+	}
+}
+
+func (w *writer) equation(name string) {
+	w.begin(false)
+	var given, left, right string
+	switch sort := w.pick("Nat", "Bool", "Bag"); w.IntN(4) {
+	case 0:
+		given, left, right = "true", w.term(sort, 2), w.term(sort, 2)
+	case 1:
+		given, left, right = w.condition(2)+" /\\ "+w.condition(2), "true", "false"
+	case 2:
+		given, left, right = w.condition(2), w.term("Bool", 2), w.constant("Bool")
+	default:
+		given, left, right = "true", w.instance(w.pick(w.forms["Bool"]...), w.anyValue), "true"
+	}
+	w.line("ceq [%s]: %s = %s if %s", name, left, right, given)
+	w.ask("ceq test(%[1]s) = v(%[1]s) if %s%s /\\ (%s) =/= (%s)", name, w.choices(5), given, left, right)
 }

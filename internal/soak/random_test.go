@@ -13,8 +13,6 @@ import (
 	"testing"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"reprove/checker"
 	"reprove/internal/check/certificate"
 	"reprove/internal/check/theorem"
@@ -67,31 +65,25 @@ type trial struct {
 	prover *prove.Prover
 	proofs []*prove.Theorem
 	search *search
-	label  string // says how to get the block again
+	broken map[string]bool // the claims that Maude has found false
+	label  string          // says how to get the block again
 }
 
-// eachRandomBlock runs a test on each random specification, and returns what it has counted.
-func eachRandomBlock(t *testing.T, test func(*trial, uint64)) map[string]int {
+// eachSpecification runs a test on some random specifications, and returns what it has counted.
+func eachSpecification(t *testing.T, count uint64, test func(r *trial, spec specification, seed uint64)) map[string]int {
 	counted := &tally{counts: map[string]int{}}
-	var group errgroup.Group
+	var running sync.WaitGroup
 	for worker := range uint64(*workers) {
-		group.Go(func() error {
-
-			for seed := *firstSeed + worker; seed < *firstSeed+*specs; seed += uint64(*workers) {
-				source := specification(seed)
-				blocks, faults := script.Load("random.proof", func(string) ([]byte, error) { return []byte(source), nil })
-				if faults.Err() != nil {
-					t.Errorf("seed %d: %v\n%s", seed, faults.Err(), source)
-					continue
-				}
-				r := &trial{T: t, tally: counted, Block: blocks[0], label: fmt.Sprintf("seed %d:\n%s", seed, source)}
+		running.Go(func() {
+			for seed := *firstSeed + worker; seed < *firstSeed+count; seed += uint64(*workers) {
+				spec := newSpecification(seed)
+				r := &trial{T: t, tally: counted, label: fmt.Sprintf("seed %d:\n%s", seed, spec.source)}
 				r.add("specifications")
-				r.run(60, patience, func() { test(r, seed) })
+				test(r, spec, seed)
 			}
-			return nil
 		})
 	}
-	_ = group.Wait() // the workers report through t
+	running.Wait()
 	t.Log(counted)
 	return counted.counts
 }
@@ -127,7 +119,7 @@ func (r *trial) run(states int, limit time.Duration, work func()) {
 
 // judge compares what became of a claim with the search. A proof that names a hypothesis promises nothing.
 func (r *trial) judge(method string, claim *model.Claim, proof *prove.Theorem) {
-	violated, outcome := r.search.violates(r.ctx, claim), "neither"
+	violated, outcome := r.broken[claim.Name] || r.search.violates(r.ctx, claim), "neither"
 	switch {
 	case proof != nil && r.isConditional(proof):
 		outcome = "assumed"
@@ -173,7 +165,7 @@ func (r *trial) replays() {
 	for _, proof := range r.proofs {
 		claims, facts = append(claims, r.prover.Claims[proof.Claim]), append(facts, proof.Fact)
 	}
-	text, _ := json.Marshal(certificate.Record(r.Block.Name, r.prover.Theory, claims, facts))
+	text, _ := json.Marshal(certificate.Record("CLAIMS", r.prover.Theory, claims, facts))
 	stored, err := checker.ReadDerivation(text)
 	if err == nil {
 		_, err = r.theory.Replay(stored, nil)
@@ -185,19 +177,17 @@ func (r *trial) replays() {
 
 // TestRandomClaims gives the prover random claims, with no search before them that could hide a false proof.
 func TestRandomClaims(t *testing.T) {
-	counts := eachRandomBlock(t, func(r *trial, seed uint64) {
-		invariants, equations := r.Claims[:4], r.Claims[4:]
-		r.prove("simplify", prove.Task{Claims: equations[:1], Method: model.Simplify})
-		r.prove("induction on", prove.Task{Claims: equations[1:], Method: model.Auto})
-		if len(r.search.sample.States) == 0 {
-			r.add("specifications with no initial state, whose invariants are left out")
-			invariants = nil
+	needMaude(t)
+	counts := eachSpecification(t, *specs, func(r *trial, spec specification, seed uint64) {
+		blocks, faults := script.Load("random.proof", spec.read)
+		if faults.Err() != nil {
+			if r.add("refused"); spec.slip == "" {
+				t.Errorf("%v\n%s", faults.Err(), r.label)
+			}
+			return
 		}
-		open := r.prove("induction", prove.Task{Claims: invariants, Method: model.Induction})
-		if len(open) > 0 && seed%8 == 0 {
-			r.infer(open[0])
-		}
-		r.replays()
+		r.Block, r.broken = blocks[0], r.askMaude(spec)
+		r.run(60, patience, func() { r.proveRandomClaims(seed%8 == 0) })
 	})
 	for _, method := range []string{"simplify", "induction on", "induction"} {
 		if proved, wrong := counts[method+": proved"], counts[method+": false"]; *specs >= 100 && min(proved, wrong)*10 < proved+wrong {
@@ -205,3 +195,16 @@ func TestRandomClaims(t *testing.T) {
 		}
 	}
 }
+
+func (r *trial) proveRandomClaims(inferring bool) {
+	r.prove("simplify", prove.Task{Claims: r.Claims[invariants:][:1], Method: model.Simplify})
+	r.prove("induction on", prove.Task{Claims: r.Claims[invariants:][1:], Method: model.Auto})
+	if len(r.search.sample.States) == 0 {
+		r.add("specifications with no initial state, whose invariants are left out")
+	} else if open := r.prove("induction", prove.Task{Claims: r.Claims[:invariants], Method: model.Induction}); len(open) > 0 && inferring {
+		r.infer(open[0])
+	}
+	r.replays()
+}
+
+func (spec specification) read(string) ([]byte, error) { return []byte(spec.source), nil }

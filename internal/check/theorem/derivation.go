@@ -82,7 +82,10 @@ func (th *Theory) Replay(d *checker.Derivation, solver func(query string) bool) 
 	if cmp.Or(ownErr, storedErr) != nil || !bytes.Equal(own, stored) {
 		return nil, errors.New("its flat theory is not that of the sources")
 	}
-	facts, err := d.Replay(solver)
+	// JSON spells some different strings alike, so the steps are taken in the theory as it was read.
+	again := *d
+	again.Theory = logic.Flat
+	facts, err := again.Replay(solver)
 	proofs := &Proofs{th, map[int]*checker.Fact{}}
 	for i, fact := range facts {
 		proofs.facts[d.Proofs[i].Claim] = fact

@@ -267,7 +267,7 @@ func (x *matcher) arguments(b binding) []binding {
 	}
 	for i, arg := range b.value.Args {
 		args[i].value = arg
-		if definition != nil && definition.term.IsRigid() {
+		if definition != nil && definition.term.IsRigid() && definition.term.Op() == b.value.Op {
 			args[i] = x.bindingOfNode(definition.args[i])
 		}
 	}
