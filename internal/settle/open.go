@@ -57,7 +57,7 @@ func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 	if s := r.stuck.Situation; s != nil {
 		states = append(states, s.Before) // its numbers are larger, but it is known to meet the hypotheses
 	}
-	r.CTI = a.concretize(ctx, r.stuck, teller, states)
+	r.CTI = a.concretize(ctx, r.stuck, teller, open.Guide(a.block.Rules), states)
 	if a.group.Method != model.Auto {
 		task := a.inferenceTask(claim)
 		task.Brief = true
@@ -68,16 +68,20 @@ func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 	}
 }
 
-// concretize looks for a counterexample to induction among the instances of some states.
-func (a *attempt) concretize(ctx context.Context, stuck *prove.Case, t *prove.Teller, states []*term.Term) *model.CTI {
+// concretize looks for a counterexample to induction among the instances of some states. The guide is for the first.
+func (a *attempt) concretize(
+	ctx context.Context, stuck *prove.Case, t *prove.Teller, guide term.Condition, states []*term.Term,
+) *model.CTI {
 	goal := explore.Case{Claim: stuck.Claim, Rule: stuck.Rule, Lemmas: t.Lemmas}
 	// A state that meets the whole group shows most. There is none if the claim fell with another.
 	for _, hypotheses := range [][]*model.Claim{t.Hypotheses, nil} {
+		goal.Hypotheses, goal.Cond = hypotheses, guide
 		for _, state := range states {
-			goal.Hypotheses, goal.State = hypotheses, state
+			goal.State = state
 			if cti, _ := a.explorer.Concretize(ctx, goal); cti != nil { // out of time, there is none
 				return cti
 			}
+			goal.Cond = nil
 		}
 		if len(t.Hypotheses) == 1 {
 			break

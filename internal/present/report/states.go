@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -16,6 +17,9 @@ import (
 // traceEnds is how many rows are shown at each end of a long trace.
 const traceEnds = 25
 
+// stateWidth is where a state is wrapped. In a run with a wider one, each step shows only what it changes.
+const stateWidth = 90
+
 // Steps prints a run, and marks what each step changes.
 func (p *Printer) Steps(trace model.Trace) { p.steps(trace) }
 
@@ -26,11 +30,16 @@ func (p *Printer) steps(trace model.Trace, named ...int) []diff.Row {
 	for _, row := range rows {
 		width = max(width, utf8.RuneCountInString(RuleName(row.Rule)))
 	}
+	isWide := slices.ContainsFunc(rows, func(row diff.Row) bool { return row.State != nil && !row.State.Fits(stateWidth) })
 	for _, row := range rows {
-		if row.State == nil {
+		label := fmt.Sprintf("%*d  %-*s", digits, row.Number, width, RuleName(row.Rule))
+		switch {
+		case row.State == nil:
 			p.printf("    %*s  ... %s\n", digits, "", skipped(row))
-		} else {
-			p.state(fmt.Sprintf("%*d  %-*s", digits, row.Number, width, RuleName(row.Rule)), row.State)
+		case isWide && row.Number > 0:
+			p.state(label, row.State.Changes())
+		default:
+			p.state(label, row.State)
 		}
 	}
 	return rows
@@ -56,7 +65,11 @@ func (p *Printer) Choices(from *diff.State, steps []model.Step) {
 		width = max(width, utf8.RuneCountInString(RuleName(step.Rule)))
 	}
 	for i, step := range steps {
-		p.state(fmt.Sprintf("%*d  %-*s", digits, i+1, width, RuleName(step.Rule)), from.Next(step.State))
+		next := from.Next(step.State)
+		if from != nil && !next.Fits(stateWidth) {
+			next = next.Changes()
+		}
+		p.state(fmt.Sprintf("%*d  %-*s", digits, i+1, width, RuleName(step.Rule)), next)
 	}
 }
 
@@ -91,11 +104,22 @@ func (p *Printer) state(label string, state *diff.State) {
 	p.markedState("    "+label+"  ", state, color.FgCyan)
 }
 
-// markedState prints a state with its marks: in colour, or else on a line below.
+// markedState prints a state with its marks, and what has gone from it.
 func (p *Printer) markedState(lead string, state *diff.State, tint color.Attribute) {
-	var line, marks strings.Builder
 	margin := strings.Repeat(" ", utf8.RuneCountInString(lead))
-	for _, piece := range state.Pieces {
+	for _, line := range state.Lines(stateWidth) {
+		p.markedLine(lead, line, tint)
+		lead = margin + "  "
+	}
+	if state.Removed != nil {
+		p.printf("%s%s\n", margin, p.paint("removed: "+removals(state), color.FgRed))
+	}
+}
+
+// markedLine shows marks in colour, or else on a line below.
+func (p *Printer) markedLine(lead string, pieces diff.Line, tint color.Attribute) {
+	var line, marks strings.Builder
+	for _, piece := range pieces {
 		text, mark := piece.Text, " "
 		if piece.Marked {
 			text, mark = p.paint(text, color.Bold, tint), "^"
@@ -105,10 +129,7 @@ func (p *Printer) markedState(lead string, state *diff.State, tint color.Attribu
 	}
 	p.printf("%s%s\n", lead, &line)
 	if under := strings.TrimRight(marks.String(), " "); under != "" && !p.colour {
-		p.printf("%s%s\n", margin, under)
-	}
-	if state.Removed != nil {
-		p.printf("%s%s\n", margin, p.paint("removed: "+removals(state), color.FgRed))
+		p.printf("%*s%s\n", utf8.RuneCountInString(lead), "", under)
 	}
 }
 

@@ -167,3 +167,19 @@ func TestLikeStepsAreFolded(t *testing.T) {
 		t.Errorf("Rows folds: %v", got)
 	}
 }
+
+func TestAWideStateIsWrappedOrCutToItsChanges(t *testing.T) {
+	parse := parser(t)
+	before := diff.Show(parse("{1 ; 2 | idle(1, 1) idle(2, 2) idle(3, 3) idle(4, 4)}"))
+	after := before.Next(parse("{1 ; 2 | idle(1, 1) idle(2, 2) idle(3, 9) idle(4, 4)}"))
+	if got, want := spell(after.Changes()), "{1 ; 2 | ... idle(3, «9») ...}"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	var lines []string
+	for _, line := range after.Lines(25) {
+		lines = append(lines, spell(&diff.State{Pieces: line}))
+	}
+	if want := []string{"{1 ; 2 | idle(1, 1)", "idle(2, 2) idle(3, «9»)", "idle(4, 4)}"}; !slices.Equal(lines, want) {
+		t.Errorf("got %q, want %q", lines, want)
+	}
+}
