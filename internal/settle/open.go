@@ -9,6 +9,7 @@ import (
 	"reprove/internal/search/explore"
 	"reprove/internal/search/infer"
 	"reprove/internal/search/prove"
+	"reprove/internal/search/scene"
 	"reprove/rewrite/term"
 )
 
@@ -40,6 +41,10 @@ func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 	teller.Lemmas = append(teller.Lemmas, r.Inferred...)
 	telling, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeToRetell)
 	defer cancel()
+	if claim.Kind == model.Refines && a.findUnfollowedStep(ctx, r, teller) {
+		a.suggest(ctx, claim)
+		return
+	}
 	on := a.group.On
 	if vars := claim.Vars(); on == nil && a.group.Method != model.Simplify && r.stuck.Place == (prove.Place{}) {
 		on = vars[:min(1, len(vars))] // each induction has failed, and one shows more than none
@@ -49,7 +54,7 @@ func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 		return
 	}
 	r.Goal = &Goal{Rule: r.stuck.Rule, Base: r.stuck.Base, Form: open.Form,
-		Before: open.Before, After: open.After, Facts: open.Texts()}
+		Before: open.Before, After: open.After, Facts: open.Texts(), Hypotheses: open.Hypotheses}
 	if r.stuck.Rule == nil {
 		return
 	}
@@ -58,14 +63,34 @@ func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 		states = append(states, s.Before) // its numbers are larger, but it is known to meet the hypotheses
 	}
 	r.CTI = a.concretize(ctx, r.stuck, teller, open.Guide(a.block.Rules), states)
-	if a.group.Method != model.Auto {
-		task := a.inferenceTask(claim)
-		task.Brief = true
-		ctx, cancel := mostOf(ctx)
-		defer cancel()
-		found, _ := infer.Prove(ctx, task) // out of time, it may still have a hint
-		r.Suggestion = found.Hint
+	a.suggest(ctx, claim)
+}
+
+// findUnfollowedStep looks for a real step that the image of an open refinement does not follow.
+func (a *attempt) findUnfollowedStep(ctx context.Context, r *result, t *prove.Teller) bool {
+	for _, rule := range a.block.Rules {
+		stuck, step := *r.stuck, scene.Step(a.block.System, rule)
+		stuck.Rule = rule
+		if r.CTI = a.concretize(ctx, &stuck, t, step.Guide(a.block.Rules), []*term.Term{step.Before}); r.CTI != nil {
+			r.Goal = &Goal{Rule: rule, Before: r.CTI.Before, After: r.CTI.After}
+			r.Reason = "it could not be shown that the image follows " + stuck.RuleName()
+			return true
+		}
 	}
+	return false
+}
+
+// suggest looks briefly for a lemma that would help, where `auto` has not looked already.
+func (a *attempt) suggest(ctx context.Context, claim *model.Claim) {
+	if a.group.Method == model.Auto {
+		return
+	}
+	task := a.inferenceTask(claim)
+	task.Brief = true
+	ctx, cancel := mostOf(ctx)
+	defer cancel()
+	found, _ := infer.Prove(ctx, task) // out of time, it may still have a hint
+	a.results[claim].Suggestion = found.Hint
 }
 
 // concretize looks for a counterexample to induction among the instances of some states. The guide is for the first.

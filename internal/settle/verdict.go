@@ -86,6 +86,7 @@ type Goal struct {
 	Form          *term.Binding   // in an induction on data, what its variable is
 	Before, After *term.Term      // nil where the case has no such state
 	Facts         []string        // all that is known in it, the claim's failure included
+	Hypotheses    []string        // in an induction on data, what the claim says of the smaller parts
 }
 
 // Holds reports whether the verdict leaves nothing to do.

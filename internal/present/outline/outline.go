@@ -119,6 +119,10 @@ func (b *Book) proof(teller *prove.Teller, a *prove.Account, source Source, prov
 			}
 		}
 	}
+	if a.Claim.Kind == model.Refines && proved {
+		p.Method, p.OverRuns = "rule by rule", false
+		p.Parts = append(imageParts(teller.Prover.System, a.Claim), groundsPart(p.Uses))
+	}
 	return p
 }
 

@@ -156,6 +156,9 @@ func (g goal) caseOf(t *prove.Telling) *Case {
 	}
 	switch {
 	case c.Open:
+		for _, hypothesis := range t.Hypotheses {
+			c.Argument = append(c.Argument, slices.Concat(prose("The induction hypothesis is "), code(hypothesis), prose(".")))
+		}
 	case t.IsOpen():
 		c.Argument = append(c.Argument, prose(longerArgument+g.grounds()+"."))
 	case t.Cases != nil:

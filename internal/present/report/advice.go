@@ -42,7 +42,7 @@ func advice(v *settle.Verdict) string {
 	case v.Goal.Base:
 		return fmt.Sprintf("no invariant helps in a base case. If `init` (line %d) allows a state that you do not mean, "+
 			"add a condition there. If not, state a `lemma` about the functions in this case.", v.Block.Inits[0].Pos.Line)
-	case group.Method == model.Simplify:
+	case group.Method == model.Simplify && v.Claim.Kind != model.Refines:
 		return "`simplify` uses only the lemmas. Try `by induction`."
 	case group.Method == model.Auto:
 		return "if no run reaches the state before, state a lemma that says why. If one does, the claim is false."
@@ -58,5 +58,5 @@ func adviceOnEquation(goal *settle.Goal, method model.Method) string {
 	case goal.Form == nil:
 		return "state a lemma about the calls in this case."
 	}
-	return "state a lemma that says why these facts cannot all hold, or make the claim more general."
+	return "state a lemma that leads from the hypothesis to this case, or make the claim more general."
 }

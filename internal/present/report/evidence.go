@@ -128,6 +128,9 @@ func (p *Printer) goal(goal *settle.Goal) {
 	p.printf("\n  %s:\n", goalTitle(goal, p.rule))
 	p.sides("", sides(goal.Before, goal.After))
 	p.facts("    ", goal.Facts)
+	for _, hypothesis := range goal.Hypotheses {
+		p.printf("  The induction hypothesis is %s.\n", clip(hypothesis))
+	}
 }
 
 func (p *Printer) facts(indent string, facts []string) {

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/fatih/color"
 
@@ -31,7 +32,8 @@ func newFailureView(v *settle.Verdict, run []diff.Row) *failureView {
 	case v.Failure == nil:
 		return nil
 	case len(run) == 0:
-		return &failureView{Sentence: "With these values, " + clip(v.Failure.Text) + "."}
+		text := strings.TrimPrefix(v.Failure.Text, "for "+bindings(v.Witness)+", ")
+		return &failureView{Sentence: "With these values, " + clip(text) + "."}
 	}
 	sentence := "In the last state, " + clip(v.Failure.Text) + "."
 	return &failureView{sentence, blamed(run[len(run)-1].State, v.Failure)}

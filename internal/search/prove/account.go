@@ -26,6 +26,14 @@ type Place struct {
 	Constructor *rewriting.Symbol // the last step of a history
 }
 
+// RuleName names the rule of a place in a sentence.
+func (p Place) RuleName() string {
+	if p.Rule.Label == "" {
+		return fmt.Sprintf("the rule on line %d", p.Rule.Pos.Line)
+	}
+	return "the rule " + p.Rule.Label
+}
+
 // A Goal is one part of a proof.
 type Goal struct {
 	Place
@@ -56,10 +64,8 @@ func (c *Case) Reason() string {
 		reason = "it could not be shown of the initial states"
 	case c.Constructor != nil:
 		reason = fmt.Sprintf("it could not be shown that %s keeps it", c.Constructor)
-	case c.Rule != nil && c.Rule.Label != "":
-		reason = fmt.Sprintf("it could not be shown that the rule %s keeps it", c.Rule.Label)
 	case c.Rule != nil:
-		reason = fmt.Sprintf("it could not be shown that the rule on line %d keeps it", c.Rule.Pos.Line)
+		reason = fmt.Sprintf("it could not be shown that %s keeps it", c.RuleName())
 	}
 	if c.TooDeep {
 		reason += "; that rule applies at any depth, which induction cannot follow"

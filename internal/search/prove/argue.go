@@ -59,6 +59,11 @@ func (w *worker) tell(q Question, s *scene.Scene) *Telling {
 	if found != nil && q.IsOpen {
 		t.Simplified, _ = a.spell(found.Core())
 	}
+	if q.IsOpen && !t.Closed && slices.Contains(q.Hypotheses, q.Claim) {
+		for _, smaller := range a.valuesFor(Appeal{Claim: q.Claim}) {
+			t.Hypotheses = append(t.Hypotheses, s.Instance(q.Claim, smaller).String())
+		}
+	}
 	if len(t.Appeals) > 1 {
 		t.Cases = a.split()
 	}

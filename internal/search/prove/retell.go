@@ -31,6 +31,9 @@ type Telling struct {
 	// Simplified is what the equations make of the facts. Of an open case, it is one way in which they can hold.
 	Simplified []scene.Fact
 
+	// Hypotheses are what the claim says of the smaller parts, in an open case of an induction on data.
+	Hypotheses []string
+
 	Closed  bool
 	Evident bool        // simplification alone refutes the facts
 	Absurd  *scene.Fact // one of them that it refutes by itself

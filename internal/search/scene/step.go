@@ -34,11 +34,7 @@ func Steps(
 	if rule.Cond.Any(func(f term.Fragment) bool { return f.Form == term.Rewrites }) {
 		return nil, false
 	}
-	step := &Scene{Before: rule.Left, After: rule.Right, Facts: holding(rule.Cond)}
-	if system.Reach == nil {
-		step = step.extended(system.Module)
-	}
-	o := newOverlap(system, claim, step)
+	o := newOverlap(system, claim, Step(system, rule))
 	places := placesOf(o.breach.After, rule.Left.Kind())
 	for _, place := range places {
 		found, ok := o.scenes(ctx, place)
