@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"flag"
+	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -75,7 +76,7 @@ func (r *trial) statuses(spec specification) map[string]prover.Status {
 	}
 	err := os.WriteFile(path, []byte(spec.source), 0o600)
 	// The exit status says no more than the report does.
-	out, _ := exec.CommandContext(r.Context(), *program, "check", "--json", "--timeout", claimLimit.String(), path).Output()
+	out, _ := exec.CommandContext(r.Context(), *program, "check", "--json", "--timeout", fmt.Sprint(claimLimit.Seconds()), path).Output()
 	if err := cmp.Or(err, json.Unmarshal(out, &report)); err != nil {
 		r.Errorf("%v\n%s", err, r.label)
 	}
