@@ -173,7 +173,7 @@ func (n *notation) declareSort(name string, words []string) {
 			s.Above = append(s.Above, n.sort(w))
 		}
 	}
-	for range n.Sorts {
+	for range 2 { // once for this sort, and once for those below it
 		for i := range n.Sorts {
 			sub := &n.Sorts[i]
 			for _, above := range sub.Above {
@@ -384,15 +384,15 @@ func (n *notation) shorthand(name string, parts []tree) *Expr {
 
 // term makes a term as a stored derivation does.
 func (n *notation) term(tb *Table, t tree) *Term {
-	return build(tb, n.expr(t))
+	return construct(tb, n.expr(t))
 }
 
-func build(tb *Table, e *Expr) *Term {
+func construct(tb *Table, e *Expr) *Term {
 	return tb.restore(StoredTerm{Head: e.Head, Text: e.Text}, argumentsOf(tb, e))
 }
 
 func argumentsOf(tb *Table, e *Expr) []*Term {
-	args := mapped(e.Args, func(arg *Expr) *Term { return build(tb, arg) })
+	args := mapped(e.Args, func(arg *Expr) *Term { return construct(tb, arg) })
 	if last := len(args) - 1; e.Form == Exists && last > 0 {
 		return []*Term{tb.Lambda(args[:last], args[last])}
 	}

@@ -116,6 +116,9 @@ func randomRequest(random *rand.Rand) string {
 
 // TestRandomRequests asks for canonical forms and laws, of terms that no prover would make, and has the model judge them.
 func TestRandomRequests(t *testing.T) {
+	if testing.Short() {
+		t.Skip("the model takes a few seconds")
+	}
 	for i, names := range randomTheories {
 		b, random := newBench(strings.Fields(names)), rand.New(rand.NewPCG(*seed, uint64(i)))
 		judged := 0

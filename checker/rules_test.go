@@ -61,7 +61,7 @@ func (b *bench) try(request string) (o outcome) {
 		}
 		tb := b.theory.NewTable()
 		tb.Solver, tb.maxWork = func(query string) bool { return !strings.Contains(query, "666") }, 1<<20
-		o.terms = mapped(exprs, func(e *Expr) *Term { return build(tb, e) })
+		o.terms = mapped(exprs, func(e *Expr) *Term { return construct(tb, e) })
 		if command == "term" {
 			made := o.terms[0]
 			plain := &Term{head: exprs[0].Head, args: argumentsOf(tb, exprs[0]), table: tb}
@@ -120,7 +120,7 @@ func describe(fact *Fact) string {
 
 // counterexample tries some values on the fact of an outcome. It also counts those on which the model could decide.
 func (b *bench) counterexample(o outcome, random *rand.Rand, tries int) (found string, decided int) {
-	if o.fact == nil || b.Loose {
+	if o.fact == nil || b.Loose || testing.Short() {
 		return "", 0
 	}
 	m, terms := b.model(), slices.Concat(o.terms, o.fact.clause)

@@ -33,6 +33,7 @@ type reader struct {
 	*Prover
 	model  *solve.Model
 	terms  map[*solve.Value]*rewriting.Term
+	within []*solve.Value // those whose arguments are being read
 	blanks int
 }
 
@@ -185,7 +186,10 @@ func (r *reader) value(v *solve.Value, typ checker.Type, depth int) *rewriting.T
 	case solve.Unnamed:
 		return r.read(v.Term, typ, depth)
 	case solve.Constructed:
-		if f := r.Symbol(v.Op); f != nil {
+		// A model that the solver gave up on may hold a value within itself.
+		if f := r.Symbol(v.Op); f != nil && !slices.Contains(r.within, v) {
+			r.within = append(r.within, v)
+			defer func() { r.within = r.within[:len(r.within)-1] }()
 			args := make([]*rewriting.Term, len(v.Args))
 			for i, arg := range v.Args {
 				args[i] = r.value(arg, r.ArgumentType(typ, v.Op, i), depth+1)
