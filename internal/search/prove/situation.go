@@ -168,7 +168,10 @@ func (r *reader) open(t *term, typ checker.Type, depth int, isNamed bool) *rewri
 }
 
 func (r *reader) value(v *solve.Value, typ checker.Type, depth int) *rewriting.Term {
-	m := r.System.Module
+	// A model that the solver gave up on may hold a value within itself.
+	m, isCyclic := r.System.Module, slices.Contains(r.within, v)
+	r.within = append(r.within, v)
+	defer func() { r.within = r.within[:len(r.within)-1] }()
 	switch v.Kind {
 	case solve.Numeral:
 		if number := m.Rat(v.Number.Rat()); number != nil {
@@ -186,10 +189,7 @@ func (r *reader) value(v *solve.Value, typ checker.Type, depth int) *rewriting.T
 	case solve.Unnamed:
 		return r.read(v.Term, typ, depth)
 	case solve.Constructed:
-		// A model that the solver gave up on may hold a value within itself.
-		if f := r.Symbol(v.Op); f != nil && !slices.Contains(r.within, v) {
-			r.within = append(r.within, v)
-			defer func() { r.within = r.within[:len(r.within)-1] }()
+		if f := r.Symbol(v.Op); f != nil && !isCyclic {
 			args := make([]*rewriting.Term, len(v.Args))
 			for i, arg := range v.Args {
 				args[i] = r.value(arg, r.ArgumentType(typ, v.Op, i), depth+1)
@@ -197,7 +197,7 @@ func (r *reader) value(v *solve.Value, typ checker.Type, depth int) *rewriting.T
 			return rewriting.App(f, args...)
 		}
 	case solve.Collection:
-		if r.Symbol(v.Op) != nil {
+		if r.Symbol(v.Op) != nil && !isCyclic {
 			return r.collection(v, r.ElementType(typ, v.Op), depth)
 		}
 	}
