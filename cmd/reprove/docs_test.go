@@ -64,6 +64,22 @@ func TestLinksLeadSomewhere(t *testing.T) {
 	}
 }
 
+func TestArchitectureNamesRealPackages(t *testing.T) {
+	page, err := os.ReadFile("../../docs/architecture.md")
+	must(t, err)
+	rows := regexp.MustCompile("(?m)^\\| `([\\w/]+)` \\|([^|]*)\\|").FindAllStringSubmatch(string(page), -1)
+	if rows == nil {
+		t.Fatal("the page has no table of packages")
+	}
+	for _, row := range rows {
+		for name := range strings.FieldsSeq(strings.ReplaceAll(row[2], "`", "")) {
+			if _, err := os.Stat(filepath.Join("../..", row[1], name)); err != nil {
+				t.Error(err)
+			}
+		}
+	}
+}
+
 var fencedBlock = regexp.MustCompile("(?ms)^```(\\w*) ?(\\S*)\n(.*?)^```$")
 
 func must(t *testing.T, err error) {

@@ -7,7 +7,7 @@ import (
 	"reprove/internal/search/chance"
 )
 
-// jsonChance holds the fields of a statement about chance, which docs/chance.md describes.
+// jsonChance holds the fields of a statement about chance, which docs/json.md describes.
 type jsonChance struct {
 	Values []jsonFigure `json:"values,omitempty"`
 	Tests  *jsonTests   `json:"tests,omitempty"`
