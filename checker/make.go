@@ -29,7 +29,7 @@ var shapes = [forms]*shape{
 	At:   {arity: 2, op: true, typ: true}, Take: {arity: 2, op: true}, Drop: {arity: 2, op: true},
 
 	Initial: {arity: 1, n: true}, Reach: {arity: 1, n: true}, Step: {arity: 2, into: true, n: true},
-	Fires: {arity: varies, n: true}, LeadsTo: {arity: 2, n: true}, Unread: {arity: 1}, Terminates: {arity: 1, op: true},
+	Fires: {arity: varies, n: true}, LeadsTo: {arity: 3}, Unread: {arity: 1}, Terminates: {arity: 1, op: true},
 }
 
 // Make returns the term with a head and arguments, or an equal one in canonical form.
@@ -54,7 +54,7 @@ func (tb *Table) own(terms []*Term) []*Term {
 }
 
 func takesLambda(form Form, i int) bool {
-	return form == LeadsTo || i == 0 && (form == Exists || form == Witness || form == Fold || form == Terminates)
+	return form == LeadsTo && i < 2 || i == 0 && (form == Exists || form == Witness || form == Fold || form == Terminates)
 }
 
 // build is Make for arguments that are known to be in order.

@@ -50,7 +50,7 @@ const (
 	Fires      // s, s', values: a rule of fairness N, with these values, leads from s to s'
 	Unread     // the formula, which a prover leaves alone
 	Terminates // Op comes to a result on all arguments that have the types of a Lambda's variables
-	LeadsTo    // in each run with the first N fairnesses, a state of one Lambda is, or is followed by, one of the other
+	LeadsTo    // P, Q, fairnesses by number: in each run with those, a state of P is, or is followed by, one of Q
 	forms
 )
 
