@@ -89,15 +89,18 @@ func (s *Starvation) Detour(detour *Term) []Obligation {
 	return obligations
 }
 
-// Pending takes a formula that holds for as long as the run waits, and of no deadlock. So each later state has a step.
-func (s *Starvation) Pending(pending *Term) []Obligation {
+// Pending takes a tuple of new variables and a formula. With some values of them, that holds for as long as the run
+// waits, and of no deadlock. So each later state has a step.
+func (s *Starvation) Pending(wait *Term) []Obligation {
+	vars, pending := wait.Arg(0).Args(), s.formula(wait.Arg(1))
+	s.requireNew(vars)
 	require(!pending.Mentions(s.After), "what is pending speaks of the state after")
 	s.States = s.And(pending, s.Not(s.Avoided))
 	left, _ := s.Sides(s.claim)
-	covered := s.Or(pending, s.Avoided)
+	begins := s.Implies(left, s.Or(s.Exists(vars, pending), s.Avoided))
 	enabled := mapped(s.eachStep(s.True), func(o Obligation) *Term { return s.Enabled(o.Step) })
-	return append(s.eachStep(s.Implies(s.States, s.Next(covered))),
-		Obligation{s.True, s.Implies(left, covered)}, Obligation{s.True, s.Implies(s.States, s.Or(enabled...))})
+	return append(s.eachStep(s.Implies(s.States, s.Next(s.Or(pending, s.Avoided)))),
+		Obligation{s.True, begins}, Obligation{s.True, s.Implies(s.States, s.Or(enabled...))})
 }
 
 // Stage returns what a stage needs, and adds what it shows.

@@ -85,6 +85,7 @@ func (in *Induction) Conclude(roots ...*Conjecture) map[*Conjecture]*Theorem {
 			theorems[c] = in.theorem(c, invariants[c], typed)
 		}
 	}
+	in.typed = typed
 	for c, t := range theorems {
 		t.Account = in.account(c)
 		for _, from := range []*Conjecture{c, in.Typing} {

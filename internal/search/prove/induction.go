@@ -30,6 +30,7 @@ type Induction struct {
 	conjectures []*Conjecture
 	Typing      *Conjecture // that the states have the type
 	rules       map[int]*rule
+	typed       *fact // that reachable terms have the type, once something is concluded
 
 	Steps   int64 // for one goal
 	MaxCost int
@@ -49,7 +50,8 @@ type Conjecture struct {
 	violations []*violation
 	skolem     *fact // that the goal or one of those holds
 
-	shown map[int]*Step
+	shown  map[int]*Step
+	demand *demand // where it is an obligation of a liveness argument, and no invariant
 }
 
 // A violation is one way for a conjecture to be false after a step.
@@ -249,9 +251,10 @@ func (in *Induction) Show(c *Conjecture, index int, more func(*Failure) bool) *F
 		return nil
 	}
 	in.prepare(c)
-	moves, split := in.movesTo(in.rule(index), c.state)
+	r, taken := in.stepOf(c, index)
+	moves, split := in.movesTo(r, c.state)
 	step := &Step{}
-	formulas := []*term{in.Not(in.stepFormula(transitionKey{in.stateKey, index}, c.state)), c.goal}
+	formulas := []*term{in.Not(taken), c.goal}
 	var denials []*fact
 	for _, v := range c.violations {
 		var premises []*fact

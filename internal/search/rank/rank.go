@@ -1,0 +1,178 @@
+// Package rank proves liveness claims for systems of every size.
+//
+// It supposes a fair run that waits for ever, and rules out its steps a few at a time: by a number that never rises
+// and so at last stops falling, or by a fair rule that would be put off for ever. Each such stage is found on a sample
+// of the runs, among the counts, sums, distances and places that the states suggest. What the stages take for granted
+// of all reachable states is then proved, with the lemmas that package infer finds. Where that fails, the stage that
+// is to blame is refused, and the search goes on without it.
+//
+// The order of the stages is that of a lexicographic ranking (Alias, Darte, Feautrier and Gonnord, 2010), and the
+// phases are those of Manna and Pnueli's rule WELL. Nothing here is trusted.
+package rank
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"reprove/checker"
+	"reprove/internal/read/model"
+	"reprove/internal/search/infer"
+	"reprove/internal/search/prove"
+	rewriting "reprove/rewrite/term"
+)
+
+// A Task is a liveness claim to prove. Its lemmas may be invariants, equations and earlier liveness claims.
+type Task struct {
+	infer.Task
+
+	// Where the user gives a ranking, these are as in a model.Group.
+	Ranking     []*rewriting.Term
+	RankedState *rewriting.Term
+	Helpful     []string
+}
+
+// A Result is a theorem with its account, or else how far the search came.
+type Result struct {
+	Theorem *prove.Theorem
+	Account *Account // without a theorem: an argument that the sample bears out, but that could not be proved
+
+	Obstacle *Obstacle // where the sample bears out no argument
+}
+
+// A prover tries arguments for one claim. The invariants and goals that it has proved serve all of them.
+type prover struct {
+	Task
+	*Result
+	space     *space
+	induction *prove.Induction
+	session   *infer.Session
+	demands   map[checker.Obligation]*prove.Conjecture
+	failures  map[checker.Obligation]int // the greatest effort that was not enough
+}
+
+// Prove looks for an argument until it has a proof, or has tried all that it knows, or the time is up.
+func Prove(ctx context.Context, task Task) (result Result, stop error) {
+	stop = prove.Attempt(ctx, func() {
+		for in := range task.Prover.Inductions(ctx, task.Claim, nil, task.Lemmas) {
+			session := infer.NewSession(ctx, task.Task, task.Explorer, in, nil)
+			if session == nil {
+				continue
+			}
+			p := &prover{
+				Task: task, Result: &result, space: newSpace(ctx, task, in.Spend), induction: in, session: session,
+				demands: map[checker.Obligation]*prove.Conjecture{}, failures: map[checker.Obligation]int{},
+			}
+			if p.run(ctx); result.Theorem != nil || result.Account == nil || in.IsComplete(in.Typing) {
+				return
+			}
+		}
+	})
+	return result, stop
+}
+
+// A round is the size of a sample, and how hard the arguments that it bears out are tried.
+type round struct {
+	states, nodes int
+	arguments     int
+}
+
+var rounds = []round{{300, 600, 2}, {1200, 2000, 4}, {3000, 4000, 4}, {6000, 8000, 3}}
+
+func (p *prover) run(ctx context.Context) {
+	for i, round := range rounds {
+		sample, _ := p.Explorer.Sample(ctx, round.states) // out of time, the next step stops the search
+		found := false
+		for _, frozen := range p.frozenChoices() {
+			g := newGraph(p.space, p.Claim, frozen, sample, round.nodes)
+			s := newSearch(p.Task, g, frozen, p.livenessLemmas())
+			if found = p.try(s, round.arguments, i+1) || found; p.Theorem != nil {
+				return
+			}
+			if !found && p.Obstacle == nil {
+				p.Obstacle = s.obstacle(p.Helpful)
+			}
+		}
+		if !found {
+			return // a larger sample bears out no more
+		}
+	}
+}
+
+// try proves the first few arguments of a search, and reports whether there was any.
+func (p *prover) try(s *search, arguments, effort int) (found bool) {
+	for range arguments {
+		a := s.find()
+		if a == nil {
+			break
+		}
+		if !found {
+			p.Account, p.Obstacle, found = a.account(), nil, true
+		}
+		p.tell("tries", *a.account())
+		failed := p.prove(a, effort)
+		if failed == nil || failed.blame == nil {
+			break
+		}
+		p.tell("refuses", failed.blame, failed.Step, failed.Goal)
+		for _, name := range failed.blame {
+			s.refused[name] = true
+		}
+	}
+	return found
+}
+
+// prove returns the goal of an argument that fails, or nil once it has the theorem.
+func (p *prover) prove(a *argument, effort int) *goal {
+	// A rule that the sample shows to have stopped is proved to, which saves its goals in all later stages.
+	shortcuts := slices.Repeat([]bool{true}, len(a.Rules))
+	for {
+		proof := p.newProof(a, shortcuts)
+		failed := proof.attempt(effort)
+		if failed == nil {
+			p.Theorem, p.Account = p.induction.Live(proof.Starvation), a.account()
+		}
+		if failed == nil || !failed.isShortcut {
+			return failed
+		}
+		p.tell("does without", failed.Step, failed.Goal)
+		shortcuts[failed.Step.Head().Into] = false
+	}
+}
+
+// frozenChoices returns no variables, and then those that the left side binds inside an element of a collection.
+// With those, an argument can follow one process, or compare with the ticket that it had.
+func (p *prover) frozenChoices() [][]*rewriting.Term {
+	var frozen []*rewriting.Term
+	var visit func(t *rewriting.Term, isInside bool)
+	visit = func(t *rewriting.Term, isInside bool) {
+		isKnown := rewriting.Index(slices.Concat(p.Claim.For, frozen), t) >= 0
+		if t.IsVar() && isInside && !isKnown && p.space.joinOf(t.Sort()) == nil && !t.IsAdded() && !t.Sort().IsKind() {
+			frozen = append(frozen, t)
+		}
+		for _, arg := range t.Operands() {
+			visit(arg, isInside || t.Symbol().Assoc)
+		}
+	}
+	if p.Claim.Pattern != nil && p.Ranking == nil {
+		visit(p.Claim.Pattern, false)
+	}
+	if frozen == nil {
+		return [][]*rewriting.Term{nil}
+	}
+	return [][]*rewriting.Term{nil, frozen}
+}
+
+// livenessLemmas returns the lemmas that are liveness claims, and need no more fairness than the claim has.
+func (p *prover) livenessLemmas() []*prove.Theorem {
+	isLacking := func(fair model.Fairness) bool { return !slices.ContainsFunc(p.Claim.Fairness, fair.Equal) }
+	return slices.DeleteFunc(slices.Clone(p.Lemmas), func(t *prove.Theorem) bool {
+		return !t.Claim.Kind.IsLiveness() || slices.ContainsFunc(t.Claim.Fairness, isLacking)
+	})
+}
+
+func (p *prover) tell(what ...any) {
+	if p.Progress != nil {
+		p.Progress(fmt.Sprintln(what...))
+	}
+}
