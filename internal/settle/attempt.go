@@ -80,7 +80,7 @@ func (a *attempt) settleAlone(ctx context.Context, claim *model.Claim) (err erro
 	a.results[claim] = &result{Verdict: Verdict{Status: Open, Reason: "this kind of claim is not supported"}}
 	switch {
 	case claim.Kind.IsLiveness():
-		a.settleLiveness(ctx, claim)
+		err = a.settleLiveness(ctx, claim)
 	case isInductive(claim):
 		a.refute(ctx, claim)
 	case claim.Kind == model.Stabilizes:

@@ -56,6 +56,10 @@ func refutedBy(found *explore.Counterexample) *result {
 func (a *attempt) refute(ctx context.Context, claim *model.Claim) bool {
 	ctx, cancel := mostOf(ctx)
 	defer cancel()
+	if claim.Kind.IsLiveness() {
+		found, _ := a.explorer.FindLasso(ctx, claim, lassoEffort) // out of time, it has found none
+		return a.record(claim, finding{lasso: found})
+	}
 	found, _ := a.explorer.Refute(ctx, claim, explore.Short) // out of time, it has found none
 	return a.record(claim, finding{counterexample: found})
 }
@@ -87,6 +91,9 @@ func (in *instance) visit(ctx context.Context, v *finite.Visit, limit int) (f fi
 // they may be finitely many. It changes nothing, so it can run beside a proof, to which it leaves a core
 // for as long as that lasts.
 func (a *attempt) explore(ctx context.Context, claim *model.Claim, proving *atomic.Bool) (f finding) {
+	if claim.Kind.IsLiveness() {
+		return a.exploreRuns(ctx, claim)
+	}
 	hunt, visit := a.explorer.NewHunt(claim), a.graph.NewVisit(claim)
 	hunting, visiting := true, claim.Kind == model.Safety
 	for effort := explore.Quick; (hunting || visiting) && !f.settles() && ctx.Err() == nil; effort *= 2 {

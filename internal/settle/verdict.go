@@ -10,6 +10,7 @@ import (
 	"reprove/internal/read/model"
 	"reprove/internal/search/chance"
 	"reprove/internal/search/prove"
+	"reprove/internal/search/rank"
 	"reprove/internal/search/stage"
 	"reprove/rewrite/term"
 )
@@ -57,6 +58,9 @@ type Verdict struct {
 	Chance  *chance.Result // the figures of a statement about chance
 
 	Stages []stage.Graph // of a stabilizes claim: its proof, or how far the search came
+
+	// Argument is the proof of a liveness claim. Of an open one, it is one that small instances bear out.
+	Argument *rank.Account
 
 	// What package outline reads. With params, they are of one combination of values.
 	Proof  *prove.Theorem // of the claim, or of the opposite of a refuted `reachable`

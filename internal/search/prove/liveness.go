@@ -122,7 +122,7 @@ func (in *Induction) Live(s Starvation) *Theorem {
 	for c, t := range theorems {
 		invariants[c] = in.lemmaAt(t, c.normal)
 	}
-	t := &Theorem{Claim: s.Claim, Account: &Account{Claim: s.Claim, Method: model.Ranking}}
+	t := &Theorem{Claim: s.Claim, Account: &Account{Claim: s.Claim}}
 	instances := map[*term]*fact{}
 	for _, lemma := range s.Lemmas {
 		instance := in.instanceOf(lemma)

@@ -1,7 +1,9 @@
 package rank
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	rewriting "reprove/rewrite/term"
 )
@@ -77,8 +79,8 @@ type Obstacle struct {
 	Values        rewriting.Subst        // of the shared variables
 	Rules         []*rewriting.Statement // all that are left
 
-	// Of the user's ranking: its values before and after, with nil where its pattern does not match.
-	Ranks [2][]*int
+	// Of the user's ranking: its values before and after.
+	Ranks [2]string
 	Rises bool
 }
 
@@ -110,13 +112,27 @@ func (s *search) obstacle(helpful []string) *Obstacle {
 	})]
 	o.Rule, o.Before, o.After, o.Values = s.Rules[e.rule], e.from.term, e.to.term, e.from.subst
 	for side, n := range []*node{e.from, e.to} {
-		for _, f := range s.given {
-			var rank *int
-			if value(f.values[n.id]) != infinite {
-				rank = new(int(f.values[n.id]))
+		o.Ranks[side] = strings.Join(mapped(s.given, func(f *feature) string {
+			if value(f.values[n.id]) == infinite {
+				return "(no match)"
 			}
-			o.Ranks[side] = append(o.Ranks[side], rank)
-		}
+			return fmt.Sprint(f.values[n.id])
+		}), " ; ")
 	}
 	return o
+}
+
+// Facts says what is known of the step, beside its states.
+func (o *Obstacle) Facts() (facts []string) {
+	for _, b := range o.Values {
+		facts = append(facts, b.Var.Name()+" = "+printer.Term(b.Value))
+	}
+	switch before, after := o.Ranks[0], o.Ranks[1]; {
+	case before == "":
+	case before == after:
+		facts = append(facts, "the ranking stays "+before)
+	default:
+		facts = append(facts, "the ranking goes from "+before+" to "+after)
+	}
+	return facts
 }

@@ -22,9 +22,10 @@ import (
 	rewriting "reprove/rewrite/term"
 )
 
-// A Task is a liveness claim to prove. Its lemmas may be invariants, equations and earlier liveness claims.
+// A Task is a liveness claim to prove.
 type Task struct {
 	infer.Task
+	Earlier []*prove.Theorem // liveness claims that may serve as lemmas
 
 	// Where the user gives a ranking, these are as in a model.Group.
 	Ranking     []*rewriting.Term
@@ -163,11 +164,11 @@ func (p *prover) frozenChoices() [][]*rewriting.Term {
 	return [][]*rewriting.Term{nil, frozen}
 }
 
-// livenessLemmas returns the lemmas that are liveness claims, and need no more fairness than the claim has.
+// livenessLemmas returns the earlier claims that need no more fairness than the claim has.
 func (p *prover) livenessLemmas() []*prove.Theorem {
 	isLacking := func(fair model.Fairness) bool { return !slices.ContainsFunc(p.Claim.Fairness, fair.Equal) }
-	return slices.DeleteFunc(slices.Clone(p.Lemmas), func(t *prove.Theorem) bool {
-		return !t.Claim.Kind.IsLiveness() || slices.ContainsFunc(t.Claim.Fairness, isLacking)
+	return slices.DeleteFunc(slices.Clone(p.Earlier), func(t *prove.Theorem) bool {
+		return slices.ContainsFunc(t.Claim.Fairness, isLacking)
 	})
 }
 
