@@ -3,6 +3,7 @@ package settle
 import (
 	"context"
 	"slices"
+	"strings"
 	"time"
 
 	"reprove/internal/read/model"
@@ -36,8 +37,11 @@ func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 	}
 	r.TooDeep = r.stuck.TooDeep
 	teller := a.teller(slices.DeleteFunc(slices.Clone(a.group.Claims), func(c *model.Claim) bool {
-		return !isInductive(c) || a.results[c].lemma != nil
+		return !isInductive(c) || a.results[c].Status != Open
 	}))
+	if a.findOwnFault(ctx, claim, teller.Hypotheses); r.Awaits != nil {
+		return
+	}
 	teller.Lemmas = append(teller.Lemmas, r.Inferred...)
 	telling, cancel := context.WithTimeout(context.WithoutCancel(ctx), timeToRetell)
 	defer cancel()
@@ -64,6 +68,39 @@ func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 	}
 	r.CTI = a.concretize(ctx, r.stuck, teller, open.Guide(a.block.Rules), states)
 	a.suggest(ctx, claim)
+}
+
+// findOwnFault tries a claim with all the open ones of its line as hypotheses, since it may have stuck only where one
+// of them was withdrawn. It notes the case that is then left, or else the claims that it waits for.
+func (a *attempt) findOwnFault(ctx context.Context, claim *model.Claim, open []*model.Claim) {
+	if len(open) < 2 || a.group.Method == model.Simplify {
+		return
+	}
+	ctx, cancel := shareOf(ctx, 0.5)
+	defer cancel()
+	prover, _ := a.prover()
+	task := prove.Task{Claims: open, Lemmas: a.knownLemmas(open), Method: a.group.Method, On: a.group.On}
+	account := prover.Survey(ctx, task, claim)
+	if account == nil {
+		return
+	}
+	r := a.results[claim]
+	var used []*model.Claim
+	for _, goal := range account.Goals {
+		if goal.Open != nil {
+			r.stuck, r.Reason = goal.Open, goal.Open.Reason()
+			return
+		}
+		used = append(used, goal.Uses...)
+	}
+	for _, other := range open {
+		if slices.Contains(used, other) {
+			r.Awaits = append(r.Awaits, other.Name)
+		}
+	}
+	if r.Awaits != nil {
+		r.Reason = "its own steps go through, but they suppose what is not proved: " + strings.Join(r.Awaits, " ")
+	}
 }
 
 // findUnfollowedStep looks for a real step that the image of an open refinement does not follow.
@@ -97,20 +134,12 @@ func (a *attempt) suggest(ctx context.Context, claim *model.Claim) {
 func (a *attempt) concretize(
 	ctx context.Context, stuck *prove.Case, t *prove.Teller, guide term.Condition, states []*term.Term,
 ) *model.CTI {
-	goal := explore.Case{Claim: stuck.Claim, Rule: stuck.Rule, Lemmas: t.Lemmas}
-	// A state that meets the whole group shows most. There is none if the claim fell with another.
-	for _, hypotheses := range [][]*model.Claim{t.Hypotheses, nil} {
-		goal.Hypotheses, goal.Cond = hypotheses, guide
-		for _, state := range states {
-			goal.State = state
-			if cti, _ := a.explorer.Concretize(ctx, goal); cti != nil { // out of time, there is none
-				return cti
-			}
-			goal.Cond = nil
+	goal := explore.Case{Claim: stuck.Claim, Rule: stuck.Rule, Cond: guide, Hypotheses: t.Hypotheses, Lemmas: t.Lemmas}
+	for _, goal.State = range states {
+		if cti, _ := a.explorer.Concretize(ctx, goal); cti != nil { // out of time, there is none
+			return cti
 		}
-		if len(t.Hypotheses) == 1 {
-			break
-		}
+		goal.Cond = nil
 	}
 	return nil
 }

@@ -71,6 +71,7 @@ type Verdict struct {
 	CTI        *model.CTI
 	Goal       *Goal
 	Suggestion *model.Claim // a lemma that would exclude the counterexample
+	Awaits     []string     // the open claims of its line, if it fails only for want of those
 	TooDeep    bool         // it fails at a rule that applies at any depth of a term
 
 	derived bool     // in the logic, in each instance

@@ -38,6 +38,9 @@ func (c *chart) misspelling(i int) *diag.Error {
 	if _, closed := term.Unquote(text); text[0] == '"' && !closed && strings.Count(text, `"`) == 1 {
 		return diag.Errorf(pos, "this string is never closed")
 	}
+	if text == "." && c.followsQuantifier(i) {
+		return diag.Errorf(pos, "unexpected period").WithHint("a quantifier has a colon, as in: forall X Y : FORMULA")
+	}
 	if text == "." {
 		return diag.Errorf(pos, "unexpected period").WithHint("start what follows it on a new line")
 	}
@@ -73,6 +76,16 @@ func (c *chart) misspelling(i int) *diag.Error {
 		return fault.WithHint("declare it with var, or write %s:Sort", text)
 	}
 	return fault.Suggest(text, c.vocabulary())
+}
+
+// followsQuantifier reports whether only names stand between a quantifier and a token.
+func (c *chart) followsQuantifier(i int) bool {
+	for i--; i >= 0 && unicode.IsLetter([]rune(c.text(i))[0]); i-- {
+		if c.text(i) == "forall" || c.text(i) == "exists" {
+			return true
+		}
+	}
+	return false
 }
 
 // inMaude returns Maude's way to write an operator of other languages, or "".

@@ -29,6 +29,8 @@ func advice(v *settle.Verdict) string {
 	switch {
 	case v.Status != settle.Open || group == nil:
 		return ""
+	case v.Awaits != nil:
+		return "work on " + v.Awaits[0] + " first."
 	case v.TooDeep:
 		return "write the rule on the whole state, or make the data an `assoc` list or a multiset."
 	case v.Suggestion != nil:

@@ -130,7 +130,7 @@ const Keywords = "including init invariant never reachable eq ceq lemma define f
 
 func unknownKeyword(t token.Token) *diag.Error {
 	err := syntax.Unexpected(t, "a statement of a proof block", Keywords)
-	if slices.Contains([]string{"theorem", "claim", "goal"}, t.Text) {
+	if slices.Contains([]string{"theorem", "claim", "goal", "always", "safety", "property", "assert"}, t.Text) {
 		return err.WithHint("a claim starts with invariant, never, reachable, leadsto, lemma, eq or ceq")
 	}
 	return err

@@ -133,17 +133,9 @@ func (t *Teller) OpenCase(ctx context.Context, c *Case, on []*rewriting.Term) *T
 	if c.TooDeep {
 		return nil
 	}
-	q := Question{Claim: c.Claim, Place: c.Place, On: on, Lemmas: t.Lemmas, IsOpen: true, Declared: t.Declared}
-	// A claim that fell with another of its group fails only without that one.
-	for _, hypotheses := range [][]*model.Claim{t.Hypotheses, {c.Claim}} {
-		q.Hypotheses = hypotheses
-		tellings, ok := t.Prover.Retell(ctx, q)
-		if at := slices.IndexFunc(tellings, (*Telling).IsOpen); ok && at >= 0 {
-			return tellings[at]
-		}
-		if !ok || len(t.Hypotheses) == 1 {
-			break
-		}
+	tellings, ok := t.Retell(ctx, &Account{Claim: c.Claim, On: on}, Goal{Place: c.Place, Open: c})
+	if at := slices.IndexFunc(tellings, (*Telling).IsOpen); ok && at >= 0 {
+		return tellings[at]
 	}
 	if c.Situation == nil {
 		return nil
