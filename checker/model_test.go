@@ -378,6 +378,9 @@ func (m *model) eval(t *Term, known *bindings, frames [][]*value) *value {
 	}
 	switch h := t.head; h.Form {
 	case Variable:
+		if known.of(t) == nil {
+			panic(undecided{})
+		}
 		return known.of(t)
 	case bound:
 		return frames[len(frames)-1-int(h.Into)][h.N]
