@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"reprove/internal/check/ground"
+	"reprove/internal/present/outline"
 	"reprove/internal/present/report"
 	"reprove/internal/present/report/diff"
 	"reprove/internal/read/model"
@@ -132,7 +133,7 @@ func (sh *Shell) step(ctx context.Context, choices string) error {
 	}
 	w := sh.walk
 	for choice := range strings.FieldsSeq(choices) {
-		i := slices.IndexFunc(w.choices, func(s model.Step) bool { return report.RuleName(s.Rule) == choice })
+		i := slices.IndexFunc(w.choices, func(s model.Step) bool { return outline.RuleName(s.Rule) == choice })
 		if number, err := strconv.Atoi(choice); err == nil {
 			i = number - 1
 		}

@@ -5,6 +5,7 @@
 package outline
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,6 +21,7 @@ type Proof struct {
 	Name, Statement  string
 	Source           Source
 	Proved, OverRuns bool
+	Conjectured      bool   // it is an argument that a sample suggests, and has no cases
 	Method           string // such as "by structural induction on L"
 	Parts            []*Part
 	Uses             []string // the names of the other statements that it appeals to
@@ -92,11 +94,16 @@ func NewBook(block *model.Block) *Book {
 // Proofs returns the outline for a verdict, or nil if no induction is behind it. It also returns those
 // of the inferred lemmas that this rests on, but for any that it has returned before.
 func (b *Book) Proofs(v *settle.Verdict) (own *Proof, support []*Proof) {
-	if v.Survey != nil {
+	switch {
+	case v.Argument != nil:
+		own = b.ranking(v)
+	case v.Survey != nil:
 		return b.proof(v.Teller, v.Survey, Stated, false), nil
+	case v.Proof != nil:
+		own = b.proof(v.Teller, v.Proof.Account, Stated, true)
 	}
 	if v.Proof == nil {
-		return nil, nil
+		return own, nil
 	}
 	for _, lemma := range v.Proof.Support() {
 		if statement := b.scope.Statement(lemma.Claim); !b.told[statement] {
@@ -104,7 +111,7 @@ func (b *Book) Proofs(v *settle.Verdict) (own *Proof, support []*Proof) {
 			support = append(support, b.proof(v.Teller, lemma.Account, Inferred, true))
 		}
 	}
-	return b.proof(v.Teller, v.Proof.Account, Stated, true), support
+	return own, support
 }
 
 func (b *Book) proof(teller *prove.Teller, a *prove.Account, source Source, proved bool) *Proof {
@@ -147,4 +154,15 @@ func ruleText(rule *term.Statement) string {
 		text += " if " + printer.Condition(rule.Cond)
 	}
 	return text
+}
+
+// RuleName names the rule of a step: by its label, else by its line, and "init" where there is none.
+func RuleName(rule *term.Statement) string {
+	switch {
+	case rule == nil:
+		return "init"
+	case rule.Label == "":
+		return fmt.Sprintf("line %d", rule.Pos.Line)
+	}
+	return rule.Label
 }

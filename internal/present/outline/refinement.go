@@ -31,9 +31,5 @@ func imageParts(system *model.System, claim *model.Claim) (parts []*Part) {
 // groundsPart names the claims that a whole proof appeals to.
 func groundsPart(uses []string) *Part {
 	says := prose("All this follows from " + Listed(append(slices.Clone(uses), "the equations")) + ".")
-	part := &Part{Uses: uses, Closing: ByReasoning, Case: func() *Case { return &Case{Argument: []Sentence{says}} }}
-	if uses != nil {
-		part.Closing = ByLemma
-	}
-	return part
+	return paragraph(says)
 }

@@ -35,8 +35,10 @@ func advice(v *settle.Verdict) string {
 		return "write the rule on the whole state, or make the data an `assoc` list or a multiset."
 	case v.Suggestion != nil:
 		return "if no such state is reachable, add a lemma that says so, such as"
-	case strings.Contains(v.Reason, budget.ErrTime.Error()) && v.CTI == nil:
+	case strings.Contains(v.Reason, budget.ErrTime.Error()) && v.CTI == nil && v.Argument == nil:
 		return "give it more time with --timeout, or state a lemma that takes the proof a step on."
+	case v.Claim.Kind.IsLiveness():
+		return adviceOnLiveness(v, group)
 	case v.Goal == nil:
 		return ""
 	case v.Claim.Kind == model.Equation:
@@ -61,4 +63,17 @@ func adviceOnEquation(goal *settle.Goal, method model.Method) string {
 		return "state a lemma about the calls in this case."
 	}
 	return "state a lemma that leads from the hypothesis to this case, or make the claim more general."
+}
+
+func adviceOnLiveness(v *settle.Verdict, group *model.Group) string {
+	switch {
+	case v.Argument != nil:
+		return "`reprove explain` shows the argument. State the invariants that it needs, or raise --timeout."
+	case v.Goal == nil:
+		return ""
+	case group.Ranking != nil:
+		return "if no waiting run takes this step, state an invariant that says why. If one does, change the ranking."
+	}
+	return "if steps like this can go on for ever, the claim is false, and may lack a `fair` line. " +
+		"If not, say what they use up with `by ranking`, or split the claim into shorter ones."
 }

@@ -8,6 +8,7 @@ import (
 	"text/tabwriter"
 
 	"reprove/internal/check/markov"
+	"reprove/internal/present/outline"
 	"reprove/internal/read/model"
 	"reprove/internal/search/chance"
 	"reprove/internal/settle"
@@ -103,7 +104,7 @@ func (list runList) rows(row func(...string)) {
 }
 
 func decisions(run chance.Run) []string {
-	return convert(run.Decisions(), func(step model.Step) string { return RuleName(step.Rule) })
+	return convert(run.Decisions(), func(step model.Step) string { return outline.RuleName(step.Rule) })
 }
 
 func testAdvice(t *chance.Test) string {

@@ -148,17 +148,6 @@ func (p *Printer) rule(rule *term.Statement) string {
 	return fmt.Sprintf("rule %s (%s:%d)", p.paint(rule.Label, color.Bold), rule.Pos.File, rule.Pos.Line)
 }
 
-// RuleName names the rule of a step: by its label, else by its line, and "init" where there is none.
-func RuleName(rule *term.Statement) string {
-	switch {
-	case rule == nil:
-		return "init"
-	case rule.Label == "":
-		return fmt.Sprintf("line %d", rule.Pos.Line)
-	}
-	return rule.Label
-}
-
 func bindings(values term.Subst) string {
 	spell := func(b term.Binding) string { return b.Var.Name() + " = " + show(b.Value) }
 	return strings.Join(convert(values, spell), ", ")

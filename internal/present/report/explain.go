@@ -108,6 +108,8 @@ func (p *Printer) argument(proof *outline.Proof) {
 		lead, end = "Attempt", "Every case is closed, but a hypothesis that they use is not proved."
 		if open := len(proof.OpenParts()); open > 0 {
 			end = fmt.Sprintf("The attempt leaves %s open.", plural(open, "goal"))
+		} else if proof.Conjectured {
+			end = "Small instances bear this out, but not all of its steps were proved."
 		}
 	}
 	p.printf("\n%s %s.\n", p.paint(lead, color.Bold), proof.Method)
@@ -124,7 +126,7 @@ func partTitle(part *outline.Part) string {
 	case part.Base:
 		return "Base case"
 	case part.Rule != nil:
-		return "Rule " + RuleName(part.Rule)
+		return "Rule " + outline.RuleName(part.Rule)
 	case part.Constructor != nil:
 		return "Step " + part.Constructor.Name
 	}

@@ -34,12 +34,12 @@ const (
 // Its grids show the claims that are not proved only if the check was run with Options.Survey.
 func HTML(w io.Writer, r *settle.Report) error {
 	templates, err := template.New("page.html").Funcs(template.FuncMap{
-		"ruleName": RuleName, "partTitle": partTitle, "method": method, "loopNote": loopNote, "traceTitle": traceTitle,
+		"ruleName": outline.RuleName, "partTitle": partTitle, "method": method, "loopNote": loopNote, "traceTitle": traceTitle,
 		"bindings": bindings, "statement": Statement, "sides": sides, "skipped": skipped, "removals": removals,
 		"notes": notesOn, "plural": plural, "clip": clip, "join": strings.Join, "advice": advice,
 		"quoted": outline.Quoted,
 		"goalTitle": func(goal *settle.Goal) string {
-			return goalTitle(goal, func(rule *term.Statement) string { return "rule " + RuleName(rule) })
+			return goalTitle(goal, func(rule *term.Statement) string { return "rule " + outline.RuleName(rule) })
 		},
 		"noLemmaHelps": func() string { return noLemmaHelps },
 		"add":          func(a, b int) int { return a + b },

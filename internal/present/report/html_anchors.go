@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"reprove/internal/present/outline"
 	"reprove/internal/settle"
 	"reprove/rewrite/term"
 )
@@ -63,5 +64,5 @@ func anchorOfRule(rule *term.Statement) string {
 	if rule != nil && rule.Label == "" {
 		return anchorOfText(term.Printer{Limit: longestRead}.Statement("rl", rule))
 	}
-	return anchorName(RuleName(rule))
+	return anchorName(outline.RuleName(rule))
 }

@@ -67,7 +67,7 @@ func marks() []*mark {
 
 func newGrid(s *section, ids anchors) *grid {
 	rules := append([]*term.Statement{nil}, s.Rules...)
-	g := &grid{Columns: convert(rules, RuleName), Dense: len(rules) > roomyColumns}
+	g := &grid{Columns: convert(rules, outline.RuleName), Dense: len(rules) > roomyColumns}
 	var cells []*cell
 	for _, c := range s.Cards {
 		if c.Proof != nil && c.Proof.OverRuns {
@@ -107,7 +107,7 @@ func newGrid(s *section, ids anchors) *grid {
 func cellsOf(c *card, rules []*term.Statement, ids anchors) []*cell {
 	byRule := map[*term.Statement]*cell{}
 	cells := convert(rules, func(rule *term.Statement) *cell {
-		byRule[rule] = &cell{ID: ids.fresh(c.ID + "." + anchorOfRule(rule)), Column: RuleName(rule), Card: c}
+		byRule[rule] = &cell{ID: ids.fresh(c.ID + "." + anchorOfRule(rule)), Column: outline.RuleName(rule), Card: c}
 		return byRule[rule]
 	})
 	for _, part := range c.Proof.Parts {

@@ -28,11 +28,11 @@ func (p *Printer) steps(trace model.Trace, named ...int) []diff.Row {
 	rows := diff.FoldedRows(trace, traceEnds, named...)
 	digits, width := len(fmt.Sprint(len(trace)-1)), 0
 	for _, row := range rows {
-		width = max(width, utf8.RuneCountInString(RuleName(row.Rule)))
+		width = max(width, utf8.RuneCountInString(outline.RuleName(row.Rule)))
 	}
 	isWide := slices.ContainsFunc(rows, func(row diff.Row) bool { return row.State != nil && !row.State.Fits(stateWidth) })
 	for _, row := range rows {
-		label := fmt.Sprintf("%*d  %-*s", digits, row.Number, width, RuleName(row.Rule))
+		label := fmt.Sprintf("%*d  %-*s", digits, row.Number, width, outline.RuleName(row.Rule))
 		switch {
 		case row.State == nil:
 			p.printf("    %*s  ... %s\n", digits, "", skipped(row))
@@ -48,7 +48,7 @@ func (p *Printer) steps(trace model.Trace, named ...int) []diff.Row {
 // skipped describes the steps that a row leaves out.
 func skipped(row diff.Row) string {
 	text := plural(row.Skipped, "more step")
-	switch names := convert(row.Cycle, RuleName); len(names) {
+	switch names := convert(row.Cycle, outline.RuleName); len(names) {
 	case 0:
 		return text + ", which --json lists"
 	case 1:
@@ -62,14 +62,14 @@ func skipped(row diff.Row) string {
 func (p *Printer) Choices(from *diff.State, steps []model.Step) {
 	digits, width := len(fmt.Sprint(len(steps))), 0
 	for _, step := range steps {
-		width = max(width, utf8.RuneCountInString(RuleName(step.Rule)))
+		width = max(width, utf8.RuneCountInString(outline.RuleName(step.Rule)))
 	}
 	for i, step := range steps {
 		next := from.Next(step.State)
 		if from != nil && !next.Fits(stateWidth) {
 			next = next.Changes()
 		}
-		p.state(fmt.Sprintf("%*d  %-*s", digits, i+1, width, RuleName(step.Rule)), next)
+		p.state(fmt.Sprintf("%*d  %-*s", digits, i+1, width, outline.RuleName(step.Rule)), next)
 	}
 }
 
