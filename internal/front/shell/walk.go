@@ -10,7 +10,6 @@ import (
 
 	"reprove/internal/check/ground"
 	"reprove/internal/present/outline"
-	"reprove/internal/present/report"
 	"reprove/internal/present/report/diff"
 	"reprove/internal/read/model"
 	"reprove/internal/read/script"

@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"fmt"
 	"slices"
 
 	"reprove/internal/read/model"
@@ -13,15 +14,15 @@ import (
 func (b *Book) ranking(v *settle.Verdict) *Proof {
 	p := &Proof{Name: v.Claim.Name, Statement: b.scope.Statement(v.Claim), Source: Stated,
 		Proved: v.Proof != nil, Conjectured: v.Proof == nil, Method: "by contradiction"}
-	p.Parts = append(p.Parts, paragraph(opening(v.Claim, v.Argument)...))
-	for _, stage := range slices.Concat(v.Argument.Detours, v.Argument.Stages) {
-		sentences := []Sentence{reasoning(stage)}
-		if stage.Stops != nil {
-			sentences = append(sentences, prose("From then on, there is no step of "+labels(stage.Stops)+"."))
+	p.Parts = append(p.Parts, paragraph(opening(v)...))
+	for i, stage := range v.Argument.Stages {
+		sentences := []Sentence{reasoning(v.Block, stage)}
+		if stage.Stops != nil && i < len(v.Argument.Stages)-1 {
+			sentences = append(sentences, prose("From then on, it takes no step by "+labels(v.Block, stage.Stops)+"."))
 		}
 		p.Parts = append(p.Parts, paragraph(sentences...))
 	}
-	ending := []Sentence{prose("So no step is left, but the run goes on for ever. That is a contradiction.")}
+	ending := []Sentence{prose("That leaves no way for the run to go on, which is a contradiction.")}
 	if v.Proof != nil {
 		for _, needed := range v.Proof.Needs {
 			p.Uses = append(p.Uses, needed.Claim.Name)
@@ -39,25 +40,29 @@ func paragraph(sentences ...Sentence) *Part {
 	return &Part{Closing: ByReasoning, Case: func() *Case { return &Case{Argument: sentences} }}
 }
 
-func opening(claim *model.Claim, a *rank.Account) []Sentence {
+func opening(v *settle.Verdict) []Sentence {
 	supposition := "Suppose that in a fair run the left side holds, and the right side never comes."
-	if claim.Kind == model.Terminates {
+	if v.Claim.Kind == model.Terminates {
 		supposition = "Suppose that a fair run never stops."
 	}
+	a := v.Argument
 	sentences := []Sentence{slices.Concat(prose(supposition+" Call its states "), code(a.State), prose("."))}
-	if a.Frozen != nil {
+	if len(a.Frozen) > 0 {
 		sentences = append(sentences, prose("Fix "+Listed(a.Frozen)+" as at the start of the wait."))
+	}
+	for _, detour := range a.Detours {
+		sentences = append(sentences, reasoning(v.Block, detour))
 	}
 	if a.Pending != "" {
 		sentences = append(sentences, slices.Concat(prose("While the run waits, "), code(a.Pending), prose(" holds.")))
 	}
-	if a.Idle != nil {
-		sentences = append(sentences, prose("It has no step of "+labels(a.Idle)+"."))
+	if a.Idle != nil && len(a.Stages) > 0 {
+		sentences = append(sentences, prose("It takes no step by "+labels(v.Block, a.Idle)+"."))
 	}
 	return sentences
 }
 
-func reasoning(s rank.Stage) Sentence {
+func reasoning(block *model.Block, s rank.Stage) Sentence {
 	const settles = " So from some point on it stays the same."
 	name := s.Name
 	switch {
@@ -70,6 +75,10 @@ func reasoning(s rank.Stage) Sentence {
 	if s.Term != "" {
 		where = slices.Concat(prose(" where "), code(s.Term))
 	}
+	isLemma := s.Kind == rank.Lemma || s.Kind == rank.Detour
+	if lemma := model.Find(block.AllClaims(), s.Name); isLemma && lemma != nil && lemma.Kind == model.Terminates {
+		return prose("By " + name + ", the run comes to a state with no step.")
+	}
 	switch s.Kind {
 	case rank.Falling:
 		return slices.Concat(prose("The number "), code(s.Term), prose(" never rises, and cannot fall for ever."+settles))
@@ -78,34 +87,41 @@ func reasoning(s rank.Stage) Sentence {
 	case rank.Justice:
 		return justice(name, where, s.WhenOffered)
 	case rank.Compassion:
-		return slices.Concat(prose("The rule "+name+" does not fire"), where,
-			prose(". It is strongly fair, so in the end it is never able to."))
+		return slices.Concat(prose("The rule "+name+" is strongly fair, but does not fire"), where,
+			prose(". So from some point on it is not able to."))
 	case rank.Lemma:
 		return slices.Concat(prose("The right side of "+name+" does not come"), where,
-			prose(". So in the end its left side never holds there."))
+			prose(". So from some point on its left side does not hold."))
 	}
 	return slices.Concat(prose("The left side of "+name+" never holds"), where,
 		prose(", since its right side would follow and end the wait."))
 }
 
 func justice(name string, where Sentence, whenOffered bool) Sentence {
-	if where == nil && !whenOffered {
-		return prose("Now the rule " + name + " can always fire, but never does. That is not fair.")
-	}
-	if whenOffered {
-		where = slices.Concat(where, prose(" in which that rule can fire"))
+	switch {
+	case where == nil && whenOffered:
+		return prose("The rule " + name + " is fair. Once able to fire, it would stay so and never fire. So it is never able to.")
+	case where == nil:
+		return prose("The rule " + name + " is fair, but would now always be able to fire, and never do so.")
+	case whenOffered:
+		where = slices.Concat(where, prose(" and that rule can fire"))
 	}
 	return slices.Concat(prose("The rule "+name+" is fair. From a state"), where,
-		prose(", it could fire for ever and would not. So in the end no such state occurs."))
+		prose(", it would always be able to fire, and never do so. So no such state occurs."))
 }
 
-// labels lists the names of some rules, each once.
-func labels(rules []*term.Statement) string {
+// labels lists some rules of a block. A label that other rules bear too comes with its line.
+func labels(block *model.Block, rules []*term.Statement) string {
 	var names []string
 	for _, rule := range rules {
-		if name := RuleName(rule); !slices.Contains(names, name) {
+		name := RuleName(rule)
+		isLeftOut := func(other *term.Statement) bool { return RuleName(other) == name && !slices.Contains(rules, other) }
+		if slices.ContainsFunc(block.Rules, isLeftOut) {
+			name += fmt.Sprintf(" (line %d)", rule.Pos.Line)
+		}
+		if !slices.Contains(names, name) {
 			names = append(names, name)
 		}
 	}
-	return Listed(names)
+	return listed(names, "or")
 }

@@ -34,10 +34,12 @@ func joined(parts []Sentence, separator string) (whole Sentence) {
 }
 
 // Listed joins words as a sentence does.
-func Listed(words []string) string {
+func Listed(words []string) string { return listed(words, "and") }
+
+func listed(words []string, conjunction string) string {
 	last := len(words) - 1
 	if last < 1 {
 		return strings.Join(words, "")
 	}
-	return strings.Join(words[:last], ", ") + " and " + words[last]
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 }

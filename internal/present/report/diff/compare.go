@@ -116,7 +116,7 @@ func (p *pairing) leftOver() (elements, olds []int) {
 	return elements, olds
 }
 
-// pairSimilar pairs elements that have one operator, those first that share most arguments.
+// pairSimilar pairs elements that share their operator or some arguments, those first that share most.
 func (p *pairing) pairSimilar() {
 	elements, olds := p.leftOver()
 	if len(elements)*len(olds) > maxComparisons {
@@ -126,7 +126,11 @@ func (p *pairing) pairSimilar() {
 	var candidates []candidate
 	for _, i := range elements {
 		for _, j := range olds {
-			if a, b := p.elements[i].term, p.olds[j].term; a.Symbol() == b.Symbol() && !a.IsVar() {
+			switch a, b := p.elements[i].term, p.olds[j].term; {
+			case a.IsVar() || b.IsVar():
+			case a.Symbol() == b.Symbol():
+				candidates = append(candidates, candidate{i, j, 2*likeness(a.Args(), b.Args()) + 1})
+			case likeness(a.Args(), b.Args()) > 0:
 				candidates = append(candidates, candidate{i, j, likeness(a.Args(), b.Args())})
 			}
 		}

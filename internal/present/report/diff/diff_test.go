@@ -66,6 +66,7 @@ func TestEachStepShowsWhatItDid(t *testing.T) {
 		{"{1 | a a a}", "{1 | a a «c»}", "{1 | a «b» c}", "{1 | «c» b c}", "{1 | c b c «a»}", "{1 | c c a} -b"},
 		{"{1 | idle(1, 5) idle(2, 6)}", "{1 | idle(«3», 5) idle(2, 6)}", "{1 | idle(3, «6») idle(2, 6)}"},
 		{"{1 | idle(1, 1) idle(7, 8)}", "{1 | idle(7, «9»)} -idle(1, 1)", "{1 | idle(7, 9) «a»}"},
+		{"{1 | a idle(1, 1) idle(2, 2)}", "{1 | idle(1, 1) «busy(2, 2)»} -a"},
 		{"{1 | a b}", "{1 | «none»} -a -b"},
 		{"{1 ; 2 ; 3 | a}", "{2 ; 3 ; «1» | a} -1", "{2 ; «4» ; 1 | a}", "{1 | a} -2 -4", "{1 ; «1» | a}"},
 	} {
