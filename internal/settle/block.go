@@ -36,9 +36,7 @@ func (c *checker) newBlockCheck(block *model.Block) *blockCheck {
 	b := &blockCheck{checker: c, Block: block, specified: make(chan struct{}),
 		groups: make([]findings, len(block.Plan))}
 	for i, system := range block.Instances() {
-		if !block.Module.Loose {
-			b.instances = append(b.instances, c.newInstance(block, i, system))
-		}
+		b.instances = append(b.instances, c.newInstance(block, i, system))
 	}
 	for _, claim := range block.AllClaims() {
 		c.outcomes[claim] = &outcome{settled: make(chan struct{})}

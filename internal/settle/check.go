@@ -56,10 +56,6 @@ func (c *checker) run(
 ) (*Report, error) {
 	var running sync.WaitGroup
 	for _, b := range c.blocks {
-		if b.Module.Loose {
-			running.Go(b.leaveOpen)
-			continue
-		}
 		running.Go(func() { work(b, ctx) })
 	}
 	if running.Wait(); ctx.Err() != nil {

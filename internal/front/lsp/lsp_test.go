@@ -98,8 +98,8 @@ mod* LAMP {
   eq dark(S:Sys) = not lit(S) .
 }
 `)
-	e.await(e.hints("lamp.cafe"), "1 open", "open")
-	e.await(e.diagnostics("lamp.cafe"), "10 warning dark is open")
+	e.await(e.hints("lamp.cafe"), "1 refuted", "refuted")
+	e.await(e.diagnostics("lamp.cafe"), "10 error dark is refuted")
 	e.replace("lamp.cafe", "= false", "= fals")
 	e.await(e.diagnostics("lamp.cafe"), "8 error unknown operator or variable fals")
 }
