@@ -162,8 +162,6 @@ func (tb *Table) meaningOfValue(t *Term) *Term {
 	case f.Merges():
 		x := tb.fresh(Type{})
 		conjuncts = append(conjuncts, tb.Not(tb.Exists([]*Term{x}, tb.And(tb.Has(f, 2, x, t), tb.merges(f, x)))))
-	case f.defined && tb.loose:
-		return nil // its equations are no program, and do not tell its normal forms
 	case f.defined:
 		conjuncts = append(conjuncts, tb.Not(tb.someApplies(tb.matchAll(f.equations, t.args))))
 	}

@@ -3,8 +3,8 @@ package checker
 // A Flat is a module with its imports written out, with transition systems and claims about them. It is plain data.
 // Sorts and operators are numbered from 1, in the order of their lists.
 type Flat struct {
-	// Loose gives the equations CafeOBJ's meaning: they are axioms about total functions.
-	// Otherwise they have Maude's: they are a program, and a call that none of them covers is stuck.
+	// Loose gives the equations CafeOBJ's meaning: a call that none of them covers has some value of its sort.
+	// Otherwise they have Maude's, and it is stuck.
 	Loose bool `json:"loose,omitzero"`
 
 	Sorts       []SortDecl  `json:"sorts"`

@@ -44,8 +44,7 @@ func (tb *Table) readSystem(written System) *system {
 // So every value of the sort is reachable.
 func (tb *Table) readHistories(s *system) {
 	state := tb.Var(0, Type{Sort: s.histories, Value: true})
-	isNamed := func(open SortID) bool { return tb.loose && tb.sorts[open].lawless && !tb.sorts[open].Open }
-	generated := every(tb.sorts[s.histories].open, isNamed) && tb.MayBe(state.typ) == 0 && !tb.IsRefined(state.typ)
+	generated := !tb.IsOpen(state.typ) && tb.MayBe(state.typ) == 0 && !tb.IsRefined(state.typ)
 	require(generated, "a sort has values that are no histories")
 	for _, f := range tb.ops[1:] {
 		for _, d := range f.Decls {
@@ -61,11 +60,8 @@ func (tb *Table) readHistories(s *system) {
 					args[i] = tb.Var(i+1, Type{Sort: sort, Value: true})
 				}
 			}
-			step.right = tb.Call(f, args...)
-			if !tb.loose {
-				step.right = tb.Construct(f, args...)
-				step.cond = []*Term{tb.Is(state.typ, step.right)}
-			}
+			step.right = tb.Construct(f, args...)
+			step.cond = []*Term{tb.Is(state.typ, step.right)}
 			step.vars = args
 			if step.left == nil {
 				s.inits = append(s.inits, step)

@@ -24,7 +24,7 @@ func (tb *Table) Terminating(f *Op, domain []Type) *Term {
 
 // requireTermination guards each use of a recursive definition. Without it, f(N) = f(N) + 1 would prove 0 = 1.
 func (tb *Table) requireTermination(f *Op, args []*Term, premises []*Fact) {
-	if tb.loose || len(f.Cycle()) == 0 {
+	if len(f.Cycle()) == 0 {
 		return
 	}
 	require(len(premises) == 1 && len(premises[0].formulas()) == 1, "a recursive definition needs its termination")

@@ -52,7 +52,7 @@ func (tb *Table) callType(f *Op, args []*Term) Type {
 	types := mapped(args, (*Term).Type)
 	var result SortID
 	switch {
-	case len(f.Decls) == 0 || !areValues(args):
+	case len(f.Decls) == 0 || !areValues(args) && (!tb.loose || f.Constructor || f.Builtin != ""):
 	case f.collection:
 		if every(types, func(part Type) bool { return tb.Fits(part, tb.mergeType(f)) }) {
 			return tb.joinedType(f, types)

@@ -9,7 +9,6 @@ type match struct {
 	needs    []*Term // what makes it apply
 	result   *Term
 	failed   bool // it surely does not apply
-	skipped  bool // it is an axiom, and whether it applies cannot be said
 
 	from, to []*Term
 }
@@ -40,7 +39,7 @@ func (tb *Table) match(s *statement, patterns, subjects []*Term) *match {
 	var pending []*Term // pattern, subject, pattern, subject...
 	for i, subject := range subjects {
 		pending = tb.bind(m, tb.Import(patterns[i]), subject, pending)
-		if m.failed || m.skipped {
+		if m.failed {
 			return m
 		}
 	}
@@ -98,12 +97,7 @@ func (tb *Table) bind(m *match, pattern, subject *Term, pending []*Term) []*Term
 		}
 		m.from, m.to = append(m.from, pattern), append(m.to, subject)
 	case pattern.head.Form == Call:
-		// An axiom with a call in its pattern holds of these arguments as of any others.
-		require(tb.loose, "a pattern calls a function")
-		m.skipped = m.skipped || pattern.head != subject.head || f.Assoc
-		for i := 0; i < len(pattern.args) && !m.skipped; i++ {
-			pending = tb.bind(m, pattern.args[i], subject.args[i], pending)
-		}
+		require(false, "a pattern calls a function")
 	case pattern.IsRigid() && f.IsFree():
 		need(tb.Test(f, subject))
 		for i := 0; i < len(pattern.args) && !m.failed; i++ {
@@ -121,7 +115,7 @@ func (tb *Table) bind(m *match, pattern, subject *Term, pending []*Term) []*Term
 // unfoldable returns the ordinary and the owise equations as they bear on a call, if its evaluation is understood.
 func (tb *Table) unfoldable(call *Term, premises []*Fact) (ordinary, owise []*match, ok bool) {
 	f := call.Op()
-	if call.head.Form != Call || !f.defined || f.collection || f.Collapses || f.Unknown && !tb.loose {
+	if call.head.Form != Call || !f.defined || f.collection || f.Collapses || f.Unknown {
 		return nil, nil, false
 	}
 	// An argument with f on top would change the number of arguments that the patterns see.
@@ -133,15 +127,15 @@ func (tb *Table) unfoldable(call *Term, premises []*Fact) (ordinary, owise []*ma
 	if f.isConnective() {
 		return nil, nil, false // the predefined equations may apply too
 	}
-	// An axiom about f(g(X, a)) may bear on f(g(b, c)) as well, so it is never sure that none does.
-	hasCalls := func(eq *statement) bool {
-		return slices.ContainsFunc(tb.operatorsIn(nil, eq.left.args...), (*Op).isCalled)
-	}
 	tb.requireTermination(f, call.args, premises)
 	for _, m := range tb.matchAll(f.equations, call.args) {
+		if tb.loose {
+			// A call has its declared sort, so top(empty) = 0 says nothing where top gives an NzNat.
+			m.result = tb.If(tb.Is(call.typ, m.result), m.result, tb.unread(call))
+		}
 		if !m.Owise {
 			ordinary = append(ordinary, m)
-		} else if !tb.loose || !slices.ContainsFunc(f.equations, hasCalls) {
+		} else {
 			owise = append(owise, m)
 		}
 	}
@@ -166,7 +160,7 @@ func (tb *Table) beforeEquations(call, unread, result *Term) *Term {
 
 // stuck returns the value of a call that no equation applies to.
 func (tb *Table) stuck(call, unread *Term) *Term {
-	if tb.loose || call.Op().Builtin != "" {
+	if tb.loose && !call.Op().Constructor || call.Op().Builtin != "" {
 		return unread
 	}
 	return tb.Construct(call.Op(), call.args...)
@@ -202,7 +196,6 @@ var Expand = newRule("expand", func(tb *Table, terms []*Term, premises []*Fact) 
 
 // choose returns the result of those matches that apply, if they agree, and otherwise if none applies.
 func (tb *Table) choose(matches []*match, unread, otherwise *Term) *Term {
-	matches = filtered(matches, func(m *match) bool { return !m.skipped })
 	applies := mapped(matches, tb.applies)
 	results := mapped(matches, func(m *match) *Term {
 		if m.result.Mentions(m.unknowns...) {
@@ -214,7 +207,7 @@ func (tb *Table) choose(matches []*match, unread, otherwise *Term) *Term {
 	for i, m := range matches {
 		guard := []*Term{applies[i]}
 		for j, other := range matches {
-			if i != j && !tb.loose && (m.left.Op().Comm || tb.mayOverlap(m.left, other.left)) {
+			if i != j && (m.left.Op().Comm || tb.mayOverlap(m.left, other.left)) {
 				guard = append(guard, tb.Implies(applies[j], tb.Equal(results[i], results[j])))
 			}
 		}
@@ -242,7 +235,7 @@ func (tb *Table) mayOverlap(a, b *Term) bool {
 var Unfold = newRule("unfold", func(tb *Table, terms []*Term, premises []*Fact) *Fact {
 	call, value := terms[0], terms[1]
 	ordinary, owise, ok := tb.unfoldable(call, premises)
-	if !ok || tb.loose {
+	if !ok {
 		return nil
 	}
 	gives := func(m *match) *Term {
@@ -282,13 +275,6 @@ func (tb *Table) Equation(f *Op, i int) (left *Term, cond []*Term, right *Term, 
 	return tb.Call(f, mapped(eq.left.args, tb.Import)...), mapped(eq.cond, tb.Import), tb.Import(eq.right), eq.Owise
 }
 
-// UseEquation (number of an operator, number of an equation) states an equation that has CafeOBJ's meaning.
-var UseEquation = newRule("equation", func(tb *Table, terms []*Term, _ []*Fact) *Fact {
-	left, cond, right, owise := tb.Equation(tb.ops[small(terms[0])], small(terms[1]))
-	require(tb.loose && !owise, "an equation is no axiom")
-	return clause(tb.closed(tb.Implies(tb.And(cond...), tb.Equal(left, right))))
-})
-
 // Associativity says that the equations of an assoc function are true of one associative function on a type.
 // However Maude then groups the arguments of a call, each of its steps keeps their value.
 func (tb *Table) Associativity(f *Op, typ Type) *Term {
@@ -316,8 +302,7 @@ var Regroup = newRule("regroup", func(tb *Table, terms []*Term, premises []*Fact
 	require(call.head.Form == Call && every(call.args, func(arg *Term) bool { return tb.HasType(arg, typ) }),
 		"a call to regroup has arguments of another type")
 	f := call.Op()
-	isAxiom := tb.loose && f.Assoc && !f.collection
-	require(isAxiom || premises[0].establishes(tb.Associativity(f, typ)), "a function is not shown associative")
+	require(premises[0].establishes(tb.Associativity(f, typ)), "a function is not shown associative")
 	nested := call.args[len(call.args)-1]
 	for _, arg := range slices.Backward(call.args[:len(call.args)-1]) {
 		nested = tb.Call(f, arg, nested)

@@ -102,7 +102,7 @@ func (a *attempt) accept(step certificate.Step, t *theorem.Theorem) {
 }
 
 func (a *attempt) acceptLemma(step certificate.Step, l *lemma, uses []string) {
-	a.results[l.Claim()] = &result{Verdict: verdictOf(l.Theorem, uses), lemma: l}
+	a.results[l.Claim()] = &result{Verdict: a.block.verdictOf(l.Theorem, uses), lemma: l}
 	a.lemmas = append(a.lemmas, l)
 	if a.options.Certify {
 		step.Claim, step.Instance = l.Claim().Name, a.index

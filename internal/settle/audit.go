@@ -19,6 +19,9 @@ import (
 func (b *blockCheck) audit(ctx context.Context, j job) error {
 	checks := []func(context.Context, job) error{b.crossCheck, b.checkCalls, b.checkRests, b.checkUndefined,
 		b.checkLostSorts, b.checkEmptySorts, b.noteCoverage}
+	if b.Module.Loose {
+		checks = nil // it has no rules, no stuck calls and no empty sorts
+	}
 	if b.options.Only == nil {
 		checks = append(checks, b.checkVacuity)
 	}

@@ -21,6 +21,7 @@ type blockCheck struct {
 	specification, imports, audited findings
 	groups                          []findings
 
+	modelled    []string              // see checkStated
 	unambiguous map[*model.Claim]bool // see checkCalls
 }
 
@@ -64,7 +65,9 @@ func (b *blockCheck) run(ctx context.Context) {
 			stop()
 		}
 	})
-	<-started
+	if <-started; b.Module.Loose {
+		<-b.specified
+	}
 	jobs.Go(func() { b.adoptAll(proving) })
 	for i, group := range b.Plan {
 		jobs.Go(func() {

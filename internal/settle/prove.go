@@ -98,7 +98,7 @@ func (a *attempt) acceptProof(ctx context.Context, proof *prove.Theorem) bool {
 		a.results[claim] = &result{Verdict: Verdict{Status: Open, Reason: "the checker refused its proof: " + err.Error()}}
 		return false
 	}
-	if (t.Assumed() != nil || t.Hypotheses() != nil) && a.refute(ctx, claim) {
+	if (t.Assumed() != nil || len(a.block.unmodelled(t.Hypotheses())) > 0) && a.refute(ctx, claim) {
 		return true
 	}
 	uses := statedNames(proof.Uses())
@@ -176,7 +176,7 @@ func claimsOf(theorems []*prove.Theorem) (claims []*model.Claim) {
 }
 
 // verdictOf reads a verdict off a theorem.
-func verdictOf(t *theorem.Theorem, uses []string) Verdict {
+func (b *blockCheck) verdictOf(t *theorem.Theorem, uses []string) Verdict {
 	v := Verdict{Status: Proved, Uses: uses, RestsOn: model.Names(t.Assumed()), States: t.States(),
 		Queries: len(t.Queries()), given: model.Names(t.Given()), derived: t.IsDerived()}
 	if claim := t.Claim(); v.RestsOn != nil {
@@ -184,7 +184,7 @@ func verdictOf(t *theorem.Theorem, uses []string) Verdict {
 	} else if claim.Chance != nil && claim.Kind != model.Probability {
 		v.Status = Computed
 	}
-	return v.under(t.Hypotheses())
+	return v.under(b.unmodelled(t.Hypotheses()))
 }
 
 // statedNames returns the names of those claims that the user stated, in the order of the file.

@@ -15,6 +15,10 @@ import (
 
 // checkSpecification checks what the block's proofs take for granted: sound equations, and a place to start.
 func (b *blockCheck) checkSpecification(ctx context.Context, j job) error {
+	if b.Module.Loose {
+		b.checkStated(ctx, j, b.instances[0])
+		return nil
+	}
 	// The value of a param is an equation like any other.
 	for _, in := range b.instances {
 		if b.checkEquations(ctx, j, in); j.faults.Err() != nil {

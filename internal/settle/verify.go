@@ -79,7 +79,7 @@ func (b *blockCheck) takeVerified(ctx context.Context, verified *certificate.Ver
 			if !t.IsDerived() {
 				uses = statedNames(t.Given())
 			}
-			verdict = worse(verdict, new(verdictOf(t, uses)))
+			verdict = worse(verdict, new(b.verdictOf(t, uses)))
 		}
 		if verdict == nil {
 			verdict = &Verdict{Status: Open, Reason: "the certificate has no proof of it"}

@@ -9,8 +9,9 @@ import (
 )
 
 // sortEquations leaves the definitions in Equations, the stuttering ones first, and moves the rest to Facts.
+// A fact that can be run on unknown values is in both, after the definitions.
 func (c *classifier) sortEquations() {
-	var stuttering, definitions, behavioural []*term.Statement
+	var stuttering, definitions, constraints, behavioural []*term.Statement
 	incomplete := map[*term.Symbol]bool{} // some equation that CafeOBJ would run is no definition here
 	for _, eq := range c.Equations {
 		switch {
@@ -23,6 +24,9 @@ func (c *classifier) sortEquations() {
 		case c.isFact(eq):
 			c.Facts = append(c.Facts, eq)
 			incomplete[eq.Left.Symbol()] = incomplete[eq.Left.Symbol()] || !eq.Nonexec
+		case speaksOfUnknowns(eq):
+			eq.Constrains, incomplete[eq.Left.Symbol()] = true, true
+			c.Facts, constraints = append(c.Facts, eq), append(constraints, eq)
 		case leavesSort(eq):
 			c.setAside(eq, fmt.Sprintf("its right side is no %s", eq.Left.Sort()))
 			incomplete[eq.Left.Symbol()] = true
@@ -46,6 +50,16 @@ func (c *classifier) sortEquations() {
 	for _, f := range c.Symbols {
 		f.Unspecified = f.Unspecified || isUsers(f) && !f.Builds && !f.Parameter && !f.Fixed && c.heading[f] == nil
 	}
+	c.Equations = append(c.Equations, slices.DeleteFunc(constraints, func(eq *term.Statement) bool {
+		return eq.Owise || anyInside(eq.Left, func(g *term.Symbol) bool { return g.Unspecified && !g.Builds })
+	})...)
+}
+
+// speaksOfUnknowns reports whether the left side of an equation has a term that may equal others, as in
+// eq valid(low) = true. Beside eq valid(high) = false, that would also say that low is not high.
+func speaksOfUnknowns(eq *term.Statement) bool {
+	f := eq.Left.Symbol()
+	return f.Builds && f.Unspecified || anyInside(eq.Left, func(g *term.Symbol) bool { return g.Unspecified })
 }
 
 func (c *classifier) setAside(eq *term.Statement, reason string) {
@@ -54,7 +68,7 @@ func (c *classifier) setAside(eq *term.Statement, reason string) {
 
 // isFact reports whether an equation says something of operators that others define.
 func (c *classifier) isFact(eq *term.Statement) bool {
-	if eq.Nonexec || !isUsers(eq.Left.Symbol()) {
+	if eq.Nonexec || !isUsers(eq.Left.Symbol()) || permutes(eq) && eq.Right.Len() == eq.Left.Len() {
 		return true
 	}
 	return anyInside(eq.Left, func(g *term.Symbol) bool {

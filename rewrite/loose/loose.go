@@ -20,8 +20,12 @@ func Classify(m *term.Module) {
 	m.States = c.findStates()
 	c.index() // now without the behavioural equations on states
 	c.markConstructors()
-	c.sortEquations()
+	c.comparing = c.unconditional(isEquality)
 	c.markOpenSorts()
+	c.markNames()
+	c.freeByEquations()
+	c.freeUncompared()
+	c.sortEquations()
 	normalizer := NewNormalizer(m)
 	for _, eq := range slices.Concat(m.Equations, m.Facts) {
 		mapTerms(eq, normalizer.comparisons)
@@ -32,6 +36,8 @@ func Classify(m *term.Module) {
 type classifier struct {
 	*term.Module
 	heading map[*term.Symbol][]*term.Statement // the equations that can be run, by the operator on top
+
+	comparing []*term.Statement // those of _=_ that have no condition
 }
 
 func (c *classifier) index() {

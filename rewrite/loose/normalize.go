@@ -74,7 +74,11 @@ func (n *Normalizer) isSpecified(sort *term.Sort) bool {
 }
 
 func (n *Normalizer) isVague(sort *term.Sort) bool {
-	return sort.IsKind() || sort.Open || sort.Parameter || slices.ContainsFunc(n.m.Symbols, func(f *term.Symbol) bool {
+	return sort.IsKind() || sort.Open || sort.Parameter || sort.Quotient || n.hasUnknownConstructor(sort)
+}
+
+func (n *Normalizer) hasUnknownConstructor(sort *term.Sort) bool {
+	return slices.ContainsFunc(n.m.Symbols, func(f *term.Symbol) bool {
 		gives := func(d term.Decl) bool { return d.Result == sort }
 		return f.Builds && f.Unspecified && slices.ContainsFunc(f.Decls, gives)
 	})

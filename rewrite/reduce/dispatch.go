@@ -95,7 +95,7 @@ func (r *Reducer) retry(op *operator) (*instruction, *term.Term) {
 func (r *Reducer) stuck(op *operator) *term.Term {
 	args := r.top.Terms[:op.symbol.Arity()]
 	r.keepAll(args)
-	return r.lower(op, term.App(op.symbol, args...))
+	return r.leave(op, term.App(op.symbol, args...))
 }
 
 // dispatchBuilt is dispatch for an operator whose equations match the call, and not its arguments.
@@ -124,7 +124,7 @@ func (r *Reducer) dispatchTerm(op *operator, t *term.Term) (*instruction, *term.
 	case op.unbuilt:
 		r.top.FitSlots(t.Len())
 		if op.builtin == nil && len(op.equations) == 0 {
-			return done, r.lower(op, t)
+			return done, r.leave(op, t)
 		}
 		return r.dispatch(op, copy(r.top.Terms, t.Operands()))
 	case op.memo != nil:
@@ -170,7 +170,22 @@ func (r *Reducer) followStrategy(op *operator, t *term.Term) (*instruction, *ter
 			return r.chosen(&op.equations[c.Index]), nil
 		}
 	}
-	return done, r.lower(op, t)
+	return done, r.leave(op, t)
+}
+
+// leave returns the normal form of a call that no equation covers.
+func (r *Reducer) leave(op *operator, t *term.Term) *term.Term {
+	if t.Symbol() == op.symbol && r.isTotal(op.symbol) {
+		if value := r.Interpret(t); value != nil {
+			return value
+		}
+	}
+	return r.lower(op, t)
+}
+
+// isTotal reports whether Interpret has a value for the calls of f that would be stuck.
+func (r *Reducer) isTotal(f *term.Symbol) bool {
+	return r.Interpret != nil && r.module.Loose && !r.module.IsConstructor(f)
 }
 
 // isPolynomial reports whether t is a connective that ends in an unknown. It may be too long to hand to a built-in at each step.

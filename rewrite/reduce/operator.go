@@ -77,7 +77,7 @@ func (r *Reducer) newOperator(f *term.Symbol) *operator {
 	op.entry = instruction{opcode: opCompile, callee: op}
 	isGeneral := func(e equation) bool { return !r.isPlain(e.Statement) }
 	op.plain = op.unbuilt && op.builtin == nil && !slices.ContainsFunc(op.equations, isGeneral)
-	op.inert = op.builtin == nil && !op.hasStatements() && len(op.strategy) == 1 &&
+	op.inert = op.builtin == nil && !r.isTotal(f) && !op.hasStatements() && len(op.strategy) == 1 &&
 		(op.eager == nil || len(r.module.Memberships) == 0)
 	return op
 }

@@ -24,6 +24,7 @@ type Reducer struct {
 
 	// Interpret, if set before first use, gives the value of each call of a theory's operator on
 	// normal forms, or nil to leave the call to the equations. It must not change its answers.
+	// In a Loose module it also gives the value of each call that no equation covers.
 	Interpret func(call *term.Term) *term.Term
 	// Watch, if set before first use, hears of each call of these free operators on normal forms, before the
 	// equations are tried. A fork does not take it over.

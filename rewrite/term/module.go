@@ -54,6 +54,8 @@ type Statement struct {
 
 	// Stutters marks an equation of a Loose module which says that a transition changes nothing. It goes first.
 	Stutters bool
+	// Constrains marks an equation of a Loose module that is among its Facts. Runs apply it, but it defines nothing.
+	Constrains bool
 	// Behavioural marks a beq or bceq, of which a Loose module holds only what the observers see.
 	Behavioural bool
 

@@ -18,6 +18,8 @@ type Sort struct {
 	Bounds []*Sort
 	// Open marks a loose sort of CafeOBJ, which may have any elements beside those that have names.
 	Open bool
+	// Quotient marks a sort of CafeOBJ in which different constructor terms may be one value, as two histories may.
+	Quotient bool
 	// Tight marks a sort that a mod! of CafeOBJ declares, and Hidden one that is written *[S]*.
 	Tight, Hidden bool
 

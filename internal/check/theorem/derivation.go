@@ -40,7 +40,7 @@ func (th *Theory) conclude(claim *model.Claim, fact *checker.Fact, lemmas []*The
 	t := &Theorem{theory: th, claim: claim, derived: true}
 	for _, h := range fact.Hypotheses() {
 		switch {
-		case h.Kind == checker.Axiom:
+		case h.Kind == checker.Axiom && !th.system.Module.Loose:
 		case h.Kind == checker.BySolver:
 			t.queries = union(t.queries, h.Name)
 		case th.stating(h, lemmas) != nil:

@@ -29,19 +29,26 @@ type Theory struct {
 	targets   map[*model.Claim]int
 	histories map[*term.Sort]int
 	fairness  []model.Fairness
+	isFree    bool                    // see NewFree
+	facts     map[*term.Statement]int // the place of each in Flat.Axioms
 }
 
 // New reads a system and the claims about it. The error says why no proof can speak of them.
-func New(system *model.System, claims []*model.Claim) (th *Theory, err error) {
+func New(system *model.System, claims []*model.Claim) (*Theory, error) {
+	return read(system, claims, false)
+}
+
+func read(system *model.System, claims []*model.Claim, isFree bool) (th *Theory, err error) {
 	defer catch(&err)
 	th = &Theory{
 		Flat: &checker.Flat{Loose: system.Module.Loose}, System: system, Claims: map[*model.Claim]int{},
-		targets: map[*model.Claim]int{}, histories: map[*term.Sort]int{},
+		targets: map[*model.Claim]int{}, histories: map[*term.Sort]int{}, isFree: isFree,
 	}
 	th.declareSorts()
 	th.declareOps(claims)
 	th.refuseMixedLiterals()
 	th.addStatements()
+	th.addFacts()
 	th.addSystem(system)
 	for _, claim := range claims {
 		th.addSystemsOf(claim)
@@ -109,7 +116,7 @@ func (th *Theory) addStatements() {
 		switch {
 		case eq.Axiom:
 			th.addAxiom(eq, term.Fragment{Form: term.Equals, Left: eq.Left, Right: eq.Right})
-		case eq.Nonexec:
+		case eq.Nonexec || eq.Constrains && !th.isFree:
 		case f == nil || th.ops[f.Index] == 0 || eq.Left.IsLiteral():
 			refuse("the equation at %v changes a predefined value or test", eq.Pos)
 		case eq.Predefined && (f.Special != "" || isConnective(f)) || f.IsLazy():

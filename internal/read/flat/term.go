@@ -65,7 +65,7 @@ func (sc *scope) variable(v *term.Term, matched bool) *checker.Expr {
 			return known.expr
 		}
 	}
-	return sc.newVar(v, checker.Type{Sort: sc.sorts[v.Sort()], Value: !matched || sc.Flat.Loose})
+	return sc.newVar(v, checker.Type{Sort: sc.sorts[v.Sort()], Value: !matched})
 }
 
 func literalOf(t *term.Term) *checker.Expr {
@@ -119,9 +119,6 @@ func (sc *scope) pattern(t *term.Term) *checker.Expr {
 	if expr := literalOf(t); expr != nil {
 		return expr
 	}
-	if sc.Flat.Loose {
-		return sc.apply(checker.Call, t, sc.pattern)
-	}
 	return sc.apply(checker.Construct, t, sc.pattern)
 }
 
@@ -136,11 +133,11 @@ func (sc *scope) term(t *term.Term) *checker.Expr {
 	f, args := t.Symbol(), t.Operands()
 	switch {
 	case f.Special == term.Equality:
-		return equal(sc.term(args[0]), sc.term(args[1]))
+		return sc.same(args[0], args[1])
 	case f.Special == term.Unequal:
-		return not(equal(sc.term(args[0]), sc.term(args[1])))
+		return not(sc.same(args[0], args[1]))
 	case f.Special == term.SortTest:
-		return is(checker.Type{Sort: sc.sorts[f.Tested]}, sc.term(args[0]))
+		return sc.hasSort(args[0], f.Tested)
 	case f.Special == term.Has || f.Special == term.Count || f.Special == term.Sum:
 		return sc.tally(t)
 	case isConnective(f):
@@ -174,12 +171,12 @@ func (sc *scope) unknown(t *term.Term) *checker.Expr {
 func (sc *scope) fragment(f term.Fragment) *checker.Expr {
 	switch f.Form {
 	case term.Equals:
-		return equal(sc.term(f.Left), sc.term(f.Right))
+		return sc.same(f.Left, f.Right)
 	case term.Matches:
 		subject := sc.term(f.Right)
 		return equal(sc.pattern(f.Left), subject)
 	case term.HasSort:
-		return is(checker.Type{Sort: sc.sorts[f.Sort]}, sc.term(f.Left))
+		return sc.hasSort(f.Left, f.Sort)
 	case term.Negation:
 		return not(sc.solvable(f.Parts[0], nil))
 	case term.Disjunction:

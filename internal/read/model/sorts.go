@@ -14,7 +14,7 @@ func OpenSorts(m *term.Module) map[*term.Sort]bool {
 	open := map[*term.Sort]bool{}
 	for _, kind := range m.Kinds {
 		for _, sort := range kind.Sorts[1:] {
-			open[sort] = sort.Parameter || (unbuilt(sort) || !built[sort]) && !HasMemberships(m, sort)
+			open[sort] = sort.Parameter || sort.Open || (unbuilt(sort) || !built[sort]) && !HasMemberships(m, sort)
 		}
 	}
 	return open

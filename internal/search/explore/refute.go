@@ -257,5 +257,6 @@ func sidesOf(ctx context.Context, w *ground.World, c *model.Claim, witness term.
 		return "its sides differ"
 	}
 	bare := term.Printer{Bare: true, Limit: 200}
-	return fmt.Sprintf("its left side is %s and its right side is %s", bare.Term(left), bare.Term(right))
+	return fmt.Sprintf("its left side is %s and its right side is %s", bare.Term(left), bare.Term(right)) +
+		choicesOf(ctx, w, c, witness)
 }

@@ -27,6 +27,9 @@ const (
 // some instance has it, so the axioms are checked on all elements. With no theories, it yields g.
 func (g *Generator) Models(ctx context.Context) iter.Seq[*Generator] {
 	m := g.Module
+	if m.Loose {
+		return g.looseModels(ctx)
+	}
 	operators := slices.DeleteFunc(slices.Clone(m.Symbols), func(f *term.Symbol) bool {
 		return !f.Parameter || g.Builds(f)
 	})

@@ -316,10 +316,6 @@ func (d *definer) showAssociative(f *checker.Op) {
 	}
 	w := d.worker()
 	v := w.parameters(domain[0])
-	if d.IsLoose() {
-		d.functions[f].Associative = &simplify.Property{Vars: v}
-		return
-	}
 	var laws *term
 	if checker.Guarded(func() { laws = w.Associativity(f, domain[0]) }) != nil {
 		return

@@ -25,6 +25,8 @@ type Prover struct {
 	// Solver says whether a query of nonlinear arithmetic is unsatisfiable. It may be nil.
 	Solver func(ctx context.Context, query string) bool
 
+	stated []*fact // the equations of a CafeOBJ module that are no definitions, and that proofs may use
+
 	definitions memo[*checker.Op, *definition]
 	transitions memo[transitionKey, *transition]
 	normals     memo[normalKey, *normalForm]

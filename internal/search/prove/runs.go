@@ -76,7 +76,7 @@ func (p *Prover) typedAlone(ctx context.Context, key stateKey) *fact {
 		if in.Typing.goal == in.True {
 			return []*fact{in.resolve([]*term{in.True})}
 		}
-		if p.Flat.Systems[key.system].Histories != 0 && !p.IsLoose() {
+		if p.Flat.Systems[key.system].Histories != 0 {
 			in.Steps = lemmaSteps
 		}
 		in.Steps = min(in.Steps, 4*lemmaSteps)

@@ -36,7 +36,7 @@ func (d *definer) showTermination() {
 		}
 	}
 	for _, f := range d.group {
-		if domain := d.widestDomain(f); domain != nil && !d.IsLoose() {
+		if domain := d.widestDomain(f); domain != nil {
 			name := w.Literal(checker.Strings, Termination(f.Name))
 			d.functions[f].Termination = w.By(checker.Assume, w.Terminating(f, domain), name)
 		}

@@ -99,8 +99,11 @@ func (w *worker) hypothesis(given *fact, label any) *solve.Hypothesis {
 }
 
 func (w *worker) axioms() (hypotheses []*solve.Hypothesis) {
-	for i := range w.Axioms() {
+	for i := range w.prover.TheoryAxioms() {
 		hypotheses = append(hypotheses, w.hypothesis(w.By(checker.UseAxiom, w.Int(i)), nil))
+	}
+	for _, shown := range w.prover.stated {
+		hypotheses = append(hypotheses, w.hypothesis(shown, nil))
 	}
 	return hypotheses
 }

@@ -10,9 +10,6 @@ import (
 // outcomes returns the normal form of what the equations say of a call, with a variable for its result.
 func (w *worker) outcomes(call *term) (formula, result *term) {
 	result = w.Var(simplify.ResultVar, checker.Type{})
-	if w.IsLoose() {
-		return w.Normal(w.looseOutcomes(call, result)), result
-	}
 	premises, ok := w.Termination(call)
 	if !ok {
 		return nil, result
@@ -22,20 +19,6 @@ func (w *worker) outcomes(call *term) (formula, result *term) {
 		return nil, result
 	}
 	return w.Normal(unfolded.Clause()[len(unfolded.Clause())-1]), result
-}
-
-// looseOutcomes says that one of the equations of a call gives its result. It serves only to guess a closed form.
-func (w *worker) looseOutcomes(call, result *term) *term {
-	var cases []*term
-	for i := range call.Op().Equations() {
-		left, cond, right, _ := w.Equation(call.Op(), i)
-		for j, arg := range call.Args() {
-			cond = append(cond, w.Equal(arg, left.Arg(j)))
-		}
-		vars := w.Tuple(left, right, w.Tuple(cond[:len(cond)-len(call.Args())]...)).Variables(nil)
-		cases = append(cases, w.Exists(vars, w.And(append(cond, w.Equal(result, right))...)))
-	}
-	return w.Or(cases...)
 }
 
 // resultTree guesses the value of a call as a choice among terms. It returns nil if a match would have to be chosen.

@@ -88,7 +88,7 @@ func (s *Simplifier) matches(pattern, t *term, vars, values []*term) bool {
 
 // Termination returns the facts that the checker needs before it unfolds a call, if there are such.
 func (s *Simplifier) Termination(call *term) (premises []*fact, ok bool) {
-	if s.IsLoose() || len(call.Op().Cycle()) == 0 {
+	if len(call.Op().Cycle()) == 0 {
 		return nil, true
 	}
 	shown := s.Function(call.Op()).Termination
@@ -261,9 +261,6 @@ func (s *Simplifier) regroup(t *term, known *Function) *fact {
 	if p == nil || slices.ContainsFunc(t.Args(), func(arg *term) bool { return !s.HasType(arg, p.Vars[0].Type()) }) {
 		return nil
 	}
-	if p.Fact == nil {
-		return s.By(checker.Regroup, t, p.Vars[0])
-	}
 	return s.Derive(checker.Regroup, []*term{t, p.Vars[0]}, p.Fact)
 }
 
@@ -355,7 +352,7 @@ func (s *Simplifier) prematch(pattern, t *term) verdict {
 
 // unfoldOnList gives the value of a call on a collection whose form leaves only one equation and one match.
 func (s *Simplifier) unfoldOnList(t *term, known *Function) *fact {
-	if !known.Structural && len(t.Op().Cycle()) > 0 || s.IsLoose() || !s.isDecided(t) {
+	if !known.Structural && len(t.Op().Cycle()) > 0 || !s.isDecided(t) {
 		return nil
 	}
 	premises, ok := s.Termination(t)

@@ -477,12 +477,6 @@ func (m *Model) unfold(n *node, call *term) {
 	if !ok {
 		return
 	}
-	if m.IsLoose() {
-		if expansion := m.Expand(call); expansion != nil && call == n.term {
-			m.lemma(n, m.Derive(checker.State, nil, expansion))
-		}
-		return
-	}
 	given := m.Unfold(call, n.term, premises)
 
 	if given != nil && call != n.term && len(given.Clause()) == 2 {
