@@ -195,7 +195,8 @@ func occurs(variable, in *Expr) bool {
 func (tb *Table) readDefinitions(flat *Flat) {
 	for _, f := range tb.ops[1:] {
 		for _, eq := range f.written {
-			require(!tb.collapses(eq.Left), "an equation matches almost any term, through an identity")
+			isIdem := tb.loose && f.collection // which CafeOBJ writes as X X = X, whatever the identity
+			require(isIdem || !tb.collapses(eq.Left), "an equation matches almost any term, through an identity")
 			require(f.Builtin != branch && (f.Builtin == "" || !f.Constructor || f.Builtin == division),
 				"an equation changes a literal or if_then_else_fi")
 			if f.collection {

@@ -82,6 +82,8 @@ func (s *sortSurvey) isOpen(sort *term.Sort) bool {
 		return false
 	case s.own[sort] == nil && (len(greatest(subsorts)) < 2 || s.unknown[sort]):
 		return true // a name for some set, or a collection that only its observers tell of
+	case !sort.Tight && len(all) == 1 && all[0].Arity() == 0 && all[0].OwnResult:
+		return !s.isCase(sort)
 	case !sort.Tight:
 		return !slices.ContainsFunc(all, func(b building) bool { return b.Arity() > 0 && b.OwnResult })
 	case slices.ContainsFunc(all, func(b building) bool { return b.Arity() > 0 || b.Special != "" }):

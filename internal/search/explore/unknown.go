@@ -9,6 +9,7 @@ import (
 
 	"reprove/internal/check/ground"
 	"reprove/internal/read/model"
+	"reprove/rewrite/loose"
 	"reprove/rewrite/term"
 )
 
@@ -40,7 +41,9 @@ func choicesOf(ctx context.Context, w *ground.World, c *model.Claim, witness ter
 	bare := term.Printer{Bare: true, Limit: 200}
 	var texts []string
 	for _, choice := range w.Chosen(ctx, witness, slices.Concat(c.Given, c.Then)) {
-		texts = append(texts, fmt.Sprintf("%s is %s", bare.Term(choice.Call), bare.Term(choice.Value)))
+		if !loose.IsComparison(choice.Call.Symbol()) {
+			texts = append(texts, fmt.Sprintf("%s is %s", bare.Term(choice.Call), bare.Term(choice.Value)))
+		}
 	}
 	switch {
 	case texts == nil:

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"reprove/rewrite/loose"
 	"reprove/rewrite/reduce"
 	"reprove/rewrite/term"
 )
@@ -73,6 +74,9 @@ func (g *Generator) fewValues(standIns int) func(*term.Sort) []*term.Term {
 // choose returns the value of a call in one model, or nil if its sort has none at hand.
 func choose(call *term.Term, seed int, values func(*term.Sort) []*term.Term) *term.Term {
 	f, sort := call.Symbol(), call.Sort()
+	if loose.IsComparison(f) {
+		return f.Signature.Bool(term.Equal(call.Arg(0), call.Arg(1)) == (f.Name == "_==_"))
+	}
 	if sort.IsKind() {
 		sort = f.Decls[0].Result
 	}

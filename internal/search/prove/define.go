@@ -78,6 +78,7 @@ func (d *definer) define() {
 	}
 	for _, g := range d.group {
 		d.showAssociative(g)
+		d.noteHistories(g)
 	}
 }
 

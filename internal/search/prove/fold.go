@@ -47,12 +47,39 @@ func (d *definer) recognize(f *checker.Op) {
 			d.recognizeCall(w, call, 0)
 		}
 	})
+	for _, call := range w.wrappedCalls(f, vars) {
+		_ = w.Try(20*guessSteps, func() { d.recognizeCall(w, call, 0) })
+	}
+}
 
+// wrappedCalls returns a call for each constructor of one argument that equations look through, as in X in loot(M).
+func (w *worker) wrappedCalls(f *checker.Op, vars []*term) (calls []*term) {
+	for _, c := range w.RecursiveCalls(f) {
+		for at, pattern := range c.From {
+			if at < len(vars) && isWrapped(pattern) && pattern.Head() == c.To[at].Head() {
+				args := slices.Clone(vars)
+				inside := w.parameters(slices.Repeat([]checker.Type{w.ArgumentType(vars[at].Type(), pattern.Op(), 0)}, at+1)...)
+				args[at] = w.Construct(pattern.Op(), inside[at])
+				calls = appendNew(calls, w.Call(f, args...))
+			}
+		}
+	}
+	return calls
+}
+
+func isWrapped(t *term) bool { return t.IsRigid() && len(t.Args()) == 1 }
+
+// unwrapped returns the argument of a constructor that has just one, and any other term as it is.
+func unwrapped(t *term) *term {
+	if isWrapped(t) {
+		return t.Arg(0)
+	}
+	return t
 }
 
 func (d *definer) recognizeCall(w *worker, call *term, depth int) bool {
 	for at, arg := range call.Args() {
-		if arg.Form() != checker.Variable || !d.varies(w, call.Op(), at) {
+		if unwrapped(arg).Form() != checker.Variable || !d.varies(w, call.Op(), at) {
 			continue
 		}
 		for _, r := range d.recursions(w, call, at) {
@@ -84,7 +111,7 @@ func (d *definer) varies(w *worker, f *checker.Op, at int) bool {
 
 func (r *recursion) with(arg *term) *term {
 	args := slices.Clone(r.call.Args())
-	args[r.at] = arg
+	args[r.at] = r.w.Replace(args[r.at], []*term{unwrapped(args[r.at])}, []*term{arg})
 	return r.w.Call(r.call.Op(), args...)
 }
 
@@ -97,7 +124,7 @@ func (r *recursion) start() *term {
 
 // recursions returns the ways in which a call might go through one argument.
 func (d *definer) recursions(w *worker, call *term, at int) (found []*recursion) {
-	arg := call.Arg(at)
+	arg := unwrapped(call.Arg(at))
 	plain := recursion{definer: d, w: w, vars: call.Variables(nil), call: call, at: at}
 	element := func(typ checker.Type) *term { return w.Var(parameterVar+len(call.Args()), typ) }
 	tree := func(call *term) *term { return w.withoutStuck(w.resultTree(call), call.Op()) }
@@ -355,7 +382,7 @@ func (r *recursion) isPlausible(guess *term) bool {
 		two = w.Call(r.join, two.Args()...)
 	}
 
-	instance := w.Replace(guess, []*term{r.call.Arg(r.at)}, []*term{two})
+	instance := w.Replace(guess, []*term{unwrapped(r.call.Arg(r.at))}, []*term{two})
 	_, model, _ := w.refute(attempt{steps: guessSteps / 8}, func(solver *solve.Solver) { solver.Suppose(w.Not(instance)) })
 	return model == nil || !model.Exact
 }

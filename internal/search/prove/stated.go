@@ -76,3 +76,15 @@ func (p *Prover) ShowAgreement(ctx context.Context, equations []*rewriting.State
 	})
 	return shown
 }
+
+// noteHistories keeps the solver from going back through the states of a CafeOBJ module, which is for an induction.
+func (d *definer) noteHistories(f *checker.Op) {
+	if !d.IsLoose() || len(f.Cycle()) == 0 || f.Assoc {
+		return
+	}
+	for at, id := range f.Decls[0].Args {
+		if _, isHistory := d.Histories(d.Sort(id)); isHistory {
+			d.functions[f].Observes = append(d.functions[f].Observes, at)
+		}
+	}
+}

@@ -80,6 +80,8 @@ func (w *worker) withoutStuck(tree *term, f *checker.Op) *term {
 	switch {
 	case tree == nil || tree.Form() == checker.Construct && tree.Op() == f:
 		return nil
+	case w.IsLoose() && tree.Form() == checker.Call && tree.Op() == f && tree.Head().N != 0:
+		return nil
 	case tree.Form() != checker.If:
 		return tree
 	}

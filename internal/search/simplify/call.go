@@ -26,6 +26,8 @@ type Function struct {
 	Opaque bool
 	// Described says that the laws tell all there is to know, so that calls need no unfolding.
 	Described bool
+	// Observes are the places of the histories that it looks into. A call is unfolded only where it has a last step.
+	Observes []int
 	// Elementwise says the same of a function on collections, but for its calls on one element or none.
 	Elementwise *Elementwise
 

@@ -425,7 +425,7 @@ func (m *Model) offerUnfolding(n *node) {
 			}
 		})
 	}
-	if described {
+	if described || slices.ContainsFunc(known.Observes, func(at int) bool { return n.args[at].root.constructor == nil }) {
 		return
 	}
 	// Unfolding brings more terms than an instance of a lemma about the call does, so it costs more.
