@@ -19,6 +19,7 @@ type instance struct {
 	index      int
 	theory     *theorem.Theory
 	prover     func() (*prove.Prover, error) // the error says why no inductive proof can speak of the system
+	informed   func() *prove.Prover          // see checkStated; it may be nil, or give nil
 	explorer   *explore.Explorer
 	graph      *finite.Graph
 	calculator *chance.Calculator
@@ -35,7 +36,7 @@ func (c *checker) newInstance(block *model.Block, index int, system model.Instan
 		p.Solver = c.pool.refutes
 		return p, nil
 	})
-	return &instance{system, index, theory, prover, explore.New(system.System, block.Claims),
+	return &instance{system, index, theory, prover, nil, explore.New(system.System, block.Claims),
 		finite.NewGraph(system.System), chance.New(block, system, theory)}
 }
 

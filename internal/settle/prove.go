@@ -22,6 +22,9 @@ func (a *attempt) prove(ctx context.Context, claims []*model.Claim) (err error) 
 		claims = a.applyMethod(first, claims, proofsOf(solid))
 	}
 	open := a.applyMethod(ctx, claims, a.knownLemmas(claims))
+	if open != nil && a.useStatedLemmas() {
+		open = a.applyMethod(ctx, open, a.knownLemmas(open))
+	}
 	if shapes := a.shapes(ctx, open); shapes != nil {
 		open = a.applyMethod(ctx, open, append(a.knownLemmas(open), shapes...))
 	}

@@ -256,7 +256,7 @@ func (d *definer) defineDirectly(f *checker.Op) {
 		d.showTypes()
 		return
 	}
-	if !hasGaps(body, f) || d.IsLoose() {
+	if !hasGaps(body, f) {
 		known.Closed = []simplify.Property{{Args: vars, Vars: vars, Fact: proof}}
 		return
 	}
@@ -264,7 +264,7 @@ func (d *definer) defineDirectly(f *checker.Op) {
 	w = d.worker()
 	vars, call = w.parameters(domain...), w.Import(call)
 	tree := w.resultTree(call)
-	for _, guess := range appendNew(nil, w.withoutStuck(tree, f), tree) {
+	for _, guess := range appendNew(nil, w.coveredTree(call), tree) {
 		if guess != nil && !f.Constructor && d.tryClosed(w, vars, call, guess) {
 			known.Opaque = false
 			return

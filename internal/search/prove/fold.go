@@ -127,7 +127,7 @@ func (d *definer) recursions(w *worker, call *term, at int) (found []*recursion)
 	arg := unwrapped(call.Arg(at))
 	plain := recursion{definer: d, w: w, vars: call.Variables(nil), call: call, at: at}
 	element := func(typ checker.Type) *term { return w.Var(parameterVar+len(call.Args()), typ) }
-	tree := func(call *term) *term { return w.withoutStuck(w.resultTree(call), call.Op()) }
+	tree := w.coveredTree
 	for _, join := range w.Collections() {
 		if join == w.IntegerBags() || !w.MayHead(arg.Type(), join) || !w.ElementOf(join, arg).Value {
 			continue
@@ -136,7 +136,7 @@ func (d *definer) recursions(w *worker, call *term, at int) (found []*recursion)
 		r.join, r.source, r.x = join, arg, element(w.ElementOf(join, arg))
 		r.inner = w.Normal(r.with(w.Empty(join)))
 		r.base, r.step = tree(r.with(w.Empty(join))), tree(r.with(r.x))
-		if r.base == nil && w.resultTree(r.with(w.Empty(join))) != nil {
+		if r.base == nil && !w.IsLoose() && w.resultTree(r.with(w.Empty(join))) != nil {
 			r.base = w.Construct(call.Op(), r.with(w.Empty(join)).Args()...)
 		}
 		found = append(found, &r)

@@ -7,6 +7,7 @@ import (
 	"reprove/checker"
 	"reprove/internal/read/flat"
 	"reprove/internal/read/model"
+	"reprove/rewrite/loose"
 	rewriting "reprove/rewrite/term"
 )
 
@@ -40,14 +41,24 @@ func (p *Prover) Evident(ctx context.Context, equations []*rewriting.Statement) 
 
 func isUnconditional(shown *fact) bool { return shown != nil && len(shown.Hypotheses()) == 0 }
 
-// ShowFact proves an equation by induction, and reports whether it has.
+// ShowFact proves an equation, by induction on one variable if need be, and reports whether it has.
 func (p *Prover) ShowFact(ctx context.Context, eq *rewriting.Statement) bool {
-	outcome := p.Prove(ctx, Task{Claims: []*model.Claim{flat.Stated(eq)}, Method: model.Auto})[0]
-	if outcome.Theorem == nil || !isUnconditional(outcome.Theorem.Fact) {
-		return false
+	claim := flat.Stated(eq)
+	var tasks []Task
+	for _, v := range claim.Vars() {
+		isRecursive := func(f *rewriting.Symbol) bool { return slices.Contains(f.Domain, f.Range) }
+		if slices.ContainsFunc(p.System.Module.Constructors(v.Sort()), isRecursive) {
+			tasks = append(tasks, Task{Method: model.InductionOn, On: []*rewriting.Term{v}})
+		}
 	}
-	p.stated = append(p.stated, outcome.Theorem.Fact)
-	return true
+	for _, task := range append(tasks, Task{Method: model.Simplify}) {
+		task.Claims = []*model.Claim{claim}
+		if shown := p.Prove(ctx, task)[0].Theorem; shown != nil && isUnconditional(shown.Fact) {
+			p.stated = append(p.stated, shown.Fact)
+			return true
+		}
+	}
+	return false
 }
 
 // ShowAgreement proves the overlapping equations of one recursive function together, by induction along its calls.
@@ -83,8 +94,30 @@ func (d *definer) noteHistories(f *checker.Op) {
 		return
 	}
 	for at, id := range f.Decls[0].Args {
-		if _, isHistory := d.Histories(d.Sort(id)); isHistory {
-			d.functions[f].Observes = append(d.functions[f].Observes, at)
+		_, isHistory := d.Histories(d.Sort(id))
+		inspects := func(eq *rewriting.Statement) bool { return !eq.Left.Arg(at).IsVar() }
+		switch known := d.functions[f]; {
+		case !isHistory:
+		case slices.ContainsFunc(d.System.Module.EquationsOf(d.Symbol(f)), inspects):
+			known.Observes = append(known.Observes, at)
+		case f.Equations() == 1 && known.Structural && !d.callsItself(f):
+			known.Abbreviates = true
 		}
 	}
+}
+
+// callsItself reports whether a function comes back to itself other than through an observer.
+func (d *definer) callsItself(f *checker.Op) bool {
+	m := d.System.Module
+	own := func(g *rewriting.Symbol) []*rewriting.Statement {
+		return slices.DeleteFunc(slices.Clone(m.EquationsOf(g)), func(eq *rewriting.Statement) bool {
+			return loose.IsObservation(m, eq) || m.IsTransition(g)
+		})
+	}
+	return loose.Callees(own(d.Symbol(f)), own)[d.Symbol(f)]
+}
+
+// Fork returns a Prover that knows the same facts, and may learn more without p's doing so.
+func (p *Prover) Fork() *Prover {
+	return &Prover{Theory: p.Theory, Solver: p.Solver, stated: slices.Clip(p.stated)}
 }

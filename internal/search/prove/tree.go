@@ -27,14 +27,29 @@ func (w *worker) resultTree(call *term) *term {
 	if formula == nil {
 		return nil
 	}
-	return w.treeOf(formula, result)
+	return w.treeOf(formula, result, nil)
+}
+
+// coveredTree is resultTree, on the guess that some equation always applies.
+func (w *worker) coveredTree(call *term) *term {
+	formula, result := w.outcomes(call)
+	if formula == nil {
+		return nil
+	}
+	// In CafeOBJ, what no equation covers is the marked call.
+	unknown := w.Make(checker.Head{Form: checker.Call, Op: call.Op().ID, N: 1}, call.Args()...)
+	if !w.IsLoose() {
+		unknown = nil
+	}
+	return w.withoutStuck(w.treeOf(formula, result, unknown), call.Op())
 }
 
 // A branch is a value and the condition under which a call has it.
 type branch struct{ cond, value *term }
 
-func (w *worker) treeOf(formula, result *term) *term {
+func (w *worker) treeOf(formula, result, leftOut *term) *term {
 	branches, ok := w.branches(formula, result)
+	branches = slices.DeleteFunc(branches, func(b branch) bool { return b.value == leftOut })
 	if !ok || len(branches) == 0 {
 		return nil
 	}
@@ -79,8 +94,6 @@ func (w *worker) branches(formula, result *term) (found []branch, ok bool) {
 func (w *worker) withoutStuck(tree *term, f *checker.Op) *term {
 	switch {
 	case tree == nil || tree.Form() == checker.Construct && tree.Op() == f:
-		return nil
-	case w.IsLoose() && tree.Form() == checker.Call && tree.Op() == f && tree.Head().N != 0:
 		return nil
 	case tree.Form() != checker.If:
 		return tree

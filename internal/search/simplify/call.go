@@ -28,6 +28,8 @@ type Function struct {
 	Described bool
 	// Observes are the places of the histories that it looks into. A call is unfolded only where it has a last step.
 	Observes []int
+	// Abbreviates says that it only names a term about a history, as the guard of a transition does.
+	Abbreviates bool
 	// Elementwise says the same of a function on collections, but for its calls on one element or none.
 	Elementwise *Elementwise
 
@@ -272,7 +274,7 @@ const maxNumeral = 16
 // isWorthExpanding reports whether unfolding a call is sure to come to an end, and leaves no pattern undecided.
 func (s *Simplifier) isWorthExpanding(t *term, known *Function) bool {
 	f := t.Op()
-	if len(f.Cycle()) == 0 && !known.Opaque {
+	if len(f.Cycle()) == 0 && !known.Opaque || known.Abbreviates {
 		return f.Builtin == "" || slices.ContainsFunc(t.Args(), (*term).IsRigid)
 	}
 	if !slices.ContainsFunc(t.Args(), func(arg *term) bool { return !isConstant(arg) }) {

@@ -24,6 +24,8 @@ type Report struct {
 	Modelled []string
 	// Doubts are hypotheses of every proof.
 	Doubts []string
+	// Lemmas are the facts that seem to follow from the definitions. Few proofs need them, so they await Prove.
+	Lemmas []*term.Statement
 	// Explorer runs the system in models that meet all axioms.
 	Explorer *explore.Explorer
 }
@@ -60,18 +62,31 @@ func (e *examiner) examineFacts() {
 			e.Faults = append(e.Faults, e.falsehood(eq, found))
 		case found.witness != nil || eq.Constrains:
 			e.axioms = append(e.axioms, eq)
-		default:
+		case e.speaksOfUnknowns(eq) || e.joinsTerms(eq):
 			pending = append(pending, eq)
+		default:
+			e.Lemmas = append(e.Lemmas, eq)
 		}
 	}
+	for _, eq := range Prove(e.ctx, e.prover, pending) {
+		if e.speaksOfUnknowns(eq) {
+			e.axioms = append(e.axioms, eq)
+			continue
+		}
+		e.Faults = append(e.Faults, diag.Warningf(eq.Pos, "this equation could not be proved, and may join different values"))
+		e.Doubts = append(e.Doubts, fmt.Sprintf("the equation at %s holds", eq.Pos))
+	}
+}
+
+// Prove gives a prover those of some facts that it can prove, and returns the others.
+func Prove(ctx context.Context, prover *prove.Prover, facts []*term.Statement) []*term.Statement {
+	facts = slices.Clone(facts)
 	// One fact may need another that comes after it.
-	for before := -1; len(pending) != before; {
-		before = len(pending)
-		pending = slices.DeleteFunc(pending, func(eq *term.Statement) bool { return e.prover.ShowFact(e.ctx, eq) })
+	for before := -1; len(facts) != before; {
+		before = len(facts)
+		facts = slices.DeleteFunc(facts, func(eq *term.Statement) bool { return prover.ShowFact(ctx, eq) })
 	}
-	for _, eq := range pending {
-		e.leaveUnproved(eq)
-	}
+	return facts
 }
 
 // falsehood is an error where the equation joins terms, since without it an attacker would know less.
@@ -91,19 +106,6 @@ func (e *examiner) joinsTerms(eq *term.Statement) bool {
 	isCall := func(t *term.Term) bool { return !t.IsVar() && !e.Module.IsConstructor(t.Symbol()) }
 	return eq.Left.Is(term.Equality) && !eq.Right.Is(term.False) && !eq.Nonexec &&
 		!eq.Left.Arg(0).Any(isCall) && !eq.Left.Arg(1).Any(isCall)
-}
-
-// leaveUnproved deals with a fact that is neither proved nor refuted.
-func (e *examiner) leaveUnproved(eq *term.Statement) {
-	switch {
-	case e.speaksOfUnknowns(eq):
-		e.axioms = append(e.axioms, eq)
-	case e.joinsTerms(eq):
-		e.Faults = append(e.Faults, diag.Warningf(eq.Pos, "this equation could not be proved, and may join different values"))
-		e.Doubts = append(e.Doubts, fmt.Sprintf("the equation at %s holds", eq.Pos))
-	default:
-		e.Faults = append(e.Faults, diag.Warningf(eq.Pos, "this equation could not be proved, so it is not used"))
-	}
 }
 
 // speaksOfUnknowns reports whether an equation comes to an operator or a value that nothing defines.
