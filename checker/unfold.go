@@ -115,7 +115,7 @@ func (tb *Table) bind(m *match, pattern, subject *Term, pending []*Term) []*Term
 // unfoldable returns the ordinary and the owise equations as they bear on a call, if its evaluation is understood.
 func (tb *Table) unfoldable(call *Term, premises []*Fact) (ordinary, owise []*match, ok bool) {
 	f := call.Op()
-	if call.head.Form != Call || !f.defined || f.collection || f.Collapses || f.Unknown {
+	if call.head.Form != Call || !f.defined || f.collection || f.Unknown {
 		return nil, nil, false
 	}
 	// An argument with f on top would change the number of arguments that the patterns see.
@@ -130,8 +130,7 @@ func (tb *Table) unfoldable(call *Term, premises []*Fact) (ordinary, owise []*ma
 	tb.requireTermination(f, call.args, premises)
 	for _, m := range tb.matchAll(f.equations, call.args) {
 		if tb.loose {
-			// A call has its declared sort, so top(empty) = 0 says nothing where top gives an NzNat.
-			m.result = tb.If(tb.Is(call.typ, m.result), m.result, tb.unread(call))
+			m.result = tb.If(tb.keepsDeclarations(call, m.result), m.result, tb.unread(call))
 		}
 		if !m.Owise {
 			ordinary = append(ordinary, m)
@@ -140,6 +139,14 @@ func (tb *Table) unfoldable(call *Term, premises []*Fact) (ordinary, owise []*ma
 		}
 	}
 	return ordinary, owise, true
+}
+
+// keepsDeclarations says that a result has each sort that is declared for a call. So top(empty) = 0 says nothing
+// where top gives an NzNat.
+func (tb *Table) keepsDeclarations(call, result *Term) *Term {
+	return tb.And(mapped(filtered(call.Op().Decls, func(d Decl) bool { return !tb.isKind(d.Result) }), func(d Decl) *Term {
+		return tb.Implies(tb.fitsDecl(d, call), tb.Is(Type{Sort: d.Result, Value: true}, result))
+	})...)
 }
 
 // isPlain reports whether t surely lacks the assoc operator f on top.

@@ -52,10 +52,12 @@ func TestOpenSorts(t *testing.T) {
 func roleOf(m *term.Module, name string) string {
 	f := m.Named(name)[0]
 	switch {
-	case m.IsTransition(f) && m.IsConstructor(f) && f.Unspecified:
+	case m.IsTransition(f) && m.IsConstructor(f) && f.Decls[0].Result.Quotient:
 		return "transition"
 	case m.IsConstructor(f) && f.Unspecified:
 		return "loose"
+	case m.IsConstructor(f) && f.Decls[0].Result.Quotient:
+		return "uncompared"
 	case m.IsConstructor(f):
 		return "free"
 	case f.Unspecified:
@@ -66,9 +68,14 @@ func roleOf(m *term.Module, name string) string {
 
 func TestOperators(t *testing.T) {
 	m := moduletest.LoadCafe(t, system(`
-mod* VAGUE { [V] op v : -> V {constr} op w : -> V }
+mod* VAGUE { [V] op v : -> V {constr} op w : -> V pred same : V eq same(X:V) = (X = w) . }
+mod* MORE { [U] [Two] [W] op wrap : U -> W pred odd : W eq odd(wrap(X:U)) = true . op u : -> U  ops one two : -> Two {constr} eq (one = two) = false .
+  [Num] op z : -> Num {constr} op next : Num -> Num {constr} op last : Num -> Num
+  eq last(next(N:Num)) = N . eq (z = next(N:Num)) = false .
+  [Half] op h : -> Half {constr} op more : Half -> Half {constr} pred least : Half
+  eq (h = more(H:Half)) = false . eq least(H:Half) = (H = h) . }
 mod! DATA {
-  pr(VAGUE + NAT)
+  pr(VAGUE + MORE + NAT)
   [T < O]
   op marked : -> T {constr}
   op unmarked : V -> T
@@ -90,8 +97,9 @@ mod! DATA {
   op partly : Sys T -> Sys
   eq partly(S,marked) = S .`)).Module
 	for role, names := range map[string]string{
-		"transition": "init step forgotten swap partly", "free": "marked unmarked __", "loose": "v wraps",
-		"unknown": "w foreign number ready", "defined": "first alias see twice",
+		"transition": "init step forgotten swap partly", "free": "marked unmarked __ u one two z next",
+		"loose": "v w wraps h more",
+		"uncompared": "wrap", "unknown": "foreign number ready", "defined": "first alias see twice",
 	} {
 		for name := range strings.FieldsSeq(names) {
 			if got := roleOf(m, name); got != role {

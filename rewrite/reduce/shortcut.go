@@ -37,6 +37,9 @@ func (r *Reducer) wordOpcode(t *term.Term) opcode {
 	if code == opGeneralCall || t.Len() != t.Symbol().Arity() || r.operator(t.Symbol()).eager != nil {
 		return opGeneralCall
 	}
+	if r.Extension != nil && r.Extension(r, t.Symbol()) != nil {
+		return opGeneralCall
+	}
 	for _, special := range []term.Special{term.True, term.False, term.Zero, term.Successor, term.Minus} {
 		if f := r.module.Special(special); f != nil && r.operator(f).actsOnLiterals() {
 			return opGeneralCall

@@ -32,10 +32,10 @@ func (e *examiner) examineOverlaps() {
 // reportConflict warns of the first of some equations that a call does not obey, and reports whether there is one.
 func (e *examiner) reportConflict(equations []*term.Statement) bool {
 	return slices.ContainsFunc(equations, func(eq *term.Statement) bool {
+		const text = "another equation or match gives another result, so proofs allow for either"
 		found := e.test(eq)
 		if found.isCertain {
-			e.Faults = append(e.Faults, diag.Warningf(eq.Pos, "the equations of %s disagree: %s", eq.Left.Symbol(), found.describe(eq)).
-				WithHint("a proof holds whichever of them gives the result, and a stuttering equation goes first"))
+			e.Faults = append(e.Faults, diag.Warningf(eq.Pos, text).WithHint("%s", found))
 		}
 		return found.isCertain
 	})

@@ -60,7 +60,7 @@ func (e *examiner) examineFacts() {
 		switch found := e.test(eq); {
 		case found.isCertain:
 			e.Faults = append(e.Faults, e.falsehood(eq, found))
-		case found.witness != nil || eq.Constrains:
+		case found.fails || eq.Constrains:
 			e.axioms = append(e.axioms, eq)
 		case e.speaksOfUnknowns(eq) || e.joinsTerms(eq):
 			pending = append(pending, eq)
@@ -97,8 +97,7 @@ func (e *examiner) falsehood(eq *term.Statement, found finding) *diag.Error {
 			brief(sides.Arg(0)), brief(sides.Arg(1))).
 			WithHint("say it with an attribute such as comm, or with a Bool operator of your own in place of _=_")
 	}
-	return diag.Warningf(eq.Pos, "this equation is false, and is set aside: %s", found.describe(eq)).
-		WithHint("a proof score that uses it shows nothing")
+	return diag.Warningf(eq.Pos, "this equation is false, and is set aside").WithHint("%s", found)
 }
 
 // joinsTerms reports whether an equation may say that two constructor terms are equal.
@@ -128,7 +127,7 @@ func (e *examiner) findModel(claims []*model.Claim) {
 		free := prove.New(logic)
 		evident := free.Evident(e.ctx, unproved)
 		unproved = slices.DeleteFunc(unproved, func(eq *term.Statement) bool {
-			return evident[eq] || e.test(eq).witness == nil && free.ShowFact(e.ctx, eq)
+			return evident[eq] || !e.test(eq).fails && free.ShowFact(e.ctx, eq)
 		})
 	}
 	system := e.System
