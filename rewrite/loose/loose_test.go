@@ -98,7 +98,7 @@ mod! DATA {
   eq partly(S,marked) = S .`)).Module
 	for role, names := range map[string]string{
 		"transition": "init step forgotten swap partly", "free": "marked unmarked __ u one two z next",
-		"loose": "v w wraps h more",
+		"loose":      "v w wraps h more",
 		"uncompared": "wrap", "unknown": "foreign number ready", "defined": "first alias see twice",
 	} {
 		for name := range strings.FieldsSeq(names) {
