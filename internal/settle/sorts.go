@@ -67,7 +67,7 @@ func (b *blockCheck) reopen(claim *model.Claim, trace model.Trace) {
 // unsortedEquation returns the place of an equation that runs may apply, and that is not shown to keep sorts.
 func (b *blockCheck) unsortedEquation() (pos diag.Pos) {
 	for _, h := range b.specification.hypotheses {
-		if d := h.doubt; d != nil && d.Kind == obligation.Sorts && b.Reach == nil && len(b.Inits) > 0 &&
+		if d := h.doubt; d != nil && d.Kind == obligation.Sorts && len(b.Inits) > 0 &&
 			slices.Contains(model.Reached(b.System, nil), d.Operator) {
 			return d.Reason.Pos
 		}
@@ -77,7 +77,7 @@ func (b *blockCheck) unsortedEquation() (pos diag.Pos) {
 
 // mayLoseSort returns the place of an init or a rule whose sorts do not show that it gives a state with a sort.
 func mayLoseSort(sys *model.System) (pos diag.Pos) {
-	if sys.Reach != nil || len(sys.Inits) == 0 {
+	if len(sys.Inits) == 0 {
 		return pos
 	}
 	for _, init := range sys.Inits {
@@ -86,7 +86,8 @@ func mayLoseSort(sys *model.System) (pos diag.Pos) {
 		}
 	}
 	for _, rule := range sys.Rules {
-		if !rule.Predefined && !keepsSort(sys.Module, rule) {
+		isWhole := sys.Reach != nil // so it stands in no argument
+		if isWhole && rule.Right.Sort().IsKind() || !isWhole && !rule.Predefined && !keepsSort(sys.Module, rule) {
 			return rule.Pos
 		}
 	}
