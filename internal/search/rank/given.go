@@ -39,12 +39,11 @@ func (v *vocabulary) givenRank(rank, pattern *rewriting.Term) *expr {
 	return e
 }
 
-// nextGiven returns the first term of the user's ranking that some step still changes, if none raises it.
-func (s *search) nextGiven(t tail) stage {
-	for _, f := range s.given {
-		if f.rises.meets(t.live) || f.falls.meets(t.live) {
-			return s.findRanking(t, []*feature{f})
+func (c *choice) tryGiven() {
+	for _, f := range c.given {
+		if f.rises.meets(c.tail.live) || f.falls.meets(c.tail.live) {
+			c.tryRankings([]*feature{f})
+			return
 		}
 	}
-	return nil
 }

@@ -6,7 +6,6 @@ import (
 
 	"reprove/internal/check/ground"
 	"reprove/internal/read/model"
-	"reprove/internal/search/explore"
 	"reprove/rewrite/reduce"
 	rewriting "reprove/rewrite/term"
 )
@@ -23,6 +22,7 @@ type graph struct {
 	nodes   []*node
 	byPlace map[placement]*node
 	edges   []edge
+	strays  int // the number of the first node that is one
 }
 
 // A world is values for the rigid variables.
@@ -53,18 +53,18 @@ type edge struct {
 }
 
 // newGraph follows the runs that wait from some sampled states, up to about so many nodes with their edges.
-func newGraph(sp *space, claim *model.Claim, frozen []*rewriting.Term, sample *explore.Sample, size int) *graph {
+func newGraph(sp *space, claim *model.Claim, frozen []*rewriting.Term, sample []origin, size int) *graph {
 	g := &graph{space: sp, byValue: map[key]*world{}, byPlace: map[placement]*node{}}
 	g.rigid = slices.Concat(claim.For, frozen, sp.constants)
 	if claim.Kind == model.LeadsTo {
 		g.left, g.right = sp.sidesOf(claim)
 	}
 	var starts []*node
-	for i, t := range sample.States {
-		starts = append(starts, g.waitsOf(sp.stateOf(t), sample.Fixed(i))...)
+	for _, o := range sample {
+		starts = append(starts, g.waitsOf(o.state, o.fixed)...)
 	}
 	if starts == nil {
-		starts = append(starts, g.nodeOf(sp.stateOf(sample.States[0]), g.worldOf(sample.Fixed(0))))
+		starts = append(starts, g.nodeOf(sample[0].state, g.worldOf(sample[0].fixed)))
 	}
 	g.follow(starts, size)
 	g.addBystanders(sample, size)
@@ -160,15 +160,15 @@ func (g *graph) follow(starts []*node, size int) {
 }
 
 // addBystanders adds nodes at which the run need not be waiting. A formula for what is pending may hold of those too.
-func (g *graph) addBystanders(sample *explore.Sample, size int) {
+func (g *graph) addBystanders(sample []origin, size int) {
 	byFixed := map[key][]*world{}
 	for _, w := range g.worlds {
 		byFixed[w.fixed] = append(byFixed[w.fixed], w)
 	}
-	for i, t := range sample.States {
-		worlds := byFixed[keyOf(g.valuesIn(sample.Fixed(i), g.constants)...)]
-		for range min(len(worlds), 1+size/len(sample.States)) {
-			g.expand(g.nodeOf(g.stateOf(t), worlds[g.random.IntN(len(worlds))]))
+	for _, o := range sample {
+		worlds := byFixed[keyOf(g.valuesIn(o.fixed, g.constants)...)]
+		for range min(len(worlds), 1+size/len(sample)/2) {
+			g.expand(g.nodeOf(o.state, worlds[g.random.IntN(len(worlds))]))
 		}
 	}
 }

@@ -29,7 +29,7 @@ func leftSide(claim *model.Claim, frozen int) *expr {
 // pendingChoices yields conjunctions: the left side, nothing at all, and one that is fitted to the waiting nodes.
 func (s *search) pendingChoices(detours []*detour, cost int) iter.Seq[[]*feature] {
 	return func(yield func([]*feature) bool) {
-		open := s.whole().alive.without(s.avoided(detours))
+		open := s.whole.alive.without(s.avoided(detours))
 		if !yield([]*feature{s.left}) || open.isWithin(s.left.holds) || !yield(nil) {
 			return
 		}
@@ -75,7 +75,6 @@ func (s *search) fitPending(open set, features []*feature) (chosen []*feature) {
 		return f.holds.hashAmong(open)
 	})
 	guesses := slices.Concat(clauses(tests, waiting), covers(tests, waiting, open), s.balances(features, waiting))
-	guesses = slices.DeleteFunc(guesses, func(g guess) bool { return s.refused[g.text] })
 	for range 4 * maxConjuncts {
 		inside := open
 		for _, f := range chosen {

@@ -157,6 +157,9 @@ func (v *vocabulary) detoursBy(l *lemma) (detours []*detour) {
 			return slices.ContainsFunc(s.keys(n), func(k key) bool { return slices.Contains(s.offers(n), k) })
 		})
 		d.right = v.graph.nodesWhere(func(n *node) bool {
+			if n.id >= v.graph.strays {
+				return false
+			}
 			if s.isRigid() {
 				return l.reaches(n, v.substOf(l.theorem.Claim.For, s.keys(n)[0]))
 			}

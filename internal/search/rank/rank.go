@@ -64,7 +64,7 @@ func Prove(ctx context.Context, task Task) (result Result, stop error) {
 				Task: task, Result: &result, space: newSpace(ctx, task, in.Spend), induction: in, session: session,
 				demands: map[checker.Obligation]*prove.Conjecture{}, failures: map[checker.Obligation]int{},
 			}
-			if p.run(ctx); result.Theorem != nil || result.Account == nil || in.IsComplete(in.Typing) {
+			if p.run(); result.Theorem != nil || result.Account == nil || in.IsComplete(in.Typing) {
 				return
 			}
 		}
@@ -80,9 +80,9 @@ type round struct {
 
 var rounds = []round{{300, 600, 2}, {1200, 2000, 4}, {3000, 4000, 4}, {6000, 8000, 3}}
 
-func (p *prover) run(ctx context.Context) {
+func (p *prover) run() {
 	for i, round := range rounds {
-		sample, _ := p.Explorer.Sample(ctx, round.states) // out of time, the next step stops the search
+		sample := p.space.sample(round.states)
 		found := false
 		for _, frozen := range p.frozenChoices() {
 			g := newGraph(p.space, p.Claim, frozen, sample, round.nodes)

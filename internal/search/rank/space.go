@@ -68,6 +68,62 @@ func (sp *space) stateOf(t *rewriting.Term) *state {
 	return sp.states[v]
 }
 
+// An origin is a reachable state, with the values that the fixed constants have in it.
+type origin struct {
+	*state
+	fixed rewriting.Subst
+}
+
+// Walks in larger instances. In a small one, a few special cases can pass for a ranking.
+const (
+	walkLength = 120
+	walkStride = 4
+)
+
+var largeSizes = []int{4, 6, 8}
+
+// sample returns about so many states of the explorer's, and half as many from random walks in larger instances.
+func (sp *space) sample(states int) (found []origin) {
+	small, _ := sp.explorer.Sample(sp.ctx, states) // out of time, the next step stops the search
+	sp.spend(1 << 10)
+	for i, t := range small.States {
+		found = append(found, origin{sp.stateOf(t), small.Fixed(i)})
+	}
+	walks := 1 + states*walkStride/(2*walkLength*len(largeSizes))
+	for _, size := range largeSizes {
+		roots, _ := sp.explorer.Roots(sp.ctx, size, 4*walks) // likewise
+		for i := 0; i < walks && len(roots) > 0; i++ {
+			root := roots[sp.random.IntN(len(roots))]
+			found = append(found, sp.walk(origin{sp.stateOf(root.State), sp.Fixed(root.Subst)})...)
+		}
+	}
+	return found
+}
+
+// walk returns some states of a run that picks a rule at random, and then one of its steps.
+func (sp *space) walk(at origin) (found []origin) {
+	for i := range walkLength {
+		if i == 0 || sp.random.IntN(walkStride) == 0 {
+			found = append(found, at)
+		}
+		var rules []int
+		steps := slices.DeleteFunc(slices.Clone(sp.stepsOf(at.state)), func(s *step) bool { return rewriting.Equal(s.result, at.term) })
+		for _, s := range steps {
+			rules = appendNew(rules, s.rule)
+		}
+		if rules == nil || generate.Size(at.term) > maxSize {
+			break
+		}
+		rule := rules[sp.random.IntN(len(rules))]
+		steps = slices.DeleteFunc(steps, func(s *step) bool { return s.rule != rule })
+		at.state = sp.stateOf(steps[sp.random.IntN(len(steps))].result)
+	}
+	return found
+}
+
+// maxSize ends a walk whose states keep growing.
+const maxSize = 120
+
 // fewChoices is how many simple values a variable takes that a rule leaves unbound.
 const fewChoices = 3
 

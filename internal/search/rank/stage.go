@@ -12,12 +12,19 @@ type tail struct {
 	*graph
 	alive set // of nodes
 	live  set // of edges
+
+	astray set // the edges from strays that the stages so far would leave
 }
 
 // keep returns the tail with only some of its nodes.
 func (t tail) keep(nodes set) tail {
 	from, to := t.ends(nodes)
-	return tail{t.graph, t.alive.and(nodes), t.live.and(from).and(to)}
+	return tail{t.graph, t.alive.and(nodes), t.live.and(from).and(to), t.astray.and(from).and(to)}
+}
+
+// drop returns the tail without some nodes.
+func (t tail) drop(nodes set) tail {
+	return t.keep(t.nodesWhere(func(n *node) bool { return !nodes.has(n.id) }))
 }
 
 // A stage is one step of an argument. It does to a tail just what the checker does to its formulas.
@@ -35,27 +42,9 @@ type ranking struct {
 	offset int // makes it natural wherever it falls
 }
 
-// maxOffset keeps a number that has no lower bound from seeming to have one in a small sample.
-const maxOffset = 1
-
-// newRanking returns nil if a feature is far below 0 where it falls.
-func newRanking(t tail, f *feature) stage {
-	r := &ranking{feature: f}
-	for i := range f.falls.among(t.live) {
-		r.offset = max(r.offset, -int(f.values[t.edges[i].from.id]))
-	}
-	if r.offset > maxOffset {
-		return nil
-	}
-	return r
-}
-
 func (r *ranking) apply(t tail) (tail, bool) {
-	isValid := !r.rises.meets(t.live)
-	for i := range r.falls.among(t.live) {
-		isValid = isValid && int(r.values[t.edges[i].from.id])+r.offset >= 0
-	}
-	t.live = t.live.without(r.falls)
+	isValid := !r.rises.meets(t.live) && t.depth(r.feature, t.live) <= r.offset
+	t.live, t.astray = t.live.without(r.falls), t.astray.without(r.falls).without(r.rises)
 	return t, isValid
 }
 
@@ -185,14 +174,14 @@ func (a *appeal) in(phase ...*feature) *appeal {
 }
 
 func (a *appeal) apply(t tail) (tail, bool) {
-	nodes, from, to := t.alive, t.live, t.live
+	unoffered, excluded, from, to := a.unoffered, a.excluded, t.live, t.live
 	for _, f := range a.phase {
-		nodes, from, to = nodes.and(f.holds), from.and(f.from), to.and(f.to)
+		unoffered, excluded, from, to = unoffered.and(f.holds), excluded.and(f.holds), from.and(f.from), to.and(f.to)
 	}
-	if !from.and(a.held).isWithin(to) || from.meets(a.broken) || nodes.meets(a.unoffered) {
+	if !from.and(a.held).isWithin(to) || from.meets(a.broken) || unoffered.meets(t.alive) {
 		return t, false
 	}
-	return t.keep(t.alive.without(nodes.and(a.excluded))), true
+	return t.drop(excluded), true
 }
 
 func (a *appeal) logic(w *writer) *term {

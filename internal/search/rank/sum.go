@@ -5,38 +5,34 @@ import "slices"
 // A summation is the search for a few features whose sum never rises. While the sum so far rises on some edge, it
 // adds a feature that falls there. It is complete up to its number of parts and its steps.
 type summation struct {
-	*search
-	tail     tail
+	*choice
 	features []*feature
 	parts    int
 	steps    int
-
-	best stage
-	cost int
 }
 
 // maxSumSteps bounds one summation.
 const maxSumSteps = 150_000
 
-// findSum returns the cheapest ranking with at most so many parts, or nil.
-func (s *search) findSum(t tail, features []*feature, parts int) stage {
+// trySums tries the rankings with at most so many parts.
+func (c *choice) trySums(features []*feature, parts int) {
+	t := c.tail
 	features = distinct(features, func(f *feature) (hash uint64) {
-		if f.least != nil || !f.falls.meets(t.live) && !f.rises.meets(t.live) || s.refused[f.text] {
+		if f.least != nil || !f.falls.meets(t.live) && !f.rises.meets(t.live) {
 			return 0
 		}
 		for i := range f.rises.or(f.falls).among(t.live) {
 			hash = mix(mix(hash, uint64(i)), uint64(f.change(t.edges[i])))
 		}
 		// Of two that change alike, one may be bounded and the other not.
-		return mix(hash, uint64(truth(newRanking(t, f) != nil)))
+		return mix(hash, uint64(truth(c.depth(f, t.live) > 0)))
 	})
-	u := &summation{search: s, tail: t, features: features, parts: parts, cost: int(infinite)}
+	u := &summation{choice: c, features: features, parts: parts}
 	for _, f := range features {
 		if f.falls.meets(t.live) {
 			u.extend([]*feature{f}, f.cost)
 		}
 	}
-	return u.best
 }
 
 func (f *feature) change(e edge) int32 { return f.values[e.to.id] - f.values[e.from.id] }
@@ -46,16 +42,15 @@ func (u *summation) extend(chosen []*feature, cost int) {
 		u.spend(64)
 	}
 	rising, isFalling := u.check(chosen)
-	if rising < 0 && isFalling {
-		if r := newRanking(u.tail, u.sumOf(chosen)); u.helps(u.tail, r) {
-			u.best, u.cost = r, cost
-		}
+	if rising < 0 && isFalling && len(chosen) > 1 {
+		u.steps += len(u.edges) / 64
+		u.considerRanking(u.sumOf(chosen))
 	}
 	if rising < 0 || len(chosen) == u.parts {
 		return
 	}
 	for _, f := range u.features {
-		if cost+f.cost >= u.cost || u.steps > maxSumSteps {
+		if cost+f.cost >= u.score || u.steps > maxSumSteps {
 			return
 		}
 		if f.falls.has(rising) {
