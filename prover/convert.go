@@ -45,6 +45,7 @@ func verdictOf(v *settle.Verdict, block *Block) *Verdict {
 		OpenRules: each(report.OpenRules(v), ruleOf),
 	}
 	plain.States, plain.Queries, plain.Covers = v.States, v.Queries, report.Kept(v.Covers)
+	plain.Argument = report.Argument(v)
 	if v.Loop != nil {
 		plain.Loop = new(Loop(*v.Loop))
 	}

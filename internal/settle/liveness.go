@@ -100,8 +100,8 @@ func (a *attempt) unranked(found rank.Result, stop error) *result {
 	default:
 		v.Reason = "a step of " + namesOf([]*term.Statement{o.Rule}) + " does not lower the ranking"
 	}
-	if o != nil && found.Account == nil {
-		v.Goal = &Goal{Rule: o.Rule, Before: o.Before, After: o.After, Facts: o.Facts()}
+	if o != nil {
+		v.Goal = &Goal{Rule: o.Rule, Before: o.Before, After: o.After, Facts: o.Facts}
 	}
 	return &result{Verdict: v}
 }

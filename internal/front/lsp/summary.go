@@ -88,6 +88,9 @@ func account(v *settle.Verdict, folder string) string {
 	p.Headline(v)
 	text.WriteString(remarks(v) + "\n")
 	p.Evidence(v)
+	if argument := report.Argument(v); argument != nil {
+		text.WriteString("\n" + strings.Join(argument, "\n"))
+	}
 	return strings.TrimSpace(strings.ReplaceAll(text.String(), "("+folder+string(filepath.Separator), "("))
 }
 

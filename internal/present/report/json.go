@@ -36,6 +36,7 @@ type jsonClaim struct {
 	RestsOn    []string          `json:"rests_on,omitempty"`
 	Hypotheses []string          `json:"hypotheses,omitempty"`
 	Inferred   []string          `json:"inferred,omitempty"`
+	Argument   []string          `json:"argument,omitempty"`
 	Vacuous    bool              `json:"vacuous,omitempty"`
 	Reason     string            `json:"reason,omitempty"`
 	Failure    string            `json:"failure,omitempty"`
@@ -104,7 +105,7 @@ func claimToJSON(v *settle.Verdict) jsonClaim {
 		Trace:      convert(v.Trace, stepToJSON),
 		Graphs:     convert(v.Stages, graphToJSON), jsonChance: chanceToJSON(v.Chance),
 	}
-	claim.OpenSorts = OpenSorts(v.Block)
+	claim.OpenSorts, claim.Argument = OpenSorts(v.Block), Argument(v)
 	if v.Block.Found != nil {
 		claim.Origin = v.Block.Found.Origin
 	}

@@ -90,7 +90,7 @@ func Remarks(v *settle.Verdict) string {
 	if v.States > 0 {
 		remarks = append(remarks, "by visiting "+allStates(v))
 	}
-	if v.Claim.Kind == model.LeadsTo && v.Holds() {
+	if v.Claim.Kind == model.LeadsTo && (v.Holds() || v.Status == settle.Assumed) {
 		remarks = append(remarks, forWhom(v.Claim))
 	}
 	if n := len(v.Inferred); n > 0 {

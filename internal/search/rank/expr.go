@@ -1,6 +1,7 @@
 package rank
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -23,6 +24,9 @@ type expr struct {
 	fields []*field        // of rows, that it speaks of
 	sort   *rewriting.Sort // nil for what no rule could name, such as a count
 	class  *generate.Class
+
+	// Of a guard that gives a field a rigid value: that value, which a pattern shows in place of the field.
+	picked *expr
 
 	isTest, isNumber bool
 	isRigid          bool // it does not depend on the state
@@ -193,18 +197,31 @@ occurrences:
 // over returns an expr about the occurrences, and puts their description into a format.
 func (q query) over(format string, cost int, parts ...*expr) *expr {
 	e := over("", cost+q.row.cost, slices.Concat(q.guards, parts)...)
-	var places []string
+	var places, guards []string
+	names := map[*field]string{}
+	for _, f := range e.fields {
+		names[f] = f.variable.Name()
+	}
+	for _, guard := range q.guards {
+		if guard.picked != nil && !slices.ContainsFunc(slices.Concat(q.guards, parts), func(other *expr) bool {
+			return other != guard && slices.Contains(other.fields, guard.fields[0])
+		}) {
+			names[guard.fields[0]] = guard.picked.text
+		} else {
+			guards = append(guards, guard.text)
+		}
+	}
 	for r := q.row; r != q.root; r = r.parent {
 		word := " in "
 		if r.site.join == nil {
 			word = " = "
 		}
-		places = append(places, r.spell(e.fields)+word+r.site.variable.Name())
-		e.fields = append(slices.Clip(e.fields), r.site)
+		places = append(places, r.spell(func(f *field) string { return names[f] })+word+r.site.name())
+		names[r.site] = r.site.name()
 	}
 	text := strings.Join(places, " of ")
-	if q.guards != nil {
-		text += " with " + strings.Join(mapped(q.guards, func(e *expr) string { return e.text }), " and ")
+	if guards != nil {
+		text += " with " + strings.Join(guards, " and ")
 	}
 	e.text, e.fields, e.isRigid = strings.Replace(format, "%s", text, 1), nil, false
 	return e
@@ -213,7 +230,7 @@ func (q query) over(format string, cost int, parts ...*expr) *expr {
 func (q query) exists() *expr {
 	e := q.over("some %s", 2)
 	if q.row.site.join == nil && q.row.op == nil && q.guards == nil {
-		e.text = q.row.site.variable.Name() + " == " + q.row.spell(nil)
+		e.text = q.row.site.variable.Name() + " == " + q.row.spell((*field).name)
 	}
 	e.isTest, e.isCompound = true, true
 	e.value = func(at *node, _ binding) (found value) {
@@ -258,19 +275,19 @@ func (q query) minimum(rank *expr) *expr {
 
 var printer = rewriting.Printer{Bare: true, Limit: 400}
 
-// spell writes a shape with a blank for each field but some.
-func (p *shape) spell(named []*field) string { return printer.Term(p.pattern(named)) }
+func (f *field) name() string { return f.variable.Name() }
 
-func (p *shape) pattern(named []*field) *rewriting.Term {
+// spell writes a shape, with a blank for each field that gets no name.
+func (p *shape) spell(name func(*field) string) string { return printer.Term(p.pattern(name)) }
+
+func (p *shape) pattern(name func(*field) string) *rewriting.Term {
 	switch {
-	case p.field != nil && slices.Contains(named, p.field):
-		return p.field.variable
 	case p.field != nil:
-		return rewriting.Var("_", p.field.variable.Sort())
+		return rewriting.Var(cmp.Or(name(p.field), "_"), p.field.variable.Sort())
 	case p.constant != nil:
 		return p.constant
 	}
-	args := mapped(p.args, func(arg *shape) *rewriting.Term { return arg.pattern(named) })
+	args := mapped(p.args, func(arg *shape) *rewriting.Term { return arg.pattern(name) })
 	if p.op.Assoc && len(args) == 1 {
 		return args[0]
 	}

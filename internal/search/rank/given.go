@@ -15,7 +15,7 @@ func (v *vocabulary) givenRank(rank, pattern *rewriting.Term) *expr {
 		pattern, cond = v.claim.Pattern, v.claim.Given
 	}
 	if pattern == nil {
-		pattern = rewriting.Var("STATE", v.root.pattern(nil).Kind().Top())
+		pattern = rewriting.Var("STATE", v.root.pattern((*field).name).Kind().Top())
 	}
 	shared, isTest := v.claim.For, rank.Sort().Kind == v.Module.Bool(true).Sort().Kind
 	matches := v.newSide(pattern, cond, shared)

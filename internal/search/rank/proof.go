@@ -23,8 +23,11 @@ type proof struct {
 type goal struct {
 	checker.Obligation
 	blame      []string // names that a search can refuse
+	fault      string   // what would be wrong where it fails
 	isShortcut bool     // the argument does not ask for it, but it covers some that it does
 }
+
+const firesLate = "the rule fires after the ranking has ruled it out"
 
 func (p *prover) newProof(a *argument, shortcuts []bool) *proof {
 	in := p.induction
@@ -44,40 +47,43 @@ func (p *prover) newProof(a *argument, shortcuts []bool) *proof {
 	w.selectFields(a.vocabulary.root.shape, before)
 
 	pr := &proof{prover: p, writer: w, argument: a}
-	pr.need(nil, w.Narrows(leads, shared, narrow))
+	pr.need(nil, "a shared variable stands for a stuck call", w.Narrows(leads, shared, narrow))
 	var detours []*term
 	for _, d := range a.detours {
 		detours = append(detours, d.logic(w))
-		pr.need([]string{fmt.Sprint(d.account())}, w.Detour(detours[len(detours)-1])...)
+		pr.need([]string{fmt.Sprint(d.account())}, "the right side of "+d.name+" does not end the wait", w.Detour(detours[len(detours)-1])...)
 	}
 	wait := w.Tuple(w.Tuple(frozen...), w.And(mapped(exprsOf(a.pending), w.state)...))
 	pr.Terms = []*term{leads, w.Tuple(shared...), w.Tuple(narrow...), w.Tuple(detours...), wait}
 	blames := [][]string{{a.pendingName()}}
-	pr.need(blames[0], w.Pending(wait)...)
+	obligations := w.Pending(wait)
+	last := len(obligations) - 1
+	pr.need(blames[0], "what should hold during the wait does not", obligations[:last]...)
+	pr.need(nil, "the run waits, and no rule can fire", obligations[last])
 	stops := a.stops()
 	for i, s := range a.stages {
 		for rule, stages := range stops {
 			if stages == i && shortcuts[rule] {
-				pr.goals = append(pr.goals, goal{w.End()[rule], blames[i], true})
+				pr.goals = append(pr.goals, goal{w.End()[rule], blames[i], firesLate, true})
 			}
 		}
 		pr.Terms, blames = append(pr.Terms, s.logic(w)), append(blames, []string{fmt.Sprint(s.account())})
-		pr.need(blames[i+1], w.Stage(pr.Terms[len(pr.Terms)-1])...)
+		pr.need(blames[i+1], fmt.Sprintf("stage %d of the ranking fails", i+1), w.Stage(pr.Terms[len(pr.Terms)-1])...)
 	}
 	for rule, o := range w.End() {
-		pr.need(blames[stops[rule]], o)
+		pr.need(blames[stops[rule]], firesLate, o)
 	}
 	pr.Starvation.Claim, pr.Starvation.Lemmas = p.Claim, w.lemmas
 	return pr
 }
 
 // need adds obligations, and a goal for each that does not hold already.
-func (pr *proof) need(blame []string, obligations ...checker.Obligation) {
+func (pr *proof) need(blame []string, fault string, obligations ...checker.Obligation) {
 	pr.Obligations = append(pr.Obligations, obligations...)
 	for _, o := range obligations {
 		covers := func(g goal) bool { return pr.prover.induction.Covers(g.Obligation, o) }
 		if o.Goal != pr.True && o.Goal.Form() != checker.LeadsTo && !slices.ContainsFunc(pr.goals, covers) {
-			pr.goals = append(pr.goals, goal{Obligation: o, blame: blame})
+			pr.goals = append(pr.goals, goal{Obligation: o, blame: blame, fault: fault})
 		}
 	}
 }
@@ -108,4 +114,25 @@ func (pr *proof) attempt(effort int) *goal {
 	}
 	pr.failures[pr.goals[at].Obligation] = effort
 	return &pr.goals[at]
+}
+
+// glanceSteps is what it may take to find the state in which a goal fails.
+const glanceSteps = 100_000
+
+// obstacleTo returns a state in which a goal fails, and that the lemmas so far allow. It returns nil if it finds none.
+func (p *prover) obstacleTo(g *goal) *Obstacle {
+	in, c := p.induction, p.demands[g.Obligation]
+	if in.Steps = glanceSteps; c == nil {
+		return nil
+	}
+	failure := in.Complete(c)
+	if failure == nil || failure.Model == nil {
+		return nil
+	}
+	situation := p.Prover.Situation(failure)
+	o := &Obstacle{Before: situation.Before, Facts: []string{g.fault}}
+	if g.Step != in.True {
+		o.Rule, o.After = in.Place(failure.Rule).Rule, situation.After
+	}
+	return o
 }

@@ -11,6 +11,7 @@
 package rank
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -38,7 +39,7 @@ type Result struct {
 	Theorem *prove.Theorem
 	Account *Account // without a theorem: an argument that the sample bears out, but that could not be proved
 
-	Obstacle *Obstacle // where the sample bears out no argument
+	Obstacle *Obstacle // to that argument, or else to any
 }
 
 // A prover tries arguments for one claim. The invariants and goals that it has proved serve all of them.
@@ -84,17 +85,17 @@ func (p *prover) run() {
 	for i, round := range rounds {
 		sample := p.space.sample(round.states)
 		found := false
+		var obstacle *Obstacle
 		for _, frozen := range p.frozenChoices() {
 			g := newGraph(p.space, p.Claim, frozen, sample, round.nodes)
 			s := newSearch(p.Task, g, frozen, p.livenessLemmas())
 			if found = p.try(s, round.arguments, i+1) || found; p.Theorem != nil {
 				return
 			}
-			if !found && p.Obstacle == nil {
-				p.Obstacle = s.obstacle(p.Helpful)
-			}
+			obstacle = cmp.Or(obstacle, s.obstacle(p.Helpful))
 		}
 		if !found {
+			p.Account, p.Obstacle = nil, obstacle
 			return // a larger sample bears out no more
 		}
 	}
@@ -107,12 +108,15 @@ func (p *prover) try(s *search, arguments, effort int) (found bool) {
 		if a == nil {
 			break
 		}
-		if !found {
-			p.Account, p.Obstacle, found = a.account(), nil, true
+		if p.Account == nil {
+			p.Account = a.account()
 		}
 		p.tell("tries", *a.account())
 		failed := p.prove(a, effort)
-		if failed == nil || failed.blame == nil {
+		if failed != nil && !found {
+			p.Account, p.Obstacle = a.account(), p.obstacleTo(failed)
+		}
+		if found = true; failed == nil || failed.blame == nil {
 			break
 		}
 		p.tell("refuses", failed.blame, failed.Step, failed.Goal)
@@ -131,7 +135,7 @@ func (p *prover) prove(a *argument, effort int) *goal {
 		proof := p.newProof(a, shortcuts)
 		failed := proof.attempt(effort)
 		if failed == nil {
-			p.Theorem, p.Account = p.induction.Live(proof.Starvation), a.account()
+			*p.Result = Result{Theorem: p.induction.Live(proof.Starvation), Account: a.account()}
 		}
 		if failed == nil || !failed.isShortcut {
 			return failed

@@ -2,6 +2,7 @@ package rank
 
 import (
 	"slices"
+	"strings"
 
 	"reprove/internal/search/generate"
 	rewriting "reprove/rewrite/term"
@@ -11,8 +12,9 @@ import (
 type schema struct {
 	*space
 	root  *row
-	rows  []*row // but for the root
-	names map[place]string
+	rows  []*row             // but for the root
+	names map[place][]string // that the user gives to the variables there
+	vars  []*rewriting.Term  // all of those
 }
 
 // A place is an argument of a constructor.
@@ -32,6 +34,7 @@ type shape struct {
 // A field is a variable of a shape.
 type field struct {
 	variable *rewriting.Term
+	names    []string // that would suit it, the best first
 	class    *generate.Class
 	index    int               // in a binding
 	join     *rewriting.Symbol // where it holds a list or a multiset
@@ -59,8 +62,12 @@ const (
 	maxRows        = 80
 )
 
-func newSchema(sp *space, states []*rewriting.Term, taken []string) *schema {
-	s := &schema{space: sp, root: &row{taken: taken}, names: map[place]string{}}
+// newSchema names the fields as a pattern and the rules do, but avoids some names.
+func newSchema(sp *space, states []*rewriting.Term, pattern *rewriting.Term, taken []string) *schema {
+	s := &schema{space: sp, root: &row{taken: taken}, names: map[place][]string{}}
+	if pattern != nil {
+		s.noteNames(pattern)
+	}
 	for _, rule := range sp.Rules {
 		s.noteNames(rule.Left)
 	}
@@ -70,25 +77,29 @@ func newSchema(sp *space, states []*rewriting.Term, taken []string) *schema {
 			sort = wider
 		}
 	}
-	s.root.shape = s.generalize(s.root, states, s.fieldOf(sort, sp.flow.State, "STATE"), 0)
+	s.root.shape = s.generalize(s.root, states, s.fieldOf(sort, sp.flow.State, place{}), 0)
 	s.addSites(s.root, states)
 	return s
 }
 
 func (s *schema) noteNames(t *rewriting.Term) {
 	for i, arg := range t.Args() {
-		if at := (place{t.Symbol(), i}); arg.IsVar() && s.names[at] == "" && !arg.IsAdded() {
-			s.names[at] = arg.Name()
+		if at := (place{t.Symbol(), i}); arg.IsVar() && !arg.IsAdded() {
+			s.names[at], s.vars = appendNew(s.names[at], arg.Name()), append(s.vars, arg)
 		}
 		s.noteNames(arg)
 	}
 }
 
-func (s *schema) fieldOf(sort *rewriting.Sort, class *generate.Class, name string) field {
-	if name == "" {
-		name = sort.Name[:1]
+func (s *schema) fieldOf(sort *rewriting.Sort, class *generate.Class, at place) field {
+	names := s.names[at]
+	for _, v := range s.vars {
+		if v.Sort() == sort {
+			names = appendNew(names, v.Name())
+		}
 	}
-	return field{variable: rewriting.Var(name, sort), class: class, join: s.joinOf(sort)}
+	names = appendNew(names, strings.ToUpper(sort.Name[:1]))
+	return field{variable: rewriting.Var(names[0], sort), names: names, class: class, join: s.joinOf(sort)}
 }
 
 // joinOf returns the operator that makes lists or multisets of a sort, or nil.
@@ -104,6 +115,9 @@ func (sp *space) joinOf(sort *rewriting.Sort) *rewriting.Symbol {
 // add gives a field a place in a row's bindings, and a name that no other has there.
 func (r *row) add(f field) *field {
 	name := f.variable.Name()
+	if at := slices.IndexFunc(f.names, func(name string) bool { return !slices.Contains(r.taken, name) }); at >= 0 {
+		name = f.names[at]
+	}
 	for slices.Contains(r.taken, name) {
 		name += "'"
 	}
@@ -153,7 +167,7 @@ func (s *schema) open(r *row, terms []*rewriting.Term, depth int) *shape {
 				sort = d.Args[i]
 			}
 		}
-		hole := s.fieldOf(sort, s.flow.Argument(f, i), s.names[place{f, i}])
+		hole := s.fieldOf(sort, s.flow.Argument(f, i), place{f, i})
 		switch join, _ := f.AttributeSet(); {
 		case join != nil && i == 1 && args[0].Len() == 0 && len(groupsOf(args)) == 1:
 			found.args = append(found.args, &shape{constant: args[0]}) // the class of an object
@@ -295,7 +309,7 @@ func (s *schema) addAtoms(parent *row, site *field, elements []*rewriting.Term) 
 	}
 	for _, sort := range sorts {
 		r := s.newRow(parent, site)
-		r.shape = &shape{field: r.add(s.fieldOf(sort, site.class, ""))}
+		r.shape = &shape{field: r.add(s.fieldOf(sort, site.class, place{}))}
 		s.enter(r)
 	}
 }

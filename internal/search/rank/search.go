@@ -38,7 +38,7 @@ type search struct {
 
 func newSearch(task Task, g *graph, frozen []*rewriting.Term, lemmas []*prove.Theorem) *search {
 	states := mapped(g.nodes, func(n *node) *rewriting.Term { return n.term })
-	schema := newSchema(g.space, states, mapped(g.rigid, (*rewriting.Term).Name))
+	schema := newSchema(g.space, states, task.Claim.Pattern, mapped(g.rigid, (*rewriting.Term).Name))
 	v := newVocabulary(schema, g, task.Prover.Theory, task.Claim)
 	g.addStrays(len(g.edges)/8, func(t *rewriting.Term) bool {
 		return schema.match(schema.root.shape, t, make(binding, schema.root.width))

@@ -280,7 +280,7 @@ func (v *vocabulary) guards(own, calls []*expr) (picks, others []*expr) {
 			same := compare(a, equals, b)
 			tests := []*expr{withCost(not(same), 2)}
 			if b.isRigid && b.sort != nil {
-				picks = append(picks, same)
+				picks, same.picked = append(picks, same), b
 			} else {
 				tests = append(tests, same)
 			}
