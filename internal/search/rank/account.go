@@ -34,7 +34,7 @@ const (
 type Stage struct {
 	Kind        Kind
 	Name, Term  string
-	Values      []string // for the variables of the label or the claim, as in "I := J"
+	Values      []string // for the variables of the label or the claim
 	Each        []string // or else the variables for each value of which it argues
 	WhenOffered bool     // the phase also has it that the label can fire, or that the claim's left side holds
 

@@ -13,10 +13,11 @@ import (
 
 // An expr is a term or a formula about a state. It can be evaluated, stated in the logic, and shown.
 type expr struct {
-	text  string
-	cost  int
-	value func(at *node, b binding) value // 1 or 0 for a formula
-	logic func(*writer) *term
+	text   string
+	denial string // the text of its negation, where that needs no "not"
+	cost   int
+	value  func(at *node, b binding) value // 1 or 0 for a formula
+	logic  func(*writer) *term
 
 	// least takes the place of logic where the value is the least that a natural number has, or else infinite.
 	least func(*writer) (vars []*term, about, rank *term)
@@ -77,6 +78,7 @@ const (
 func compare(a *expr, r relation, b *expr) *expr {
 	e := over(fmt.Sprint(a.text, " ", r, " ", b.text), 0, a, b)
 	e.isTest, e.isCompound = true, true
+	e.denial = a.text + map[relation]string{equals: " =/= ", below: " >= "}[r] + b.text
 	if r == equals {
 		e.value = func(at *node, row binding) value { return truth(a.value(at, row) == b.value(at, row)) }
 		e.logic = func(w *writer) *term { return w.Equal(a.logic(w), b.logic(w)) }
@@ -89,8 +91,8 @@ func compare(a *expr, r relation, b *expr) *expr {
 
 func not(a *expr) *expr {
 	e := over("not "+a.operand(), 0, a)
-	if rest, ok := strings.CutPrefix(a.text, "some "); ok {
-		e.text, e.isCompound = "no "+rest, true
+	if a.denial != "" {
+		e.text, e.isCompound = a.denial, true
 	}
 	e.isTest = true
 	e.value = func(at *node, row binding) value { return 1 - a.value(at, row) }
@@ -229,8 +231,9 @@ func (q query) over(format string, cost int, parts ...*expr) *expr {
 
 func (q query) exists() *expr {
 	e := q.over("some %s", 2)
-	if q.row.site.join == nil && q.row.op == nil && q.guards == nil {
-		e.text = q.row.site.variable.Name() + " == " + q.row.spell((*field).name)
+	e.denial = q.over("no %s", 0).text
+	if q.row.site.join == nil && q.row.constant != nil {
+		e.text, e.denial = q.row.site.name()+" == "+q.row.spell(nil), q.row.site.name()+" =/= "+q.row.spell(nil)
 	}
 	e.isTest, e.isCompound = true, true
 	e.value = func(at *node, _ binding) (found value) {

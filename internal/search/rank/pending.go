@@ -208,8 +208,10 @@ func (s *search) balances(features []*feature, waiting set) (found []guess) {
 						sides[p.sign], rest = append(sides[p.sign], p.expr), rest-p.sign*p.values[ids[0]]
 					}
 				}
-				if rest != 0 || sides[1] == nil {
+				if rest > 0 || sides[1] == nil {
 					sides[1] = append(sides[1], numeral(int(rest)))
+				} else if rest < 0 {
+					sides[-1] = append(sides[-1], numeral(int(-rest)))
 				}
 				equation := s.measure(compare(total(sides[1], nil), equals, total(sides[-1], nil)))
 				found = append(found, guess{equation.expr, equation.holds})

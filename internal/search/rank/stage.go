@@ -1,7 +1,6 @@
 package rank
 
 import (
-	"fmt"
 	"slices"
 
 	"reprove/checker"
@@ -116,7 +115,7 @@ func (s subject) describe() Stage {
 	told := Stage{Name: s.name}
 	for i, v := range s.vars {
 		if s.isRigid() {
-			told.Values = append(told.Values, fmt.Sprint(v.text, " := ", s.rigid[i].text))
+			told.Values = append(told.Values, s.rigid[i].text)
 		} else {
 			told.Each = append(told.Each, v.text)
 		}
