@@ -43,7 +43,7 @@ type Verdict struct {
 	Chance  *Chance      // the figures of a statement about chance
 	Stages  []StageGraph // of a stabilizes claim: its proof, or how far the search came
 
-	// Argument is the sentences of the ranking for a liveness claim. If that is open, only small instances bear it out.
+	// Argument is the paragraphs of the proof of a liveness claim. If that is open, only small instances bear it out.
 	Argument []string
 
 	// Of a claim that is not proved.

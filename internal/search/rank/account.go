@@ -14,9 +14,6 @@ type Account struct {
 	Stages  []Stage
 }
 
-// LeftSide stands in an Account for the formula that the claim's left side holds.
-const LeftSide = "the left side holds"
-
 // A Kind says how a Stage argues.
 type Kind int
 

@@ -13,7 +13,7 @@ import (
 // leftSide is the formula that the left side of a claim holds, with the values of its first so many frozen variables.
 func leftSide(claim *model.Claim, frozen int) *expr {
 	return &expr{
-		text: LeftSide, isTest: true,
+		text: "the left side", isTest: true,
 		value: func(at *node, _ binding) value { return truth(at.isLeft) },
 		logic: func(w *writer) *term {
 			if claim.Kind == model.Terminates {
