@@ -144,6 +144,10 @@ func TestTablesKeepToTheirTheory(t *testing.T) {
 	if from, to := tb.Use(sibling.By(Congruence, sibling.True)).Sides(); from != tb.True || to != tb.True {
 		t.Errorf("an equation is imported as %v = %v", from, to)
 	}
+	expectRefusal(t, "is not new", Guarded(func() {
+		claim := tb.Make(Head{Form: LeadsTo}, tb.Lambda([]*Term{x}, tb.True), tb.Lambda([]*Term{x}, tb.True), tb.Tuple())
+		tb.NewStarvation(x, tb.Var(1, x.typ), claim).Narrows(claim, nil, []*Term{tb.Var(2, x.typ)})
+	}))
 	if tb.Lambda([]*Term{x}, x).Args() != nil {
 		t.Error("the inside of a Lambda is seen")
 	}

@@ -62,7 +62,7 @@ func (tb *Table) callType(f *Op, args []*Term) Type {
 	case f.Unknown || tb.loose:
 		result = tb.declaredSort(f, types, func(d Decl) bool { return !tb.isKind(d.Result) })
 	}
-	return tb.Canonical(Type{Sort: result, Value: result != 0})
+	return tb.habitable(Type{Sort: result, Value: result != 0}) // a result in an empty sort would prove anything
 }
 
 // builtinType goes by the declarations on which a built-in always computes a literal.

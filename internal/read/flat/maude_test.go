@@ -51,9 +51,10 @@ func TestAgreesWithMaude(t *testing.T) {
 }
 
 var (
+	comment     = regexp.MustCompile(`(\*\*\*|---)\(([^()]|\(([^()]|\([^()]*\))*\))*\)`)
 	declaration = regexp.MustCompile(`(?ms)^\s*(?:s?load|in) +(\S+)|^\s*set (?:include|protect) .*?\.|` +
 		`^\s*\(?((?:f?mod|omod|f?th|oth|view)\s.*?\send(?:f?m|om|f?th|oth|v))\b`)
-	recent = regexp.MustCompile(`\bomod |\| >|op \S+\{\w+\} *: *->`) // objects, and constants of parameters
+	recent = regexp.MustCompile(`\bomod |\| >|op \S+\{\w+\} *: *->|MODEL-CHECKER`) // what 3.5.1 reads in another way
 	result = regexp.MustCompile(`(?m)^result \S+: (.*)$`)
 )
 
@@ -69,7 +70,7 @@ func modulesOf(path string, loaded map[string]bool) (text string) {
 		return ""
 	}
 	loaded[path] = true
-	for _, found := range declaration.FindAllStringSubmatch(token.Decode(source), -1) {
+	for _, found := range declaration.FindAllStringSubmatch(comment.ReplaceAllString(token.Decode(source), ""), -1) {
 		if found[1] != "" {
 			text += modulesOf(filepath.Join(filepath.Dir(path), found[1]), loaded)
 		} else {
