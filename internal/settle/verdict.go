@@ -89,6 +89,7 @@ type Goal struct {
 	Base          bool
 	Rule          *term.Statement // nil but in a step of a run
 	Form          *term.Binding   // in an induction on data, what its variable is
+	InHistory     bool            // that data is a history, and the Form is its last step
 	Before, After *term.Term      // nil where the case has no such state
 	Facts         []string        // all that is known in it, the claim's failure included
 	Hypotheses    []string        // in an induction on data, what the claim says of the smaller parts

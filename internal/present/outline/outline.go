@@ -116,7 +116,7 @@ func (b *Book) Proofs(v *settle.Verdict) (own *Proof, support []*Proof) {
 
 func (b *Book) proof(teller *prove.Teller, a *prove.Account, source Source, proved bool) *Proof {
 	p := &Proof{Name: a.Claim.Name, Statement: b.scope.Statement(a.Claim), Source: source, Proved: proved,
-		OverRuns: a.Method == model.Induction, Method: method(a)}
+		OverRuns: len(a.Goals) > 0 && a.Goals[0].Base, Method: method(a)}
 	for _, g := range a.Goals {
 		part := newPart(teller, a, g)
 		p.Parts = append(p.Parts, part)

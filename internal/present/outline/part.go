@@ -164,7 +164,10 @@ func (g goal) caseOf(t *prove.Telling) *Case {
 	case t.Cases != nil:
 		c.Argument = append(c.Argument, prose("By the equations, one of these cases holds."))
 		for _, inner := range t.Cases {
-			lead := slices.Concat(conjunction(inner.Facts), prose("."))
+			lead := prose("Nothing more is known.")
+			if len(inner.Facts) > 0 {
+				lead = slices.Concat(conjunction(inner.Facts), prose("."))
+			}
 			c.Cases = append(c.Cases, &Case{Lead: lead, Argument: g.argument(inner)})
 		}
 	default:
@@ -175,6 +178,8 @@ func (g goal) caseOf(t *prove.Telling) *Case {
 
 func (g goal) lead(t *prove.Telling) Sentence {
 	switch {
+	case t.Form != nil && g.Constructor != nil:
+		return slices.Concat(prose("Suppose that the step to "), code(printer.Term(t.Form.Value)), prose(" breaks it:"))
 	case t.Form != nil:
 		return slices.Concat(prose("Suppose that it fails for "), code(equation(*t.Form, "=")), prose(":"))
 	case g.Base:
@@ -232,7 +237,11 @@ func (g goal) source(t *prove.Telling, appeal prove.Appeal) Sentence {
 	var values []Sentence
 	for _, v := range appeal.Claim.Vars() {
 		value := appeal.Instance.With.Lookup(v)
-		if value != nil && !v.IsAdded() && !isRest(v, appeal.Claim.Pattern) && printer.Term(value) != v.Name() {
+		if value == nil || v.IsAdded() || isRest(v, appeal.Claim.Pattern) {
+			continue
+		}
+		isHistory := g.Constructor != nil && term.Index(t.Smaller, value) >= 0
+		if !isHistory && printer.Term(value) != v.Name() {
 			values = append(values, code(equation(term.Binding{Var: v, Value: value}, ":=")))
 		}
 	}

@@ -15,6 +15,8 @@ func goalTitle(goal *settle.Goal, name func(*term.Statement) string) string {
 	switch {
 	case goal.Rule != nil:
 		return "This case of " + name(goal.Rule) + " could not be ruled out"
+	case goal.InHistory:
+		return "This case of the step to " + show(goal.Form.Value) + " could not be ruled out"
 	case goal.Form != nil:
 		return fmt.Sprintf("This case, with %s = %s, could not be ruled out", goal.Form.Var.Name(), show(goal.Form.Value))
 	case goal.Base:
@@ -57,6 +59,8 @@ func advice(v *settle.Verdict) string {
 
 func adviceOnEquation(goal *settle.Goal, method model.Method) string {
 	switch {
+	case goal.InHistory:
+		return "if no run reaches a state with these facts, state an invariant that says why, and prove the two together."
 	case goal.Form == nil && method == model.Simplify:
 		return "try `by induction on` a variable that a function recurses on, or state a lemma about that function."
 	case goal.Form == nil:

@@ -205,9 +205,8 @@ func claimCard(proof *outline.Proof, v *settle.Verdict) *card {
 func (s *section) add(c *card, id string) {
 	c.ID, c.Section = id, s
 	s.Cards = append(s.Cards, c)
-	if c.Proof != nil {
-		isInGrid := func(part *outline.Part) bool { return part.Base || part.Rule != nil }
-		c.Parts = slices.DeleteFunc(slices.Clone(c.Proof.Parts), isInGrid)
+	if c.Proof != nil && !c.Proof.OverRuns {
+		c.Parts = c.Proof.Parts
 	}
 }
 

@@ -20,7 +20,7 @@ const (
 	headEvery = 25
 )
 
-// A grid has a row for each induction over runs, and a column for the base case and for each rule.
+// A grid has a row for each induction over runs or histories, and a column for the base case and for each step.
 type grid struct {
 	Columns          []string
 	Rows             []gridRow
@@ -66,12 +66,12 @@ func marks() []*mark {
 }
 
 func newGrid(s *section, ids anchors) *grid {
-	rules := append([]*term.Statement{nil}, s.Rules...)
-	g := &grid{Columns: convert(rules, outline.RuleName), Dense: len(rules) > roomyColumns}
+	columns := columnsOf(s)
+	g := &grid{Columns: convert(columns, column.name), Dense: len(columns) > roomyColumns}
 	var cells []*cell
 	for _, c := range s.Cards {
 		if c.Proof != nil && c.Proof.OverRuns {
-			row := gridRow{card: c, Cells: cellsOf(c, rules, ids), Headed: len(g.Rows)%headEvery == 0}
+			row := gridRow{card: c, Cells: cellsOf(c, columns, ids), Headed: len(g.Rows)%headEvery == 0}
 			c.InGrid = true
 			g.Rows = append(g.Rows, row)
 			cells = append(cells, row.Cells...)
@@ -104,19 +104,52 @@ func newGrid(s *section, ids anchors) *grid {
 	return g
 }
 
-func cellsOf(c *card, rules []*term.Statement, ids anchors) []*cell {
-	byRule := map[*term.Statement]*cell{}
-	cells := convert(rules, func(rule *term.Statement) *cell {
-		byRule[rule] = &cell{ID: ids.fresh(c.ID + "." + anchorOfRule(rule)), Column: outline.RuleName(rule), Card: c}
-		return byRule[rule]
-	})
-	for _, part := range c.Proof.Parts {
-		if own := byRule[part.Rule]; own != nil && (part.Base || part.Rule != nil) {
-			own.add(part)
+// A column is a rule, or the last step of a history, or with neither, the base case.
+type column struct {
+	rule *term.Statement
+	step *term.Symbol
+}
+
+func columnsOf(s *section) []column {
+	columns := []column{{}}
+	for _, c := range s.Cards {
+		if c.Proof == nil || !c.Proof.OverRuns {
+			continue
+		}
+		for _, part := range c.Proof.Parts {
+			if own := (column{part.Rule, part.Constructor}); !slices.Contains(columns, own) {
+				columns = append(columns, own)
+			}
 		}
 	}
+	return columns
+}
+
+func (c column) name() string {
+	if c.step != nil {
+		return c.step.Name
+	}
+	return outline.RuleName(c.rule)
+}
+
+func (c column) anchor() string {
+	if c.step != nil {
+		return anchorName(c.step.Name)
+	}
+	return anchorOfRule(c.rule)
+}
+
+func cellsOf(c *card, columns []column, ids anchors) []*cell {
+	byColumn := map[column]*cell{}
+	cells := convert(columns, func(col column) *cell {
+		byColumn[col] = &cell{ID: ids.fresh(c.ID + "." + col.anchor()), Column: col.name(), Card: c}
+		return byColumn[col]
+	})
+	for _, part := range c.Proof.Parts {
+		byColumn[column{part.Rule, part.Constructor}].add(part)
+	}
 	if v := c.Verdict; c.Status == settle.Refuted && v.Trace != nil {
-		if last := byRule[v.Trace[len(v.Trace)-1].Rule]; last != nil {
+		if last := byColumn[column{rule: v.Trace[len(v.Trace)-1].Rule}]; last != nil {
 			last.weight = broken
 		}
 	}

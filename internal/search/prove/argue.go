@@ -36,7 +36,7 @@ func (w *worker) tell(q Question, s *scene.Scene) *Telling {
 	t.Facts = nil
 	var normals []*term
 	for _, fact := range s.Facts {
-		formula := a.read(fact.Condition())
+		formula := a.read(s.Evaluated(fact).Condition())
 		if formula == nil {
 			return nil
 		}
@@ -59,13 +59,16 @@ func (w *worker) tell(q Question, s *scene.Scene) *Telling {
 	if found != nil && q.IsOpen {
 		t.Simplified, _ = a.spell(found.Core())
 	}
-	if q.IsOpen && !t.Closed && slices.Contains(q.Hypotheses, q.Claim) {
+	if q.IsOpen && !t.Closed && q.Constructor == nil && slices.Contains(q.Hypotheses, q.Claim) {
 		for _, smaller := range a.valuesFor(Appeal{Claim: q.Claim}) {
 			t.Hypotheses = append(t.Hypotheses, s.Instance(q.Claim, smaller).String())
 		}
 	}
-	if len(t.Appeals) > 1 {
-		t.Cases = a.split()
+	if len(t.Appeals) > 1 || t.Appeals != nil && q.Constructor != nil {
+		t.Cases = a.split(t.Facts)
+	}
+	if len(t.Cases) == 1 {
+		t.Simplified, t.Appeals, t.Cases = t.Cases[0].Facts, t.Cases[0].Appeals, nil
 	}
 	t.Simplified = slices.DeleteFunc(t.Simplified, func(fact scene.Fact) bool { return a.repeats(fact, t.Facts) })
 	t.Simplified = t.Simplified[:min(len(t.Simplified), maxSimplified)]
@@ -76,19 +79,23 @@ func (w *worker) tell(q Question, s *scene.Scene) *Telling {
 const maxCases = 6
 
 // split argues each case of the conditions that the equations have put into the facts, where those are few.
-func (a *arguer) split() (cases []*Telling) {
+// It leaves out the cases that need no appeal, and the facts that are known in all.
+func (a *arguer) split(known []scene.Fact) (cases []*Telling) {
 	leaves := a.leaves(a.formula, nil)
 	if len(leaves) < 2 || len(leaves) > maxCases {
 		return nil
 	}
 	for _, leaf := range leaves {
 		facts, all := a.spell(leaf.Conjuncts())
-		t, own := &Telling{Scene: &scene.Scene{Facts: facts}}, *a
+		t, own := &Telling{Scene: &scene.Scene{Facts: facts, Smaller: a.scene.Smaller}}, *a
 		own.formula = leaf
 		if own.argue(t); !all || !t.Closed {
 			return nil
 		}
-		cases = append(cases, t)
+		t.Facts = slices.DeleteFunc(t.Facts, func(fact scene.Fact) bool { return a.repeats(fact, known) })
+		if t.Appeals != nil {
+			cases = append(cases, t)
+		}
 	}
 	return cases
 }
@@ -191,7 +198,11 @@ func subterms(facts ...scene.Fact) (found []*rewriting.Term) {
 // argue offers the solver more and more: nothing, instances that can be named, and then whole claims. If none of that
 // refutes the scene, it returns the last model.
 func (a *arguer) argue(t *Telling) (found *solve.Model) {
-	instances, wholes := a.offers(subterms(slices.Concat(t.Facts, t.Simplified)...))
+	facts := slices.Concat(t.Facts, t.Simplified)
+	for i, fact := range facts {
+		facts[i] = a.scene.Evaluated(fact)
+	}
+	instances, wholes := a.offers(subterms(facts...))
 	isOwn := func(h *solve.Hypothesis) bool { return h.Label.(Appeal).Claim == a.Claim }
 	isBefore := func(h *solve.Hypothesis) bool { return !h.Label.(Appeal).After }
 	before := filter(instances, isBefore)
@@ -289,7 +300,8 @@ func (a *arguer) offers(terms []*rewriting.Term) (instances, wholes []*solve.Hyp
 			offerAll(appeal, a.scene.InState(claim, state), a.holdsIn(claim, state))
 		}
 		for _, given := range a.valuesFor(appeal) {
-			offerAll(appeal, a.scene.AtTerms(claim, given, terms), a.read(a.scene.Instance(claim, given).Condition()))
+			stated := a.stated(a.prover.System.Module, claim)
+			offerAll(appeal, a.scene.AtTerms(stated, given, terms), a.read(a.scene.Instance(claim, given).Condition()))
 		}
 	}
 	return instances, wholes

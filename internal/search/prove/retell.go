@@ -39,7 +39,7 @@ type Telling struct {
 	Absurd  *scene.Fact // one of them that it refutes by itself
 	Appeals []Appeal    // together they contradict the facts, and none can be left out
 
-	Cases []*Telling // where they make the argument plainer; each has all of its facts, simplified
+	Cases []*Telling // where they make the argument plainer; each has its own facts, simplified
 }
 
 // An Appeal is one use of a hypothesis or a lemma.
@@ -81,13 +81,21 @@ func (p *Prover) scenes(ctx context.Context, q Question) ([]*scene.Scene, bool) 
 	case q.variable(m) == nil:
 		return []*scene.Scene{scene.Of(q.Claim)}, !q.Base && q.Constructor == nil
 	case q.Constructor != nil:
-		return []*scene.Scene{scene.Form(q.Claim, q.variable(m), q.Constructor, q.Declared)}, true
+		return []*scene.Scene{scene.Transition(m, q.Claim, q.variable(m), q.Constructor, q.Declared)}, true
 	}
-	forms := scene.Forms(m, q.Claim, q.variable(m), q.Declared)
+	forms := scene.Forms(m, q.stated(m, q.Claim), q.variable(m), q.Declared)
 	if q.Base {
 		forms = slices.DeleteFunc(forms, func(s *scene.Scene) bool { return s.Smaller != nil })
 	}
 	return forms, len(forms) > 0
+}
+
+// stated returns a claim as the goal's cases show it. The name of a predicate on histories says little by itself.
+func (q Question) stated(m *rewriting.Module, claim *model.Claim) *model.Claim {
+	if q.Base || q.Constructor != nil {
+		return scene.WrittenOut(m, claim)
+	}
+	return claim
 }
 
 // variable returns the one by whose constructors the goal's cases go, or nil.
@@ -123,6 +131,10 @@ func (t *Teller) Retell(ctx context.Context, a *Account, g Goal) ([]*Telling, bo
 	} else {
 		isLemma := func(claim *model.Claim) bool { return !slices.Contains(g.Supposed, claim) }
 		q.Hypotheses, q.Lemmas = g.Supposed, filter(g.Uses, isLemma)
+		if g.Constructor != nil {
+			// The prover passes over a step that leaves the history as it is, but a scene may include that case.
+			q.Hypotheses = appendNew(slices.Clone(q.Hypotheses), a.Claim)
+		}
 	}
 	return t.Prover.Retell(ctx, q)
 }

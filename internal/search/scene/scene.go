@@ -18,6 +18,8 @@ type Scene struct {
 	// In an induction on data, Form gives the variable one constructor, and Smaller has the parts of its own kind.
 	Form    *term.Binding
 	Smaller []*term.Term
+
+	observe func(call *term.Term) *term.Term // after a step of a history
 }
 
 // A Fact is a condition that holds in a scene, or with Denied set, one that does not.
@@ -66,7 +68,11 @@ func isComparison(t *term.Term) bool {
 // holding returns a fact for each conjunct.
 func holding(cond term.Condition) (facts []Fact) {
 	for i := range cond {
-		facts = append(facts, Fact{Cond: cond[i : i+1]})
+		if cond[i].Form == term.Negation && len(cond[i].Parts[0]) == 1 && !cond[i].Parts[0].HasFormula() {
+			facts = append(facts, Fact{Cond: cond[i].Parts[0], Denied: true})
+		} else {
+			facts = append(facts, Fact{Cond: cond[i : i+1]})
+		}
 	}
 	return facts
 }
