@@ -20,7 +20,7 @@ func (c *Case) walk(visit func(*Case)) {
 // TestEveryCaseIsTold outlines whole developments, and checks that each outline agrees with its verdict.
 func TestEveryCaseIsTold(t *testing.T) {
 	const dir = "../../../testdata/cases/"
-	paths := []string{"../../../proofs/cloud", "../../../proofs/voucher/issue.proof",
+	paths := []string{"../../../proofs/cloud/cloud.proof", "../../../proofs/voucher/issue.proof",
 		"../../../examples/qlock.proof", "../../../examples/reverse.proof", "../../../examples/insertion-sort.proof",
 		"../../../examples/ticket.cafe", dir + "infer/ticket.proof", dir + "cloud/no-lock.proof"}
 	report, err := settle.Check(t.Context(), paths, settle.Options{Survey: true})

@@ -36,7 +36,7 @@ func TestPageInChromium(t *testing.T) {
 		return os.ReadFile(path)
 	}}
 	options.Only = func(*model.Block, *model.Claim) bool { return true } // which skips the search for vacuity
-	page := pageOf(t, options, "../../../proofs/cloud", "testdata/hostile.proof", "testdata/plots.proof", "wide.proof",
+	page := pageOf(t, options, "../../../proofs/cloud/cloud.proof", "testdata/hostile.proof", "testdata/plots.proof", "wide.proof",
 		"../../../examples/payments", "../../../examples/population/majority.proof")
 	for name, test := range map[string]func(*browser){
 		"is whole and safe":       isWholeAndSafe,

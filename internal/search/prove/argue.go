@@ -71,6 +71,9 @@ func (w *worker) tell(q Question, s *scene.Scene) *Telling {
 		t.Simplified, t.Appeals, t.Cases = t.Cases[0].Facts, t.Cases[0].Appeals, nil
 	}
 	t.Simplified = slices.DeleteFunc(t.Simplified, func(fact scene.Fact) bool { return a.repeats(fact, t.Facts) })
+	if len(t.Simplified) == 0 && t.Cases == nil {
+		t.Simplified = s.Effects(t.Facts)
+	}
 	t.Simplified = t.Simplified[:min(len(t.Simplified), maxSimplified)]
 	return t
 }

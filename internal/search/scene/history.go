@@ -39,6 +39,16 @@ func (s *Scene) Evaluated(fact Fact) Fact {
 	return Fact{fact.Cond.Map(evaluate), fact.Denied}
 }
 
+// Effects returns what becomes of those facts that speak of the state after the step.
+func (s *Scene) Effects(facts []Fact) (changed []Fact) {
+	for _, fact := range facts {
+		if evaluated := s.Evaluated(fact); !evaluated.Cond.Equal(fact.Cond) {
+			changed = append(changed, evaluated)
+		}
+	}
+	return changed
+}
+
 // observed applies an equation to a call on a step, if it asks for no more than the effective condition.
 func observed(m *term.Module, call, step *term.Term, effective []Fact) *term.Term {
 	if call.IsVar() || term.Index(call.Operands(), step) < 0 {
