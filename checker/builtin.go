@@ -95,6 +95,9 @@ func (tb *Table) evaluateNumber(name string, args []*Term) *Term {
 	case "_>=_":
 		return tb.AtLeast(a, b)
 	case "sd":
+		if tb.AtLeast(b, a) == tb.True {
+			return tb.Sub(b, a)
+		}
 		return tb.If(tb.AtLeast(a, b), tb.Sub(a, b), tb.Sub(b, a))
 	case "abs":
 		return tb.If(tb.AtLeast(a, zero), a, negated(a))

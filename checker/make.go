@@ -259,7 +259,8 @@ func (tb *Table) excludes(typ Type, t *Term) bool {
 	if t.IsRigid() {
 		return !tb.MayHead(typ, t.Op())
 	}
-	if t.isCollection() && !tb.MayHead(typ, t.Op()) && len(tb.elementsIn(t)) > 1 {
+	isFilled := func(part *Term) bool { return tb.IsElement(t.Op(), part) || !tb.MayHead(part.typ, t.Op().empty) }
+	if t.isCollection() && !tb.MayHead(typ, t.Op()) && len(filtered(t.args, isFilled)) > 1 {
 		return true
 	}
 	onlyLiterals := tb.Only(typ) != 0 || tb.Only(t.typ) != 0

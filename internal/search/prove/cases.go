@@ -149,9 +149,13 @@ func (w *worker) denyLeast(t *trial, c conjecture, own int, least *term) *fact {
 		return len(c.measure) > 0 && c.measure[0].Mentions(v) && w.patternsOf(v.Type()) != nil
 	})
 	var shown *fact
-	if at < 0 || len(used) != len(witnesses) {
+	switch {
+	case c.along != nil && len(used) == len(witnesses):
+		own := traversal{w.Replace(c.along.call, used, witnesses), c.along.at, c.along.join}
+		shown = w.byEquations(body, own, func(image *term) *fact { return w.deny(t, image, 0) })
+	case at < 0 || len(used) != len(witnesses):
 		shown = w.denyEitherWay(t, body)
-	} else {
+	default:
 		shown = w.byCases(body, witnesses[at], w.patternsOf(used[at].Type()), func(image, instance *term) *fact {
 			stronger, implied := w.withHypotheses(image, own, witnesses, at, instance)
 			if refutation := w.denyEitherWay(t, stronger); refutation != nil {

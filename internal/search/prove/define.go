@@ -199,7 +199,7 @@ func (d *definer) showTypeAt(ops []*checker.Op, decls []checker.Decl, level int)
 		if goal.Form() != checker.Is || len(d.functions[f].Typings) > 0 && d.coversAlready(f, decls[i]) {
 			return false // a second type for one call would make two terms of it
 		}
-		conjectures = append(conjectures, conjecture{vars, goal, d.measureAt(w, f, vars)})
+		conjectures = append(conjectures, conjecture{vars: vars, goal: goal, measure: d.measureAt(w, f, vars)})
 	}
 	facts := d.byRecursion(w, conjectures, lemmaSteps)
 	for i, shown := range facts {
@@ -231,7 +231,7 @@ func (d *definer) byRecursion(w *worker, conjectures []conjecture, steps int64) 
 		}
 		return facts
 	}
-	alongCalls := func(solver *solve.Solver) { solver.CallsOnly = true }
+	alongCalls := func(solver *solve.Solver) { solver.AlongCalls = true }
 	for i, denial := range w.induct(conjectures, attempt{steps: steps, prepare: alongCalls}) {
 		c := conjectures[i]
 		facts = append(facts, w.open(denial, c.vars, w.Not(c.goal)))
@@ -265,7 +265,7 @@ func (d *definer) defineDirectly(f *checker.Op) {
 	vars, call = w.parameters(domain...), w.Import(call)
 	tree := w.resultTree(call)
 	for _, guess := range appendNew(nil, w.coveredTree(call), tree) {
-		if guess != nil && !f.Constructor && d.tryClosed(w, vars, call, guess) {
+		if guess != nil && !f.Constructor && d.tryClosed(w, conjecture{vars: vars, goal: w.Equal(call, guess)}, call, guess) {
 			known.Opaque = false
 			return
 		}
@@ -274,16 +274,15 @@ func (d *definer) defineDirectly(f *checker.Op) {
 	known.Opaque = len(known.Typings) > 0 || hasMarked(body, f)
 }
 
-// tryClosed tries to show that a call equals a term, and makes that its closed form.
-func (d *definer) tryClosed(w *worker, vars []*term, call, closed *term) bool {
-	goal := w.Equal(call, closed)
-	facts := d.byRecursion(w, []conjecture{{vars, goal, d.measureAt(w, call.Op(), call.Args())}}, guessSteps)
+// tryClosed tries to show the conjecture that a call equals a term, and makes that its closed form.
+func (d *definer) tryClosed(w *worker, c conjecture, call, closed *term) bool {
+	facts := d.byRecursion(w, []conjecture{c}, guessSteps)
 	if facts == nil {
 		return false
 	}
 	known := d.functions[call.Op()]
 	equation := w.Derive(checker.Orient, []*term{call, closed}, facts[0])
-	known.Closed = append(known.Closed, simplify.Property{Args: call.Args(), Vars: vars, Fact: equation})
+	known.Closed = append(known.Closed, simplify.Property{Args: call.Args(), Vars: c.vars, Fact: equation})
 	return true
 }
 

@@ -182,11 +182,20 @@ func (r *recursion) fold(h checker.Head, weight *term) *term {
 	return r.w.NewFold(h, r.x, weight, r.source)
 }
 
+// conjecture sets a guess up for induction.
+func (r *recursion) conjecture(guess *term) conjecture {
+	c := conjecture{vars: r.vars, goal: guess, measure: r.measureAt(r.w, r.call.Op(), r.call.Args())}
+	if r.join.Comm && r.join != r.w.IntegerBags() && !r.IsLoose() {
+		c.along = &traversal{r.call, r.at, r.join}
+	}
+	return c
+}
+
 func (r *recursion) closes(guess *term) bool {
 	if guess != nil && r.misfit != nil {
 		return r.describes(r.w.Equal(r.result, guess))
 	}
-	return guess != nil && r.isPlausible(r.w.Equal(r.call, guess)) && r.tryClosed(r.w, r.vars, r.call, guess)
+	return guess != nil && r.isPlausible(r.w.Equal(r.call, guess)) && r.tryClosed(r.w, r.conjecture(r.w.Equal(r.call, guess)), r.call, guess)
 }
 
 func (r *recursion) guess() bool {
@@ -241,12 +250,11 @@ func (r *recursion) law(formula *term) bool {
 	if !r.isPlausible(formula) {
 		return false
 	}
-	measure := r.measureAt(r.w, r.call.Op(), r.call.Args())
 	known := r.functions[r.call.Op()]
 	if r.misfit != nil {
 		known.Elementwise = &simplify.Elementwise{At: r.at, Join: r.join}
 	}
-	facts := r.byRecursion(r.w, []conjecture{{r.vars, formula, measure}}, guessSteps)
+	facts := r.byRecursion(r.w, []conjecture{r.conjecture(formula)}, guessSteps)
 	if facts != nil {
 		known.Laws = append(known.Laws, simplify.Property{Args: r.call.Args(), Vars: r.vars, Fact: facts[0]})
 	} else if known.Laws == nil {
@@ -263,14 +271,22 @@ func (r *recursion) describes(formula *term) bool {
 	return described
 }
 
+// guessExtreme guesses that the call gives the least or the greatest number that it makes of an element. Its value on
+// no element either takes part, or serves only there.
 func (r *recursion) guessExtreme(result *term) bool {
 	w, unit := r.w, r.unit(r.base)
 	if !unit.IsOnly(checker.Rationals) {
 		return false
 	}
-	attained := w.Or(w.Equal(result, r.base), r.some(w.Equal(result, unit)))
-	return r.describes(w.And(attained, w.AtLeast(result, r.base), w.Not(r.some(w.Less(result, unit))))) ||
-		r.describes(w.And(attained, w.AtLeast(r.base, result), w.Not(r.some(w.Less(unit, result)))))
+	isBase, attained := w.Equal(result, r.base), r.some(w.Equal(result, unit))
+	for _, atMost := range []func(a, b *term) *term{func(a, b *term) *term { return w.AtLeast(b, a) }, w.AtLeast} {
+		bounds := w.Not(r.some(w.Not(atMost(result, unit))))
+		if r.base.IsOnly(checker.Rationals) && r.describes(w.And(w.Or(isBase, attained), atMost(result, r.base), bounds)) ||
+			r.describes(w.And(w.If(w.Equal(r.source, w.Empty(r.join)), isBase, attained), bounds)) {
+			return true
+		}
+	}
+	return false
 }
 
 // guessLookUp guesses that the call passes over some elements, and gives what it makes of one of the others.

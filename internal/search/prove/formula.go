@@ -47,6 +47,7 @@ type conjecture struct {
 	vars    []*term
 	goal    *term
 	measure []*term
+	along   *traversal // if it is set, the cases of the induction are the equations of its call
 }
 
 // leastCounterexamples returns for each conjecture that it has a counterexample, and that none has a smaller one;

@@ -416,7 +416,7 @@ func (in *Induction) solveByInduction(index int, m *ownMove, broken *term, failu
 		}
 	}
 	for _, measure := range in.measuresOfCalls(in.Normal(general)) {
-		if shown := in.inductOpen(conjecture{vars, in.Not(general), measure}, a); shown != nil {
+		if shown := in.inductOpen(conjecture{vars: vars, goal: in.Not(general), measure: measure}, a); shown != nil {
 			shown = in.Derive(checker.Substitute, []*term{in.Tuple(vars...), in.Tuple(witnesses...)}, shown)
 			return in.resolve([]*term{in.Not(m.guard), in.Not(broken)}, in.conjoin(whole, m.guard, broken), shown), nil
 		}

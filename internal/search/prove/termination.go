@@ -306,7 +306,7 @@ func (s *descent) sizeLemmas(calls []checker.RecursiveCall) (lemmas []*solve.Hyp
 				continue
 			}
 			goal := s.AtLeast(s.Size(v), s.Size(s.Call(g, vars...)))
-			c := conjecture{vars, goal, s.Apply(known.measures[g], vars...).Args()}
+			c := conjecture{vars: vars, goal: goal, measure: s.Apply(known.measures[g], vars...).Args()}
 			if denials := s.induct([]conjecture{c}, attempt{steps: guessSteps}); denials != nil {
 				lemmas = append(lemmas, s.hypothesis(denials[0], nil))
 			}

@@ -170,7 +170,7 @@ func (w *worker) showByAnyInduction(formula *term, lemmas []*lemma, steps int64)
 	vars := w.parameters(atom.Arg(0).Binds()...)
 	goal := w.Not(w.Open(atom.Arg(0), vars...))
 	for _, v := range vars {
-		if denials := w.induct([]conjecture{{vars, goal, []*term{w.Size(v)}}}, a); denials != nil {
+		if denials := w.induct([]conjecture{{vars: vars, goal: goal, measure: []*term{w.Size(v)}}}, a); denials != nil {
 			return denials[0]
 		}
 	}

@@ -10,15 +10,23 @@ import (
 // outcomes returns the normal form of what the equations say of a call, with a variable for its result.
 func (w *worker) outcomes(call *term) (formula, result *term) {
 	result = w.Var(simplify.ResultVar, checker.Type{})
+	if formula, _ = w.unfold(call, result); formula == nil {
+		return nil, result
+	}
+	return w.Normal(formula), result
+}
+
+// unfold returns what the equations say of a term that is the value of a call, or nil if the checker does not tell.
+func (w *worker) unfold(call, value *term) (*term, *fact) {
 	premises, ok := w.Termination(call)
 	if !ok {
-		return nil, result
+		return nil, nil
 	}
-	unfolded := w.Derive(checker.Unfold, []*term{call, result}, premises...)
+	unfolded := w.Derive(checker.Unfold, []*term{call, value}, premises...)
 	if unfolded == nil {
-		return nil, result
+		return nil, nil
 	}
-	return w.Normal(unfolded.Clause()[len(unfolded.Clause())-1]), result
+	return unfolded.Clause()[len(unfolded.Clause())-1], unfolded
 }
 
 // resultTree guesses the value of a call as a choice among terms. It returns nil if a match would have to be chosen.

@@ -428,3 +428,27 @@ func (e existential) inline() *fact {
 	}
 	return nil
 }
+
+// Narrow gives the variables of the existential formulas within a disjunction or conjunction the types that their
+// patterns imply. It leaves the patterns as they are.
+func (s *Simplifier) Narrow(t *term) *fact {
+	switch t.Form() {
+	case checker.Exists:
+		defer s.Release(s.Mark())
+		e := existential{Simplifier: s, vars: s.Fresh(t.Arg(0).Binds()...)}
+		if e.body = s.Open(t.Arg(0), e.vars...); s.Exists(e.vars, e.body) == t {
+			if proof := changing(e.narrow()); proof != nil {
+				return s.Then(proof, s.Narrow(After(t, proof)))
+			}
+		}
+	case checker.And, checker.Not:
+		var changes []*fact
+		for _, part := range t.Args() {
+			if proof := s.Narrow(part); proof != nil {
+				changes = append(changes, proof)
+			}
+		}
+		return s.congruence(t, changes...)
+	}
+	return nil
+}

@@ -89,7 +89,7 @@ func (m *Model) compare(a, b *node) {
 			}
 			m.compare(arg, other)
 		}
-	case f != nil:
+	case f != nil && !m.offerSameParts(a, b):
 		cost := max(a.generation, b.generation)
 		if m.inexact[v] || simplify.IsRecursiveCall(a.term) || simplify.IsRecursiveCall(b.term) {
 			cost += 4 // they may yet get other elements
@@ -103,6 +103,44 @@ func (m *Model) compare(a, b *node) {
 			m.own(later(a, b), m.simplified(given, nil, keep))
 		})
 	}
+}
+
+// offerSameParts says that two collections are equal if their parts are, where the model pairs those off.
+// That is much less work than to compare them element by element.
+func (m *Model) offerSameParts(a, b *node) bool {
+	for _, x := range m.info(a).members {
+		for _, y := range m.info(b).members {
+			parts := m.pairParts(x, y)
+			add := func() { m.literalLemma(later(x, y), m.By(checker.ReplaceArguments, x.term, m.Tuple(parts...))) }
+			if parts != nil && m.offer(checker.ReplaceArguments, m.Tuple(x.term, y.term), 0, add) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// pairParts returns the parts of y in the order in which they have the values of those of x, or nil.
+func (m *Model) pairParts(x, y *node) (parts []*term) {
+	f := x.term.Op()
+	if form := x.term.Form(); form != checker.Construct && form != checker.Call || !f.IsCollection() {
+		return nil
+	}
+	if x.term.Head() != y.term.Head() || len(x.args) != len(y.args) {
+		return nil
+	}
+	left := slices.Clone(y.args)
+	for _, part := range x.args {
+		at := slices.IndexFunc(left, func(other *node) bool { return sameClass(part, other) })
+		if at < 0 {
+			at = slices.IndexFunc(left, func(other *node) bool { return m.valueOf(part) == m.valueOf(other) })
+		}
+		if at < 0 || at > 0 && f.IsList() {
+			return nil
+		}
+		parts, left = append(parts, left[at].term), slices.Delete(left, at, at+1)
+	}
+	return parts
 }
 
 func (m *Model) collectionOf(nodes ...*node) *checker.Op {
@@ -407,11 +445,10 @@ func (m *Model) offerUnfolding(n *node) {
 	}
 	known := m.Function(f)
 	described := known.Described
+	isSmall := false
 	if e := known.Elementwise; e != nil {
-		isSmall := t.Arg(e.At) == m.Empty(e.Join) || m.IsElement(e.Join, t.Arg(e.At))
-		// While the law is being shown, the call that it speaks of is unfolded once.
-		described = !isSmall && (len(known.Laws) > 0 || n.generation > 0)
-
+		isSmall = t.Arg(e.At) == m.Empty(e.Join) || m.IsElement(e.Join, t.Arg(e.At))
+		described = !isSmall
 	}
 	if len(known.Laws) > 0 && (described || known.Elementwise == nil) {
 		cost := m.LawCost
@@ -430,7 +467,7 @@ func (m *Model) offerUnfolding(n *node) {
 	}
 	// Unfolding brings more terms than an instance of a lemma about the call does, so it costs more.
 	cost, born := n.generation+2, n.generation+2
-	if len(f.Cycle()) == 0 || known.Elementwise != nil {
+	if len(f.Cycle()) == 0 || isSmall {
 		cost, born = n.generation, n.generation+1
 	}
 	for i, arg := range n.args {

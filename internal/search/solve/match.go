@@ -447,7 +447,7 @@ func (x *matcher) guess(i int, next func() bool) bool {
 	if len(sources.triggers) > 0 {
 		x.penalty += 2
 	}
-	if x.penalty+x.newest > x.limit || x.CallsOnly && slices.ContainsFunc(sources.triggers, isRecursiveCall) {
+	if x.penalty+x.newest > x.limit || x.AlongCalls && slices.ContainsFunc(sources.triggers, isRecursiveCall) {
 		return true
 	}
 	for _, b := range x.candidates(v, sources) {

@@ -111,7 +111,9 @@ func (s *Solver) joinedBy(t *term) *checker.Op {
 	case checker.Minus, checker.Take, checker.Drop:
 		return t.Op()
 	case checker.Fold:
-		return s.Op(t.Head().Into)
+		if !s.AlongCalls || !s.weighsByCall(t) {
+			return s.Op(t.Head().Into)
+		}
 	case checker.Range:
 		return s.IntegerBags()
 	}

@@ -297,6 +297,6 @@ func (m *Model) offerImageOf(whole *node, x *term, owner *node, cost int) {
 }
 
 // weighsByCall reports whether what a fold makes of an element is the result of a recursive function.
-func (m *Model) weighsByCall(fold *term) bool {
-	return simplify.IsRecursiveCall(m.quantifierOf(fold.Arg(0)).body)
+func (w *Workspace) weighsByCall(fold *term) bool {
+	return simplify.IsRecursiveCall(w.quantifierOf(fold.Arg(0)).body)
 }

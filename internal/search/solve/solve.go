@@ -41,8 +41,9 @@ type Solver struct {
 	MaxCost int // of a lemma
 	LawCost int // of what has been shown of a function that can also be unfolded
 
-	// CallsOnly says that a formula about a recursive function is instantiated only at the calls that there are.
-	CallsOnly bool
+	// AlongCalls suits an induction along the calls of a recursive function. A formula about that is instantiated only
+	// at the calls that there are, and a fold that maps by it is taken as a whole.
+	AlongCalls bool
 
 	search
 	graph
