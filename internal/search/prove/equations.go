@@ -75,15 +75,17 @@ func (w *worker) patternIn(way *term, t traversal) (*term, *fact) {
 	return nil, nil
 }
 
-// byElements takes one element out of a multiset that a formula maps and that no pattern has taken apart, as under
-// owise. Two images are then compared part by part, and not by counting their elements.
+// byElements takes one element out of a multiset that no pattern has taken apart, as under owise, if that is needed.
+// Two images always need it: they are then compared part by part, and not by counting their elements.
 func (w *worker) byElements(formula *term, t traversal, refute func(image *term) *fact) *fact {
 	f, whole := t.join, t.whole()
 	isImage := func(part *term) bool {
 		return part.Form() == checker.Fold && part.Head().Into != 0 && part.Source() == whole
 	}
 	if f.Merges() || !anyPart(formula, isImage) {
-		return refute(formula)
+		if shown := refute(formula); shown != nil || f.Merges() {
+			return shown
+		}
 	}
 	element, rest := w.Var(sampleVar, w.ElementOf(f, whole)), w.Var(sampleVar+1, w.PartType(whole.Type(), f))
 	return w.byCases(formula, whole, []*term{w.Empty(f), w.Construct(f, element, rest)}, func(image, instance *term) *fact {

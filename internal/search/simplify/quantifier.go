@@ -299,7 +299,7 @@ func (e existential) innerCollection(pattern *term) *term {
 		return nil
 	}
 	for _, arg := range pattern.Args() {
-		if JoinOf(arg) != nil && e.exposesLoose(arg) {
+		if JoinOf(arg) != nil && e.loose().exposesLoose(arg) {
 			return arg
 		}
 		if inner := e.innerCollection(arg); inner != nil {
