@@ -25,9 +25,7 @@ func (a *attempt) prove(ctx context.Context, claims []*model.Claim) (err error) 
 	if open != nil && a.useStatedLemmas() {
 		open = a.applyMethod(ctx, open, a.knownLemmas(open))
 	}
-	if shapes := a.shapes(ctx, open); shapes != nil {
-		open = a.applyMethod(ctx, open, append(a.knownLemmas(open), shapes...))
-	}
+	open = a.withShapes(ctx, open)
 	for i := 0; i < len(open) && err == nil; i++ {
 		own, cancel := shareOf(ctx, 1/float64(len(open)-i))
 		err = a.pursue(own, open[i])
@@ -36,27 +34,42 @@ func (a *attempt) prove(ctx context.Context, claims []*model.Claim) (err error) 
 	return err
 }
 
-// knownLemmas returns the lemmas for some claims. Under `auto`, what was inferred for the lemmas serves too.
-func (a *attempt) knownLemmas(claims []*model.Claim) []*prove.Theorem {
+// knownLemmas returns the lemmas for some claims. What was inferred for the lemmas serves too.
+func (a *attempt) knownLemmas(claims []*model.Claim, more ...*prove.Theorem) []*prove.Theorem {
 	if len(claims) == 0 {
 		return nil
 	}
 	known := proofsOf(a.lemmas)
-	for i, stated := 0, len(known); i < stated && a.group.Method == model.Auto; i++ {
+	for i, stated := 0, len(known); i < stated; i++ {
 		known = append(known, known[i].Support()...)
 	}
-	return distinct(known, func(t *prove.Theorem) *prove.Theorem { return t })
+	return distinct(append(known, more...), func(t *prove.Theorem) *prove.Theorem { return t })
 }
 
-// shapes proves that keys are unique, for invariants that are left open where a function looks elements up.
-func (a *attempt) shapes(ctx context.Context, open []*model.Claim) []*prove.Theorem {
-	at := slices.IndexFunc(open, func(claim *model.Claim) bool { return claim.Kind != model.Equation })
-	if _, err := a.prover(); err != nil || at < 0 || a.group.Method == model.Auto || !a.block.hasLookups() {
-		return nil
+// withShapes tries open invariants again with what users take for granted: that objects have each attribute once, and
+// that the keys are unique by which a function looks elements up. It returns those that stay open.
+func (a *attempt) withShapes(ctx context.Context, open []*model.Claim) []*model.Claim {
+	isInvariant := func(claim *model.Claim) bool { return claim.Kind != model.Equation }
+	prover, err := a.prover()
+	if err != nil || !slices.ContainsFunc(open, isInvariant) {
+		return open
 	}
-	ctx, cancel := shareOf(ctx, 0.3)
-	defer cancel()
-	return infer.Shapes(ctx, a.inferenceTask(open[at]))
+	var shapes []*prove.Theorem
+	retry := func(find func(context.Context) []*prove.Theorem) {
+		finding, cancel := shareOf(ctx, 0.3)
+		defer cancel()
+		if found := find(finding); len(found) > 0 {
+			shapes = append(shapes, found...)
+			open = a.applyMethod(ctx, open, a.knownLemmas(open, shapes...))
+		}
+	}
+	retry(prover.ObjectShapes)
+	if at := slices.IndexFunc(open, isInvariant); at >= 0 && a.group.Method != model.Auto && a.block.hasLookups() {
+		task := a.inferenceTask(open[at])
+		task.Lemmas = a.knownLemmas(open, shapes...)
+		retry(func(ctx context.Context) []*prove.Theorem { return infer.Shapes(ctx, task) })
+	}
+	return open
 }
 
 // applyMethod proves what it can of claims from lemmas, and returns those that stay open.

@@ -9,6 +9,7 @@ import (
 
 	"reprove/checker"
 	"reprove/internal/read/flat"
+	"reprove/internal/read/model"
 	"reprove/internal/search/budget"
 	"reprove/internal/search/simplify"
 	"reprove/internal/search/solve"
@@ -31,6 +32,7 @@ type Prover struct {
 	transitions memo[transitionKey, *transition]
 	normals     memo[normalKey, *normalForm]
 	typings     memo[stateKey, []*fact]
+	shapes      memo[*model.System, []*Theorem]
 }
 
 // New returns a prover for a theory.

@@ -33,16 +33,22 @@ type job struct {
 	*Prover
 	Task
 	ctx      context.Context
+	steps    int64 // for one goal of an invariant
 	outcomes map[*model.Claim]*Outcome
 }
 
-// Prove returns an outcome for each claim of a task.
-func (p *Prover) Prove(ctx context.Context, task Task) []Outcome {
-	j := &job{Prover: p, Task: task, ctx: ctx, outcomes: map[*model.Claim]*Outcome{}}
+func (p *Prover) newJob(ctx context.Context, task Task) *job {
+	j := &job{Prover: p, Task: task, ctx: ctx, steps: goalSteps, outcomes: map[*model.Claim]*Outcome{}}
 	j.Lemmas = slices.Clone(task.Lemmas)
 	for _, claim := range task.Claims {
 		j.outcomes[claim] = &Outcome{}
 	}
+	return j
+}
+
+// Prove returns an outcome for each claim of a task.
+func (p *Prover) Prove(ctx context.Context, task Task) []Outcome {
+	j := p.newJob(ctx, task)
 	stop := Attempt(ctx, j.run)
 	outcomes := make([]Outcome, len(task.Claims))
 	for i, claim := range task.Claims {
@@ -123,6 +129,7 @@ func (j *job) proveInvariants(statements []*statement) {
 // proveAtType reports whether the states have the type, so that no wider one can do better.
 func (j *job) proveAtType(key stateKey, statements []*statement) bool {
 	in := j.start(j.ctx, key, j.Lemmas)
+	in.Steps = j.steps
 	isTyped := in.IsComplete(in.Typing)
 	for _, s := range statements {
 		c := in.add(s)
