@@ -193,7 +193,7 @@ func (r *recursion) conjecture(guess *term) conjecture {
 
 func (r *recursion) closes(guess *term) bool {
 	if guess != nil && r.misfit != nil {
-		return r.describes(r.w.Equal(r.result, guess))
+		return r.closesDespiteMisfits(guess)
 	}
 	return guess != nil && r.isPlausible(r.w.Equal(r.call, guess)) && r.tryClosed(r.w, r.conjecture(r.w.Equal(r.call, guess)), r.call, guess)
 }
@@ -324,6 +324,12 @@ func (r *recursion) guessMap(into *checker.Op, result *term) bool {
 	}
 	if !weight.Type().Value {
 		return false
+	}
+	if r.single != nil && !into.Merges() && !into.IsList() {
+		// Most such functions make one element of each, which is much simpler to reason about than any number.
+		if one := w.Cast(w.ElementOf(into, result), markedCall(w, r.with(r.x))); r.closes(w.Call(into, r.fold(checker.Head{Into: into.ID}, one), r.base)) {
+			return true
+		}
 	}
 	if into.IsList() && !r.join.IsList() {
 		return r.guessElements(into, result, weight)

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"reprove/checker"
+	"reprove/internal/search/simplify"
+	"reprove/internal/search/solve"
 )
 
 // Many functions are folds only over the collections that runs really make. A sum of balances has several results on
@@ -52,7 +54,7 @@ func (r *recursion) findMisfits(declared checker.Type) bool {
 		}
 	}
 	if w.Or(ambiguous...) != w.False || r.step == nil {
-		r.single = w.Normal(w.Cast(r.result.Type(), r.with(r.x)))
+		r.single = w.Cast(r.result.Type(), markedCall(w, r.with(r.x)))
 	}
 	r.misfit = w.Or(w.Or(stuck...), w.Or(ambiguous...))
 	return r.misfit != w.False && !r.misfit.Mentions(value)
@@ -114,4 +116,35 @@ func (r *recursion) ifPossible(formula *term) *term {
 		return w.False
 	}
 	return formula
+}
+
+// markedCall returns an equal call that the simplifier leaves alone, and that only the solver unfolds.
+func markedCall(w *worker, call *term) *term {
+	head := call.Head()
+	head.N = 1
+	return w.Make(head, call.Args()...)
+}
+
+// closesDespiteMisfits tries to show that the call equals a term where there are no misfits. The closed form then
+// leaves the other case to the call itself.
+func (r *recursion) closesDespiteMisfits(guess *term) bool {
+	w, known := r.w, r.functions[r.call.Op()]
+	if !r.law(w.Equal(r.result, guess)) {
+		return false
+	}
+	marked := markedCall(w, r.call)
+	otherwise := marked
+	if typed := w.Normal(r.call); typed.Type().Value {
+		otherwise = w.Cast(typed.Type(), marked)
+	}
+	closed := w.If(r.some(r.misfit), otherwise, guess)
+	shown := w.show(w.Equal(r.call, closed), attempt{steps: guessSteps, prepare: func(solver *solve.Solver) {
+		solver.AlongCalls = true
+		solver.Assert(w.By(checker.Describe, marked))
+	}})
+	if shown != nil {
+		equation := w.Derive(checker.Orient, []*term{r.call, closed}, shown)
+		known.Laws, known.Closed = nil, []simplify.Property{{Args: r.call.Args(), Vars: r.vars, Fact: equation}}
+	}
+	return true
 }

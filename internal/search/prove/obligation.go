@@ -26,7 +26,10 @@ func (p *Prover) Terminates(ctx context.Context, f *rewriting.Symbol) (shown boo
 func (p *Prover) IsDetermined(ctx context.Context, f *rewriting.Symbol) (shown bool) {
 	if op := p.OpOf(f); op != nil {
 		_ = Attempt(ctx, func() { // what is stopped has shown nothing
-			shown = op.IsCollection() || len(op.Cycle()) > 0 && len(p.definition(ctx, op).functions[op].Closed) > 0
+			if shown = op.IsCollection(); !shown && len(op.Cycle()) > 0 {
+				known := p.definition(ctx, op).functions[op]
+				shown = len(known.Closed) > 0 && known.Elementwise == nil
+			}
 		})
 	}
 	return shown

@@ -25,10 +25,10 @@ func (m *Model) findLemmas() {
 			sums = append(sums, n)
 		}
 	}
-	m.checkSums(sums)
 	for _, n := range m.activeNodes {
 		m.checkFunction(n)
 	}
+	m.checkSums(sums)
 	for _, n := range m.activeNodes {
 		if m.info(n).members[0] == n {
 			m.checkClass(m.info(n))
