@@ -8,6 +8,7 @@ import (
 )
 
 // A multiset has no first element, so an induction on one takes its cases from the equations of a function.
+// That does not suit a set, whose pattern no longer says that its elements differ.
 
 // A traversal is a call that goes through the collection in one of its arguments.
 type traversal struct {
@@ -82,8 +83,8 @@ func (w *worker) byElements(formula *term, t traversal, refute func(image *term)
 	isImage := func(part *term) bool {
 		return part.Form() == checker.Fold && part.Head().Into != 0 && part.Source() == whole
 	}
-	if f.Merges() || !anyPart(formula, isImage) {
-		if shown := refute(formula); shown != nil || f.Merges() {
+	if !anyPart(formula, isImage) {
+		if shown := refute(formula); shown != nil {
 			return shown
 		}
 	}

@@ -185,7 +185,7 @@ func (r *recursion) fold(h checker.Head, weight *term) *term {
 // conjecture sets a guess up for induction.
 func (r *recursion) conjecture(guess *term) conjecture {
 	c := conjecture{vars: r.vars, goal: guess, measure: r.measureAt(r.w, r.call.Op(), r.call.Args())}
-	if r.join.Comm && r.join != r.w.IntegerBags() && !r.IsLoose() {
+	if r.join.Comm && !r.join.Merges() && r.join != r.w.IntegerBags() && !r.IsLoose() {
 		c.along = &traversal{r.call, r.at, r.join}
 	}
 	return c

@@ -301,7 +301,8 @@ func (x *matcher) matchNode(pattern *term, n *node, next func() bool) bool {
 	}
 	patterns := operands(pattern)
 	if f := x.joinedBy(pattern); f != nil && (pattern.Form() == checker.Construct || pattern.Form() == checker.Call) {
-		return x.matchParts(f, patterns, subjects, next)
+		parts := x.smallestParts(f, n, 0)
+		return x.matchParts(f, patterns, subjects, next) && (len(parts) == len(subjects) || x.matchParts(f, patterns, parts, next))
 	}
 	if len(patterns) != len(subjects) {
 		return true
@@ -310,6 +311,20 @@ func (x *matcher) matchNode(pattern *term, n *node, next func() bool) bool {
 		return false
 	}
 	return x.matchAll(patterns, subjects, next)
+}
+
+// smallestParts returns the parts of a collection, and in place of one that equals a collection, the parts of that.
+func (m *Model) smallestParts(f *checker.Op, n *node, depth int) (parts []binding) {
+	for _, arg := range n.args {
+		members := m.info(arg).members
+		at := slices.IndexFunc(members, func(member *node) bool { return simplify.JoinOf(member.term) == f })
+		if at < 0 || depth == 3 || sameClass(arg, n) {
+			parts = append(parts, m.bindingOfNode(arg))
+		} else {
+			parts = append(parts, m.smallestParts(f, members[at], depth+1)...)
+		}
+	}
+	return parts
 }
 
 // matchInClass matches a call, or a collection, against the terms that have some value.

@@ -240,7 +240,9 @@ func (m *Model) balance(group []*tally) {
 		}
 		return
 	}
-
+	if d.offerPigeons(cost) {
+		return
+	}
 	for whole := range group {
 		if parts := m.thresholds(group, whole); len(parts) > 1 {
 			if d.offerIntersections(whole, parts, generation) {
@@ -304,8 +306,8 @@ func (d diagram) offerIntersections(whole int, parts []int, cost int) (offered b
 }
 
 // offerRegion asks for an element beyond a hyperplane, other than some that are set aside.
-func (d diagram) offerRegion(plane []number, aside []Item, cost int) bool {
-	var terms []*term
+// Further sums that the plane speaks of come as terms, each followed by its factor.
+func (d diagram) offerRegion(plane []number, aside []Item, cost int, terms ...*term) bool {
 	var owner *node
 	for i, t := range d.sums {
 		if plane[i].Sign() == 0 {
@@ -321,7 +323,7 @@ func (d diagram) offerRegion(plane []number, aside []Item, cost int) bool {
 			owner = t.node
 		}
 	}
-	return d.offer(checker.Venn, d.Tuple(terms...), cost, func() {
+	return owner != nil && d.offer(checker.Venn, d.Tuple(terms...), cost, func() {
 		d.regions++
 		d.generation = owner.generation + 1
 		d.lemma(owner, d.Derive(checker.Venn, terms))
