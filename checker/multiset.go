@@ -66,7 +66,8 @@ func (tb *Table) merges(f *Op, x *Term) *Term {
 
 // holdsOnce reports whether m surely has at most one copy of x.
 func (tb *Table) holdsOnce(f *Op, x, m *Term) bool {
-	return m.typ.Value && f.Merges() && tb.merges(f, tb.Cast(tb.ElementOf(f, m), x)) == tb.True
+	isRange := m.head.Form == Range && f == tb.integerBags
+	return isRange || m.typ.Value && f.Merges() && tb.merges(f, tb.Cast(tb.ElementOf(f, m), x)) == tb.True
 }
 
 // Member (formula Has) says what it takes for a collection of a known form to hold an element.

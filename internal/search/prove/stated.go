@@ -77,7 +77,7 @@ func (p *Prover) ShowAgreement(ctx context.Context, equations []*rewriting.State
 				return
 			}
 			vars, broken := w.opened(s)
-			conjectures = append(conjectures, conjecture{vars, w.Not(broken), w.Apply(measure, w.Read(left).Args()...).Args()})
+			conjectures = append(conjectures, conjecture{vars: vars, goal: w.Not(broken), measure: w.Apply(measure, w.Read(left).Args()...).Args()})
 		}
 		denials := w.induct(conjectures, attempt{steps: goalSteps / 6, hypotheses: w.axioms()})
 		shown = denials != nil && !slices.ContainsFunc(denials, func(d *fact) bool { return !isUnconditional(d) })
