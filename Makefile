@@ -13,7 +13,7 @@ SHARE = $(DESTDIR)$(PREFIX)/share
 FILL = sed -e 's/@VERSION@/$(VERSION)/; s/@ARCH@/$(ARCH)/' -e "s/@MAINTAINER@/$(DEBFULLNAME) <$(DEBEMAIL)>/" \
 	-e "s/@DATE@/$$(date -R $${SOURCE_DATE_EPOCH:+-u -d @$$SOURCE_DATE_EPOCH})/"
 
-.PHONY: build prove test soak lint bench figures install dist deb clean
+.PHONY: build prove test soak mutants lint bench figures install dist deb clean
 
 build:
 	$(BUILD) -o bin/ $(PROGRAMS)
@@ -30,6 +30,11 @@ test:
 soak:
 	@scripts/need z3
 	go test ./internal/soak -v -timeout 0 -seed $(or $(SEED),0) -specs 100000 -mutants 100 -infer
+	go test ./checker -v -timeout 0 -run Random -seed $(or $(SEED),0) -requests 300000
+
+# Lists the conditions of the checker that no test needs.
+mutants:
+	go run ./internal/soak/mutate ./checker
 
 lint:
 	scripts/lint

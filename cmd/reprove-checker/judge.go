@@ -136,7 +136,7 @@ func (j *judge) derivation(s *section, stored derivationFile) error {
 // addHypotheses notes all that a fact rests on.
 func (j *judge) addHypotheses(r *result, p printer, fact *checker.Fact, queries []string) {
 	if p.IsLoose() {
-		r.note(proved, "in each model of the equations, which are axioms")
+		r.note(proved, "in each model of the equations")
 	}
 	for _, h := range fact.Hypotheses() {
 		switch h.Kind {
