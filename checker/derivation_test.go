@@ -137,6 +137,8 @@ func TestTablesKeepToTheirTheory(t *testing.T) {
 	expectRefusal(t, "no rule has made", Guarded(func() { new(Fact).Proves(0) }))
 	expectRefusal(t, "is no Lambda", Guarded(func() { tb.True.Binds() }))
 	expectRefusal(t, "wrong number of values", Guarded(func() { tb.Open(tb.Tuple(tb.True)) }))
+	sets := newBench([]string{"numbers", "data"})
+	expectRefusal(t, "are not stated", Guarded(func() { sets.theory.NewTable().Equation(sets.theory.Op(sets.op(",")), 0) }))
 	x := tb.Var(0, LiteralType(Naturals))
 	for _, part := range []*Term{tb.Int(2), tb.Add(x, tb.Int(1)), tb.Var(0, Type{})} {
 		expectRefusal(t, "no monomial", Guarded(func() { tb.SumOf(Linear{Terms: []Multiple{{Int(2), part}}}) }))

@@ -70,10 +70,8 @@ var Eliminate = newQuantifierLaw("eliminate", func(tb *Table, vars, conjuncts, m
 		require(at >= 0, "the body does not equate a variable with its value")
 		conjuncts, gone, guards = without(conjuncts, at), append(gone, v), append(guards, tb.Is(v.typ, value))
 	}
-	for i, v := range vars {
-		// In exists X : X = f(X), no X can be left free.
-		require(values[i] == v || !values[i].Mentions(gone...), "a value mentions a variable that is replaced")
-	}
+	// In exists X : X = f(X), no X can be left free.
+	require(!more[0].Mentions(gone...), "a value mentions a variable that is replaced")
 	return tb.Exists(kept, tb.And(append(guards, tb.Replace(tb.And(conjuncts...), vars, values))...))
 })
 

@@ -192,6 +192,7 @@ func (db *Database) Extend(name string, imports []string, decls []syntax.Decl, e
 		if i == 0 {
 			e.parameters, e.unit.pos, inherited = v.free, v.pos, v.vars
 			e.cafe, e.unit.cafe, e.unit.tight = v.cafe, v.cafe, v.cafe
+			e.unit.extended = v.unit
 		}
 	}
 	if failure := e.elaborate(decls, inherited); failure != nil {

@@ -42,8 +42,12 @@ func flattenSome(root *unit, extra func(*term.Signature), wanted func(*unit) boo
 	m.Loose = root.cafe
 	// As in Maude, a module's own statements are tried before those that it imports.
 	for _, u := range slices.Concat(units[len(units)-1:], units[:len(units)-1]) {
+		earlier := len(m.Equations)
 		if wanted(u) {
 			faults = append(faults, addStatements(m, u)...)
+		}
+		if u == root.extended && !m.Loose {
+			m.Equations = slices.Concat(m.Equations[earlier:], m.Equations[:earlier])
 		}
 	}
 	if m.Loose {

@@ -15,6 +15,7 @@ type unit struct {
 	*source
 	id       int
 	imports  []*unit
+	extended *unit // the import whose equations go first, since this one only adds to it
 	sorts    []syntax.SortName
 	subsorts [][2]string
 	ops      []op
