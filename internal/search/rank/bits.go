@@ -8,8 +8,10 @@ import (
 // A set holds the numbers of some nodes, or of some edges. Those that are combined have the same size.
 type set []uint64
 
+func newSet(size int) set { return make(set, (size+63)/64) }
+
 func setOf(size int, has func(i int) bool) set {
-	s := make(set, (size+63)/64)
+	s := newSet(size)
 	for i := range size {
 		if has(i) {
 			s.add(i)
@@ -18,8 +20,17 @@ func setOf(size int, has func(i int) bool) set {
 	return s
 }
 
-func (s set) add(i int)      { s[i/64] |= 1 << (i % 64) }
-func (s set) has(i int) bool { return s[i/64]>>(i%64)&1 != 0 }
+func (s set) add(i int)        { s[i/64] |= 1 << (i % 64) }
+func (s set) has(i int) bool   { return s.bit(i) != 0 }
+func (s set) bit(i int) uint64 { return s[uint(i)/64] >> (uint(i) % 64) & 1 }
+
+func (s set) complement(size int) set {
+	result := s.combine(s, func(a, _ uint64) uint64 { return ^a })
+	if size%64 != 0 {
+		result[size/64] &= 1<<(size%64) - 1
+	}
+	return result
+}
 
 func (s set) combine(t set, op func(a, b uint64) uint64) set {
 	result := make(set, len(s))

@@ -20,28 +20,35 @@ var levels = []level{
 	{8, 3, 24}, {14, 1, 26}, {11, 3, 40},
 }
 
-// A choice is the best stage so far for a tail. Its score is its price, and more for each of its weaknesses.
+// A choice is the stages that have been found for a tail. The score of one is its price, and more for each weakness.
 type choice struct {
 	*search
-	tail  tail
-	best  stage
+	tail tail
+
+	best  stage // of those after which some rule no longer fires
+	score int
+
+	partial []scored // the others, of which each rules out a step that no earlier one does
+	left    set      // the edges that those leave
+}
+
+type scored struct {
+	stage
 	score int
 }
 
 // What the weaknesses of a stage add to its score.
 const (
-	costOfLeftover = 10 // at most, where no rule stops altogether
-	costOfRise     = 5  // on some stray edge
-	costOfNegative = 3  // likewise
+	costOfRise     = 5 // on some stray edge
+	costOfNegative = 3 // likewise
 )
 
-// nextStage returns nil if none of the levels has a stage that helps.
-func (s *search) nextStage(t tail, levels []level) stage {
-	c := &choice{search: s, tail: t, score: int(infinite)}
-	if c.tryAppeals(0, []*feature{nil}); c.best != nil {
-		return c.best
-	}
-	for i, l := range levels {
+// nextStages returns the best stage that stops a rule, or else all that help in part.
+func (s *search) nextStages(t tail, levels []level) (stages []stage, stopsRule bool) {
+	c := &choice{search: s, tail: t, score: int(infinite), left: t.live}
+	c.tryAppeals(0, []*feature{nil})
+	for i := 0; i < len(levels) && c.score > levels[max(i-1, 0)].score; i++ {
+		l := levels[i]
 		features := s.upTo(l.cost)
 		tests := testsIn(t, features)
 		switch {
@@ -56,36 +63,35 @@ func (s *search) nextStage(t tail, levels []level) stage {
 		if c.tryAppeals(0, tests); i > 0 {
 			c.tryAppeals(1, append([]*feature{nil}, tests...))
 		}
-		for j := 1; c.best == nil && l.parts > 1 && j < min(len(tests), maxPaired); j++ {
+		for j := 1; c.best == nil && c.partial == nil && l.parts > 1 && j < min(len(tests), maxPaired); j++ {
 			c.tryAppeals(0, tests[:j], tests[j])
 		}
-		if c.score <= l.score {
-			break
-		}
 	}
-	return c.best
+	if c.best != nil {
+		return []stage{c.best}, true
+	}
+	slices.SortStableFunc(c.partial, func(a, b scored) int { return cmp.Compare(a.score, b.score) })
+	for _, found := range c.partial {
+		stages = append(stages, found.stage)
+	}
+	return stages, false
 }
 
-// consider takes a stage that the sample bears out, that rules out some step and that is the best so far.
 func (c *choice) consider(candidate stage, weakness int) {
-	if candidate.price()+weakness >= c.score {
+	score := candidate.price() + weakness
+	if score >= c.score {
 		return
 	}
 	c.spend(len(c.tail.live) / 4)
-	left, ok := candidate.apply(c.tail)
-	if !ok || c.tail.live.isWithin(left.live) {
-		return
-	}
-	leftover := costOfLeftover
-	for _, edges := range c.byRule {
-		if before, after := edges.common(c.tail.live), edges.common(left.live); after == 0 && before > 0 {
-			leftover = 0
-		} else if before > 0 {
-			leftover = min(leftover, costOfLeftover*(before+after)/(2*before))
-		}
-	}
-	if score := candidate.price() + weakness + leftover; score < c.score && !c.isRefused(candidate.account()) {
+	after, ok := candidate.apply(c.tail)
+	stops := func(edges set) bool { return edges.meets(c.tail.live) && !edges.meets(after.live) }
+	stopsRule := slices.ContainsFunc(c.byRule, stops)
+	switch {
+	case !ok || !stopsRule && c.left.isWithin(after.live) || c.isRefused(candidate.account()):
+	case stopsRule:
 		c.best, c.score = candidate, score
+	default:
+		c.partial, c.left = append(c.partial, scored{candidate, score}), c.left.and(after.live)
 	}
 }
 
@@ -94,8 +100,11 @@ const maxOffset = 1
 
 // depth returns how far a feature is below 0 where it falls, on some edges.
 func (g *graph) depth(f *feature, edges set) (depth int) {
+	if f.isTest {
+		return 0
+	}
 	for i := range f.falls.among(edges) {
-		depth = max(depth, -int(f.values[g.edges[i].from.id]))
+		depth = max(depth, -int(f.at(int(g.endpoints[i][0]))))
 	}
 	return depth
 }
@@ -149,7 +158,7 @@ func (c *choice) tryPairs(tests []*feature) {
 			if (rises == 0) == (falls == 0) || a.cost+b.cost >= c.score {
 				continue
 			}
-			both := c.conjunction(a, b)
+			both := conjunction(a, b)
 			if falls == 0 {
 				both = c.negation(both)
 			}

@@ -5,8 +5,8 @@ import "slices"
 // A feature is an expr with its values in the nodes of a graph.
 type feature struct {
 	*expr
-	values       []int32
-	rises, falls set // of edges
+	values       []int32 // of a number
+	rises, falls set     // of edges
 
 	// Of a formula.
 	holds    set // of nodes
@@ -23,17 +23,12 @@ func (g *graph) measure(e *expr) *feature {
 }
 
 func (g *graph) featureOf(e *expr, values []int32) *feature {
-	words := (len(g.edges) + 63) / 64
-	f := &feature{expr: e, values: values, rises: make(set, words), falls: make(set, words)}
 	if e.isTest {
-		f.holds = g.nodesWhere(func(n *node) bool { return values[n.id] != 0 })
-		f.from, f.to = g.ends(f.holds)
-		f.rises, f.falls = f.to.without(f.from), f.from.without(f.to)
-		return f
+		return g.testOf(e, setOf(len(values), func(id int) bool { return values[id] != 0 }))
 	}
-	for i, edge := range g.edges {
-		before, after := values[edge.from.id], values[edge.to.id]
-		if after > before {
+	f := &feature{expr: e, values: values, rises: newSet(len(g.edges)), falls: newSet(len(g.edges))}
+	for i, ends := range g.endpoints {
+		if before, after := values[ends[0]], values[ends[1]]; after > before {
 			f.rises.add(i)
 		} else if after < before && value(before) != infinite {
 			f.falls.add(i)
@@ -41,50 +36,53 @@ func (g *graph) featureOf(e *expr, values []int32) *feature {
 	}
 	return f
 }
-
 func (g *graph) nodesWhere(test func(*node) bool) set {
 	return setOf(len(g.nodes), func(i int) bool { return test(g.nodes[i]) })
 }
 
-// ends returns the edges that leave some nodes, and those that enter them.
 func (g *graph) ends(nodes set) (from, to set) {
-	from, to = make(set, (len(g.edges)+63)/64), make(set, (len(g.edges)+63)/64)
-	for i, e := range g.edges {
-		if nodes.has(e.from.id) {
-			from.add(i)
-		}
-		if nodes.has(e.to.id) {
-			to.add(i)
-		}
+	from, to = newSet(len(g.edges)), newSet(len(g.edges))
+	for i, ends := range g.endpoints {
+		from[i/64] |= nodes.bit(int(ends[0])) << (i % 64)
+		to[i/64] |= nodes.bit(int(ends[1])) << (i % 64)
 	}
 	return from, to
 }
-
-// testOf returns the feature of a formula that holds in some nodes.
 func (g *graph) testOf(e *expr, holds set) *feature {
-	values := make([]int32, len(g.nodes))
-	for id := range holds.all() {
-		values[id] = 1
+	from, to := g.ends(holds)
+	return newTest(e, holds, from, to)
+}
+
+func newTest(e *expr, holds, from, to set) *feature {
+	return &feature{expr: e, holds: holds, from: from, to: to, rises: to.without(from), falls: from.without(to)}
+}
+
+// at returns the value in a node.
+func (f *feature) at(id int) int32 {
+	if f.isTest {
+		return int32(f.holds.bit(id))
 	}
-	return g.featureOf(e, values)
+	return f.values[id]
 }
 
+// change returns how much an edge adds to the value.
+func (g *graph) change(f *feature, edge int) int32 {
+	return f.at(int(g.endpoints[edge][1])) - f.at(int(g.endpoints[edge][0]))
+}
 func (g *graph) negation(f *feature) *feature {
-	return g.testOf(not(f.expr), g.nodesWhere(func(n *node) bool { return !f.holds.has(n.id) }))
+	return newTest(not(f.expr), f.holds.complement(len(g.nodes)), f.from.complement(len(g.edges)), f.to.complement(len(g.edges)))
 }
-
-func (g *graph) conjunction(a, b *feature) *feature {
-	return g.testOf(all(a.expr, b.expr), a.holds.and(b.holds))
+func conjunction(a, b *feature) *feature {
+	return newTest(all(a.expr, b.expr), a.holds.and(b.holds), a.from.and(b.from), a.to.and(b.to))
 }
-
 func (g *graph) sumOf(parts []*feature) *feature {
 	if len(parts) == 1 {
 		return parts[0]
 	}
 	values := make([]int32, len(g.nodes))
 	for _, part := range parts {
-		for i, v := range part.values {
-			values[i] += v
+		for id := range values {
+			values[id] += part.at(id)
 		}
 	}
 	return g.featureOf(total(exprsOf(parts), nil), values)
@@ -106,7 +104,7 @@ type catalogue struct {
 func (c *catalogue) upTo(cost int) []*feature {
 	for ; c.measured < len(c.exprs) && c.exprs[c.measured].cost <= cost; c.measured++ {
 		f := c.measure(c.exprs[c.measured])
-		if slices.Min(f.values) == slices.Max(f.values) {
+		if f.isTest && f.holds.isEmpty() || !f.isTest && slices.Min(f.values) == slices.Max(f.values) {
 			continue
 		}
 		if c.features = append(c.features, f); f.isTest {

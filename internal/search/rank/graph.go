@@ -17,12 +17,13 @@ type graph struct {
 	left  *side
 	right *side // nil for Terminates
 
-	worlds  []*world
-	byValue map[key]*world
-	nodes   []*node
-	byPlace map[placement]*node
-	edges   []edge
-	strays  int // the number of the first node that is one
+	worlds    []*world
+	byValue   map[key]*world
+	nodes     []*node
+	byPlace   map[placement]*node
+	edges     []edge
+	endpoints [][2]int32 // the numbers of the nodes of each edge
+	strays    int        // the number of the first node that is one
 }
 
 // A world is values for the rigid variables.
@@ -118,7 +119,7 @@ func (g *graph) nodeOf(s *state, w *world) *node {
 }
 
 // maxEdges is the most steps of one rule that are followed from one node.
-const maxEdges = 5
+const maxEdges = 2
 
 func (g *graph) expand(n *node) {
 	if n.isExpanded || n.isRight {
@@ -127,13 +128,15 @@ func (g *graph) expand(n *node) {
 	n.isExpanded = true
 	taken := make([]int, len(g.Rules))
 	steps := g.stepsOf(n.state)
-	for i := range steps {
-		step := steps[(i+n.id)%len(steps)] // so that it is not always the same ones that are left out
+	for _, i := range g.random.Perm(len(steps)) {
+		step := steps[i]
 		if taken[step.rule]++; taken[step.rule] <= maxEdges {
 			n.edges = append(n.edges, edge{n, g.nodeOf(g.stateOf(step.result), n.world), step})
 		}
 	}
-	g.edges = append(g.edges, n.edges...)
+	for _, e := range n.edges {
+		g.edges, g.endpoints = append(g.edges, e), append(g.endpoints, [2]int32{int32(n.id), int32(e.to.id)})
+	}
 }
 
 // stride is how far a walk goes before the next has its turn.

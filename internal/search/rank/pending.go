@@ -26,14 +26,15 @@ func leftSide(claim *model.Claim, frozen int) *expr {
 	}
 }
 
-// pendingChoices yields conjunctions: the left side, nothing at all, and one that is fitted to the waiting nodes.
-func (s *search) pendingChoices(detours []*detour, cost int) iter.Seq[[]*feature] {
+func (s *search) pendingChoices(detours []*detour, effort int) iter.Seq[[]*feature] {
 	return func(yield func([]*feature) bool) {
-		open := s.whole.alive.without(s.avoided(detours))
-		if !yield([]*feature{s.left}) || open.isWithin(s.left.holds) || !yield(nil) {
+		// Nothing holds of fewer nodes than the left side.
+		if a := (&argument{search: s, detours: detours, pending: []*feature{s.left}}); a.begins() {
+			yield(a.pending)
 			return
 		}
-		if fitted := s.fitPending(open, s.upTo(cost)); fitted != nil {
+		fitted := s.fitPending(s.whole.alive.without(s.avoided(detours)), s.upTo(levels[efforts[effort]-1].cost))
+		if (effort > 0 && fitted != nil || yield(nil)) && fitted != nil {
 			yield(fitted)
 		}
 	}
@@ -170,7 +171,7 @@ func (s *search) balances(features []*feature, waiting set) (found []guess) {
 	}
 	hashOf := func(f *feature) (hash uint64) {
 		for _, id := range ids {
-			hash += mix(1, uint64(id)) * uint64(f.values[id]-f.values[ids[0]])
+			hash += mix(1, uint64(id)) * uint64(f.at(id)-f.at(ids[0]))
 		}
 		return hash
 	}
@@ -202,10 +203,10 @@ func (s *search) balances(features []*feature, waiting set) (found []guess) {
 				if !ok || k > j || a.feature == nil || len(found) == maxBalances {
 					continue
 				}
-				sides, rest := map[int32][]*expr{-1: {rigid}}, whole.values[ids[0]]
+				sides, rest := map[int32][]*expr{-1: {rigid}}, whole.at(ids[0])
 				for _, p := range []part{parts[k], b, a} {
 					if p.feature != nil {
-						sides[p.sign], rest = append(sides[p.sign], p.expr), rest-p.sign*p.values[ids[0]]
+						sides[p.sign], rest = append(sides[p.sign], p.expr), rest-p.sign*p.at(ids[0])
 					}
 				}
 				if rest > 0 || sides[1] == nil {

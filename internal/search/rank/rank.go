@@ -11,7 +11,6 @@
 package rank
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -79,52 +78,55 @@ type round struct {
 	arguments     int
 }
 
-var rounds = []round{{300, 600, 2}, {1200, 2000, 4}, {3000, 4000, 4}, {6000, 8000, 3}}
+var rounds = []round{{300, 400, 2}, {1200, 1500, 4}, {3000, 4000, 4}, {6000, 8000, 3}}
 
 func (p *prover) run() {
 	for i, round := range rounds {
-		sample := p.space.sample(round.states)
-		found := false
-		var obstacle *Obstacle
-		for _, frozen := range p.frozenChoices() {
-			g := newGraph(p.space, p.Claim, frozen, sample, round.nodes)
-			s := newSearch(p.Task, g, frozen, p.livenessLemmas())
-			if found = p.try(s, round.arguments, i+1) || found; p.Theorem != nil {
-				return
+		sample, found := p.space.sample(round.states), false
+		choices := p.frozenChoices()
+		searches := make([]*search, len(choices))
+		for left, effort := round.arguments, 0; effort < len(efforts) && left > 0; effort++ {
+			for j, frozen := range choices {
+				if searches[j] == nil {
+					searches[j] = newSearch(p.Task, newGraph(p.space, p.Claim, frozen, sample, round.nodes), frozen, p.livenessLemmas())
+				}
+				for ; left > 0; left-- {
+					a := searches[j].find(effort)
+					if a == nil {
+						break
+					}
+					if p.try(a, i+1, !found) {
+						left = 0
+					}
+					if found = true; p.Theorem != nil {
+						return
+					}
+				}
 			}
-			obstacle = cmp.Or(obstacle, s.obstacle(p.Helpful))
 		}
 		if !found {
-			p.Account, p.Obstacle = nil, obstacle
+			p.Account, p.Obstacle = nil, searches[0].obstacle(p.Helpful)
 			return // a larger sample bears out no more
 		}
 	}
 }
-
-// try proves the first few arguments of a search, and reports whether there was any.
-func (p *prover) try(s *search, arguments, effort int) (found bool) {
-	for range arguments {
-		a := s.find()
-		if a == nil {
-			break
-		}
-		if p.Account == nil {
-			p.Account = a.account()
-		}
-		p.tell("tries", *a.account())
-		failed := p.prove(a, effort)
-		if failed != nil && !found {
-			p.Account, p.Obstacle = a.account(), p.obstacleTo(failed)
-		}
-		if found = true; failed == nil || failed.blame == nil {
-			break
-		}
-		p.tell("refuses", failed.blame, failed.Step, failed.Goal)
-		for _, name := range failed.blame {
-			s.refused[name] = true
-		}
+func (p *prover) try(a *argument, effort int, isFirst bool) (isLast bool) {
+	if isFirst {
+		p.Account, p.Obstacle = a.account(), nil
 	}
-	return found
+	p.tell("tries", *a.account())
+	failed := p.prove(a, effort)
+	if failed == nil {
+		return true
+	}
+	if isFirst {
+		p.Obstacle = p.obstacleTo(failed)
+	}
+	p.tell("refuses", failed.blame, failed.fault)
+	for _, name := range failed.blame {
+		a.refused[name] = true
+	}
+	return failed.blame == nil
 }
 
 // prove returns the goal of an argument that fails, or nil once it has the theorem.
@@ -140,7 +142,7 @@ func (p *prover) prove(a *argument, effort int) *goal {
 		if failed == nil || !failed.isShortcut {
 			return failed
 		}
-		p.tell("does without", failed.Step, failed.Goal)
+		p.tell("does without", failed.Step)
 		shortcuts[failed.Step.Head().Into] = false
 	}
 }

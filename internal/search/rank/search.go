@@ -70,22 +70,24 @@ func newSearch(task Task, g *graph, frozen []*rewriting.Term, lemmas []*prove.Th
 // efforts are numbers of levels. Each choice of what is pending is tried with few before any is tried with more.
 var efforts = []int{3, 6, len(levels)}
 
-// maxStages bounds an argument before it is pruned.
-const maxStages = 30
+// patience is how many times in a row an argument takes stages that stop no rule.
+const patience = 3
 
-// find returns an argument without anything that is refused, or nil.
-func (s *search) find() *argument {
+func (s *search) find(effort int) *argument {
 	detours := s.usefulDetours()
-	for _, effort := range efforts {
-		for pending := range s.pendingChoices(detours, levels[effort-1].cost) {
-			a := &argument{search: s, detours: detours, pending: pending}
-			if !s.refused[a.pendingName()] && a.complete(levels[:effort]) {
-				a.prune()
-				return a
-			}
+	for pending := range s.pendingChoices(detours, effort) {
+		if a := (&argument{search: s, detours: detours, pending: pending}); a.begins() && a.complete(levels[:efforts[effort]]) {
+			a.prune()
+			return a
 		}
 	}
 	return nil
+}
+
+// begins reports whether what is pending is borne out, and is not refused.
+func (a *argument) begins() bool {
+	_, ok := a.begin()
+	return ok && !a.refused[a.pendingName()]
 }
 
 // usefulDetours returns all that lead to the goal, however indirectly.
@@ -123,7 +125,7 @@ func (a *argument) begin() (tail, bool) {
 	}
 	avoided := a.avoided(a.detours)
 	t := a.whole.drop(avoided)
-	waiting := a.nodesWhere(func(*node) bool { return true })
+	waiting := newSet(len(a.nodes)).complement(len(a.nodes))
 	for _, f := range a.pending {
 		waiting = waiting.and(f.holds)
 	}
@@ -156,21 +158,26 @@ func (a *argument) tails() []tail {
 	return tails
 }
 
-// complete adds stages, and reports whether they leave no step. No stage can spoil a later one, so any will do.
 func (a *argument) complete(levels []level) bool {
-	t, ok := a.begin()
-	for ok && !t.live.isEmpty() {
-		next := a.nextStage(t, levels)
-		if next == nil || len(a.stages) == maxStages {
+	t, _ := a.begin()
+	for idle := 0; !t.live.isEmpty(); idle++ {
+		stages, stopsRule := a.nextStages(t, levels)
+		if stopsRule {
+			idle = -1
+		}
+		if stages == nil || idle == patience {
 			if a.stuck == nil || t.live.common(t.live) < a.stuck.live.common(a.stuck.live) {
 				a.stuck = &t
 			}
 			return false
 		}
-		a.stages = append(a.stages, next)
-		t, ok = next.apply(t)
+		for _, next := range stages {
+			if left, _ := next.apply(t); !t.live.isWithin(left.live) {
+				t, a.stages = left, append(a.stages, next)
+			}
+		}
 	}
-	return ok
+	return true
 }
 
 // prune leaves out what an argument can do without, the dearest stages first.

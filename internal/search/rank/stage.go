@@ -23,7 +23,7 @@ func (t tail) keep(nodes set) tail {
 
 // drop returns the tail without some nodes.
 func (t tail) drop(nodes set) tail {
-	return t.keep(t.nodesWhere(func(n *node) bool { return !nodes.has(n.id) }))
+	return t.keep(nodes.complement(len(t.nodes)))
 }
 
 // A stage is one step of an argument. It does to a tail just what the checker does to its formulas.

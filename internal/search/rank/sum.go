@@ -9,10 +9,13 @@ type summation struct {
 	features []*feature
 	parts    int
 	steps    int
+	telling  []int // the last edges on which a sum rose, since others are likely to rise there too
 }
 
 // maxSumSteps bounds one summation.
-const maxSumSteps = 150_000
+const maxSumSteps = 40_000
+
+const maxTelling = 24
 
 // trySums tries the rankings with at most so many parts.
 func (c *choice) trySums(features []*feature, parts int) {
@@ -22,7 +25,7 @@ func (c *choice) trySums(features []*feature, parts int) {
 			return 0
 		}
 		for i := range f.rises.or(f.falls).among(t.live) {
-			hash = mix(mix(hash, uint64(i)), uint64(f.change(t.edges[i])))
+			hash = mix(mix(hash, uint64(i)), uint64(c.change(f, i)))
 		}
 		// Of two that change alike, one may be bounded and the other not.
 		return mix(hash, uint64(truth(c.depth(f, t.live) > 0)))
@@ -35,15 +38,12 @@ func (c *choice) trySums(features []*feature, parts int) {
 	}
 }
 
-func (f *feature) change(e edge) int32 { return f.values[e.to.id] - f.values[e.from.id] }
-
 func (u *summation) extend(chosen []*feature, cost int) {
 	if u.steps++; u.steps%64 == 0 {
 		u.spend(64)
 	}
-	rising, isFalling := u.check(chosen)
-	if rising < 0 && isFalling && len(chosen) > 1 {
-		u.steps += len(u.edges) / 64
+	rising := u.rising(chosen)
+	if rising < 0 && len(chosen) > 1 && u.isOfUse(chosen) {
 		u.considerRanking(u.sumOf(chosen))
 	}
 	if rising < 0 || len(chosen) == u.parts {
@@ -59,27 +59,47 @@ func (u *summation) extend(chosen []*feature, cost int) {
 	}
 }
 
-// check returns an edge on which a sum rises, or else -1 and whether it falls on any.
-func (u *summation) check(parts []*feature) (rising int, isFalling bool) {
-	change := func(i int) (sum int32) {
-		for _, f := range parts {
-			sum += f.change(u.edges[i])
+func (u *summation) changeOf(parts []*feature, edge int) (sum int32) {
+	for _, f := range parts {
+		sum += u.change(f, edge)
+	}
+	return sum
+}
+
+// rising returns an edge on which a sum rises, or -1.
+func (u *summation) rising(parts []*feature) int {
+	for _, i := range slices.Backward(u.telling) {
+		if u.changeOf(parts, i) > 0 {
+			return i
 		}
-		return sum
 	}
 	for _, f := range slices.Backward(parts) {
 		for i := range f.rises.among(u.tail.live) {
-			if change(i) > 0 {
-				return i, false
+			if u.changeOf(parts, i) > 0 {
+				u.telling = append(u.telling[max(0, len(u.telling)-maxTelling):], i)
+				return i
 			}
 		}
 	}
+	u.steps += len(u.tail.live)
+	return -1
+}
+
+// isOfUse reports whether a sum falls on all edges of some rule, or on one that no stage so far rules out.
+func (u *summation) isOfUse(parts []*feature) bool {
 	for _, f := range parts {
-		for i := range f.falls.among(u.tail.live) {
-			if change(i) < 0 {
-				return -1, true
+		for i := range f.falls.among(u.left) {
+			if u.changeOf(parts, i) < 0 {
+				return true
 			}
 		}
 	}
-	return -1, false
+	return slices.ContainsFunc(u.byRule, func(edges set) bool {
+		for i := range edges.among(u.tail.live) {
+			if u.changeOf(parts, i) == 0 {
+				return false
+			}
+		}
+		return edges.meets(u.tail.live)
+	})
 }
