@@ -251,7 +251,7 @@ func (d *definer) defineDirectly(f *checker.Op) {
 	call := w.Call(f, vars...)
 	var body *term
 	var proof *fact
-	if w.Try(lemmaSteps*20, func() { body, proof = w.normal(call) }) != nil || proof == nil {
+	if w.Try(lemmaSteps*20, func() { body, proof = w.normal(call) }) != nil || proof == nil && !d.IsLoose() {
 		known.Opaque = proof == nil
 		d.showTypes()
 		return
