@@ -19,7 +19,7 @@ import (
 func observers(m *term.Module, kind *term.Kind) []*term.Symbol {
 	return slices.DeleteFunc(slices.Clone(m.Symbols), func(op *term.Symbol) bool {
 		return op.Special != "" || !op.IsFree() || op.Range == kind || placesIn(op, kind) != 1 ||
-			len(m.EquationsOf(op)) == 0
+			len(m.EquationsOf(op)) == 0 || m.Loose && isAbbreviation(m, op)
 	})
 }
 
@@ -90,8 +90,8 @@ func (e *Explorer) historySystem(sort *term.Sort) *model.System {
 			case n == 0:
 				sys.Inits = append(sys.Inits, model.Init{Term: generalCall(op, decl, state), Pos: decl.Pos})
 			default:
-				sys.Rules = append(sys.Rules, &term.Statement{Left: state, Right: generalCall(op, decl, state),
-					Label: op.Name, Pos: decl.Pos, Nonexec: true})
+				rule := historyStep(e.Module, generalCall(op, decl, state), state)
+				rule.Pos, sys.Rules = decl.Pos, append(sys.Rules, rule)
 			}
 		}
 	}

@@ -117,6 +117,7 @@ func (h *Hunt) judge(w *walker) judge {
 		return w.refinement(h.claim).judge
 	}
 	return func(state *term.Term, first model.Step, _ bool, run func() model.Trace) *Counterexample {
+		w.judged = sight{state: state}
 		// An error leaves it unknown.
 		truth, witness, _ := w.Evidence(h.claim).Truth(w.ctx, state, w.Fixed(first.Subst))
 		if truth != ground.True {

@@ -21,13 +21,16 @@ type walker struct {
 	stepper *reduce.Stepper
 	history bool // states are histories, whose names are those of the observations
 
-	choices map[choiceKey]*choice
-	hints   term.Subst // values to try first
+	choices   map[choiceKey]*choice
+	observers []*term.Symbol // of a history
+	hints     term.Subst     // values to try first
 
 	// Of the state at hand.
 	ctx   context.Context
 	state *term.Term
 	atoms map[*generate.Class][]*term.Term
+
+	taken, judged sight // the histories from which a step is taken, and of which a claim is asked
 }
 
 // newWalker returns one that takes the given rules.
@@ -36,6 +39,10 @@ func (sp *space) newWalker(ctx context.Context, in instance, rules []*term.State
 		choices: map[choiceKey]*choice{}, atoms: map[*generate.Class][]*term.Term{}}
 	w.history, w.stepper = historyOf(w.World) != nil, w.newStepper(rules)
 	w.Guess = func(v *term.Term) []*term.Term { return w.choice(nil, v).values }
+	if w.history && w.Module.Loose {
+		w.observers = observers(w.Module, w.Rules[0].Left.Kind())
+		w.Guess = func(v *term.Term) []*term.Term { return w.chooseObserved(nil, v, nil) }
+	}
 	return w
 }
 
@@ -50,6 +57,7 @@ func (w *walker) newStepper(rules []*term.Statement) *reduce.Stepper {
 func (w *walker) enter(ctx context.Context, state *term.Term) {
 	w.ctx, w.state = ctx, state
 	clear(w.atoms)
+	w.taken = sight{state: state}
 }
 
 // each yields the steps from a state, with the values of the rules' variables.
@@ -181,6 +189,9 @@ func (w *walker) choose(rule *term.Statement, v *term.Term, bound term.Subst) []
 			return listed
 		}
 		values = w.Guard(rule).Thresholds(w.ctx, v, bound)
+	}
+	if w.observers != nil && !c.complete && values == nil && w.hints == nil {
+		return w.chooseObserved(rule, v, bound)
 	}
 	if c.complete || w.history && values == nil && w.hints == nil {
 		return c.values
