@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"reprove/internal/check/certificate"
+	"reprove/internal/check/ground"
 	"reprove/internal/check/theorem"
 	"reprove/internal/read/model"
 	"reprove/internal/search/chance"
@@ -32,6 +33,7 @@ type result struct {
 	lemma  *lemma
 	figure *chance.Figure
 	stuck  *prove.Case
+	world  *ground.World // in which an equation is refuted
 }
 
 func (b *blockCheck) newAttempt(j job, in *instance, group *model.Group) *attempt {

@@ -49,7 +49,8 @@ func (a *attempt) record(claim *model.Claim, f finding) bool {
 }
 
 func refutedBy(found *explore.Counterexample) *result {
-	return &result{Verdict: Verdict{Status: Refuted, Trace: found.Trace, Witness: found.Witness, Reason: found.Reason}}
+	v := Verdict{Status: Refuted, Trace: found.Trace, Witness: found.Witness, Reason: found.Reason}
+	return &result{Verdict: v, world: found.World}
 }
 
 // refute searches small instances for a counterexample, and reports whether it found one.

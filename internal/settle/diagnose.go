@@ -22,7 +22,11 @@ func (v *Verdict) addFailure(ctx context.Context, attempts []*attempt) {
 	ctx, cancel := context.WithTimeout(ctx, timeToDiagnose)
 	defer cancel()
 	claim, world := v.Claim, ground.New(attempts[own].System)
+	if found := attempts[own].results[claim].world; found != nil {
+		v.Failure = diagnose.History(ctx, found, claim, v.Witness)
+	}
 	switch {
+	case v.Failure != nil:
 	case claim.Kind == model.Equation && claim.Then.HasFormula():
 		v.Failure = diagnose.State(ctx, world, claim, nil, v.Witness)
 	case v.Trace == nil:

@@ -58,8 +58,10 @@ func (p *Printer) Evidence(v *settle.Verdict) {
 		p.figures(v)
 	}
 	p.stages(v.Stages)
-	if len(v.Witness) > 0 {
-		p.printf("\n  It fails for %s.\n", bindings(v.Witness))
+	p.history(v)
+	if values := failsFor(v); values != nil {
+		p.printf("\n")
+		p.prose("  ", values)
 	}
 	p.failure(newFailureView(v, run))
 	if v.Status == settle.Refuted {

@@ -165,6 +165,11 @@ func (p *Printer) proofCase(c *outline.Case, indent, number string) {
 
 // prose prints a sentence, wrapped at its spaces.
 func (p *Printer) prose(indent string, sentence outline.Sentence) {
+	p.hanging(indent, indent, sentence)
+}
+
+// hanging is prose with another start for the first line.
+func (p *Printer) hanging(lead, indent string, sentence outline.Sentence) {
 	words := []string{""}
 	for _, phrase := range sentence {
 		pieces := []string{clip(phrase.Text)}
@@ -174,7 +179,7 @@ func (p *Printer) prose(indent string, sentence outline.Sentence) {
 		words[len(words)-1] += pieces[0]
 		words = append(words, pieces[1:]...)
 	}
-	line := indent + words[0]
+	line := lead + words[0]
 	for _, word := range words[1:] {
 		if len(line)+len(word) >= lineWidth && len(word) < lineWidth-len(indent) {
 			p.printf("%s\n", line)

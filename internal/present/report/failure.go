@@ -29,8 +29,10 @@ func newFailureView(v *settle.Verdict, run []diff.Row) *failureView {
 		return &failureView{Sentence: fmt.Sprintf("The probability is %s%s, and the claim needs %s %s.",
 			decimal(v.Chance.Shown().Value), atParams(v.Chance.Shown()),
 			v.Claim.Chance.Relation, decimal(v.Claim.Chance.Bound))}
-	case v.Failure == nil:
+	case v.Failure == nil || v.Failure.Text == "":
 		return nil
+	case v.Failure.History != nil:
+		return &failureView{Sentence: "In the last state, " + clip(v.Failure.Text) + "."}
 	case len(run) == 0:
 		text := strings.TrimPrefix(v.Failure.Text, "for "+bindings(v.Witness)+", ")
 		return &failureView{Sentence: "With these values, " + clip(text) + "."}

@@ -35,9 +35,9 @@ const (
 func HTML(w io.Writer, r *settle.Report) error {
 	templates, err := template.New("page.html").Funcs(template.FuncMap{
 		"ruleName": outline.RuleName, "partTitle": partTitle, "method": method, "loopNote": loopNote, "traceTitle": traceTitle,
-		"bindings": bindings, "statement": Statement, "sides": sides, "skipped": skipped, "removals": removals,
+		"failsFor": failsFor, "statement": Statement, "sides": sides, "skipped": skipped, "removals": removals,
 		"notes": notesOn, "plural": plural, "clip": clip, "join": strings.Join, "advice": advice,
-		"quoted": outline.Quoted,
+		"quoted": outline.Quoted, "history": history, "historyTitle": historyTitle,
 		"goalTitle": func(goal *settle.Goal) string {
 			return goalTitle(goal, func(rule *term.Statement) string { return "rule " + outline.RuleName(rule) })
 		},

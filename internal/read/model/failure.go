@@ -9,4 +9,14 @@ type Failure struct {
 	// Blamed are paths to the parts of the state on which that rests. A path lists subterms, each
 	// an argument of the one before. Equal paths lead to different copies in a multiset.
 	Blamed [][]*term.Term
+
+	// Where an equation fails for a history, Of is the variable for that, and History has its steps. Text may be empty.
+	Of      *term.Term
+	History []Event
+}
+
+// An Event is a step of a history.
+type Event struct {
+	Action  string   // such as "enter(p)"
+	Changes []string // of the observers, such as "pc(p) = cs"; at the start, all of their values
 }

@@ -180,7 +180,7 @@ func (d *diagnosis) arguments(t *term.Term, s term.Subst) string {
 // values returns "T = V" for each of the terms that has a value other than itself.
 func (d *diagnosis) values(s term.Subst, terms ...*term.Term) (equalities []string) {
 	for _, t := range terms {
-		if value := d.value(t, s); value != nil && !term.Equal(value, t) && !t.IsAdded() {
+		if value := d.value(t, s); value != nil && !term.Equal(value, t) && !t.IsAdded() && !isHistory(d.Module, t) {
 			if text := show(t) + " = " + show(value); !slices.Contains(equalities, text) {
 				equalities = append(equalities, text)
 			}

@@ -25,6 +25,8 @@ type Counterexample struct {
 	Trace   model.Trace // nil for an Equation
 	Witness term.Subst  // of the variables that no pattern binds, and of the fixed constants
 	Reason  string      // what is wrong, of an Equation or a Refines claim
+
+	World *ground.World // the model in which an Equation fails
 }
 
 // A Hunt is the search for a counterexample to one claim, for one goroutine. It goes on from where it stopped.
@@ -183,7 +185,8 @@ func (h *Hunt) runOnValues(ctx context.Context, effort Effort) (found *Counterex
 		if run, _ := inner.Run(ctx, effort/Effort(len(h.histories))); run != nil {
 			witness := slices.Concat(term.Subst{{Var: inner.claim.Pattern, Value: run.Trace[len(run.Trace)-1].State}},
 				run.Witness)
-			found = &Counterexample{Witness: witness, Reason: sidesOf(ctx, inner.spaces[0].idle.Fork(), c, witness)}
+			w := inner.spaces[0].idle.Fork()
+			found = &Counterexample{Witness: witness, Reason: sidesOf(ctx, w, c, witness), World: w}
 		}
 	}
 	return found, found == nil
@@ -210,7 +213,7 @@ func (h *Hunt) tryValues(ctx context.Context, sp *space, budget int) (found *Cou
 			for _, given := range []term.Subst{given, given[:max(len(given)-1, 0)]} {
 				// An error leaves it unknown.
 				if truth, witness, _ := query.Truth(ctx, nil, given); truth == ground.True {
-					found = &Counterexample{Witness: witness, Reason: sidesOf(ctx, w.World, c, witness)}
+					found = &Counterexample{Witness: witness, Reason: sidesOf(ctx, w.World, c, witness), World: w.Fork()}
 					return
 				}
 				budget--
