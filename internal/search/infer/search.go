@@ -14,6 +14,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"reprove/internal/read/model"
 	"reprove/internal/search/explore"
@@ -32,8 +33,8 @@ type Task struct {
 	// Brief gives up after the first, small round.
 	Brief bool
 
-	// Progress, if it is set, is told what is being tried.
-	Progress func(string)
+	// Log, if it is set, is told of each counterexample to induction and each guess.
+	Log func(string)
 }
 
 // A Result is the claim's theorem if one was found, and the lemmas that were proved.
@@ -392,13 +393,14 @@ func (r *Session) refute(l *lemma, f *prove.Failure) {
 }
 
 func (r *Session) tell(what string, c *prove.Conjecture, more ...any) {
-	if r.Progress != nil {
-		name := "the type of the states"
-		if c.Claim != nil {
-			name = c.Claim.Name
-		}
-		r.Progress(fmt.Sprintln(append([]any{what, name}, more...)...))
+	if r.Log == nil {
+		return
 	}
+	name := "the type of the states"
+	if c.Claim != nil {
+		name = c.Claim.Name
+	}
+	r.Log(strings.TrimSpace(fmt.Sprintln(append([]any{what, name}, more...)...)))
 }
 
 func (r *Session) conclude(result *Result) {
