@@ -17,6 +17,9 @@ type Class struct {
 	Constants  []*term.Term // the literals that flow into it, of which rules or claims mention those in special
 	special    []*term.Term
 
+	// Whole is the class that the inits make it part of, if it is one of a flow of rules, and otherwise itself.
+	Whole *Class
+
 	parent *Class
 }
 
@@ -62,6 +65,8 @@ const result = ^uint64(0)
 // It does not change once it is made, and goroutines may share it.
 type Flow struct {
 	State *Class // of whole states
+	// OfRules leaves out what the inits link. There, the number of processes is not of a class with their ids.
+	OfRules *Flow
 
 	world     *ground.World
 	classes   map[place]*Class
@@ -84,6 +89,7 @@ func newFlow(w *ground.World, claims []*model.Claim) *Flow {
 			merge(f.State, c)
 		}
 	}
+	f.OfRules = f.snapshot()
 	f.inInits = true
 	f.listEquations()
 	for i := range w.Inits {
@@ -92,10 +98,33 @@ func newFlow(w *ground.World, claims []*model.Claim) *Flow {
 		f.condition(init, init.Cond)
 	}
 	for p, c := range f.classes {
-		f.classes[p] = c.root()
+		f.classes[p], c.root().Whole = c.root(), c.root()
+		if own := f.OfRules.classes[p]; own != nil {
+			own.Whole = c.root()
+		} else {
+			f.OfRules.classes[p] = c.root()
+		}
 	}
 	f.State, f.world = f.State.root(), nil
+	f.State.Whole, f.OfRules.State.Whole, f.unknown.Whole = f.State, f.State, f.unknown
 	return f
+}
+
+// snapshot returns a copy of the flow so far, which is finished.
+func (f *Flow) snapshot() *Flow {
+	copies := map[*Class]*Class{}
+	copyOf := func(c *Class) *Class {
+		c = c.root()
+		if copies[c] == nil {
+			copies[c] = &Class{Arithmetic: c.Arithmetic, Ordered: c.Ordered, Constants: slices.Clone(c.Constants), special: slices.Clone(c.special)}
+		}
+		return copies[c]
+	}
+	own := &Flow{State: copyOf(f.State), classes: map[place]*Class{}, ruled: f.ruled, initial: f.initial, unknown: f.unknown}
+	for p, c := range f.classes {
+		own.classes[p] = copyOf(c)
+	}
+	return own
 }
 
 func (f *Flow) listEquations() {

@@ -9,6 +9,7 @@ import (
 
 // An atom is a test that a lemma can make, with what it costs to ask that it is true, or false.
 type atom struct {
+	id    int // within its signature, or 0 if it is not one of those that are listed there
 	test  test
 	slots uint8
 	costs [3]int // by truth
@@ -82,8 +83,8 @@ func (sig *signature) tier(tier int) []*atom {
 }
 
 func (sig *signature) add(tier int, t test, exprs []*expr, ifTrue, ifFalse int) {
-	extra := costOf(exprs)
-	sig.atoms[tier] = append(sig.atoms[tier], &atom{t, slotsOf(exprs), [3]int{yes: ifTrue + extra, no: ifFalse + extra}})
+	extra, id := costOf(exprs), 1+len(sig.atoms[local])+len(sig.atoms[global])
+	sig.atoms[tier] = append(sig.atoms[tier], &atom{id, t, slotsOf(exprs), [3]int{yes: ifTrue + extra, no: ifFalse + extra}})
 }
 
 // A comparison says that a + offset equals b, or is at most b.
@@ -115,12 +116,20 @@ func (vs *values) compare(a, b value, isOrder bool, offset int64) truth {
 func (v *vocabulary) areAlike(a, b argument) bool {
 	sortA, classA, joinsA := a.kind()
 	sortB, classB, joinsB := b.kind()
-	return sortA.Kind == sortB.Kind && joinsA == joinsB && (classA == classB || !v.isUsed(classA) || !v.isUsed(classB))
+	areNames := !classA.Ordered && !classB.Ordered && classA.Whole == classB.Whole
+	return sortA.Kind == sortB.Kind && joinsA == joinsB && (classA == classB || areNames || !v.isUsed(classA) || !v.isUsed(classB))
+}
+
+// isBoundedBy reports whether the names in one place come from counting up to the number in another.
+func (v *vocabulary) isBoundedBy(name, counter *expr) bool {
+	areNumbers := name.isData() && counter.isData() && v.isNumber(name.sort) && v.isNumber(counter.sort)
+	isCompared := name.class == counter.class && name.class.Ordered
+	return areNumbers && counter.isGlobal() && name.class.Whole == counter.class.Whole && name.class.Whole.Arithmetic && !isCompared
 }
 
 func (v *vocabulary) isNumber(sort *term.Sort) bool {
 	zero := v.module.Int(0)
-	return zero != nil && sort.Kind == zero.Kind() && v.hasAtoms(sort) && v.module.Special("number _<=_") != nil
+	return zero != nil && sort.Kind == zero.Kind() && v.joinOf(sort) == nil && v.hasAtoms(sort) && v.module.Special("number _<=_") != nil
 }
 
 // constantsOf returns the constants that some data is worth comparing with.
@@ -151,6 +160,10 @@ func (sig *signature) addComparisons() {
 			sig.addConstants(a)
 		}
 		for _, b := range sig.exprs[:i] {
+			if sig.isBoundedBy(a, b) {
+				sig.add(local, comparison{b, a, true, 0}, []*expr{a, b}, costOfTest+3, barred)
+				sig.add(local, comparison{b, a, true, 1}, []*expr{a, b}, costOfTest+4, barred)
+			}
 			if !sig.areAlike(a, b) || a.join == nil && (!a.isData() || !b.isData()) {
 				continue
 			}
@@ -164,14 +177,10 @@ func (sig *signature) addComparisons() {
 				for _, c := range []comparison{{a: a, b: b}, {a: b, b: a}} {
 					sig.add(local, comparison{c.a, c.b, true, 0}, pair, costOfTest, costOfTest+1)
 					sig.add(local, comparison{c.a, c.b, true, 2}, pair, costOfTest+costOfOffset, costOfTest+costOfOffset)
-					sig.add(local, comparison{c.a, c.b, false, 1}, pair, costOfTest+costOfOffset, costOfTest+costOfOffset)
+					sig.add(local, comparison{c.a, c.b, false, 1}, pair, costOfTest+2*costOfOffset, costOfTest+costOfOffset)
 				}
 			case sig.isNominal(a) || sig.history != nil && len(sig.constantsOf(a)) == 0:
 				sig.add(local, comparison{a: a, b: b}, pair, costOfTest, costOfTest)
-				if isNumber && a.class.Arithmetic && b.slots == 1 {
-					sig.add(local, comparison{b, a, true, 0}, pair, costOfTest+3, barred) // a name is below a counter
-					sig.add(local, comparison{b, a, true, 1}, pair, costOfTest+4, barred)
-				}
 			default:
 				sig.add(local, comparison{a: a, b: b}, pair, costOfTest+4, costOfTest+4)
 			}
@@ -189,8 +198,8 @@ func (sig *signature) addConstants(e *expr) {
 		}
 		sig.add(local, comparison{a: e, b: c}, []*expr{e}, costOfTest-1, unequal+1)
 		if n, ok := constant.Int64(); ok && e.class.Ordered && (n != 0 || sig.module.Int(-1) != nil) {
-			sig.add(local, comparison{e, c, true, 0}, []*expr{e}, costOfTest+1, costOfTest+1)
-			sig.add(local, comparison{c, e, true, 0}, []*expr{e}, costOfTest+1, costOfTest+1)
+			sig.add(local, comparison{e, c, true, 0}, []*expr{e}, costOfTest+costOfCall, costOfTest+costOfCall)
+			sig.add(local, comparison{c, e, true, 0}, []*expr{e}, costOfTest+costOfCall, costOfTest+costOfCall)
 		}
 	}
 	for _, sub := range e.sort.Kind.Sorts[1:] {
@@ -321,7 +330,7 @@ func (sig *signature) addListTests() {
 			gaps = append(gaps, gap{i, -1})
 		}
 		for _, g := range gaps {
-			sig.atoms[local] = append(sig.atoms[local], &atom{g, 1 << i, [3]int{yes: costOfTest - 1, no: costOfTest}})
+			sig.add(local, g, []*expr{{slots: 1 << i}}, costOfTest-1, costOfTest)
 		}
 	}
 	lists := slices.DeleteFunc(slices.Clone(sig.exprs), func(e *expr) bool { return e.join == nil || e.join.Comm || e.join.Identity == nil })

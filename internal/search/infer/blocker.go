@@ -120,7 +120,7 @@ func (g *guesser) cheapest(search method, snap *snapshot, picks []pick, bound in
 		if at < 0 || g.values.ctx.Err() != nil {
 			return nil
 		}
-		if isSure[at] || found[at].find(g.states[min(len(g.states), firstStates):]) == nil {
+		if isSure[at] {
 			return found[at]
 		}
 		found[at], limits[at], isSure[at] = nil, 0, true

@@ -1,7 +1,6 @@
 package infer
 
 import (
-	"cmp"
 	"encoding/binary"
 	"slices"
 
@@ -45,16 +44,15 @@ type fit struct {
 	equalities [][]int64 // a short basis
 }
 
-// The bounds on the features of a signature, on the points of a fit, and on the terms of an inequality.
+// The bounds on the features of a signature, and on the points of a fit.
 const (
 	maxFeatures = 48
 	maxPoints   = 3000
-	maxTerms    = 5
 )
 
 func (sig *signature) isQuantity(a argument) bool {
 	sort, class, isCollection := a.kind()
-	return !isCollection && sig.isNumber(sort) && (class.Ordered || !sig.isUsed(class) || sig.isMeasure(a))
+	return !isCollection && sig.isNumber(sort) && (class.Ordered || class.Whole.Ordered && a.isGlobal() || !sig.isUsed(class) || sig.isMeasure(a))
 }
 
 func (sig *signature) newFeatures() *features {
@@ -101,7 +99,7 @@ func (sig *signature) tallies(plain *lookup) (exprs []*expr) {
 				byKey = append(byKey, f)
 			}
 		}
-		if c.isData() && c.function == nil && sig.isQuantity(c) && c.class.Ordered && c != plain.table.parts[0] {
+		if c.isData() && c.function == nil && sig.isUpdated[c.place] && c != plain.table.parts[0] {
 			summands = append(summands, c)
 		}
 	}
@@ -182,7 +180,7 @@ func (sig *signature) relate(f *frame, states []*snapshot, bound int, refused fu
 		sig.findUnits(states) // the first signature is that of the state alone
 	}
 	r := relating{signature: sig, point: make([]int64, len(sig.features.exprs)), states: states, refused: refused, bound: bound}
-	r.isCounted = sig.isCounted(f.snapshot)
+	r.isCounted, r.isPartial = sig.isCounted(f.snapshot), f.isPartial
 	for i, e := range sig.features.exprs {
 		n, known := sig.number(f, e)
 		r.point[i], r.isKnown = n, append(r.isKnown, known)
@@ -205,7 +203,8 @@ func (sig *signature) relate(f *frame, states []*snapshot, bound int, refused fu
 		if given.atom != nil {
 			r.base += given.cost()
 		}
-		if len(r.point) > 0 && r.base+floor+2*costOfTerm < r.bound {
+		isSimple := len(sig.slots) == 1 && given.atom == nil
+		if len(r.point) > 0 && r.base+floor+2*costOfTerm < r.bound && (isSimple || !r.isPartial) {
 			r.fit = sig.fitOf(given, states)
 			r.tryEqualities()
 			r.tryInequalities()
@@ -225,7 +224,7 @@ type relating struct {
 	refused   func(*cube) bool
 	given     literal
 	base      int
-	floor     int // that each relation costs beside
+	isPartial bool
 	bound     int
 	best      *cube
 	work      int
@@ -236,17 +235,15 @@ func (r *relating) consider(l linear, cost int) {
 	for i, e := range l.exprs {
 		sum += l.factors[i] * r.point[slices.Index(r.features.exprs, e)]
 	}
-	if !slices.ContainsFunc(l.exprs, (*expr).isCounter) {
-		if len(l.exprs) == 1 && l.bound == 0 {
-			return // a row says that more plainly
-		}
-		if !r.isCounted {
-			cost += costOfCounting
-		}
+	if len(l.exprs) == 1 && l.bound == 0 && !l.exprs[0].isCounter() {
+		return // a row says that more plainly
+	}
+	if !all(l.exprs, (*expr).isCounter) && !slices.ContainsFunc(l.exprs, r.isRunning) && !r.isCounted {
+		cost += costOfCounting
 	}
 	for i, e := range l.exprs {
 		// A counterexample has no more elements than it needs, so that a count is too low may be mere chance.
-		if e.tally != nil && (sum > l.bound) != (l.factors[i] > 0) && !r.isCounted {
+		if e.tally != nil && (sum > l.bound) != (l.factors[i] > 0) && !r.isCounted && !l.isEquals {
 			cost += costOfAbsence
 		}
 	}
@@ -254,7 +251,7 @@ func (r *relating) consider(l linear, cost int) {
 	if cost >= r.bound || len(r.slots) > 1 && slotsOf(l.exprs) <= 1 && r.given.atom == nil && len(l.exprs) > 2 {
 		return
 	}
-	c := &cube{signature: r.signature, cost: cost, literals: []literal{{&atom{l, slotsOf(l.exprs), [3]int{no: cost}}, no}}}
+	c := &cube{signature: r.signature, cost: cost, literals: []literal{{&atom{0, l, slotsOf(l.exprs), [3]int{no: cost}}, no}}}
 	if r.given.atom != nil {
 		c.literals = append(c.literals, r.given)
 	}
@@ -287,115 +284,6 @@ func (r *relating) tryEqualities() {
 	}
 }
 
-// maxWork bounds the sums that are tried for one point.
-const maxWork = 400_000
-
-func (r *relating) tryInequalities() {
-	var usable []int
-	for i := range r.point {
-		isSame := func(j int) bool { return !slices.ContainsFunc(r.points, func(p []int64) bool { return p[i] != p[j] }) }
-		if r.isKnown[i] && !r.isBroken[i] && !slices.ContainsFunc(usable, func(j int) bool { return r.point[i] == r.point[j] && isSame(j) }) {
-			usable = append(usable, i)
-		}
-	}
-	// The counters come first, so that a sum which starts with none has none.
-	slices.SortStableFunc(usable, func(i, j int) int { return r.floorOf(r.features.exprs[i]) - r.floorOf(r.features.exprs[j]) })
-	r.work = 0
-
-	defer func() { r.values.work += int64(r.work / 4) }()
-
-	for terms := 1; terms <= maxTerms && len(r.points) >= fewPoints; terms++ {
-		if r.floor = 0; r.base+terms*costOfTerm < r.bound && r.work < maxWork {
-
-			r.choose(usable, terms, make([]int, 0, terms), make([]int64, 0, terms), r.base+2)
-		}
-	}
-}
-
-// choose tries the sums with so many more terms. At most one of their factors is 2 or -2.
-func (r *relating) choose(usable []int, more int, chosen []int, factors []int64, cost int) {
-	if cost+r.floor+more*costOfTerm >= r.bound || r.work > maxWork {
-		return
-	}
-	if more == 0 {
-		r.tryInequality(chosen, factors, cost)
-		return
-	}
-	isDoubled := slices.ContainsFunc(factors, func(factor int64) bool { return factor*factor > 1 })
-	for k, i := range usable {
-		if len(chosen) == 0 {
-			r.floor = r.floorOf(r.features.exprs[i])
-		}
-
-		for _, factor := range []int64{1, -1, 2, -2} {
-			extra := costOfTerm + r.features.exprs[i].cost
-			if factor*factor > 1 {
-				extra += 4
-				if isDoubled || len(chosen)+more > 3 || len(chosen)+more == 1 {
-					continue
-				}
-			}
-			r.choose(usable[k+1:], more-1, append(chosen, i), append(factors, factor), cost+extra)
-		}
-	}
-}
-
-func (r *relating) tryInequality(chosen []int, factors []int64, cost int) {
-	r.work++
-	sum := func(point []int64) (sum int64) {
-		for k, i := range chosen {
-			sum += factors[k] * point[i]
-		}
-		return sum
-	}
-	if !r.isMeaningful(chosen, sum) {
-		return
-	}
-	// A greater bound is more likely to tell of the size of the sample than of the system.
-	limit, most := min(sum(r.point)-1, r.greatestConstant(len(chosen))), sum(r.points[0])
-	for i, point := range r.points {
-		value := sum(point)
-		if value > limit {
-			r.points[i/2], r.points[i] = point, r.points[i/2]
-			return
-		}
-		most = max(most, value)
-	}
-	if most > 1 && !r.isWritten(most) || most < -2 {
-		return
-	}
-	room, isOpen := most, false
-	for k, i := range chosen {
-		if factors[k] < 0 {
-			room, isOpen = room-factors[k], isOpen || r.features.exprs[i].flag == nil
-		}
-	}
-	if !isOpen && room > 1 && !r.isWritten(room) {
-		return
-	}
-	l := linear{factors: slices.Clone(factors), bound: most}
-
-	for _, i := range chosen {
-		l.exprs = append(l.exprs, r.features.exprs[i])
-	}
-	cost += int(min(max(most, -most), 2)) * 2
-	if most > 0 && slices.ContainsFunc(l.exprs, func(e *expr) bool { return e.tally != nil }) {
-		cost += costOfAbsence // it takes several elements to break it, which samples seldom have
-	}
-	r.consider(l, cost)
-}
-
-func (r *relating) greatestConstant(terms int) int64 {
-	if terms > 2 || len(r.numerals) == 0 {
-		return 1
-	}
-	return max(slices.MaxFunc(r.numerals, cmp.Compare), 1)
-}
-
-func (v *vocabulary) isWritten(n int64) bool {
-	return slices.Contains(v.numerals, n) || slices.Contains(v.numerals, n+1)
-}
-
 // isMeasure reports whether a number is what a function makes of a collection.
 func (sig *signature) isMeasure(a argument) bool {
 	e, ok := a.(*expr)
@@ -419,47 +307,20 @@ func (sig *signature) isCounted(snap *snapshot) bool {
 
 func (e *expr) isCounter() bool { return e.tally == nil && e.flag == nil }
 
+// isRunning reports whether a feature is a total that rules keep up to date, or that a function measures.
+func (sig *signature) isRunning(e *expr) bool {
+	if e.tally != nil {
+		return e.tally.summand != nil
+	}
+	return e.flag == nil && (e.column == nil || e.column.function != nil || sig.isUpdated[e.column.place])
+}
+
 // floorOf returns what a relation costs beside its terms, if it has nothing better than some feature to show.
 func (r *relating) floorOf(e *expr) int {
-	if e.isCounter() || r.isCounted {
+	if e.isCounter() || r.isRunning(e) || r.isCounted {
 		return 0
 	}
 	return costOfCounting
-}
-
-// isMeaningful reports whether a sum may be bounded by more than chance: no step raises it, or it adds like to like.
-func (r *relating) isMeaningful(chosen []int, sum func([]int64) int64) bool {
-	var unit *generate.Class
-	isLike := len(chosen) <= 3
-	for _, i := range chosen {
-		own := r.unitOf(r.features.exprs[i])
-		isLike = isLike && own != nil && (unit == nil || unit == own)
-		unit = own
-	}
-	if isLike || len(r.slots) > 1 || r.given.atom != nil {
-		return isLike
-	}
-	return !slices.ContainsFunc(r.changes(r.signature), func(change []int64) bool { return sum(change) > 0 })
-}
-
-// changes returns what some steps add to the features of the whole state.
-func (s *schema) changes(sig *signature) [][]int64 {
-	if s.deltas != nil {
-		return s.deltas
-	}
-	s.deltas = [][]int64{}
-	for _, step := range s.steps() {
-		change := make([]int64, len(sig.features.exprs))
-		for i, e := range sig.features.exprs {
-			before, _ := sig.number(&frame{snapshot: step[0]}, e)
-			after, _ := sig.number(&frame{snapshot: step[1]}, e)
-			change[i] = after - before
-		}
-		if !slices.ContainsFunc(s.deltas, func(old []int64) bool { return slices.Equal(old, change) }) {
-			s.deltas = append(s.deltas, change)
-		}
-	}
-	return s.deltas
 }
 
 // unitOf returns what a feature measures: its class, or that of all states if it counts elements. A sum has none.
@@ -470,7 +331,7 @@ func (s *schema) unitOf(e *expr) *generate.Class {
 	case !e.isCounter() || s.counts[e.class]:
 		return s.flow.State
 	}
-	return e.class
+	return e.class.Whole
 }
 
 // findUnits notes the classes of numbers that count elements: a function measures a collection by them, or they are in

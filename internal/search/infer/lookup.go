@@ -191,6 +191,15 @@ func (sig *signature) addLookup(l *lookup) {
 	if l.scope < 0 {
 		presence += sig.costOfRow(l.table)
 	}
+	// That an element comes with some other, no matter which, is seldom the reason for anything.
+	isKeyed := slices.ContainsFunc(l.filters, func(f filter) bool { return f.relation == equals && f.with.slots > 1 })
+	if len(sig.slots) > 1 && l.scope <= 0 && !isKeyed {
+		extra += costOfAside
+	}
+	// Where each element asks for another of its own kind, the solver's models have no end.
+	if slices.ContainsFunc(sig.slots, func(sl slot) bool { return sl.table == l.table }) {
+		extra += costOfTest
+	}
 	sig.add(global, l, l.exprs(), presence, costOfAbsence+extra)
 }
 

@@ -13,6 +13,9 @@ type snapshot struct {
 	fixed term.Subst
 	stamp int32 // the same for states with the same fixed constants
 
+	// isPartial says that it has more elements than rows. A counterexample does if it seems to break a hypothesis.
+	isPartial bool
+
 	// Of a counterexample to induction: what it says of calls on the parts that it leaves open, and its own values.
 	observed  map[observation]value
 	witnesses []*term.Term
@@ -62,6 +65,7 @@ func (s *schema) read(snap *snapshot) *snapshot {
 // addRow adds a row with a term for each part, of which some may be missing, and then the rows within it.
 func (s *schema) addRow(snap *snapshot, t *table, r row, inherited []value, parts ...*term.Term) {
 	if len(snap.rows[t.id]) >= maxRows {
+		snap.isPartial = true
 		return
 	}
 	r.values = make([]value, len(t.columns))

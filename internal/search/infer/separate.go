@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"math/bits"
 	"slices"
-
-	"reprove/rewrite/term"
 )
 
 // A cube says that some rows of a state meet some literals. A lemma denies one.
@@ -57,42 +55,84 @@ func (c *cube) find(states []*snapshot) (found *witness) {
 	return found
 }
 
-// A candidate is a literal that holds of a counterexample, with the witnesses so far of which it does not.
-type candidate struct {
+// findAnew is find among the first states of the sample. It skips those that the same cube has been tried on.
+func (c *cube) findAnew(states []*snapshot) *witness {
+	var key uint64
+	for _, l := range c.literals {
+		mixed := uint64(l.id)<<2 + uint64(l.truth)
+		mixed *= 0x9e3779b97f4a7c15
+		key += mixed * (mixed>>31 | 1)
+	}
+	found := c.find(states[min(c.cleared[key], len(states)):])
+	if found == nil && key != 0 {
+		c.cleared[key] = max(c.cleared[key], len(states))
+	}
+	return found
+}
+
+func (c *cube) meets(snap *snapshot) bool { return c.find([]*snapshot{snap}) != nil }
+
+// isGenerative reports whether the denial of a cube asks for elements, or adds them up.
+func (c *cube) isGenerative() bool {
+	return slices.ContainsFunc(c.literals, func(l literal) bool {
+		switch test := l.test.(type) {
+		case *lookup:
+			return l.truth == no
+		case linear:
+			return !all(test.exprs, (*expr).isCounter)
+		case predicate:
+			return slices.ContainsFunc(test.args, func(e *expr) bool { return e.join != nil })
+		}
+		return false
+	})
+}
+
+func all[T any](items []T, test func(T) bool) bool {
+	return !slices.ContainsFunc(items, func(item T) bool { return !test(item) })
+}
+
+// An option is a literal that holds of a counterexample, with the witnesses so far of which it does not.
+type option struct {
 	literal
 	price       int
 	tier, index int
 	rules       uint64
 }
 
-func (c *candidate) cost() int { return c.price }
+func (c *option) cost() int { return c.price }
 
 // surcharge is for a literal that asks for something to be missing, where the goal does not look for such things.
 // A counterexample has no more elements than it needs, so it meets many of those by chance.
-func (sig *signature) surcharge(l literal, focus map[*term.Symbol]bool) int {
+func (sig *signature) surcharge(l literal, snap *snapshot) (extra int) {
 	switch test := l.test.(type) {
 	case *lookup:
-		if op := test.parts()[0].op; l.truth == no && op != nil && !focus[op] {
-			return costOfAside
+		if l.truth == yes || test.scope > 0 && test.table.kind == choice {
+			return 0
+		}
+		if op := test.parts()[0].op; op != nil && !snap.focus[op] && test.table.kind != choice {
+			extra += costOfAside
+		}
+		if snap.isPartial {
+			extra += costOfTest
 		}
 	case predicate:
 		isWhole := func(e *expr) bool { return e.join != nil && e.slots == 1 }
-		if op := test.function.op; op != nil && !focus[op] && slices.ContainsFunc(test.args, isWhole) && sig.history == nil {
-			return costOfAside
+		if op := test.function.op; op != nil && !snap.focus[op] && slices.ContainsFunc(test.args, isWhole) && sig.history == nil {
+			return costOfTest
 		}
 	}
-	return 0
+	return extra
 }
 
 // A separation is the search for the cheapest literals that hold of one frame and, together, of no sampled one.
 type separation struct {
 	*signature
-	candidates []candidate
-	witnesses  int // how many are ruled out
-	steps      int
+	options   []option
+	witnesses int // how many are ruled out
+	steps     int
 
-	useful []*candidate
-	best   []*candidate
+	useful []*option
+	best   []*option
 	bound  int
 }
 
@@ -113,12 +153,12 @@ func (sig *signature) separate(f *frame, states []*snapshot, bound int, refused 
 			if truth == maybe || l.cost() >= bound-sig.cost {
 				continue
 			}
-			if price := l.cost() + sig.surcharge(l, f.focus); price < bound-sig.cost {
-				s.candidates = append(s.candidates, candidate{literal: l, price: price, tier: tier, index: i})
+			if price := l.cost() + sig.surcharge(l, f.snapshot); price < bound-sig.cost {
+				s.options = append(s.options, option{literal: l, price: price, tier: tier, index: i})
 			}
 		}
 	}
-	slices.SortStableFunc(s.candidates, func(a, b candidate) int { return cmp.Compare(a.cost(), b.cost()) })
+	slices.SortStableFunc(s.options, func(a, b option) int { return cmp.Compare(a.cost(), b.cost()) })
 	for s.witnesses < 64 && s.cover(bound-sig.cost) {
 		c := &cube{signature: sig, cost: sig.cost + s.bound}
 		for _, chosen := range s.best {
@@ -126,7 +166,7 @@ func (sig *signature) separate(f *frame, states []*snapshot, bound int, refused 
 		}
 		w := s.knownWitness()
 		if w == nil {
-			w = c.find(states)
+			w = c.findAnew(states)
 			if w == nil && !refused(c) {
 				return c
 			}
@@ -134,7 +174,7 @@ func (sig *signature) separate(f *frame, states []*snapshot, bound int, refused 
 				return nil
 			}
 			if w == nil {
-				s.drop(slices.MaxFunc(s.best, func(a, b *candidate) int { return a.cost() - b.cost() }))
+				s.drop(slices.MaxFunc(s.best, func(a, b *option) int { return a.cost() - b.cost() }))
 				continue
 			}
 			sig.witnesses = append(sig.witnesses, w)
@@ -144,25 +184,25 @@ func (sig *signature) separate(f *frame, states []*snapshot, bound int, refused 
 	return nil
 }
 
-func (s *separation) drop(c *candidate) {
+func (s *separation) drop(c *option) {
 	atom := c.atom
-	s.candidates = slices.DeleteFunc(s.candidates, func(other candidate) bool { return other.atom == atom })
+	s.options = slices.DeleteFunc(s.options, func(other option) bool { return other.atom == atom })
 }
 
-func (s *separation) denies(c *candidate, w *witness) bool {
+func (s *separation) denies(c *option, w *witness) bool {
 	return s.truthsOf(w, c.tier)[c.index] != c.truth
 }
 
 // knownWitness returns an earlier witness that meets the best literals, and as many others as any such does.
 func (s *separation) knownWitness() (closest *witness) {
-	fewest, tried := len(s.candidates)+1, 0
+	fewest, tried := len(s.options)+1, 0
 	for _, w := range slices.Backward(s.signature.witnesses) {
-		if slices.ContainsFunc(s.best, func(c *candidate) bool { return s.denies(c, w) }) {
+		if slices.ContainsFunc(s.best, func(c *option) bool { return s.denies(c, w) }) {
 			continue
 		}
 		differences := 0
-		for i := range s.candidates {
-			if s.denies(&s.candidates[i], w) {
+		for i := range s.options {
+			if s.denies(&s.options[i], w) {
 				differences++
 			}
 		}
@@ -177,21 +217,21 @@ func (s *separation) knownWitness() (closest *witness) {
 }
 
 func (s *separation) ruleOut(w *witness) {
-	for i := range s.candidates {
-		if c := &s.candidates[i]; s.denies(c, w) {
+	for i := range s.options {
+		if c := &s.options[i]; s.denies(c, w) {
 			c.rules |= 1 << s.witnesses
 		}
 	}
 	s.witnesses++
 }
 
-// cover finds the cheapest candidates below some cost that rule out all witnesses so far.
+// cover finds the cheapest options below some cost that rule out all witnesses so far.
 func (s *separation) cover(bound int) bool {
-	s.useful, s.values.work = s.useful[:0], s.values.work+int64(len(s.candidates)/8+s.steps)
+	s.useful, s.values.work = s.useful[:0], s.values.work+int64(len(s.options)/8+s.steps)
 
-	for i := range s.candidates {
-		c := &s.candidates[i]
-		if c.rules != 0 && !slices.ContainsFunc(s.useful, func(cheaper *candidate) bool { return c.rules&^cheaper.rules == 0 }) {
+	for i := range s.options {
+		c := &s.options[i]
+		if c.rules != 0 && !slices.ContainsFunc(s.useful, func(cheaper *option) bool { return c.rules&^cheaper.rules == 0 }) {
 			s.useful = append(s.useful, c)
 		}
 	}
@@ -200,14 +240,14 @@ func (s *separation) cover(bound int) bool {
 	return s.bound < bound
 }
 
-func (s *separation) extend(left uint64, cost int, chosen []*candidate) {
+func (s *separation) extend(left uint64, cost int, chosen []*option) {
 	if left == 0 {
 		if cost < s.bound {
 			s.best, s.bound = slices.Clone(chosen), cost
 		}
 		return
 	}
-	// The witness that the fewest candidates rule out is dealt with first.
+	// The witness that the fewest options rule out is dealt with first.
 	var once, twice, thrice uint64
 	for _, c := range s.useful {
 		if cost+c.cost() >= s.bound {
@@ -227,29 +267,4 @@ func (s *separation) extend(left uint64, cost int, chosen []*candidate) {
 			s.extend(left&^c.rules, cost+c.cost(), append(chosen, c))
 		}
 	}
-}
-
-// widen lets each literal that asks for one constant take all others with which no state meets the cube.
-func (c *cube) widen(states []*snapshot) *cube {
-	wide := &cube{c.signature, slices.Clone(c.literals), c.cost}
-	for i, l := range c.literals {
-		test, ok := l.test.(comparison)
-		if !ok || l.truth != yes || test.isOrder || test.b.constant == missing || c.isNominal(test.a) {
-			continue
-		}
-		allowed := []value{test.b.constant}
-		among := func(constants []value) literal {
-			return literal{&atom{alternatives{test.a, constants}, l.slots, l.costs}, yes}
-		}
-		for _, constant := range c.constantsOf(test.a) {
-			other := c.values.of(constant)
-			if wide.literals[i] = among([]value{other}); other != test.b.constant && wide.find(states) == nil {
-				allowed = append(allowed, other)
-			}
-		}
-		if wide.literals[i] = l; len(allowed) > 1 {
-			wide.literals[i] = among(allowed)
-		}
-	}
-	return wide
 }

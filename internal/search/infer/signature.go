@@ -18,6 +18,7 @@ type signature struct {
 	atoms     [tiers][]*atom // each tier is made when it is first needed
 	isMade    [tiers]bool
 	witnesses []*witness
+	cleared   map[uint64]int // by the hash of a cube, how many sampled states are known not to meet it
 	features  *features
 }
 
@@ -44,6 +45,8 @@ type expr struct {
 }
 
 func (e *expr) kind() (*term.Sort, *generate.Class, bool) { return e.sort, e.class, e.join != nil }
+
+func (e *expr) isGlobal() bool { return e.slots == 1 }
 
 // slot returns the last slot that an expr needs.
 func (e *expr) slot() int { return lastSlot(e.slots) }
@@ -73,7 +76,7 @@ func (sig *signature) rowOf(f *frame, slot int) *row {
 }
 
 func (s *schema) newSignature(slots []slot) *signature {
-	sig := &signature{schema: s, slots: slots}
+	sig := &signature{schema: s, slots: slots, cleared: map[uint64]int{}}
 	for i, sl := range slots {
 		sig.cost += s.costOfRow(sl.table)
 		for _, c := range sl.table.own() {

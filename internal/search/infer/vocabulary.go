@@ -20,6 +20,7 @@ type vocabulary struct {
 	functions []*function
 	mentioned map[*term.Symbol]bool // by the system or the claim, however indirectly
 	isField   map[*term.Sort]bool   // a constructor has an argument of that sort
+	isUpdated map[place]bool        // a rule adds to its number, takes from it, or does so by that amount
 	unknown   *generate.Class       // of the places that nothing mentions
 	names     map[place][]*term.Term
 	joins     map[*term.Sort]*term.Symbol
@@ -55,7 +56,7 @@ func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history 
 	v := &vocabulary{
 		world: w, module: w.Module, flow: flow, values: vs, history: history, unknown: flow.Variable(vs, term.Var("", w.Module.Kinds[0].Top())),
 		mentioned: map[*term.Symbol]bool{}, isField: map[*term.Sort]bool{}, names: map[place][]*term.Term{},
-		joins: map[*term.Sort]*term.Symbol{},
+		joins: map[*term.Sort]*term.Symbol{}, isUpdated: map[place]bool{},
 	}
 	for _, op := range model.Reached(w.System, []*model.Claim{claim}) {
 		v.mentioned[op] = true
@@ -89,7 +90,7 @@ func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history 
 		v.addConditions(rule, rule.Left, rule.Cond)
 		v.addArithmetic(rule, rule.Right)
 		v.addQuorums(rule)
-
+		v.noteUpdates(rule)
 	}
 	for i := range w.Inits {
 		v.addConditions(&w.Inits[i], w.Inits[i].Term, w.Inits[i].Cond)
@@ -123,6 +124,64 @@ func (v *vocabulary) noteNames(t *term.Term) {
 		}
 
 	}
+}
+
+// operatorsOf returns those of some terms, and of the equations that they come to.
+func (v *vocabulary) operatorsOf(terms []*term.Term) map[*term.Symbol]bool {
+	found := map[*term.Symbol]bool{}
+	for i := 0; i < len(terms); i++ {
+		terms[i].Any(func(t *term.Term) bool {
+			if op := t.Symbol(); op != nil && !found[op] {
+				found[op] = true
+				for _, eq := range v.module.EquationsOf(op) {
+					terms = eq.Cond.AppendTerms(append(terms, eq.Left, eq.Right))
+				}
+			}
+			return false
+		})
+	}
+	return found
+}
+
+// noteUpdates notes the places whose numbers a rule changes by computing with them, and those of the amounts.
+func (v *vocabulary) noteUpdates(rule *term.Statement) {
+	computed := term.Subst{}
+	for _, f := range rule.Cond {
+		if f.Form == term.Matches && f.Left.IsVar() {
+			computed = computed.Bind(f.Left, f.Right)
+		}
+	}
+	before, after := v.fieldsOf(rule.Left), v.fieldsOf(computed.Apply(rule.Right))
+	for _, old := range before {
+		for _, next := range after {
+			isShared := func(x *term.Term) bool { return next.Contains(x) }
+			if old.place != next.place || term.Equal(old.Term, next.Term) || !slices.ContainsFunc(old.AppendVars(nil), isShared) {
+				continue
+			}
+			v.isUpdated[old.place] = true
+			amounts := old.AppendVars(next.AppendVars(nil))
+			for _, other := range slices.Concat(before, after) {
+				v.isUpdated[other.place] = v.isUpdated[other.place] || term.Index(amounts, other.Term) >= 0 && !old.Contains(other.Term)
+			}
+		}
+	}
+}
+
+// A field is a number in a term, with its place.
+type field struct {
+	*term.Term
+	place place
+}
+
+func (v *vocabulary) fieldsOf(t *term.Term) (fields []field) {
+	for i, arg := range t.Args() {
+		if !t.Symbol().Assoc && v.module.IsConstructor(t.Symbol()) && v.isNumber(argumentSort(t.Symbol(), i, t.Kind().Top())) {
+			fields = append(fields, field{arg, place{t.Symbol(), i}})
+		} else if !arg.IsVar() && !arg.IsLiteral() {
+			fields = append(fields, v.fieldsOf(arg)...)
+		}
+	}
+	return fields
 }
 
 // isUsed reports whether the system or the claim has a place of some class.
@@ -303,7 +362,11 @@ func (v *vocabulary) addArithmetic(owner any, t *term.Term) {
 // An argument is what can stand for a parameter.
 type argument interface {
 	kind() (sort *term.Sort, class *generate.Class, isCollection bool)
+	// isGlobal reports whether it is a field of the state, and of no element.
+	isGlobal() bool
 }
+
+func (c *column) isGlobal() bool { return c.table.kind == wholeState }
 
 func (c *column) kind() (*term.Sort, *generate.Class, bool) { return c.sort, c.class, c.join != nil }
 

@@ -321,19 +321,20 @@ func (in *Induction) solveMove(g goal, broken *term, step *Step, more func(*Fail
 	solver := in.NewSolver()
 	solver.MaxCost = in.MaxCost
 	in.prefer(solver, g.violation)
-	offered, known, afterwards := 0, 0, false
+	offered, known, afterwards := map[*Conjecture]bool{}, 0, false
 	offer := func() {
 		for _, h := range in.hypotheses[known:] {
 			if lemma, _ := h.Label.(*Theorem); index != Base || lemma == nil || lemma.holds == nil {
 				solver.Offer(h)
 			}
 		}
-		for _, other := range in.conjectures[offered:] {
-			if index != Base && !other.Withdrawn {
+		for _, other := range in.conjectures {
+			if index != Base && !other.Withdrawn && !offered[other] {
+				offered[other] = true
 				solver.Offer(other.hypothesis)
 			}
 		}
-		offered, known = len(in.conjectures), len(in.hypotheses)
+		known = len(in.hypotheses)
 	}
 	for first := true; refutation == nil; first = false {
 		failure.Stop = in.Try(in.Steps, func() {

@@ -1,0 +1,119 @@
+package explore
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"reprove/internal/search/generate"
+	"reprove/rewrite/reduce"
+	"reprove/rewrite/term"
+)
+
+// Walks are random runs, for one goroutine. They reach the deep states and the large numbers that a search comes to
+// late. Each favours some rules over others, as in swarm testing. The seed is fixed.
+type Walks struct {
+	space   *space
+	random  *rand.Rand
+	walkers map[instance]*randomWalker
+	fired   []int // by rule
+	seen    generate.TermSet
+}
+
+type randomWalker struct {
+	*walker
+	steppers []*reduce.Stepper // by rule
+}
+
+// The bounds on the steps of one rule that a walk picks from, and on the size of its states.
+const maxAlternatives, maxWalkedSize = 16, 250
+
+// NewWalks returns nil if the states are histories, or the module's theories have no instance.
+func (e *Explorer) NewWalks(ctx context.Context) *Walks {
+	spaces := e.spaces(ctx)
+	if len(spaces) == 0 || historyOf(spaces[0].idle) != nil {
+		return nil
+	}
+	return &Walks{space: spaces[0], random: rand.New(rand.NewPCG(1, 1)), walkers: map[instance]*randomWalker{},
+		fired: make([]int, len(e.Rules))}
+}
+
+// walked are the instances that walks start in, each as often as it is listed.
+var walked = []int{1, 2, 2, 2, 4, 5, 5, 6, 6, 7, 8}
+
+// Next takes one more walk. It returns the states that no earlier one had, and the values of the fixed constants.
+func (ws *Walks) Next(ctx context.Context) (states []*term.Term, fixed term.Subst) {
+	in := instances[walked[ws.random.IntN(len(walked))]]
+	roots := ws.space.rootsOf(ctx, in)
+	if len(roots) == 0 {
+		in = instances[0]
+		roots = ws.space.rootsOf(ctx, in)
+	}
+	if len(roots) == 0 {
+		return nil, nil
+	}
+	w, root := ws.walkerOf(ctx, in), roots[ws.random.IntN(len(roots))]
+	weights := ws.newWeights()
+	state, fixed := root.State, w.Fixed(root.Subst)
+	for left := 12 + ws.random.IntN(min(12+8*len(weights), 150)); left > 0 && state != nil; left-- {
+		if generate.Size(state) > maxWalkedSize {
+			break
+		}
+		if ws.seen.AddWith(state, fixed) {
+			states = append(states, state)
+		}
+		state = ws.step(ctx, w, state, weights)
+	}
+	return states, fixed
+}
+
+func (ws *Walks) walkerOf(ctx context.Context, in instance) *randomWalker {
+	if ws.walkers[in] == nil {
+		w := &randomWalker{walker: ws.space.newWalker(ctx, in, nil)}
+		for _, rule := range w.Rules {
+			w.steppers = append(w.steppers, w.newStepper([]*term.Statement{rule}))
+		}
+		ws.walkers[in] = w
+	}
+	return ws.walkers[in]
+}
+
+// newWeights favours the rules that have seldom fired, and some others by chance.
+func (ws *Walks) newWeights() (weights []float64) {
+	factors := []float64{0.1, 1, 1, 1, 4}
+	for _, fired := range ws.fired {
+		weights = append(weights, factors[ws.random.IntN(len(factors))]/math.Sqrt(float64(20+fired)))
+	}
+	return weights
+}
+
+// step draws rules by their weights until one changes the state, and returns nil if none does.
+func (ws *Walks) step(ctx context.Context, w *randomWalker, state *term.Term, weights []float64) (next *term.Term) {
+	order, delays := make([]int, len(weights)), make([]float64, len(weights))
+	for i, weight := range weights {
+		order[i], delays[i] = i, ws.random.ExpFloat64()/weight
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(delays[a], delays[b]) })
+	w.enter(ctx, state)
+	for _, rule := range order {
+		found, tried := 0, 0
+		// An evaluation that runs away only ends the steps of this rule.
+		_ = w.steppers[rule].Successors(ctx, state, func(step reduce.Step) bool {
+			tried++
+			if !term.Equal(step.State, state) {
+				found++
+				if ws.random.IntN(found) == 0 {
+					next = step.State
+				}
+			}
+			return tried < maxAlternatives
+		})
+		if next != nil {
+			ws.fired[rule]++
+			return next
+		}
+	}
+	return nil
+}

@@ -1,0 +1,160 @@
+package infer
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"reprove/internal/read/model"
+	"reprove/internal/search/prove"
+	"reprove/rewrite/term"
+)
+
+// A blocking is the search for the lemmas that one goal lacks.
+type blocking struct {
+	*Session
+	conjecture *prove.Conjecture
+	rule       int
+	limit      int // on the guesses of the session
+	focus      map[*term.Symbol]bool
+}
+
+// A lemma that has needed so many guesses may well be false.
+const suspectSupport = 5
+
+// plainCost bounds the lemmas that are guessed from a model which the solver has not looked into as far as it can.
+const plainCost = 80
+
+// block adds a lemma that excludes the state before a failed step, or has the solver look further.
+// It reports whether it has done either.
+func (b *blocking) block(f *prove.Failure) bool {
+	canDeepen := !f.Model.Exact && f.Model.MaxCost < prove.MaxCost
+	b.keepUp()
+	l := b.byGuess[b.conjecture]
+	if l != nil && l.support >= suspectSupport {
+		b.hunt(l)
+	}
+	if b.conjecture.Withdrawn {
+		return false
+	}
+	if f.Before != nil && b.guesses < b.limit && b.guess(f, canDeepen) {
+		if l != nil {
+			l.support++
+		}
+		return true
+	}
+	if canDeepen = canDeepen && !b.conjecture.Withdrawn; canDeepen {
+		b.tell("deepens", b.conjecture)
+		f.Model.MaxCost = min(f.Model.MaxCost+3, prove.MaxCost)
+	}
+	return canDeepen
+}
+
+func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
+	if b.focus == nil {
+		b.focus = b.newFocus()
+	}
+	situation := b.in.Situation(f)
+	whole, bound := b.counterexample(situation), b.round.cost
+	whole.isPartial = !f.Model.Exact && slices.ContainsFunc(b.lemmas, func(l *lemma) bool { return !l.Withdrawn && l.cube.meets(whole) })
+	b.tell("counterexample", b.conjecture, f.Rule, situation.Before, situation.Calls, f.Model.Exact, whole.isPartial)
+	if canDeepen && f.Model.MaxCost == quickCost {
+		bound = plainCost
+	}
+	found := b.exclude(whole, situation.Core, min(bound, plainCost))
+	if l := b.byGuess[b.conjecture]; found == nil && l != nil {
+		b.hunt(l)
+	}
+	if found == nil && bound > plainCost && !b.conjecture.Withdrawn {
+		found = b.exclude(whole, situation.Core, bound)
+	}
+	if found == nil {
+		return false
+	}
+	if strong := found.strengthen(b.states).widen(b.states); !b.isRefused(strong) {
+		found = strong
+	}
+	b.propose(found)
+	return true
+}
+
+// exclude returns the cheapest cube for a counterexample. One that its core meets is likelier to be the reason.
+func (b *blocking) exclude(whole *snapshot, core *prove.Situation, bound int) *cube {
+	var best *cube
+	if core != nil {
+		b.tell("  core", b.conjecture, core.Before, core.Calls)
+		part := b.counterexample(core)
+		part.isPartial = whole.isPartial
+		best = b.blocker(part, bound, func(c *cube) bool { return !c.meets(whole) || b.isRefused(c) })
+	}
+	if best != nil {
+		bound = best.cost - costOfTest
+	}
+	return cmp.Or(b.blocker(whole, bound, b.isRefused), best)
+}
+
+// newFocus returns the operators that the conditions of the conjecture and of the rule come to.
+func (b *blocking) newFocus() map[*term.Symbol]bool {
+	var asked []*term.Term
+	if claim := b.conjecture.Claim; claim != nil {
+		asked = claim.Given.AppendTerms(claim.Then.AppendTerms(nil))
+	}
+	if b.history == nil {
+		rule := b.world.Rules[b.rule]
+		asked = rule.Cond.AppendTerms(asked)
+		rule.Right.Any(func(t *term.Term) bool {
+			if !t.IsVar() && !t.IsLiteral() && !b.module.IsConstructor(t.Symbol()) {
+				asked = append(asked, t)
+			}
+			return false
+		})
+	}
+	return b.operatorsOf(asked)
+}
+
+func (b *blocking) counterexample(s *prove.Situation) *snapshot {
+	snap := &snapshot{state: s.Before, observed: map[observation]value{}, witnesses: s.Witnesses, focus: b.focus}
+	for _, o := range s.Calls {
+		key := observation{op: o.Call.Symbol()}
+		for i, arg := range o.Call.Args()[:min(o.Call.Len(), maxParams)] {
+			key.args[i] = b.values.of(arg)
+		}
+		snap.observed[key] = b.values.of(o.Value)
+	}
+	return b.schema.read(snap)
+}
+
+func (r *Session) statement(c *cube) (*model.Claim, string) {
+	claim, places := c.claim()
+	r.name(claim, places, r.Block.Vars)
+	return claim, fmt.Sprint(claim.Pattern, " if ", claim.Given, " then ", claim.Then)
+}
+
+// isRefused reports whether a cube is of no use. If it is a hypothesis already, it did not exclude the counterexample.
+func (r *Session) isRefused(c *cube) bool {
+	_, text := r.statement(c)
+	l := r.byText[text]
+	return l != nil && (!l.Withdrawn || l.standing != candidate)
+}
+
+// propose makes the denial of a cube a hypothesis.
+func (r *Session) propose(c *cube) {
+	claim, text := r.statement(c)
+	l := r.byText[text]
+	switch {
+	case l == nil:
+		claim.Name = fmt.Sprint("lemma-", len(r.byText)+1)
+		l = &lemma{Conjecture: r.in.Add(claim), cube: c, checked: len(r.states)}
+		if r.byText[text] = l; l.Conjecture == nil {
+			l.Conjecture, l.standing = &prove.Conjecture{Withdrawn: true}, refuted
+			return
+		}
+		r.lemmas, r.byGuess[l.Conjecture] = append(r.lemmas, l), l
+	case l.Withdrawn && l.standing == candidate:
+		l.Withdrawn, l.checked = false, len(r.states)
+	default:
+		return
+	}
+	r.guesses++
+	r.tell("guesses", l.Conjecture, c.cost, text)
+}

@@ -1,0 +1,123 @@
+// Package infer finds the lemmas that make an invariant inductive.
+//
+// Where a step of the induction fails, the solver gives a state before that step. If the invariant is true, no run
+// comes to that state, and the cheapest formula that holds of it but of no sampled state says why. Its negation is the
+// next lemma. The formulas come from the user's own vocabulary: the elements of a state and how their fields compare,
+// whether another element is there or missing, the user's functions and guards, linear relations among counters and
+// counts, and whether a quorum can still form.
+//
+// This is Cubicle's BRAB, with DuoAI's ordered space of formulas in place of subsets of one case. It is not trusted.
+package infer
+
+import (
+	"context"
+
+	"reprove/internal/read/model"
+	"reprove/internal/search/explore"
+	"reprove/internal/search/prove"
+	"reprove/rewrite/term"
+)
+
+// A Task is a claim to find lemmas for.
+type Task struct {
+	Prover   *prove.Prover
+	Explorer *explore.Explorer
+	Block    *model.Block
+	Claim    *model.Claim
+	Lemmas   []*prove.Theorem
+
+	// Brief gives up after the first, small round.
+	Brief bool
+	// Shorten takes the time to leave out each lemma that the proof can do without.
+	Shorten bool
+
+	// Progress, if it is set, is told in a few words how far the search has come.
+	Progress func(string)
+	// Log, if it is set, is told of each counterexample to induction and each guess.
+	Log func(string)
+}
+
+// A Result is the claim's theorem if one was found, and the lemmas that were proved.
+type Result struct {
+	Theorem *prove.Theorem
+	// Lemmas are those that the theorem rests on. Without a theorem, they are those that were proved on the way.
+	Lemmas []*prove.Theorem
+
+	// Stuck is a step of the claim that those lemmas leave open.
+	Stuck *prove.Case
+	// Hint is a lemma that would close a step of the claim, and that no sampled state breaks.
+	Hint *model.Claim
+}
+
+// Prove looks for lemmas until it has a proof, or has tried all that it knows, or the time is up.
+func Prove(ctx context.Context, task Task) (result Result, stop error) {
+	var last *Session
+	search := func(explorer *explore.Explorer, history *term.Term) {
+		for in := range task.Prover.Inductions(ctx, task.Claim, history, task.Lemmas) {
+			r := NewSession(ctx, task, explorer, in, history)
+			if r == nil {
+				continue
+			}
+			last = r
+			goal, effort := in.Add(task.Claim), len(rounds)
+			if task.Brief {
+				effort = 1
+			}
+			if goal != nil && r.Prove(goal, effort) {
+				r.conclude(&result)
+				r.shorten(&result)
+			}
+			if result.Theorem != nil || in.IsComplete(in.Typing) {
+				return
+			}
+		}
+	}
+	stop = prove.Attempt(ctx, func() {
+		if task.Claim.Kind != model.Equation {
+			search(task.Explorer, nil)
+			return
+		}
+		for _, v := range task.Claim.Vars() {
+			if _, ok := task.Prover.Histories(v.Sort()); !ok || result.Theorem != nil {
+				continue
+			}
+			if histories := task.Explorer.Histories(ctx, v.Sort()); histories != nil {
+				search(histories, v)
+			}
+		}
+	})
+	if result.Theorem != nil {
+		return result, nil
+	}
+	if last != nil && last.goal != nil {
+		last.explain(&result)
+	}
+	return result, stop
+}
+
+// Shapes proves what it can of the facts that users take for granted: that keys are unique, and that each attribute
+// occurs once. The task's claim only lends its vocabulary.
+func Shapes(ctx context.Context, task Task) (theorems []*prove.Theorem) {
+	_ = prove.Attempt(ctx, func() { // what is stopped has proved nothing
+		for in := range task.Prover.Inductions(ctx, task.Claim, nil, task.Lemmas) {
+			if r := NewSession(ctx, task, task.Explorer, in, nil); r != nil && theorems == nil {
+				theorems = r.proveShapes()
+			}
+		}
+	})
+	return theorems
+}
+
+func (r *Session) proveShapes() (theorems []*prove.Theorem) {
+	r.grow(rounds[0].states)
+	for _, c := range append(r.shapes(false), r.shapes(true)...) {
+		r.propose(c)
+	}
+	for _, c := range r.in.Conjectures() {
+		if l := r.byGuess[c]; l.standing == candidate && r.Prove(c, 1) {
+			theorems = append(theorems, r.in.Conclude(c)[c])
+		}
+	}
+	r.entitle(theorems)
+	return theorems
+}

@@ -1,0 +1,116 @@
+package infer
+
+import (
+	"reprove/internal/search/explore"
+	"reprove/rewrite/term"
+)
+
+// The sample grows with the work that has been done, so that it takes about a third of the time, up to a limit.
+const (
+	stepsPerState = 250
+	maxStates     = 40_000
+)
+
+func (r *Session) keepUp() {
+	if wanted := min(int((r.in.Spent()+r.values.work)/stepsPerState), maxStates); wanted > 2*r.asked {
+		r.grow(wanted)
+	}
+}
+
+// grow makes the sample larger, and withdraws the lemmas that it then breaks.
+func (r *Session) grow(states int) {
+	if r.asked < states {
+		r.asked = states
+		r.sample, _ = r.explorer.Sample(r.ctx, states)
+	}
+	for ; r.read < len(r.sample.States); r.read++ {
+		r.observe(r.sample.States[r.read], r.sample.Fixed(r.read))
+		if r.walked < r.read/searchedPerWalked {
+			r.walk()
+		}
+	}
+	r.recheck()
+}
+
+// The states of walks are larger, and take longer to test a lemma on.
+const searchedPerWalked = 2
+
+// walk adds some states of one more random run, the last among them.
+func (r *Session) walk() {
+	const stride = 3
+	if r.walks == nil {
+		return
+	}
+	states, fixed := r.walks.Next(r.ctx)
+	for i := len(states) - 1; i >= 0; i -= stride {
+		r.observe(states[i], fixed)
+	}
+	r.walked += max(len(states)/stride, stride)
+}
+
+func (r *Session) observe(state *term.Term, fixed term.Subst) {
+	r.in.Spend(1)
+	if snap := r.schema.read(&snapshot{state: state, fixed: fixed}); !snap.isPartial {
+		r.states = append(r.states, snap)
+	}
+}
+
+func (r *Session) recheck() {
+	for _, l := range r.lemmas {
+		if !l.Withdrawn {
+			r.check(l)
+		}
+	}
+}
+
+// check reports whether a lemma holds of all sampled states.
+func (r *Session) check(l *lemma) bool {
+	if l.standing != refuted && l.cube.find(r.states[l.checked:]) != nil {
+		r.tell("drops", l.Conjecture, len(r.states))
+		l.standing, l.Withdrawn = refuted, true
+	}
+	l.checked = len(r.states)
+	return l.standing != refuted
+}
+
+// someSteps returns a few steps from states all over the sample.
+func (r *Session) someSteps() (steps [][2]*snapshot) {
+	const states, stepsEach = 150, 12
+	for i := 0; i < len(r.states); i += 1 + len(r.states)/states {
+		from := r.states[i]
+		next, _ := r.explorer.Successors(r.ctx, from.state, stepsEach)
+		for _, step := range next {
+			steps = append(steps, [2]*snapshot{from, r.schema.read(&snapshot{state: step.State, fixed: from.fixed})})
+		}
+	}
+	return steps
+}
+
+// hunt looks for a run that breaks a lemma which is hard to prove, and adds what follows to the sample.
+func (r *Session) hunt(l *lemma) {
+	claim, effort := l.Claim, explore.Quick
+	if r.history != nil {
+		claim = explore.AboutStates(claim, r.history)
+	}
+	if r.round != rounds[0] {
+		effort *= 4
+	}
+	if l.hunted >= effort {
+		return
+	}
+	l.hunted = effort
+	found, _ := r.explorer.Refute(r.ctx, claim, effort)
+	if found == nil || found.Trace == nil {
+		return
+	}
+	r.tell("refutes", l.Conjecture, len(found.Trace))
+	l.standing, l.Withdrawn = refuted, true
+	more, _ := r.explorer.Sample(r.ctx, 0)
+	if more.Extend(r.ctx, found.Trace, r.round.states/8) != nil {
+		return
+	}
+	for i, state := range more.States {
+		r.observe(state, more.Fixed(i))
+	}
+	r.recheck()
+}

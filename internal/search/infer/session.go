@@ -1,0 +1,223 @@
+package infer
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"reprove/internal/search/explore"
+	"reprove/internal/search/prove"
+	"reprove/rewrite/term"
+)
+
+// A Session is the search for lemmas in one induction. It serves one goroutine, within a prove.Attempt.
+type Session struct {
+	Task
+	*guesser
+	ctx      context.Context
+	explorer *explore.Explorer
+	in       *prove.Induction
+	goal     *prove.Conjecture
+	round    round
+
+	lemmas  []*lemma
+	byText  map[string]*lemma
+	byGuess map[*prove.Conjecture]*lemma
+	guesses int // how often a lemma has been put forward
+
+	sample *explore.Sample
+	walks  *explore.Walks
+	walked int // how many states have come from those
+	asked  int // for how many states
+	read   int // how many states of the sample are among the snapshots
+}
+
+// A lemma is a guess, which is a hypothesis of the induction unless it is withdrawn.
+type lemma struct {
+	*prove.Conjecture
+	cube     *cube
+	standing standing
+	checked  int // how many sampled states are known to meet it
+	support  int // how many guesses were made for its sake
+	hunted   explore.Effort
+}
+
+type standing uint8
+
+const (
+	candidate standing = iota
+	setAside           // for this round, since it could not be proved
+	refuted
+)
+
+// A round is one attempt, with limits on the cost and number of lemmas and on the steps for one goal.
+type round struct {
+	cost, states, guesses int
+	perGoal               int // guesses
+	steps                 int64
+}
+
+var rounds = []round{
+	{cost: 115, states: 500, guesses: 150, perGoal: 16, steps: 400_000},
+	{cost: 160, states: 2000, guesses: 250, perGoal: 24, steps: 1_500_000},
+	{cost: 180, states: 6000, guesses: 500, perGoal: 40, steps: 4_000_000},
+	{cost: 230, states: 30_000, guesses: 1500, perGoal: 80, steps: 12_000_000},
+}
+
+// NewSession returns nil if no state is found, or if some lack the type that the induction is to show of all.
+func NewSession(ctx context.Context, task Task, explorer *explore.Explorer, in *prove.Induction, history *term.Term) *Session {
+	sample, _ := explorer.Sample(ctx, rounds[0].states)
+	world := explorer.Fork()
+	isOther := func(state *term.Term) bool { return !in.Admits(state, world.IsConstructed(state)) }
+	if len(sample.States) == 0 || slices.ContainsFunc(sample.States, isOther) {
+		return nil
+	}
+	v := newVocabulary(newValues(ctx, world), explorer.Flow().OfRules, task.Claim, history)
+	r := &Session{Task: task, ctx: ctx, explorer: explorer, in: in, sample: sample, walks: explorer.NewWalks(ctx)}
+	r.guesser = &guesser{schema: newSchema(v, widestSort(sample.States[0].Sort()), sample.States), signatures: map[string]*signature{}}
+	r.steps = r.someSteps
+	r.byText, r.byGuess = map[string]*lemma{}, map[*prove.Conjecture]*lemma{}
+	return r
+}
+
+func widestSort(sort *term.Sort) *term.Sort {
+	for _, wider := range sort.Kind.Sorts[1:] {
+		if sort.Leq(wider) {
+			sort = wider
+		}
+	}
+	return sort
+}
+
+// Prove reports whether it has shown all goals of a conjecture, and of the lemmas that it has added for them.
+// It gives up after so many rounds, each of which tries harder. Lemmas stay for the next conjecture.
+func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
+	r.goal = goal
+	for i, round := range rounds[:min(effort, len(rounds))] {
+		r.round, r.in.Steps = round, round.steps
+		r.grow(round.states)
+		for _, l := range r.lemmas {
+			if l.standing == setAside {
+				l.standing = candidate
+			}
+		}
+		goal.Withdrawn = false
+		for _, c := range r.shapes(false) {
+			r.propose(c)
+		}
+		for _, c := range r.shapes(true) {
+			if i > 0 || len(c.slots) == 1 {
+				r.propose(c)
+			}
+		}
+		if r.close() {
+			return true
+		}
+	}
+	return false
+}
+
+// close proves the goal and all that it comes to need, and reports whether it could.
+func (r *Session) close() bool {
+	for limit := r.guesses + r.round.guesses; r.guesses < limit; {
+		c, rule := r.next()
+		if c == nil {
+			return true
+		}
+		failure := r.show(c, rule)
+		if failure == nil {
+			continue
+		}
+		l := r.byGuess[c]
+		if l == nil {
+			r.tell("gives up", c, rule, failure.Stop)
+			return false
+		}
+		if l.standing == candidate {
+			r.tell("sets aside", c, rule, failure.Stop)
+			l.standing, l.Withdrawn = setAside, true
+			r.hunt(l)
+		}
+	}
+	return false
+}
+
+// quickCost is how far the solver looks before its model is taken for a counterexample.
+const quickCost = 5
+
+// show works on one goal, with new lemmas where it needs them.
+func (r *Session) show(c *prove.Conjecture, rule int) *prove.Failure {
+	r.in.MaxCost = quickCost
+	before := r.guesses
+	b := &blocking{Session: r, conjecture: c, rule: rule, limit: before + r.round.perGoal}
+	failure := r.in.Show(c, rule, b.block)
+	if r.guesses > before {
+		r.shelve()
+		r.report()
+	}
+	return failure
+}
+
+// needed returns the lemmas that the goal rests on so far.
+func (r *Session) needed() (needed []*lemma) {
+	for _, c := range r.in.Closure(r.goal) {
+		if l := r.byGuess[c]; l != nil && c != r.goal {
+			needed = append(needed, l)
+		}
+	}
+	return needed
+}
+
+// shelve withdraws the lemmas that nothing needs and that make the solver bring in elements or sums.
+// A counterexample can call them back.
+func (r *Session) shelve() {
+	needed := r.needed()
+	for _, l := range r.lemmas {
+		if l.cube.isGenerative() && !slices.Contains(needed, l) && l.Conjecture != r.goal {
+			l.Withdrawn = true
+		}
+	}
+}
+
+// next returns an open goal that the claim rests on. Base cases come first, since they are quick to fail.
+func (r *Session) next() (*prove.Conjecture, int) {
+	needed := r.in.Closure(r.goal)
+	for _, c := range needed {
+		if c.Shown(prove.Base) == nil {
+			return c, prove.Base
+		}
+	}
+	for _, c := range needed {
+		for rule := range r.in.Rules() {
+			if c.Shown(rule) == nil {
+				return c, rule
+			}
+		}
+	}
+	return nil, 0
+}
+
+func (r *Session) report() {
+	if r.Progress == nil {
+		return
+	}
+	needed, shown := r.needed(), 0
+	for _, l := range needed {
+		if r.in.IsComplete(l.Conjecture) {
+			shown++
+		}
+	}
+	r.Progress(fmt.Sprintf("%d of %d lemmas, %d states", shown, len(needed), len(r.states)))
+}
+
+func (r *Session) tell(what string, c *prove.Conjecture, more ...any) {
+	if r.Log == nil {
+		return
+	}
+	name := "the type of the states"
+	if c.Claim != nil {
+		name = c.Claim.Name
+	}
+	r.Log(strings.TrimSpace(fmt.Sprintln(append([]any{what, name}, more...)...)))
+}
