@@ -262,7 +262,7 @@ func (sig *signature) addPredicates() {
 		if !f.isTest() {
 			continue
 		}
-		for _, args := range applications(sig.vocabulary, f, sig.exprs, func([]*expr) bool { return true }) {
+		for _, args := range applications(sig.schema, f, sig.exprs, func([]*expr) bool { return true }) {
 			cost := costOfTest + f.cost + sig.displacement(f, args)
 			sig.add(local, predicate{f, args}, args, cost, cost)
 		}

@@ -46,7 +46,6 @@ func (r *relating) tryInequalities() {
 		for limit := r.base + 3*costOfTerm; limit < r.bound+costOfTerm && r.work < maxWork; limit += costOfTerm {
 			r.completeTotal(usable, nil, r.base+2, limit)
 		}
-		r.values.work += int64(r.work)
 	}
 }
 
@@ -68,18 +67,17 @@ const maxAlike = 3
 
 // compareAlike tries the sums of some terms and later features. At most one factor is 2 or -2.
 func (r *relating) compareAlike(features []int, terms []multiple, cost int) {
-	tallies, isDoubled := 0, false
+	tallies, isDoubled, areAskedFor := 0, false, true
 	for _, t := range terms {
 		isDoubled = isDoubled || t.factor*t.factor > 1
-		if r.features.exprs[t.feature].tally != nil {
-			tallies++
+		if e := r.features.exprs[t.feature]; e.tally != nil {
+			tallies, areAskedFor = tallies+1, areAskedFor && r.isAskedFor(e)
 		}
 	}
-	if tallies > 2 || tallies == 2 && !r.isCounted {
+	if tallies > 2 || tallies == 2 && !areAskedFor {
 		return
 	}
 	if len(terms) > 1 || len(terms) == 1 && !isDoubled {
-		r.values.work++
 		r.tryInequality(terms, cost+tallies*costOfTerm)
 	}
 	for k := 0; k < len(features) && len(terms) < maxAlike; k++ {

@@ -130,11 +130,14 @@ func (r *Session) statement(c *cube) (*model.Claim, string) {
 	return claim, fmt.Sprint(claim.Pattern, " if ", claim.Given, " then ", claim.Then)
 }
 
+// maxShelved is how often a lemma may prove useless in one round.
+const maxShelved = 3
+
 // isRefused reports whether a cube is of no use. If it is a hypothesis already, it did not exclude the counterexample.
 func (r *Session) isRefused(c *cube) bool {
 	_, text := r.statement(c)
 	l := r.byText[text]
-	return l != nil && (!l.Withdrawn || l.standing != candidate)
+	return l != nil && (!l.Withdrawn || l.standing != candidate || l.shelved >= maxShelved)
 }
 
 // propose makes the denial of a cube a hypothesis.

@@ -95,7 +95,7 @@ func (sig *signature) tallies(plain *lookup) (exprs []*expr) {
 			case f.relation != equals:
 			case f.with.constant != missing && !sig.isNumber(c.sort) || f.with.constant != missing && !c.class.Ordered:
 				byConstant = append(byConstant, f)
-			case f.with.slots > 0 && sig.isNominal(c) && f.with.column != nil && f.with.column.function == nil:
+			case f.with.slots > 0 && (sig.isNominal(c) || f.with.isGlobal()) && f.with.column != nil && f.with.column.function == nil:
 				byKey = append(byKey, f)
 			}
 		}
@@ -180,7 +180,7 @@ func (sig *signature) relate(f *frame, states []*snapshot, bound int, refused fu
 		sig.findUnits(states) // the first signature is that of the state alone
 	}
 	r := relating{signature: sig, point: make([]int64, len(sig.features.exprs)), states: states, refused: refused, bound: bound}
-	r.isCounted, r.isPartial = sig.isCounted(f.snapshot), f.isPartial
+	r.counted, r.isPartial = sig.countedKinds(f.snapshot), f.isPartial
 	for i, e := range sig.features.exprs {
 		n, known := sig.number(f, e)
 		r.point[i], r.isKnown = n, append(r.isKnown, known)
@@ -219,7 +219,7 @@ type relating struct {
 	*fit
 	point     []int64
 	isKnown   []bool
-	isCounted bool
+	counted   map[*term.Kind]bool
 	states    []*snapshot
 	refused   func(*cube) bool
 	given     literal
@@ -238,12 +238,12 @@ func (r *relating) consider(l linear, cost int) {
 	if len(l.exprs) == 1 && l.bound == 0 && !l.exprs[0].isCounter() {
 		return // a row says that more plainly
 	}
-	if !all(l.exprs, (*expr).isCounter) && !slices.ContainsFunc(l.exprs, r.isRunning) && !r.isCounted {
+	if !all(l.exprs, r.isAskedFor) && !slices.ContainsFunc(l.exprs, r.isRunning) {
 		cost += costOfCounting
 	}
 	for i, e := range l.exprs {
 		// A counterexample has no more elements than it needs, so that a count is too low may be mere chance.
-		if e.tally != nil && (sum > l.bound) != (l.factors[i] > 0) && !r.isCounted && !l.isEquals {
+		if e.tally != nil && (sum > l.bound) != (l.factors[i] > 0) && !r.isAskedFor(e) && !l.isEquals {
 			cost += costOfAbsence
 		}
 	}
@@ -293,16 +293,21 @@ func (sig *signature) isMeasure(a argument) bool {
 	return e.class.Arithmetic
 }
 
-// isCounted reports whether the goal of a counterexample counts or adds up some elements.
-func (sig *signature) isCounted(snap *snapshot) bool {
+// countedKinds returns the kinds of the collections whose elements the goal of a counterexample counts or adds up.
+func (v *vocabulary) countedKinds(snap *snapshot) map[*term.Kind]bool {
+	kinds := map[*term.Kind]bool{}
 	for op := range snap.focus {
-		takesCollection := func(sort *term.Sort) bool { return sig.joinOf(sort) != nil }
-		if op.Special == term.Count || op.Special == term.Sum ||
-			op.Special == "" && !sig.module.IsConstructor(op) && sig.isNumber(op.Decls[0].Result) && slices.ContainsFunc(op.Decls[0].Args, takesCollection) {
-			return true
+		isOwn := op.Special == "" && !v.module.IsConstructor(op) && v.isNumber(op.Decls[0].Result) && v.isMeasuring(op)
+		for i := 0; i < op.Arity() && (isOwn || op.Special == term.Count || op.Special == term.Sum); i++ {
+			kinds[op.Domain[i]] = true
 		}
 	}
-	return false
+	return kinds
+}
+
+// isAskedFor reports whether a feature is a number of the state, or counts elements that the goal counts too.
+func (r *relating) isAskedFor(e *expr) bool {
+	return e.isCounter() || e.tally != nil && r.counted[e.tally.table.holder.sort.Kind]
 }
 
 func (e *expr) isCounter() bool { return e.tally == nil && e.flag == nil }
@@ -312,12 +317,17 @@ func (sig *signature) isRunning(e *expr) bool {
 	if e.tally != nil {
 		return e.tally.summand != nil
 	}
-	return e.flag == nil && (e.column == nil || e.column.function != nil || sig.isUpdated[e.column.place])
+	if e.column == nil || e.column.function == nil {
+		return e.flag == nil && sig.running[e.class]
+	}
+	isSet := func(c *column) bool { return c.join != nil && sig.module.EquationsOf(c.join) != nil }
+	isMeasure := e.column.function.op != nil && sig.isMeasuring(e.column.function.op) && !slices.ContainsFunc(e.column.inputs, isSet)
+	return isMeasure || sig.running[e.class]
 }
 
 // floorOf returns what a relation costs beside its terms, if it has nothing better than some feature to show.
 func (r *relating) floorOf(e *expr) int {
-	if e.isCounter() || r.isRunning(e) || r.isCounted {
+	if r.isAskedFor(e) || r.isRunning(e) {
 		return 0
 	}
 	return costOfCounting

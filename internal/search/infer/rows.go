@@ -219,14 +219,19 @@ func (s *schema) domainOf(snap *snapshot, c *column) (found []*term.Term) {
 			note(atom)
 		}
 	}
-	for _, other := range s.strangers(c, found) {
+	greatest := int64(0)
+	for _, v := range snap.rows[s.root.id][0].values {
+		greatest = max(greatest, s.values.facts[v].number)
+	}
+	for _, other := range s.strangers(c, found, greatest) {
 		note(other)
 	}
 	return found
 }
 
-// strangers returns values for a column beside those that a state has: all small numbers where they are ordered.
-func (s *schema) strangers(c *column, known []*term.Term) (others []*term.Term) {
+// strangers returns values for a column beside those that a state has: all small numbers where they are ordered,
+// and one beyond the greatest counter.
+func (s *schema) strangers(c *column, known []*term.Term, greatest int64) (others []*term.Term) {
 	if few, _ := s.world.Few(s.values.ctx, c.sort); few != nil {
 		return few
 	}
@@ -248,8 +253,8 @@ func (s *schema) strangers(c *column, known []*term.Term) (others []*term.Term) 
 			others = append(others, s.module.Int(n))
 		}
 	}
-	if c.class.Ordered {
-		others = append(others, s.module.Int(most+3))
+	if c.class.Whole.Arithmetic {
+		others = append(others, s.module.Int(max(most, greatest)+3))
 	}
 	return append(others, s.module.Int(most+1))
 }

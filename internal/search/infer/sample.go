@@ -5,14 +5,22 @@ import (
 	"reprove/rewrite/term"
 )
 
-// The sample grows with the work that has been done, so that it takes about a third of the time, up to a limit.
+// The sample grows with the solver's work, with the guesses, and most of all with those that have turned out false.
 const (
-	stepsPerState = 250
-	maxStates     = 40_000
+	stepsPerState  = 2000
+	statesPerGuess = 15
+	statesPerError = 500
+	maxStates      = 20_000
 )
 
 func (r *Session) keepUp() {
-	if wanted := min(int((r.in.Spent()+r.values.work)/stepsPerState), maxStates); wanted > 2*r.asked {
+	wanted := int(r.in.Spent()/stepsPerState) + r.guesses*statesPerGuess
+	for _, l := range r.lemmas {
+		if l.standing == refuted {
+			wanted += statesPerError
+		}
+	}
+	if wanted = min(wanted, maxStates); 2*wanted > 3*r.asked {
 		r.grow(wanted)
 	}
 }

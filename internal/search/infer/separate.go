@@ -47,7 +47,6 @@ func (c *cube) find(states []*snapshot) (found *witness) {
 		return false
 	}
 	for i, snap := range states {
-		c.values.work += int64(len(c.slots)) / 2
 		if i%64 == 63 && c.values.ctx.Err() != nil || !c.each(snap, literals, keep) {
 			break
 		}
@@ -77,7 +76,7 @@ func (c *cube) isGenerative() bool {
 	return slices.ContainsFunc(c.literals, func(l literal) bool {
 		switch test := l.test.(type) {
 		case *lookup:
-			return l.truth == no
+			return l.truth == no && (len(test.table.own()) > 1 && test.parts()[0].op != nil || len(test.filters) == 0)
 		case linear:
 			return !all(test.exprs, (*expr).isCounter)
 		case predicate:
@@ -97,6 +96,7 @@ type option struct {
 	price       int
 	tier, index int
 	rules       uint64
+	refusals    uint16 // a bit for each refused set that it is in
 }
 
 func (c *option) cost() int { return c.price }
@@ -129,6 +129,8 @@ type separation struct {
 	*signature
 	options   []option
 	witnesses int // how many are ruled out
+	refusals  int
+	sizes     [maxRefusals]int // of the refused sets
 	steps     int
 
 	useful []*option
@@ -170,11 +172,11 @@ func (sig *signature) separate(f *frame, states []*snapshot, bound int, refused 
 			if w == nil && !refused(c) {
 				return c
 			}
-			if w == nil && len(s.best) == 0 {
+			if w == nil && (len(s.best) == 0 || s.refusals == maxRefusals) {
 				return nil
 			}
 			if w == nil {
-				s.drop(slices.MaxFunc(s.best, func(a, b *option) int { return a.cost() - b.cost() }))
+				s.refuse()
 				continue
 			}
 			sig.witnesses = append(sig.witnesses, w)
@@ -184,9 +186,31 @@ func (sig *signature) separate(f *frame, states []*snapshot, bound int, refused 
 	return nil
 }
 
-func (s *separation) drop(c *option) {
-	atom := c.atom
-	s.options = slices.DeleteFunc(s.options, func(other option) bool { return other.atom == atom })
+// maxRefusals bounds the cubes that no sampled state meets and that are yet of no use, for one frame.
+const maxRefusals = 16
+
+// refuse rules out the best literals, with or without others.
+func (s *separation) refuse() {
+	for _, c := range s.best {
+		c.refusals |= 1 << s.refusals
+	}
+	s.sizes[s.refusals] = len(s.best)
+	s.refusals++
+}
+
+// isRefused reports whether the last of some options completes a set that has been refused.
+func (s *separation) isRefused(chosen []*option) bool {
+	for sets := chosen[len(chosen)-1].refusals; sets != 0; sets &= sets - 1 {
+		set := bits.TrailingZeros16(sets)
+		members := 0
+		for _, c := range chosen {
+			members += int(c.refusals >> set & 1)
+		}
+		if members == s.sizes[set] {
+			return true
+		}
+	}
+	return false
 }
 
 func (s *separation) denies(c *option, w *witness) bool {
@@ -227,11 +251,10 @@ func (s *separation) ruleOut(w *witness) {
 
 // cover finds the cheapest options below some cost that rule out all witnesses so far.
 func (s *separation) cover(bound int) bool {
-	s.useful, s.values.work = s.useful[:0], s.values.work+int64(len(s.options)/8+s.steps)
-
+	s.useful = s.useful[:0]
 	for i := range s.options {
 		c := &s.options[i]
-		if c.rules != 0 && !slices.ContainsFunc(s.useful, func(cheaper *option) bool { return c.rules&^cheaper.rules == 0 }) {
+		if c.rules != 0 && !slices.ContainsFunc(s.useful, func(cheaper *option) bool { return c.rules&^cheaper.rules == 0 && cheaper.refusals == 0 }) {
 			s.useful = append(s.useful, c)
 		}
 	}
@@ -241,6 +264,9 @@ func (s *separation) cover(bound int) bool {
 }
 
 func (s *separation) extend(left uint64, cost int, chosen []*option) {
+	if len(chosen) > 0 && s.isRefused(chosen) {
+		return
+	}
 	if left == 0 {
 		if cost < s.bound {
 			s.best, s.bound = slices.Clone(chosen), cost

@@ -40,6 +40,7 @@ type lemma struct {
 	standing standing
 	checked  int // how many sampled states are known to meet it
 	support  int // how many guesses were made for its sake
+	shelved  int // how often it has been of no use
 	hunted   explore.Effort
 }
 
@@ -60,9 +61,9 @@ type round struct {
 
 var rounds = []round{
 	{cost: 115, states: 500, guesses: 150, perGoal: 16, steps: 400_000},
-	{cost: 160, states: 2000, guesses: 250, perGoal: 24, steps: 1_500_000},
-	{cost: 180, states: 6000, guesses: 500, perGoal: 40, steps: 4_000_000},
-	{cost: 230, states: 30_000, guesses: 1500, perGoal: 80, steps: 12_000_000},
+	{cost: 160, states: 1500, guesses: 250, perGoal: 24, steps: 1_500_000},
+	{cost: 180, states: 4000, guesses: 500, perGoal: 40, steps: 4_000_000},
+	{cost: 230, states: 12_000, guesses: 1500, perGoal: 80, steps: 12_000_000},
 }
 
 // NewSession returns nil if no state is found, or if some lack the type that the induction is to show of all.
@@ -98,13 +99,16 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 		r.round, r.in.Steps = round, round.steps
 		r.grow(round.states)
 		for _, l := range r.lemmas {
+			l.shelved = 0
 			if l.standing == setAside {
 				l.standing = candidate
 			}
 		}
 		goal.Withdrawn = false
-		for _, c := range r.shapes(false) {
-			r.propose(c)
+		for _, c := range append(r.shapes(false), r.keys()...) {
+			if c.find(r.states) == nil {
+				r.propose(c)
+			}
 		}
 		for _, c := range r.shapes(true) {
 			if i > 0 || len(c.slots) == 1 {
@@ -174,8 +178,9 @@ func (r *Session) needed() (needed []*lemma) {
 func (r *Session) shelve() {
 	needed := r.needed()
 	for _, l := range r.lemmas {
-		if l.cube.isGenerative() && !slices.Contains(needed, l) && l.Conjecture != r.goal {
+		if l.cube.isGenerative() && !slices.Contains(needed, l) && l.Conjecture != r.goal && !l.Withdrawn {
 			l.Withdrawn = true
+			l.shelved++
 		}
 	}
 }

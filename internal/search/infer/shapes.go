@@ -67,6 +67,22 @@ func (s *schema) shapes(complete bool) (cubes []*cube) {
 	return cubes
 }
 
+// keys returns lemmas that no two elements of a table agree in their first field, where that is a name.
+func (s *schema) keys() (cubes []*cube) {
+	for _, t := range s.tables {
+		fields := slices.DeleteFunc(slices.Clone(t.own()), func(c *column) bool { return !c.isData() && c.join == nil || c.function != nil })
+		if t.kind != members || t.key != nil || len(fields) < 2 || !fields[0].isData() || !s.isNominal(fields[0]) || s.isUpdated[fields[0].place] {
+			continue
+		}
+		slots := s.lineage(t)
+		sig := s.newSignature(append(slots, slots[len(slots)-1]))
+		pair := slices.DeleteFunc(slices.Clone(sig.exprs), func(e *expr) bool { return e.column != fields[0] })
+		same := &atom{test: comparison{a: pair[1], b: pair[0]}, slots: slotsOf(pair)}
+		cubes = append(cubes, &cube{sig, []literal{{same, yes}}, sig.cost})
+	}
+	return cubes
+}
+
 // stateParts states that a collection has a part twice, with one key if it has keys, or that it lacks the part.
 func (w *writer) stateParts(all *term.Term, holder, part *column, key *term.Term, lacks bool) {
 	s := &stencil{writer: w, filled: map[*column]*term.Term{}, isMatch: !lacks}

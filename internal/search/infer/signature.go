@@ -48,6 +48,13 @@ func (e *expr) kind() (*term.Sort, *generate.Class, bool) { return e.sort, e.cla
 
 func (e *expr) isGlobal() bool { return e.slots == 1 }
 
+func (e *expr) at() place {
+	if e.column == nil {
+		return place{}
+	}
+	return e.column.place
+}
+
 // slot returns the last slot that an expr needs.
 func (e *expr) slot() int { return lastSlot(e.slots) }
 
@@ -95,7 +102,7 @@ func (s *schema) newSignature(slots []slot) *signature {
 		if f.isTest() {
 			continue
 		}
-		for _, args := range applications(s.vocabulary, f, columns, spansRows) {
+		for _, args := range applications(s, f, columns, spansRows) {
 			call := &expr{sort: f.sort, class: f.class, join: s.joinOf(f.sort), function: f, args: args}
 			call.slots, call.cost = slotsOf(args), f.cost+costOf(args)
 			sig.exprs = append(sig.exprs, call)

@@ -39,7 +39,6 @@ type values struct {
 	index term.HashIndex
 	facts []facts // by value
 	calls map[call]value
-	work  int64 // in steps of the solver, about
 }
 
 type facts struct {
@@ -99,7 +98,6 @@ func (vs *values) apply(c call, fixed term.Subst) value {
 		for i, param := range f.params {
 			s = s.Bind(param.variable, vs.term(args[i]))
 		}
-		vs.work += 20
 		result = vs.evaluate(f, s)
 	}
 	vs.calls[c] = result

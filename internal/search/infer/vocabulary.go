@@ -18,10 +18,12 @@ type vocabulary struct {
 	history *term.Term // the variable for the state, where that is known only through its observers
 
 	functions []*function
-	mentioned map[*term.Symbol]bool // by the system or the claim, however indirectly
-	isField   map[*term.Sort]bool   // a constructor has an argument of that sort
-	isUpdated map[place]bool        // a rule adds to its number, takes from it, or does so by that amount
-	unknown   *generate.Class       // of the places that nothing mentions
+	mentioned map[*term.Symbol]bool    // by the system or the claim, however indirectly
+	isField   map[*term.Sort]bool      // a constructor has an argument of that sort
+	isUpdated map[place]bool           // a rule adds to its number, takes from it, or does so by that amount
+	isChanged map[place]bool           // a rule puts something else there
+	running   map[*generate.Class]bool // the classes of updated places
+	unknown   *generate.Class          // of the places that nothing mentions
 	names     map[place][]*term.Term
 	joins     map[*term.Sort]*term.Symbol
 	literals  []*term.Term // that the rules or the claim write, other than to compute with
@@ -46,7 +48,7 @@ type function struct {
 type param struct {
 	variable *term.Term
 	class    *generate.Class
-	place    place // where a pattern binds it, if one does
+	places   []place // where patterns bind what is passed for it, if they always do
 }
 
 func (f *function) isTest() bool { return f.class == nil }
@@ -57,6 +59,7 @@ func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history 
 		world: w, module: w.Module, flow: flow, values: vs, history: history, unknown: flow.Variable(vs, term.Var("", w.Module.Kinds[0].Top())),
 		mentioned: map[*term.Symbol]bool{}, isField: map[*term.Sort]bool{}, names: map[place][]*term.Term{},
 		joins: map[*term.Sort]*term.Symbol{}, isUpdated: map[place]bool{},
+		isChanged: map[place]bool{}, running: map[*generate.Class]bool{},
 	}
 	for _, op := range model.Reached(w.System, []*model.Claim{claim}) {
 		v.mentioned[op] = true
@@ -91,6 +94,7 @@ func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history 
 		v.addArithmetic(rule, rule.Right)
 		v.addQuorums(rule)
 		v.noteUpdates(rule)
+		v.noteChanges(rule.Left, rule.Right)
 	}
 	for i := range w.Inits {
 		v.addConditions(&w.Inits[i], w.Inits[i].Term, w.Inits[i].Cond)
@@ -158,11 +162,24 @@ func (v *vocabulary) noteUpdates(rule *term.Statement) {
 			if old.place != next.place || term.Equal(old.Term, next.Term) || !slices.ContainsFunc(old.AppendVars(nil), isShared) {
 				continue
 			}
-			v.isUpdated[old.place] = true
+			v.isUpdated[old.place], v.running[v.flow.Argument(old.place.op, old.place.index)] = true, true
 			amounts := old.AppendVars(next.AppendVars(nil))
 			for _, other := range slices.Concat(before, after) {
 				v.isUpdated[other.place] = v.isUpdated[other.place] || term.Index(amounts, other.Term) >= 0 && !old.Contains(other.Term)
 			}
+		}
+	}
+}
+
+// noteChanges notes the places in the right side of a rule that hold something which they do not in its left.
+func (v *vocabulary) noteChanges(left, right *term.Term) {
+	for i, arg := range right.Args() {
+		isKept := func(t *term.Term) bool {
+			return t.Symbol() == right.Symbol() && i < t.Len() && term.Equal(t.Arg(i), arg)
+		}
+		if !left.Any(isKept) {
+			v.isChanged[place{right.Symbol(), i}] = true
+			v.noteChanges(left, arg)
 		}
 	}
 }
@@ -238,7 +255,7 @@ func (v *vocabulary) addOperators(written []*term.Term, claim *model.Claim) {
 		var args []*term.Term
 		for i, sort := range decl.Args {
 			args = append(args, term.Var(string(rune('A'+i)), sort))
-			f.params = append(f.params, param{variable: args[i], class: v.flow.Argument(op, i)})
+			f.params = append(f.params, param{variable: args[i], class: v.flow.Argument(op, i), places: v.passed(op, i, claim)})
 		}
 		if f.body = term.App(op, args...); v.isBool(f.sort) {
 			f.class = nil
@@ -247,6 +264,25 @@ func (v *vocabulary) addOperators(written []*term.Term, claim *model.Claim) {
 			v.functions = append(v.functions, f)
 		}
 	}
+}
+
+// passed returns the places of what the rules and the claim pass for one argument of a function.
+func (v *vocabulary) passed(op *term.Symbol, i int, claim *model.Claim) (places []place) {
+	note := func(pattern *term.Term, written []*term.Term) {
+		for _, t := range written {
+			t.Any(func(call *term.Term) bool {
+				if call.Symbol() == op && i < call.Len() && !op.Comm {
+					places = append(places, placeIn(pattern, call.Arg(i)))
+				}
+				return false
+			})
+		}
+	}
+	note(claim.Pattern, claim.Given.AppendTerms(claim.Then.AppendTerms(nil)))
+	for _, rule := range v.world.Rules {
+		note(rule.Left, rule.Cond.AppendTerms([]*term.Term{rule.Right}))
+	}
+	return places
 }
 
 // tellsOfState is false of a function that changes a collection or builds one from nothing, or that makes a history.
@@ -336,7 +372,7 @@ func (v *vocabulary) isGiven(owner any, x *term.Term) bool {
 
 func (v *vocabulary) paramsOf(owner any, vars []*term.Term) (params []param) {
 	for _, x := range vars {
-		params = append(params, param{x, v.flow.Variable(owner, x), placeIn(patternOf(owner), x)})
+		params = append(params, param{x, v.flow.Variable(owner, x), []place{placeIn(patternOf(owner), x)}})
 	}
 	return params
 }
@@ -364,7 +400,10 @@ type argument interface {
 	kind() (sort *term.Sort, class *generate.Class, isCollection bool)
 	// isGlobal reports whether it is a field of the state, and of no element.
 	isGlobal() bool
+	at() place
 }
+
+func (c *column) at() place { return c.place }
 
 func (c *column) isGlobal() bool { return c.table.kind == wholeState }
 
@@ -385,7 +424,7 @@ const maxApplications = 36
 func applications[A interface {
 	argument
 	comparable
-}](v *vocabulary, f *function, candidates []A, accepts func([]A) bool) (found [][]A) {
+}](s *schema, f *function, candidates []A, accepts func([]A) bool) (found [][]A) {
 	var extend func(args []A)
 	extend = func(args []A) {
 		if len(args) == len(f.params) {
@@ -395,7 +434,8 @@ func applications[A interface {
 			return
 		}
 		for _, arg := range candidates {
-			if len(found) < maxApplications && v.takes(f.params[len(args)], arg) && !slices.Contains(args, arg) {
+			p := f.params[len(args)]
+			if len(found) < maxApplications && s.takes(p, arg) && !s.displaces(p, arg) && !slices.Contains(args, arg) {
 				extend(append(args, arg))
 			}
 		}
@@ -421,7 +461,7 @@ func (s *schema) derive(t *table) {
 			if f.isTest() || round > 0 && t != s.root {
 				continue
 			}
-			for _, inputs := range applications(s.vocabulary, f, candidates, accepts) {
+			for _, inputs := range applications(s, f, candidates, accepts) {
 				c := t.newColumn(f.sort, f.class, place{})
 				c.function, c.inputs, c.join = f, inputs, s.joinOf(f.sort)
 			}
@@ -457,11 +497,21 @@ func placeIn(pattern, x *term.Term) (at place) {
 	return at
 }
 
+// displaces reports whether an argument stands for a field that no rule changes, and is something else.
+func (s *schema) displaces(p param, arg argument) bool {
+	isConstant := func(at place) bool {
+		return at.op != nil && !s.isChanged[at] && slices.ContainsFunc(s.root.columns, func(c *column) bool { return c.place == at })
+	}
+	return len(p.places) > 0 && all(p.places, isConstant) && !slices.Contains(p.places, arg.at())
+}
+
 // displacement is the cost of the arguments that stand for a field of the state, and are something else.
 func (s *schema) displacement(f *function, args []*expr) (cost int) {
+	isField := func(at place) bool {
+		return at.op != nil && slices.ContainsFunc(s.root.columns, func(c *column) bool { return c.place == at })
+	}
 	for i, p := range f.params {
-		isField := p.place.op != nil && slices.ContainsFunc(s.root.columns, func(c *column) bool { return c.place == p.place })
-		if isField && (args[i].column == nil || args[i].column.place != p.place) {
+		if f.op == nil && len(p.places) > 0 && all(p.places, isField) && !slices.Contains(p.places, args[i].at()) {
 			cost += costOfAside
 		}
 	}

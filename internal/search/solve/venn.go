@@ -254,6 +254,12 @@ func (m *Model) balance(group []*tally) {
 	if plane := m.separate(d.values, d.vectors); plane != nil && d.offerRegion(plane, nil, cost) {
 		return
 	}
+	// Copies of one element cannot all be set aside, so a plane that passes through those is tried first.
+	if copied := d.copied(); copied != nil {
+		if plane := m.separate(residues, slices.Concat(d.vectors, copied)); plane != nil && d.offerRegion(plane, d.obstacles(plane), cost) {
+			return
+		}
+	}
 	if plane := m.separate(residues, d.vectors); plane != nil && d.offerRegion(plane, d.obstacles(plane), cost+1) {
 		return
 	}
@@ -266,6 +272,20 @@ func (m *Model) balance(group []*tally) {
 			d.offerRegion(plane, counted, generation+len(t.shares)+1)
 		}
 	}
+}
+
+// copied returns the opposite of the vector of each element that has many copies.
+func (d diagram) copied() (opposites [][]number) {
+	for i, item := range d.elements {
+		if item.N > 2 {
+			opposite := make([]number, len(d.sums))
+			for j, n := range d.vectors[i] {
+				opposite[j] = opposite[j].Sub(n)
+			}
+			opposites = append(opposites, opposite)
+		}
+	}
+	return opposites
 }
 
 // obstacles returns the first elements without which the sums are beyond a plane.
