@@ -337,7 +337,9 @@ func (m *Model) checkNode(n *node) {
 			})
 		}
 	case checker.Fold:
-		if t.Source().Form() == checker.Range {
+		if t.Source().Form() == checker.Range && m.IsMultiplicity(t) {
+			m.offerRangeCount(n)
+		} else if t.Source().Form() == checker.Range {
 			m.offerEnds(n)
 		}
 		if t.Source().Form() == checker.Minus && t.Head().Into != 0 {

@@ -240,7 +240,7 @@ func (m *Model) balance(group []*tally) {
 		}
 		return
 	}
-	if d.offerPigeons(cost) {
+	if d.offerPigeonholes(generation) {
 		return
 	}
 	for whole := range group {

@@ -1,0 +1,129 @@
+package solve
+
+import (
+	"slices"
+
+	"reprove/checker"
+)
+
+// An interval is the integers from low up to, but not including, high.
+type interval struct {
+	low, high *term
+	size      number // in the model
+}
+
+// intervals returns those that the bounds on the elements of some sets suggest: 0 to N - 1 where one is below N, and
+// 1 to N where one is at most N.
+func (d diagram) intervals() (found []interval) {
+	isElement := func(n *node) bool {
+		return slices.ContainsFunc(d.elements, func(item Item) bool { return item.node != nil && sameClass(item.node, n) })
+	}
+	for _, l := range d.active {
+		v := &d.variables[l.variable()]
+		if v.bound == nil || len(v.bound.nodes) != 2 {
+			continue
+		}
+		sum := d.LinearOf(v.atom.Arg(0))
+		if l.isNegative() {
+			sum = checker.Linear{Constant: checker.Int(-1)}.Plus(checker.Int(-1), sum)
+		}
+		for k, part := range sum.Terms {
+			limit, element := v.bound.nodes[k], v.bound.nodes[1-k]
+			offset, _ := sum.Constant.Small()
+			isBound := part.Factor == checker.Int(1) && sum.Terms[1-k].Factor == checker.Int(-1) && (offset == 0 || offset == -1)
+			isGiven := limit.term.IsOnly(checker.Integers) && limit.generation == 0 && limit.term.Form() != checker.Fold
+			if !isBound || !isGiven || !isElement(element) || isElement(limit) {
+				continue
+			}
+			next := interval{d.Int(offset + 1), d.Add(limit.term, d.Int(offset+1)), d.valueOf(limit).Number}
+			if !slices.ContainsFunc(found, func(old interval) bool { return old.high == next.high }) {
+				found = append(found, next)
+			}
+		}
+	}
+	return found
+}
+
+// offerPigeonholes compares the sizes of sets of integers with that of an interval which seems to hold them. Two or
+// three that are large enough share an element, and one that is as large as the interval lacks none of it.
+func (d diagram) offerPigeonholes(cost int) (offered bool) {
+	var sets []int
+	for i, t := range d.sums {
+		if t.term.Op().Merges() && d.IsLength(t.term) && d.MayBe(d.ElementOf(t.term.Op(), t.term.Source()))&checker.Integers != 0 {
+			sets = append(sets, i)
+		}
+	}
+	if sets == nil {
+		return false
+	}
+	for _, within := range d.intervals() {
+		var extend func(chosen []int, from int)
+		extend = func(chosen []int, from int) {
+			if len(chosen) > 0 && d.offerCrowding(chosen, within, cost+max(len(chosen)-2, 0)) {
+				offered = true
+				return
+			}
+			for i := from; i < len(sets) && len(chosen) < 3; i++ {
+				extend(append(slices.Clip(chosen), sets[i]), i+1)
+			}
+		}
+		extend(nil, 0)
+	}
+	return offered
+}
+
+// offerCrowding asks for an element that is in all of some sets, or in one of them and outside an interval, if their
+// sizes call for it and the model has none.
+func (d diagram) offerCrowding(sets []int, within interval, cost int) bool {
+	isShared := func(vector []number) bool {
+		return !slices.ContainsFunc(sets, func(i int) bool { return vector[i].Sign() == 0 })
+	}
+	whole, size := d.Make(checker.Head{Form: checker.Range}, within.low, within.high), within.size
+	if len(sets) > 1 && slices.ContainsFunc(d.vectors, isShared) {
+		return false
+	}
+	if len(sets) == 1 {
+		if outsider := d.outsider(d.sums[sets[0]], within); outsider != nil {
+			whole, size = d.Minus(d.IntegerBags(), whole, outsider), size.Sub(checker.Int(1))
+		}
+	}
+	factor := checker.Int(-max(len(sets)-1, 1))
+	terms, excess, owner := []*term{d.Length(d.IntegerBags(), whole), d.Numeral(factor)}, factor.Mul(size), d.sums[sets[0]].node
+	for _, i := range sets {
+		terms, excess, owner = append(terms, d.sums[i].term, d.Int(1)), excess.Add(d.values[i]), later(owner, d.sums[i].node)
+	}
+	if excess.Sign() <= 0 || terms[0].Form() != checker.Fold {
+		return false
+	}
+	return d.offer(checker.Venn, d.Tuple(terms...), cost, func() {
+		d.generation = owner.generation + 1
+		d.lemma(owner, d.Derive(checker.Venn, terms))
+	})
+}
+
+// outsider returns an integer of an interval that is said not to be in a set, or nil.
+func (d diagram) outsider(set *tally, within interval) *term {
+	low, _ := within.low.Number()
+	for _, n := range d.info(set.observed()).observers {
+		if n.term.Form() != checker.Has || d.holds(n) || !n.term.Arg(0).IsOnly(checker.Integers) {
+			continue
+		}
+		if place := d.valueOf(n.args[0]).Number.Sub(low); place.Sign() >= 0 && place.Cmp(within.size) < 0 {
+			return n.term.Arg(0)
+		}
+	}
+	return nil
+}
+
+// offerRangeCount says that an interval has one copy of each of its integers, and none of any other.
+func (m *Model) offerRangeCount(n *node) {
+	m.offer(checker.Count, n.term, 0, func() {
+		m.generation = n.generation
+		for copies := 1; copies <= 2; copies++ {
+			has := m.Has(n.term.Op(), copies, n.term.Arg(1), n.term.Source())
+			if has.Form() == checker.Has {
+				m.equationLemma(n, m.Derive(checker.Symmetry, nil, m.By(checker.Count, has)))
+			}
+		}
+	})
+}
