@@ -12,7 +12,8 @@ type atom struct {
 	id    int // within its signature, or 0 if it is not one of those that are listed there
 	test  test
 	slots uint8
-	costs [3]int // by truth
+	costs [3]int         // by truth
+	scans []*term.Symbol // the functions with which it goes through the elements of the state
 }
 
 // A test is a formula about the rows of a signature.
@@ -30,6 +31,14 @@ type literal struct {
 
 func (l literal) cost() int { return l.costs[l.truth] }
 
+// effort tells the literals that take an evaluation from those that do not.
+func (l literal) effort() int {
+	if _, ok := l.test.(predicate); ok {
+		return barred
+	}
+	return l.cost()
+}
+
 // What the parts of a lemma cost. Of the lemmas that exclude a counterexample, the cheapest is tried first.
 const (
 	costOfTest      = 10
@@ -39,7 +48,9 @@ const (
 	costOfAbsence   = 20
 	costOfFilter    = 3
 	costOfPresence  = 25
-	costOfQuorum    = 18
+	costOfQuorum    = 40
+	costOfCause     = 32 // on top of an absence
+	costOfCompanion = 50 // likewise, where no rule makes the one element from the other
 	costOfRelation  = 12 // and then costOfTerm for each of its terms
 	costOfTerm      = 6
 	costOfAside     = 25 // of what a counterexample has only because it is small, or because of a hypothesis
@@ -82,9 +93,34 @@ func (sig *signature) tier(tier int) []*atom {
 	return sig.atoms[tier]
 }
 
-func (sig *signature) add(tier int, t test, exprs []*expr, ifTrue, ifFalse int) {
-	extra, id := costOf(exprs), 1+len(sig.atoms[local])+len(sig.atoms[global])
-	sig.atoms[tier] = append(sig.atoms[tier], &atom{id, t, slotsOf(exprs), [3]int{yes: ifTrue + extra, no: ifFalse + extra}})
+func (sig *signature) add(tier int, t test, exprs []*expr, ifTrue, ifFalse int) *atom {
+	extra := costOf(exprs)
+	a := &atom{test: t, slots: slotsOf(exprs), costs: [3]int{yes: ifTrue + extra, no: ifFalse + extra}}
+	a.id = 1 + len(sig.atoms[local]) + len(sig.atoms[global])
+	for _, e := range exprs {
+		a.scans = append(a.scans, sig.scans(e)...)
+	}
+	sig.atoms[tier] = append(sig.atoms[tier], a)
+	return a
+}
+
+// scans returns the function that gives an expr, if that goes through a collection of records.
+func (sig *signature) scans(e *expr) []*term.Symbol {
+	f := e.function
+	if e.column != nil {
+		f = e.column.function
+	}
+	if f == nil || !sig.isScan(f) {
+		return nil
+	}
+	return []*term.Symbol{f.op}
+}
+
+func (v *vocabulary) isScan(f *function) bool {
+	return f.op != nil && v.history == nil && f.isOwn && slices.ContainsFunc(f.params, func(p param) bool {
+		join := v.joinOf(p.variable.Sort())
+		return join != nil && join.Comm && !v.hasAtoms(p.variable.Sort())
+	})
 }
 
 // A comparison says that a + offset equals b, or is at most b.
@@ -264,7 +300,14 @@ func (sig *signature) addPredicates() {
 		}
 		for _, args := range applications(sig.schema, f, sig.exprs, func([]*expr) bool { return true }) {
 			cost := costOfTest + f.cost + sig.displacement(f, args)
-			sig.add(local, predicate{f, args}, args, cost, cost)
+			if f.quorum != nil {
+				sig.addQuorumTest(f, args)
+				continue
+			}
+			a := sig.add(local, predicate{f, args}, args, cost, cost)
+			if sig.isScan(f) {
+				a.scans = append(a.scans, f.op)
+			}
 		}
 	}
 	for _, all := range sig.exprs {
@@ -277,6 +320,18 @@ func (sig *signature) addPredicates() {
 			}
 		}
 	}
+}
+
+// addQuorumTest adds that a quorum can still form. It is cheapest to deny that of all ballots and values, since that
+// says most, and rows that stand for those are then paid for.
+func (sig *signature) addQuorumTest(f *function, args []*expr) {
+	cost := costOfTest + f.cost
+	for _, arg := range args {
+		if t := sig.slots[arg.slot()].table; t.kind == domain {
+			cost -= sig.costOfRow(t) * 2 / 3
+		}
+	}
+	sig.add(local, predicate{f, args}, args, max(cost, costOfTest), barred)
 }
 
 func (v *vocabulary) canTally(special term.Special, collection *term.Sort) bool {

@@ -23,7 +23,7 @@ type blocking struct {
 const suspectSupport = 5
 
 // plainCost bounds the lemmas that are guessed from a model which the solver has not looked into as far as it can.
-const plainCost = 80
+const plainCost = 85
 
 // block adds a lemma that excludes the state before a failed step, or has the solver look further.
 // It reports whether it has done either.
@@ -137,7 +137,10 @@ const maxShelved = 3
 func (r *Session) isRefused(c *cube) bool {
 	_, text := r.statement(c)
 	l := r.byText[text]
-	return l != nil && (!l.Withdrawn || l.standing != candidate || l.shelved >= maxShelved)
+	if l == nil {
+		return c.hasIdleRow(r.states)
+	}
+	return !l.Withdrawn || l.standing != candidate || l.shelved >= maxShelved
 }
 
 // propose makes the denial of a cube a hypothesis.

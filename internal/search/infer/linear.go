@@ -251,7 +251,7 @@ func (r *relating) consider(l linear, cost int) {
 	if cost >= r.bound || len(r.slots) > 1 && slotsOf(l.exprs) <= 1 && r.given.atom == nil && len(l.exprs) > 2 {
 		return
 	}
-	c := &cube{signature: r.signature, cost: cost, literals: []literal{{&atom{0, l, slotsOf(l.exprs), [3]int{no: cost}}, no}}}
+	c := &cube{signature: r.signature, cost: cost, literals: []literal{{&atom{test: l, slots: slotsOf(l.exprs), costs: [3]int{no: cost}}, no}}}
 	if r.given.atom != nil {
 		c.literals = append(c.literals, r.given)
 	}

@@ -180,27 +180,37 @@ func (sig *signature) addLookup(l *lookup) {
 			extra += costOfFilter
 		}
 	}
-	if l.scope > 0 && len(l.filters) == 1 && len(l.table.own()) == 1 {
-		sig.add(global, l, l.exprs(), costOfTest+extra, costOfTest+extra) // it is a membership
+	if l.isMembership() {
+		sig.add(global, l, l.exprs(), costOfTest+extra, costOfTest+extra)
 		return
 	}
 	if l.scope < 0 {
 		extra += 4
 	}
-	presence := costOfPresence + costOfTest*len(l.filters) + extra/2
-	if l.scope < 0 {
+	presence, absence := costOfPresence+costOfTest*len(l.filters)+extra, costOfAbsence+extra
+	switch {
+	case l.scope < 0:
 		presence += sig.costOfRow(l.table)
+	case !slices.ContainsFunc(sig.slots, func(sl slot) bool { return sl.table == l.table }):
+		presence = barred // a row says that more plainly
+	default:
+		absence += costOfTest // where each element asks for another of its own kind, the solver's models have no end
 	}
 	// That an element comes with some other, no matter which, is seldom the reason for anything.
-	isKeyed := slices.ContainsFunc(l.filters, func(f filter) bool { return f.relation == equals && f.with.slots > 1 })
-	if len(sig.slots) > 1 && l.scope <= 0 && !isKeyed {
-		extra += costOfAside
+	if len(sig.slots) > 1 && l.scope <= 0 && !l.isKeyed() {
+		absence += costOfAside
 	}
-	// Where each element asks for another of its own kind, the solver's models have no end.
-	if slices.ContainsFunc(sig.slots, func(sl slot) bool { return sl.table == l.table }) {
-		extra += costOfTest
-	}
-	sig.add(global, l, l.exprs(), presence, costOfAbsence+extra)
+	sig.add(global, l, l.exprs(), presence, absence)
+}
+
+// isMembership reports whether a lookup asks if a set of names holds one of them.
+func (l *lookup) isMembership() bool {
+	return len(l.filters) == 1 && l.filters[0].relation == equals && l.filters[0].column == l.table.parts[0] && l.scope >= 0
+}
+
+// isKeyed reports whether a lookup asks for something that has a field in common with a row or with the state.
+func (l *lookup) isKeyed() bool {
+	return slices.ContainsFunc(l.filters, func(f filter) bool { return f.relation == equals && f.with.slots > 0 })
 }
 
 // narrower returns the lookups with one more condition. If those are too many, it returns the ones of equalities alone.

@@ -33,7 +33,7 @@ func (sig *signature) truthsOf(w *witness, tier int) []truth {
 // bySlot lists the literals by their last slots, the cheap ones first.
 func (c *cube) bySlot() (literals *[maxSlots][]literal) {
 	literals = new([maxSlots][]literal)
-	for _, l := range slices.SortedStableFunc(slices.Values(c.literals), func(a, b literal) int { return a.cost() - b.cost() }) {
+	for _, l := range slices.SortedStableFunc(slices.Values(c.literals), func(a, b literal) int { return a.effort() - b.effort() }) {
 		literals[lastSlot(l.slots)] = append(literals[lastSlot(l.slots)], l)
 	}
 	return literals
@@ -69,6 +69,27 @@ func (c *cube) findAnew(states []*snapshot) *witness {
 	return found
 }
 
+// hasIdleRow reports whether no state would meet a cube even without one of its rows.
+func (c *cube) hasIdleRow(states []*snapshot) bool {
+	used := uint8(1)
+	for _, l := range c.literals {
+		used |= l.slots
+	}
+	for _, sl := range c.slots {
+		used |= 1 << sl.parent
+	}
+	for i := range c.slots {
+		if used&(1<<i) != 0 {
+			continue
+		}
+		without := *c.signature
+		if without.skipped = 1 << i; (&cube{signature: &without, literals: c.literals}).find(states) == nil {
+			return true
+		}
+	}
+	return false
+}
+
 func (c *cube) meets(snap *snapshot) bool { return c.find([]*snapshot{snap}) != nil }
 
 // isGenerative reports whether the denial of a cube asks for elements, or adds them up.
@@ -76,13 +97,13 @@ func (c *cube) isGenerative() bool {
 	return slices.ContainsFunc(c.literals, func(l literal) bool {
 		switch test := l.test.(type) {
 		case *lookup:
-			return l.truth == no && (len(test.table.own()) > 1 && test.parts()[0].op != nil || len(test.filters) == 0)
+			return l.truth == no && !test.isMembership()
 		case linear:
 			return !all(test.exprs, (*expr).isCounter)
 		case predicate:
-			return slices.ContainsFunc(test.args, func(e *expr) bool { return e.join != nil })
+			return test.function.cond != nil && slices.ContainsFunc(test.args, func(e *expr) bool { return e.join != nil })
 		}
-		return false
+		return l.scans != nil
 	})
 }
 
@@ -101,27 +122,38 @@ type option struct {
 
 func (c *option) cost() int { return c.price }
 
-// surcharge is for a literal that asks for something to be missing, where the goal does not look for such things.
-// A counterexample has no more elements than it needs, so it meets many of those by chance.
+// surcharge is for a literal that looks through the state for what the goal does not look for. A counterexample has no
+// more elements than it needs, so it meets many of those by chance.
 func (sig *signature) surcharge(l literal, snap *snapshot) (extra int) {
-	switch test := l.test.(type) {
-	case *lookup:
-		if l.truth == yes || test.scope > 0 && test.table.kind == choice {
-			return 0
-		}
-		if op := test.parts()[0].op; op != nil && !snap.focus[op] && test.table.kind != choice {
+	for _, op := range l.scans {
+		extra += costOfTest
+		if !snap.focus[op] {
 			extra += costOfAside
 		}
-		if snap.isPartial {
-			extra += costOfTest
-		}
-	case predicate:
-		isWhole := func(e *expr) bool { return e.join != nil && e.slots == 1 }
-		if op := test.function.op; op != nil && !snap.focus[op] && slices.ContainsFunc(test.args, isWhole) && sig.history == nil {
-			return costOfTest
-		}
 	}
-	return extra
+	test, ok := l.test.(*lookup)
+	if !ok || l.truth == yes || test.isMembership() || test.table.kind == choice {
+		return extra
+	}
+	if snap.isPartial {
+		extra += costOfTest
+	}
+	switch isCause := sig.isCause(test); {
+	case snap.focus[test.parts()[0].op] && isCause:
+		return extra
+	case snap.focus[test.parts()[0].op]:
+		return extra + costOfTest
+	case isCause:
+		return extra + costOfCause
+	}
+	return extra + costOfCompanion
+}
+
+// isCause reports whether a lookup asks for an element that a rule needs in order to make one of the rows.
+func (sig *signature) isCause(l *lookup) bool {
+	return slices.ContainsFunc(l.filters, func(f filter) bool {
+		return f.relation == equals && f.with.column != nil && sig.copies[[2]place{f.column.place, f.with.column.place}]
+	})
 }
 
 // A separation is the search for the cheapest literals that hold of one frame and, together, of no sampled one.

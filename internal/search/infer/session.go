@@ -60,7 +60,7 @@ type round struct {
 }
 
 var rounds = []round{
-	{cost: 115, states: 500, guesses: 150, perGoal: 16, steps: 400_000},
+	{cost: 125, states: 500, guesses: 150, perGoal: 16, steps: 400_000},
 	{cost: 160, states: 1500, guesses: 250, perGoal: 24, steps: 1_500_000},
 	{cost: 180, states: 4000, guesses: 500, perGoal: 40, steps: 4_000_000},
 	{cost: 230, states: 12_000, guesses: 1500, perGoal: 80, steps: 12_000_000},

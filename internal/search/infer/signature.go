@@ -11,9 +11,10 @@ import (
 // elements, and in a list they come in their order.
 type signature struct {
 	*schema
-	slots []slot
-	cost  int
-	exprs []*expr
+	slots   []slot
+	skipped uint8 // a bit for each slot that frames leave empty
+	cost    int
+	exprs   []*expr
 
 	atoms     [tiers][]*atom // each tier is made when it is first needed
 	isMade    [tiers]bool
@@ -190,6 +191,9 @@ func (sig *signature) extend(f *frame, slot int, literals *[maxSlots][]literal, 
 	if slot == len(sig.slots) {
 		return found(f)
 	}
+	if sig.skipped&(1<<slot) != 0 {
+		return sig.extend(f, slot+1, literals, found)
+	}
 rows:
 	for i := range f.rows[sig.slots[slot].table.id] {
 		if f.at[slot] = int32(i); !sig.admits(f, slot) {
@@ -218,7 +222,7 @@ func (sig *signature) admits(f *frame, slot int) bool {
 	}
 	for i, other := range sig.slots[:slot] {
 		switch {
-		case other.parent != own.parent || other.table.holder != own.table.holder:
+		case sig.skipped&(1<<i) != 0 || other.parent != own.parent || other.table.holder != own.table.holder:
 		case own.table.kind == places && sig.rowOf(f, i).place >= r.place, other.table == own.table && f.at[i] == f.at[slot]:
 			return false
 		}

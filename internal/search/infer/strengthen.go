@@ -17,7 +17,7 @@ func (c *cube) strengthen(states []*snapshot) *cube {
 			}
 			narrow := &lookup{table: known.table, scope: known.scope, filters: append(slices.Clip(known.filters), f)}
 			kept := strong.literals[i]
-			strong.literals[i] = literal{&atom{0, narrow, slotsOf(narrow.exprs()), l.costs}, no}
+			strong.literals[i] = literal{&atom{test: narrow, slots: slotsOf(narrow.exprs()), costs: l.costs}, no}
 			if strong.find(states) == nil {
 				known = narrow
 			} else {
@@ -32,7 +32,7 @@ func (c *cube) strengthen(states []*snapshot) *cube {
 func (sig *signature) furtherFilters(l *lookup) (filters []filter) {
 	for _, c := range l.table.own() {
 		for _, f := range sig.filters(c) {
-			isField := f.with.column != nil && f.with.column.function == nil && f.with.slots > 1
+			isField := f.with.column != nil && sig.copies[[2]place{c.place, f.with.column.place}]
 			if f.relation == equals && (isField || f.with.constant != missing && !sig.isNumber(c.sort)) {
 				filters = append(filters, f)
 			}
@@ -51,7 +51,7 @@ func (c *cube) widen(states []*snapshot) *cube {
 		}
 		allowed := []value{test.b.constant}
 		among := func(constants []value) literal {
-			return literal{&atom{0, alternatives{test.a, constants}, l.slots, l.costs}, yes}
+			return literal{&atom{test: alternatives{test.a, constants}, slots: l.slots, costs: l.costs}, yes}
 		}
 		for _, constant := range c.constantsOf(test.a) {
 			other := c.values.of(constant)

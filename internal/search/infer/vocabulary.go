@@ -23,6 +23,7 @@ type vocabulary struct {
 	isUpdated map[place]bool           // a rule adds to its number, takes from it, or does so by that amount
 	isChanged map[place]bool           // a rule puts something else there
 	running   map[*generate.Class]bool // the classes of updated places
+	copies    map[[2]place]bool        // a rule makes an element with what it finds in one place in another
 	unknown   *generate.Class          // of the places that nothing mentions
 	names     map[place][]*term.Term
 	joins     map[*term.Sort]*term.Symbol
@@ -42,7 +43,8 @@ type function struct {
 	query  *ground.Query
 	quorum *quorum // in place of a query
 
-	cost int
+	isOwn bool // the user has defined its operator
+	cost  int
 }
 
 type param struct {
@@ -59,7 +61,7 @@ func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history 
 		world: w, module: w.Module, flow: flow, values: vs, history: history, unknown: flow.Variable(vs, term.Var("", w.Module.Kinds[0].Top())),
 		mentioned: map[*term.Symbol]bool{}, isField: map[*term.Sort]bool{}, names: map[place][]*term.Term{},
 		joins: map[*term.Sort]*term.Symbol{}, isUpdated: map[place]bool{},
-		isChanged: map[place]bool{}, running: map[*generate.Class]bool{},
+		isChanged: map[place]bool{}, copies: map[[2]place]bool{}, running: map[*generate.Class]bool{},
 	}
 	for _, op := range model.Reached(w.System, []*model.Claim{claim}) {
 		v.mentioned[op] = true
@@ -94,6 +96,7 @@ func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history 
 		v.addArithmetic(rule, rule.Right)
 		v.addQuorums(rule)
 		v.noteUpdates(rule)
+		v.noteCopies(rule)
 		v.noteChanges(rule.Left, rule.Right)
 	}
 	for i := range w.Inits {
@@ -184,6 +187,20 @@ func (v *vocabulary) noteChanges(left, right *term.Term) {
 	}
 }
 
+// noteCopies notes where the fields of the elements that a rule makes come from.
+func (v *vocabulary) noteCopies(rule *term.Statement) {
+	before := v.elementsOf(rule.Left)
+	for _, made := range v.elementsOf(rule.Right) {
+		for _, x := range made.AppendVars(nil) {
+			for _, source := range before {
+				if from := placeIn(source, x); from.op != nil && term.Index(before, made) < 0 {
+					v.copies[[2]place{from, placeIn(made, x)}] = true
+				}
+			}
+		}
+	}
+}
+
 // A field is a number in a term, with its place.
 type field struct {
 	*term.Term
@@ -252,6 +269,7 @@ func (v *vocabulary) addOperators(written []*term.Term, claim *model.Claim) {
 		}
 		decl := op.Decls[0]
 		f := &function{op: op, sort: decl.Result, class: v.flow.Result(op), cost: costOfCall}
+		f.isOwn = len(equations) > 0 && !equations[0].Predefined
 		var args []*term.Term
 		for i, sort := range decl.Args {
 			args = append(args, term.Var(string(rune('A'+i)), sort))
@@ -505,14 +523,19 @@ func (s *schema) displaces(p param, arg argument) bool {
 	return len(p.places) > 0 && all(p.places, isConstant) && !slices.Contains(p.places, arg.at())
 }
 
-// displacement is the cost of the arguments that stand for a field of the state, and are something else.
+// displacement is the cost of passing other things to a guard than its rule does. An element that the rule makes may
+// stand for what it was made from: a guard that held then often goes on holding.
 func (s *schema) displacement(f *function, args []*expr) (cost int) {
-	isField := func(at place) bool {
-		return at.op != nil && slices.ContainsFunc(s.root.columns, func(c *column) bool { return c.place == at })
-	}
 	for i, p := range f.params {
-		if f.op == nil && len(p.places) > 0 && all(p.places, isField) && !slices.Contains(p.places, args[i].at()) {
+		if f.op != nil || len(p.places) == 0 || p.places[0].op == nil || args[i].at() == p.places[0] {
+			continue
+		}
+		isField := slices.ContainsFunc(s.root.columns, func(c *column) bool { return c.place == p.places[0] })
+		switch {
+		case isField:
 			cost += costOfAside
+		case !s.copies[[2]place{p.places[0], args[i].at()}]:
+			cost += costOfTest
 		}
 	}
 	return cost
