@@ -25,6 +25,11 @@ type Walks struct {
 type randomWalker struct {
 	*walker
 	steppers []*reduce.Stepper // by rule
+
+	// Of the walk at hand.
+	weights []float64 // by rule
+	copies int // how many more steps may only add copies of elements
+	isUnfair bool // it prefers the first matches, so that some processes fall behind
 }
 
 // The bounds on the steps of one rule that a walk picks from, and on the size of its states.
@@ -55,16 +60,16 @@ func (ws *Walks) Next(ctx context.Context) (states []*term.Term, fixed term.Subs
 		return nil, nil
 	}
 	w, root := ws.walkerOf(ctx, in), roots[ws.random.IntN(len(roots))]
-	weights := ws.newWeights()
+	w.weights, w.copies, w.isUnfair = ws.newWeights(), []int{0, 1, 2, 8}[ws.random.IntN(4)], ws.random.IntN(2) == 0
 	state, fixed := root.State, w.Fixed(root.Subst)
-	for left := 12 + ws.random.IntN(min(12+8*len(weights), 150)); left > 0 && state != nil; left-- {
+	for left := 12 + ws.random.IntN(min(12+8*len(w.weights), 150)); left > 0 && state != nil; left-- {
 		if generate.Size(state) > maxWalkedSize {
 			break
 		}
 		if ws.seen.AddWith(state, fixed) {
 			states = append(states, state)
 		}
-		state = ws.step(ctx, w, state, weights)
+		state = ws.step(ctx, w, state)
 	}
 	return states, fixed
 }
@@ -82,7 +87,7 @@ func (ws *Walks) walkerOf(ctx context.Context, in instance) *randomWalker {
 
 // newWeights favours the rules that have seldom fired, and some others by chance.
 func (ws *Walks) newWeights() (weights []float64) {
-	factors := []float64{0.1, 1, 1, 1, 4}
+	factors := []float64{0.03, 0.2, 1, 1, 1, 5}
 	for _, fired := range ws.fired {
 		weights = append(weights, factors[ws.random.IntN(len(factors))]/math.Sqrt(float64(20+fired)))
 	}
@@ -90,30 +95,53 @@ func (ws *Walks) newWeights() (weights []float64) {
 }
 
 // step draws rules by their weights until one changes the state, and returns nil if none does.
-func (ws *Walks) step(ctx context.Context, w *randomWalker, state *term.Term, weights []float64) (next *term.Term) {
-	order, delays := make([]int, len(weights)), make([]float64, len(weights))
-	for i, weight := range weights {
+func (ws *Walks) step(ctx context.Context, w *randomWalker, state *term.Term) *term.Term {
+	order, delays := make([]int, len(w.weights)), make([]float64, len(w.weights))
+	for i, weight := range w.weights {
 		order[i], delays[i] = i, ws.random.ExpFloat64()/weight
 	}
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(delays[a], delays[b]) })
 	w.enter(ctx, state)
+	size, elements := generate.Size(state), hashOfElements(state)
+	onlyCopies := func(next *term.Term) bool { return generate.Size(next) > size && hashOfElements(next) == elements }
 	for _, rule := range order {
-		found, tried := 0, 0
+		var found []*term.Term
+		tried := 0
 		// An evaluation that runs away only ends the steps of this rule.
 		_ = w.steppers[rule].Successors(ctx, state, func(step reduce.Step) bool {
-			tried++
-			if !term.Equal(step.State, state) {
-				found++
-				if ws.random.IntN(found) == 0 {
-					next = step.State
-				}
+			if !term.Equal(step.State, state) && (w.copies > 0 || !onlyCopies(step.State)) {
+				found = append(found, step.State)
 			}
-			return tried < maxAlternatives
+			tried++
+			return len(found) < maxAlternatives && tried < 4*maxAlternatives
 		})
-		if next != nil {
-			ws.fired[rule]++
-			return next
+		if found == nil {
+			continue
 		}
+		chosen := ws.random.IntN(len(found))
+		if w.isUnfair {
+			chosen = ws.random.IntN(chosen + 1)
+		}
+		if ws.fired[rule]++; onlyCopies(found[chosen]) {
+			w.copies--
+		}
+		return found[chosen]
 	}
 	return nil
+}
+
+// hashOfElements is the same for terms that differ only in how many copies of an element their multisets have.
+func hashOfElements(t *term.Term) uint64 {
+	if t.IsVar() || t.Len() == 0 {
+		return t.Hash()
+	}
+	hash := uint64(t.Symbol().Index)
+	operands := t.Operands()
+	for i, arg := range operands {
+		if i == 0 || !t.Symbol().Comm || !term.Equal(arg, operands[i-1]) {
+			hash = (hash ^ hashOfElements(arg)) * 0x9e3779b97f4a7c15
+			hash ^= hash >> 29
+		}
+	}
+	return hash
 }

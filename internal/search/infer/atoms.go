@@ -54,7 +54,7 @@ const (
 	costOfRelation  = 12 // and then costOfTerm for each of its terms
 	costOfTerm      = 6
 	costOfAside     = 25 // of what a counterexample has only because it is small, or because of a hypothesis
-	costOfCounting  = 40 // where neither the goal nor a counter asks for it
+	costOfCounting  = 65 // where neither the goal nor a counter asks for it
 	barred          = 1 << 20
 )
 
@@ -86,6 +86,7 @@ func (sig *signature) tier(tier int) []*atom {
 			sig.addComparisons()
 			sig.addPredicates()
 			sig.addListTests()
+			sig.addMemberships()
 		} else {
 			sig.addLookups()
 		}
@@ -160,7 +161,8 @@ func (v *vocabulary) areAlike(a, b argument) bool {
 func (v *vocabulary) isBoundedBy(name, counter *expr) bool {
 	areNumbers := name.isData() && counter.isData() && v.isNumber(name.sort) && v.isNumber(counter.sort)
 	isCompared := name.class == counter.class && name.class.Ordered
-	return areNumbers && counter.isGlobal() && name.class.Whole == counter.class.Whole && name.class.Whole.Arithmetic && !isCompared
+	isCounter := counter.isGlobal() && (v.isUpdated[counter.at()] || !v.isChanged[counter.at()])
+	return areNumbers && isCounter && name.class.Whole == counter.class.Whole && name.class.Whole.Arithmetic && !isCompared
 }
 
 func (v *vocabulary) isNumber(sort *term.Sort) bool {
@@ -212,6 +214,9 @@ func (sig *signature) addComparisons() {
 				sig.add(local, comparison{a: a, b: b}, pair, costOfTest+1, costOfTest+1)
 				for _, c := range []comparison{{a: a, b: b}, {a: b, b: a}} {
 					sig.add(local, comparison{c.a, c.b, true, 0}, pair, costOfTest, costOfTest+1)
+					if !sig.stepped[a.class] {
+						continue
+					}
 					sig.add(local, comparison{c.a, c.b, true, 2}, pair, costOfTest+costOfOffset, costOfTest+costOfOffset)
 					sig.add(local, comparison{c.a, c.b, false, 1}, pair, costOfTest+2*costOfOffset, costOfTest+costOfOffset)
 				}
@@ -232,7 +237,11 @@ func (sig *signature) addConstants(e *expr) {
 		if isEnumerated && len(constants) == 2 {
 			unequal = barred
 		}
-		sig.add(local, comparison{a: e, b: c}, []*expr{e}, costOfTest-1, unequal+1)
+		equal := costOfTest - 1
+		if constant.IsLiteral() && e.class.Ordered {
+			equal += costOfCall // a comparison with another number says more
+		}
+		sig.add(local, comparison{a: e, b: c}, []*expr{e}, equal, unequal+1)
 		if n, ok := constant.Int64(); ok && e.class.Ordered && (n != 0 || sig.module.Int(-1) != nil) {
 			sig.add(local, comparison{e, c, true, 0}, []*expr{e}, costOfTest+costOfCall, costOfTest+costOfCall)
 			sig.add(local, comparison{c, e, true, 0}, []*expr{e}, costOfTest+costOfCall, costOfTest+costOfCall)
@@ -300,6 +309,9 @@ func (sig *signature) addPredicates() {
 		}
 		for _, args := range applications(sig.schema, f, sig.exprs, func([]*expr) bool { return true }) {
 			cost := costOfTest + f.cost + sig.displacement(f, args)
+			if f.cond != nil && len(sig.slots) > 2 && slices.ContainsFunc(args, func(e *expr) bool { return e.join != nil && e.isGlobal() }) {
+				cost += costOfAbsence // a guard that looks at the whole state is first of all about one element
+			}
 			if f.quorum != nil {
 				sig.addQuorumTest(f, args)
 				continue

@@ -59,7 +59,7 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 	whole.isPartial = !f.Model.Exact && slices.ContainsFunc(b.lemmas, func(l *lemma) bool { return !l.Withdrawn && l.cube.meets(whole) })
 	b.tell("counterexample", b.conjecture, f.Rule, situation.Before, situation.Calls, f.Model.Exact, whole.isPartial)
 	if canDeepen && f.Model.MaxCost == quickCost {
-		bound = plainCost
+		bound = min(bound, plainCost)
 	}
 	found := b.exclude(whole, situation.Core, min(bound, plainCost))
 	if l := b.byGuess[b.conjecture]; found == nil && l != nil {
@@ -69,6 +69,9 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 		found = b.exclude(whole, situation.Core, bound)
 	}
 	if found == nil {
+		if !canDeepen && !whole.isPartial && situation.After != nil && b.conjecture != b.goal && !b.conjecture.Withdrawn {
+			b.suspect(whole, situation)
+		}
 		return false
 	}
 	if strong := found.strengthen(b.states).widen(b.states); !b.isRefused(strong) {
@@ -76,6 +79,20 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 	}
 	b.propose(found)
 	return true
+}
+
+// suspect takes the states before and after a step as reachable, for this round. No lemma excludes the one, so none that
+// the other breaks can be proved.
+func (b *blocking) suspect(before *snapshot, s *prove.Situation) {
+	after := *s
+	after.Before = s.After
+	b.suspects = append(b.suspects, before, b.counterexample(&after))
+	for _, l := range b.lemmas {
+		if !l.Withdrawn && l.Conjecture != b.conjecture && l.cube.isSuspect() && !b.in.IsComplete(l.Conjecture) {
+			b.tell("doubts", l.Conjecture)
+			l.standing, l.Withdrawn = setAside, true
+		}
+	}
 }
 
 // exclude returns the cheapest cube for a counterexample. One that its core meets is likelier to be the reason.

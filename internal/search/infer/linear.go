@@ -255,7 +255,7 @@ func (r *relating) consider(l linear, cost int) {
 	if r.given.atom != nil {
 		c.literals = append(c.literals, r.given)
 	}
-	if !r.refused(c) && (r.fit.states >= len(r.states) || c.find(r.states) == nil) {
+	if !c.isSuspect() && !r.refused(c) && (r.fit.states >= len(r.states) || c.find(r.states) == nil) {
 		r.best, r.bound = c, cost
 	}
 }

@@ -172,6 +172,19 @@ func (sig *signature) addLookups() {
 	}
 }
 
+// addMemberships adds the lookups that ask whether a set of names holds one.
+func (sig *signature) addMemberships() {
+	for _, t := range sig.tables {
+		for _, plain := range sig.scopes(t) {
+			for _, f := range sig.filters(t.parts[0]) {
+				if l := (&lookup{table: t, scope: plain.scope, filters: []filter{f}}); l.isMembership() {
+					sig.add(local, l, l.exprs(), costOfTest+costOfFilter, costOfTest+costOfFilter)
+				}
+			}
+		}
+	}
+}
+
 func (sig *signature) addLookup(l *lookup) {
 	extra := 0
 	for _, filter := range l.filters {
@@ -181,7 +194,6 @@ func (sig *signature) addLookup(l *lookup) {
 		}
 	}
 	if l.isMembership() {
-		sig.add(global, l, l.exprs(), costOfTest+extra, costOfTest+extra)
 		return
 	}
 	if l.scope < 0 {

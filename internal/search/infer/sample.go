@@ -33,15 +33,12 @@ func (r *Session) grow(states int) {
 	}
 	for ; r.read < len(r.sample.States); r.read++ {
 		r.observe(r.sample.States[r.read], r.sample.Fixed(r.read))
-		if r.walked < r.read/searchedPerWalked {
+		if r.walked < r.read {
 			r.walk()
 		}
 	}
 	r.recheck()
 }
-
-// The states of walks are larger, and take longer to test a lemma on.
-const searchedPerWalked = 2
 
 // walk adds some states of one more random run, the last among them.
 func (r *Session) walk() {
@@ -53,7 +50,7 @@ func (r *Session) walk() {
 	for i := len(states) - 1; i >= 0; i -= stride {
 		r.observe(states[i], fixed)
 	}
-	r.walked += max(len(states)/stride, stride)
+	r.walked += max(len(states)/stride, 2)
 }
 
 func (r *Session) observe(state *term.Term, fixed term.Subst) {

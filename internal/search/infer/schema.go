@@ -72,6 +72,9 @@ type schema struct {
 	tables []*table
 	root   *table
 
+	// suspects are states that no lemma of the present round can exclude, so that they may as well be reachable.
+	suspects []*snapshot
+
 	steps  func() [][2]*snapshot // some that sampled states can take
 	deltas [][]int64
 	counts map[*generate.Class]bool
@@ -363,7 +366,11 @@ func (s *schema) shareKeys(a, b *group) bool {
 func (s *schema) addDomains() {
 	var params []param
 	for _, f := range s.functions {
-		params = append(params, f.params...)
+		for _, p := range f.params {
+			if !s.displaces(p, &column{}) && (f.op == nil || len(p.places) > 0 || s.history != nil || !s.mentioned[f.op]) {
+				params = append(params, p)
+			}
+		}
 	}
 	for _, t := range s.tables {
 		for _, c := range t.own() {

@@ -16,18 +16,17 @@ type cube struct {
 // A witness is a frame of a sampled state that has met some cube, with the truth of each atom there.
 type witness struct {
 	frame  frame
-	truths [tiers][]truth
+	truths [tiers][]truth // each is stored plus one, once it has been asked for
 }
 
-func (sig *signature) truthsOf(w *witness, tier int) []truth {
+func (sig *signature) truthOf(w *witness, tier, index int) truth {
 	if w.truths[tier] == nil {
-		atoms := sig.tier(tier)
-		w.truths[tier] = make([]truth, len(atoms))
-		for i, a := range atoms {
-			w.truths[tier][i] = a.test.holds(sig, &w.frame)
-		}
+		w.truths[tier] = make([]truth, len(sig.atoms[tier]))
 	}
-	return w.truths[tier]
+	if w.truths[tier][index] == 0 {
+		w.truths[tier][index] = sig.atoms[tier][index].test.holds(sig, &w.frame) + 1
+	}
+	return w.truths[tier][index] - 1
 }
 
 // bySlot lists the literals by their last slots, the cheap ones first.
@@ -83,12 +82,18 @@ func (c *cube) hasIdleRow(states []*snapshot) bool {
 			continue
 		}
 		without := *c.signature
-		if without.skipped = 1 << i; (&cube{signature: &without, literals: c.literals}).find(states) == nil {
+		without.skipped = 1 << i
+		if (&cube{signature: &without, literals: c.literals}).isNeverMet(states) {
 			return true
 		}
 	}
 	return false
 }
+
+func (c *cube) isSuspect() bool { return c.find(c.suspects) != nil }
+
+// isNeverMet reports whether no state meets a cube, nor any suspect.
+func (c *cube) isNeverMet(states []*snapshot) bool { return !c.isSuspect() && c.find(states) == nil }
 
 func (c *cube) meets(snap *snapshot) bool { return c.find([]*snapshot{snap}) != nil }
 
@@ -179,16 +184,18 @@ func (sig *signature) separate(f *frame, states []*snapshot, bound int, refused 
 	s := &separation{signature: sig}
 	own := &witness{frame: *f}
 	for tier := range tiers {
-		if tier == global && (bound-sig.cost <= costOfTest || len(sig.slots) > 5) {
+		if tier == global && (bound-sig.cost <= costOfAbsence || len(sig.slots) > 5) {
 			break
 		}
-		for i, truth := range sig.truthsOf(own, tier) {
-			l := literal{sig.atoms[tier][i], truth}
-			if truth == maybe || l.cost() >= bound-sig.cost {
-				continue
-			}
-			if price := l.cost() + sig.surcharge(l, f.snapshot); price < bound-sig.cost {
-				s.options = append(s.options, option{literal: l, price: price, tier: tier, index: i})
+		for i, a := range sig.tier(tier) {
+			for _, l := range []literal{{a, yes}, {a, no}} {
+				if l.cost() >= bound-sig.cost {
+					continue
+				}
+				price := l.cost() + sig.surcharge(l, f.snapshot)
+				if price < bound-sig.cost && sig.truthOf(own, tier, i) == l.truth {
+					s.options = append(s.options, option{literal: l, price: price, tier: tier, index: i})
+				}
 			}
 		}
 	}
@@ -198,7 +205,7 @@ func (sig *signature) separate(f *frame, states []*snapshot, bound int, refused 
 		for _, chosen := range s.best {
 			c.literals = append(c.literals, chosen.literal)
 		}
-		w := s.knownWitness()
+		w := cmp.Or(s.knownWitness(), c.find(sig.suspects))
 		if w == nil {
 			w = c.findAnew(states)
 			if w == nil && !refused(c) {
@@ -246,7 +253,7 @@ func (s *separation) isRefused(chosen []*option) bool {
 }
 
 func (s *separation) denies(c *option, w *witness) bool {
-	return s.truthsOf(w, c.tier)[c.index] != c.truth
+	return s.truthOf(w, c.tier, c.index) != c.truth
 }
 
 // knownWitness returns an earlier witness that meets the best literals, and as many others as any such does.

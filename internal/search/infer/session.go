@@ -60,8 +60,8 @@ type round struct {
 }
 
 var rounds = []round{
-	{cost: 125, states: 500, guesses: 150, perGoal: 16, steps: 400_000},
-	{cost: 160, states: 1500, guesses: 250, perGoal: 24, steps: 1_500_000},
+	{cost: 92, states: 500, guesses: 200, perGoal: 20, steps: 600_000},
+	{cost: 135, states: 1500, guesses: 250, perGoal: 24, steps: 1_500_000},
 	{cost: 180, states: 4000, guesses: 500, perGoal: 40, steps: 4_000_000},
 	{cost: 230, states: 12_000, guesses: 1500, perGoal: 80, steps: 12_000_000},
 }
@@ -97,6 +97,7 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 	r.goal = goal
 	for i, round := range rounds[:min(effort, len(rounds))] {
 		r.round, r.in.Steps = round, round.steps
+		r.suspects = nil
 		r.grow(round.states)
 		for _, l := range r.lemmas {
 			l.shelved = 0
@@ -114,6 +115,9 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 			if i > 0 || len(c.slots) == 1 {
 				r.propose(c)
 			}
+		}
+		for _, c := range r.outvoted() {
+			r.propose(c)
 		}
 		if r.close() {
 			return true
@@ -178,7 +182,7 @@ func (r *Session) needed() (needed []*lemma) {
 func (r *Session) shelve() {
 	needed := r.needed()
 	for _, l := range r.lemmas {
-		if l.cube.isGenerative() && !slices.Contains(needed, l) && l.Conjecture != r.goal && !l.Withdrawn {
+		if l.cube.isGenerative() && !l.cube.deniesQuorum() && !slices.Contains(needed, l) && l.Conjecture != r.goal && !l.Withdrawn {
 			l.Withdrawn = true
 			l.shelved++
 		}

@@ -18,7 +18,7 @@ func (c *cube) strengthen(states []*snapshot) *cube {
 			narrow := &lookup{table: known.table, scope: known.scope, filters: append(slices.Clip(known.filters), f)}
 			kept := strong.literals[i]
 			strong.literals[i] = literal{&atom{test: narrow, slots: slotsOf(narrow.exprs()), costs: l.costs}, no}
-			if strong.find(states) == nil {
+			if strong.isNeverMet(states) {
 				known = narrow
 			} else {
 				strong.literals[i] = kept
@@ -32,7 +32,7 @@ func (c *cube) strengthen(states []*snapshot) *cube {
 func (sig *signature) furtherFilters(l *lookup) (filters []filter) {
 	for _, c := range l.table.own() {
 		for _, f := range sig.filters(c) {
-			isField := f.with.column != nil && sig.copies[[2]place{c.place, f.with.column.place}]
+			isField := f.with.column != nil && f.with.column.function == nil && f.with.slots > 1
 			if f.relation == equals && (isField || f.with.constant != missing && !sig.isNumber(c.sort)) {
 				filters = append(filters, f)
 			}
@@ -55,7 +55,7 @@ func (c *cube) widen(states []*snapshot) *cube {
 		}
 		for _, constant := range c.constantsOf(test.a) {
 			other := c.values.of(constant)
-			if wide.literals[i] = among([]value{other}); other != test.b.constant && wide.find(states) == nil {
+			if wide.literals[i] = among([]value{other}); other != test.b.constant && wide.isNeverMet(states) {
 				allowed = append(allowed, other)
 			}
 		}

@@ -26,6 +26,8 @@ type vocabulary struct {
 	copies    map[[2]place]bool        // a rule makes an element with what it finds in one place in another
 	unknown   *generate.Class          // of the places that nothing mentions
 	names     map[place][]*term.Term
+	stepped   map[*generate.Class]bool // the classes in which distances matter, and not only the order
+	atomic    map[*term.Sort]bool
 	joins     map[*term.Sort]*term.Symbol
 	literals  []*term.Term // that the rules or the claim write, other than to compute with
 	numerals  []int64      // that the rules or the claim write
@@ -61,7 +63,7 @@ func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history 
 		world: w, module: w.Module, flow: flow, values: vs, history: history, unknown: flow.Variable(vs, term.Var("", w.Module.Kinds[0].Top())),
 		mentioned: map[*term.Symbol]bool{}, isField: map[*term.Sort]bool{}, names: map[place][]*term.Term{},
 		joins: map[*term.Sort]*term.Symbol{}, isUpdated: map[place]bool{},
-		isChanged: map[place]bool{}, copies: map[[2]place]bool{}, running: map[*generate.Class]bool{},
+		atomic: map[*term.Sort]bool{}, stepped: map[*generate.Class]bool{}, isChanged: map[place]bool{}, copies: map[[2]place]bool{}, running: map[*generate.Class]bool{},
 	}
 	for _, op := range model.Reached(w.System, []*model.Claim{claim}) {
 		v.mentioned[op] = true
@@ -80,6 +82,9 @@ func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history 
 	}
 	for _, op := range v.module.Symbols {
 		for _, eq := range v.module.EquationsOf(op) {
+			if v.mentioned[op] && !eq.Predefined {
+				v.noteSums(eq)
+			}
 			if v.mentioned[op] && !eq.Predefined && !(eq.Right.IsLiteral() && op.Arity() > 0 && v.history == nil) {
 				for _, t := range eq.Cond.AppendTerms([]*term.Term{eq.Right}) {
 					v.noteNames(t)
@@ -95,6 +100,7 @@ func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history 
 		v.addConditions(rule, rule.Left, rule.Cond)
 		v.addArithmetic(rule, rule.Right)
 		v.addQuorums(rule)
+		v.noteSums(rule)
 		v.noteUpdates(rule)
 		v.noteCopies(rule)
 		v.noteChanges(rule.Left, rule.Right)
@@ -174,6 +180,20 @@ func (v *vocabulary) noteUpdates(rule *term.Statement) {
 	}
 }
 
+// noteSums notes the classes of the variables that a rule, or a function that it calls, adds to or takes from.
+func (v *vocabulary) noteSums(s *term.Statement) {
+	for _, t := range s.Cond.AppendTerms([]*term.Term{s.Left, s.Right}) {
+		t.Any(func(u *term.Term) bool {
+			if !u.IsVar() && !u.IsLiteral() && (u.Is(term.Successor) || u.Is("number _+_") || u.Is("number _-_") || u.Is("number sd")) {
+				for _, x := range u.AppendVars(nil) {
+					v.stepped[v.flow.Variable(s, x)] = true
+				}
+			}
+			return false
+		})
+	}
+}
+
 // noteChanges notes the places in the right side of a rule that hold something which they do not in its left.
 func (v *vocabulary) noteChanges(left, right *term.Term) {
 	for i, arg := range right.Args() {
@@ -240,10 +260,15 @@ func (v *vocabulary) joinOf(sort *term.Sort) *term.Symbol {
 
 // hasAtoms reports whether a sort has numbers, texts or the elements of a parameter.
 func (v *vocabulary) hasAtoms(sort *term.Sort) bool {
-	return slices.ContainsFunc(sort.Kind.Sorts[1:], func(sub *term.Sort) bool {
-		isBuiltIn := slices.Contains(v.module.BuiltInSorts(), sub) && !v.isBool(sub)
-		return sub.Leq(sort) && (isBuiltIn || v.world.HasStandIns(sub))
-	})
+	has, known := v.atomic[sort]
+	if !known {
+		has = slices.ContainsFunc(sort.Kind.Sorts[1:], func(sub *term.Sort) bool {
+			isBuiltIn := slices.Contains(v.module.BuiltInSorts(), sub) && !v.isBool(sub)
+			return sub.Leq(sort) && (isBuiltIn || v.world.HasStandIns(sub))
+		})
+		v.atomic[sort] = has
+	}
+	return has
 }
 
 func (v *vocabulary) isBool(sort *term.Sort) bool {

@@ -91,12 +91,11 @@ func (d *definer) recognizeCall(w *worker, call *term, depth int) bool {
 				if depth > 0 || !d.recognizeCall(w, r.with(r.start()), depth+1) {
 					continue
 				}
-				w = d.worker()
-				call = w.Import(call)
-				r = d.recursions(w, call, at)[0]
-				r.base = w.Normal(r.with(r.start()))
+				informed := d.worker()
+				r = d.recursions(informed, informed.Import(call), at)[0]
+				r.base = informed.Normal(r.with(r.start()))
 			}
-			if r.step != nil && !hasMarked(w.Replace(r.step, []*term{r.inner}, []*term{r.x}), call.Op()) && r.guess() {
+			if r.step != nil && !hasMarked(r.w.Replace(r.step, []*term{r.inner}, []*term{r.x}), call.Op()) && r.guess() {
 				return true
 			}
 		}
