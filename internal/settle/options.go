@@ -55,6 +55,7 @@ func (o Options) withDefaults() Options {
 type Progress struct {
 	Settled, Total int      // claims
 	Running        []string // what the workers are at
+	Details        []string // how far each search for lemmas has come
 }
 
 // A Shard picks every Count-th input file, starting with file number Index, from 1.

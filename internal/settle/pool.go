@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -39,6 +40,17 @@ func (p *pool) run(name string, job func(*smt.Solver) error) error {
 	solver := p.borrow()
 	defer p.giveBack(solver)
 	return job(solver)
+}
+
+// describe says how far the work on a claim has come, or with no text, that it has ended.
+func (p *pool) describe(claim, text string) {
+	p.update(func(progress *Progress) {
+		isOwn := func(detail string) bool { return strings.HasPrefix(detail, claim+": ") }
+		progress.Details = slices.DeleteFunc(slices.Clone(progress.Details), isOwn)
+		if text != "" {
+			progress.Details = append(progress.Details, claim+": "+text)
+		}
+	})
 }
 
 func (p *pool) borrow() *smt.Solver {

@@ -157,7 +157,11 @@ func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
 		inferring, cancel := shareOf(ctx, 0.85)
 		defer cancel()
 		if unsupported == nil {
-			found, stop = infer.Prove(inferring, a.inferenceTask(claim))
+			task := a.inferenceTask(claim)
+			task.Shorten = a.options.PreferLemmas
+			task.Progress = func(text string) { a.block.pool.describe(claim.Name, text) }
+			found, stop = infer.Prove(inferring, task)
+			a.block.pool.describe(claim.Name, "")
 		}
 		return found.Theorem != nil
 	})
@@ -174,7 +178,7 @@ func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
 	if found.Stuck != nil && found.Stuck.Claim == claim {
 		r.stuck = found.Stuck
 	}
-	r.Inferred = claimsOf(found.Lemmas)
+	r.Inferred, r.Suggestion = claimsOf(found.Lemmas), found.Hint
 	return nil
 }
 

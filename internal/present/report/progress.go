@@ -41,6 +41,9 @@ func progressLine(elapsed time.Duration, p *settle.Progress) string {
 	if p == nil {
 		return fmt.Sprintf("[%.0fs] reading", elapsed.Seconds())
 	}
-	return fmt.Sprintf("[%.0fs] %d of %d claims settled; at %s",
-		elapsed.Seconds(), p.Settled, p.Total, strings.Join(p.Running, ", "))
+	at := p.Running
+	if len(p.Details) > 0 {
+		at = p.Details
+	}
+	return fmt.Sprintf("[%.0fs] %d of %d claims settled; at %s", elapsed.Seconds(), p.Settled, p.Total, strings.Join(at, ", "))
 }

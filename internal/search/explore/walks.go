@@ -27,9 +27,9 @@ type randomWalker struct {
 	steppers []*reduce.Stepper // by rule
 
 	// Of the walk at hand.
-	weights []float64 // by rule
-	copies int // how many more steps may only add copies of elements
-	isUnfair bool // it prefers the first matches, so that some processes fall behind
+	weights  []float64 // by rule
+	copies   int       // how many more steps may only add copies of elements
+	isUnfair bool      // it prefers the first matches, so that some processes fall behind
 }
 
 // The bounds on the steps of one rule that a walk picks from, and on the size of its states.

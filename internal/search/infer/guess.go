@@ -77,7 +77,7 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 	if strong := found.strengthen(b.states).widen(b.states); !b.isRefused(strong) {
 		found = strong
 	}
-	b.propose(found)
+	b.propose(found).isGiven = false
 	return true
 }
 
@@ -86,7 +86,9 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 func (b *blocking) suspect(before *snapshot, s *prove.Situation) {
 	after := *s
 	after.Before = s.After
-	b.suspects = append(b.suspects, before, b.counterexample(&after))
+	next := b.counterexample(&after)
+	next.isSuspect = true
+	b.suspects = append(b.suspects, before, next)
 	for _, l := range b.lemmas {
 		if !l.Withdrawn && l.Conjecture != b.conjecture && l.cube.isSuspect() && !b.in.IsComplete(l.Conjecture) {
 			b.tell("doubts", l.Conjecture)
@@ -126,6 +128,11 @@ func (b *blocking) newFocus() map[*term.Symbol]bool {
 			return false
 		})
 	}
+	if b.Claim.Kind.IsLiveness() {
+		for _, rule := range b.world.Rules {
+			asked = append(asked, rule.Left) // the goal is that some rule can fire
+		}
+	}
 	return b.operatorsOf(asked)
 }
 
@@ -161,23 +168,24 @@ func (r *Session) isRefused(c *cube) bool {
 }
 
 // propose makes the denial of a cube a hypothesis.
-func (r *Session) propose(c *cube) {
+func (r *Session) propose(c *cube) *lemma {
 	claim, text := r.statement(c)
 	l := r.byText[text]
 	switch {
 	case l == nil:
 		claim.Name = fmt.Sprint("lemma-", len(r.byText)+1)
-		l = &lemma{Conjecture: r.in.Add(claim), cube: c, checked: len(r.states)}
+		l = &lemma{Conjecture: r.in.Add(claim), cube: c, checked: len(r.states), isGiven: true}
 		if r.byText[text] = l; l.Conjecture == nil {
 			l.Conjecture, l.standing = &prove.Conjecture{Withdrawn: true}, refuted
-			return
+			return l
 		}
 		r.lemmas, r.byGuess[l.Conjecture] = append(r.lemmas, l), l
 	case l.Withdrawn && l.standing == candidate:
 		l.Withdrawn, l.checked = false, len(r.states)
 	default:
-		return
+		return l
 	}
 	r.guesses++
 	r.tell("guesses", l.Conjecture, c.cost, text)
+	return l
 }

@@ -64,6 +64,9 @@ func Prove(ctx context.Context, task Task) (result Result, stop error) {
 				effort = 1
 			}
 			if goal != nil && r.Prove(goal, effort) {
+				if task.Brief {
+					result.Hint = r.hint()
+				}
 				r.conclude(&result)
 				r.shorten(&result)
 			}

@@ -1,6 +1,7 @@
 package infer
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -26,7 +27,7 @@ func (v *vocabulary) name(claim *model.Claim, places map[*term.Term]place, decla
 		if s.Lookup(x) != nil || x == v.history {
 			continue
 		}
-		names := v.namesFor(x.Sort(), v.names[placeOf(places, x)], declared)
+		names := v.namesFor(x.Sort(), v.usualNames(placeOf(places, x)), declared)
 		isFree := func(name string) bool {
 			return !taken[name] && (declared[name] == nil || declared[name].Sort() == x.Sort()) && v.module.Named(name) == nil
 		}
@@ -41,6 +42,21 @@ func (v *vocabulary) name(claim *model.Claim, places map[*term.Term]place, decla
 		claim.Pattern = s.Apply(claim.Pattern)
 	}
 	claim.Given, claim.Then = renamed(claim.Given, s), renamed(claim.Then, s)
+}
+
+// usualNames returns the variables that the user puts in a place, but for those that are more at home in another.
+func (v *vocabulary) usualNames(at place) []*term.Term {
+	share := func(x *term.Term) float64 {
+		uses := v.uses[x.Name()]
+		others := slices.DeleteFunc(slices.Clone(uses), func(use place) bool { return use == at })
+		return 1 - float64(len(others))/float64(len(uses))
+	}
+	names := slices.SortedStableFunc(slices.Values(v.names[at]), func(a, b *term.Term) int { return cmp.Compare(share(b), share(a)) })
+	if len(names) == 0 {
+		return nil
+	}
+	best := share(names[0])
+	return slices.DeleteFunc(names, func(x *term.Term) bool { return share(x) < best/2 })
 }
 
 func placeOf(places map[*term.Term]place, x *term.Term) place {

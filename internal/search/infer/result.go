@@ -111,15 +111,24 @@ func (r *Session) proved() (proved []*lemma) {
 	return proved
 }
 
-// hint returns the first lemma that a step of the goal has come to need, or nil.
+// hint returns the chief lemma of the first step of the goal that needs one which is not proved, or nil.
 func (r *Session) hint() *model.Claim {
+	var proved []*lemma
+	if !r.Brief {
+		proved = r.proved()
+	}
 	for rule := range r.in.Rules() {
 		step := r.goal.Shown(rule)
+		var chief *lemma
 		for i := 0; step != nil && i < len(step.Needs); i++ {
-			if r.byGuess[step.Needs[i]] != nil {
-				r.entitle([]*prove.Theorem{{Claim: step.Needs[i].Claim}})
-				return step.Needs[i].Claim
+			l := r.byGuess[step.Needs[i]]
+			if l != nil && l.cube.cost > 0 && !slices.Contains(proved, l) && (chief == nil || chief.isGiven || !l.isGiven && l.cube.cost > chief.cube.cost) {
+				chief = l
 			}
+		}
+		if chief != nil {
+			r.entitle([]*prove.Theorem{{Claim: chief.Claim}})
+			return chief.Claim
 		}
 	}
 	return nil

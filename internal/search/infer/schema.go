@@ -20,6 +20,8 @@ type table struct {
 	parts []*column
 	key   *column
 
+	namesake place // of a domain: where the user's variables for such data stand
+
 	columns  []*column // those of a parent other than the state come first
 	children []*table
 }
@@ -375,7 +377,7 @@ func (s *schema) addDomains() {
 	for _, t := range s.tables {
 		for _, c := range t.own() {
 			if c.isData() && c.function == nil && t != s.root {
-				params = append(params, param{variable: term.Var("", c.sort), class: c.class})
+				params = append(params, param{variable: term.Var("", c.sort), class: c.class, places: []place{c.place}})
 			}
 		}
 	}
@@ -390,6 +392,7 @@ func (s *schema) addDomains() {
 		t := s.newTable(domain, nil)
 		t.parent, s.root.children = s.root, append(s.root.children, t)
 		t.parts = []*column{t.newColumn(sort, p.class, place{})}
+		t.namesake = append(p.places, place{})[0]
 		s.finish(t, map[*column][]*term.Term{})
 	}
 }

@@ -253,7 +253,8 @@ func (s *separation) isRefused(chosen []*option) bool {
 }
 
 func (s *separation) denies(c *option, w *witness) bool {
-	return s.truthOf(w, c.tier, c.index) != c.truth
+	truth := s.truthOf(w, c.tier, c.index)
+	return truth != c.truth && (truth != maybe || !w.frame.isSuspect)
 }
 
 // knownWitness returns an earlier witness that meets the best literals, and as many others as any such does.

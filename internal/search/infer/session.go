@@ -38,9 +38,10 @@ type lemma struct {
 	*prove.Conjecture
 	cube     *cube
 	standing standing
-	checked  int // how many sampled states are known to meet it
-	support  int // how many guesses were made for its sake
-	shelved  int // how often it has been of no use
+	checked  int  // how many sampled states are known to meet it
+	support  int  // how many guesses were made for its sake
+	isGiven  bool // it was proposed before any counterexample asked for it
+	shelved  int  // how often it has been of no use
 	hunted   explore.Effort
 }
 
@@ -112,7 +113,7 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 			}
 		}
 		for _, c := range r.shapes(true) {
-			if i > 0 || len(c.slots) == 1 {
+			if i > 0 || len(c.slots) == 1 || r.Claim.Kind.IsLiveness() {
 				r.propose(c)
 			}
 		}
@@ -121,6 +122,9 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 		}
 		if r.close() {
 			return true
+		}
+		if goal.Shown(prove.Base) == nil && i > 0 {
+			break // no lemma helps with the initial states
 		}
 	}
 	return false
@@ -217,7 +221,7 @@ func (r *Session) report() {
 			shown++
 		}
 	}
-	r.Progress(fmt.Sprintf("%d of %d lemmas, %d states", shown, len(needed), len(r.states)))
+	r.Progress(fmt.Sprintf("%d of %d lemmas proved, %d guesses", shown, len(needed), r.guesses))
 }
 
 func (r *Session) tell(what string, c *prove.Conjecture, more ...any) {

@@ -200,7 +200,7 @@ rows:
 			continue
 		}
 		for _, l := range literals[slot] {
-			if l.test.holds(sig, f) != l.truth {
+			if truth := l.test.holds(sig, f); truth != l.truth && (truth != maybe || !f.isSuspect) {
 				continue rows
 			}
 		}

@@ -109,7 +109,7 @@ func (w *writer) term(slot int, c *column) *term.Term {
 	case w.history != nil && c == w.root.parts[0]:
 		return w.history
 	case c.function == nil:
-		return w.variable(cell{slot: slot, column: c}, c.sort, c.place)
+		return w.variable(cell{slot: slot, column: c}, c.sort, cmp.Or(c.place, c.table.namesake))
 	}
 	var s term.Subst
 	for i, input := range c.inputs {
@@ -176,7 +176,8 @@ func (w *writer) isOpened(slot int, c *column) bool {
 // pattern returns what matches a column. If the lemma also needs it whole, that is a variable, which a condition matches.
 func (w *writer) pattern(slot int, c *column) *term.Term {
 	isPart := slices.Contains(c.table.parts, c) || c.place.index < 0
-	if !w.isOpened(slot, c) && (c.op == nil || !isPart || c.table == w.root && c.index == 0) {
+	isRecord := c.op != nil && !c.isGuess && w.vars[cell{slot: slot, column: c}] == nil
+	if !w.isOpened(slot, c) && !isRecord && (c.op == nil || !isPart || c.table == w.root && c.index == 0) {
 		return w.term(slot, c)
 	}
 	expanded := w.expanded(slot, c)
@@ -430,6 +431,9 @@ func (l linear) write(w *writer, t truth) {
 	r := atMost
 	if l.isEquals {
 		r = equals
+	}
+	if l.isEquals && all(sides[0], (*term.Term).IsLiteral) {
+		sides[0], sides[1] = sides[1], sides[0]
 	}
 	w.state(term.Condition{w.relation(sum(sides[0]), r, sum(sides[1]))}, t)
 }

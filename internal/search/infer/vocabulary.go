@@ -27,6 +27,7 @@ type vocabulary struct {
 	unknown   *generate.Class          // of the places that nothing mentions
 	names     map[place][]*term.Term
 	stepped   map[*generate.Class]bool // the classes in which distances matter, and not only the order
+	uses      map[string][]place       // of each variable's name
 	atomic    map[*term.Sort]bool
 	joins     map[*term.Sort]*term.Symbol
 	literals  []*term.Term // that the rules or the claim write, other than to compute with
@@ -63,7 +64,7 @@ func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history 
 		world: w, module: w.Module, flow: flow, values: vs, history: history, unknown: flow.Variable(vs, term.Var("", w.Module.Kinds[0].Top())),
 		mentioned: map[*term.Symbol]bool{}, isField: map[*term.Sort]bool{}, names: map[place][]*term.Term{},
 		joins: map[*term.Sort]*term.Symbol{}, isUpdated: map[place]bool{},
-		atomic: map[*term.Sort]bool{}, stepped: map[*generate.Class]bool{}, isChanged: map[place]bool{}, copies: map[[2]place]bool{}, running: map[*generate.Class]bool{},
+		atomic: map[*term.Sort]bool{}, uses: map[string][]place{}, stepped: map[*generate.Class]bool{}, isChanged: map[place]bool{}, copies: map[[2]place]bool{}, running: map[*generate.Class]bool{},
 	}
 	for _, op := range model.Reached(w.System, []*model.Claim{claim}) {
 		v.mentioned[op] = true
@@ -129,8 +130,11 @@ func (v *vocabulary) noteNames(t *term.Term) {
 		if t.Symbol().Assoc {
 			at.index = -1
 		}
-		if arg.IsVar() && !arg.IsAdded() && term.Index(v.names[at], arg) < 0 {
-			v.names[at] = append(v.names[at], arg)
+		if arg.IsVar() && !arg.IsAdded() && v.module.IsConstructor(t.Symbol()) {
+			v.uses[arg.Name()] = append(v.uses[arg.Name()], at)
+			if term.Index(v.names[at], arg) < 0 {
+				v.names[at] = append(v.names[at], arg)
+			}
 		}
 		if !isSum || !arg.IsLiteral() {
 			v.noteNames(arg)

@@ -194,6 +194,8 @@ func Chain(t *Theorem, together []*model.Claim) (chain []*model.Group) {
 		})
 	}
 	for _, cycle := range scc.Components([]*Theorem{t}, needs) {
+		// Lemmas are written above the claim that needs them.
+		slices.SortStableFunc(cycle, func(a, b *Theorem) int { return min(a.Claim.Pos.Line, 1) - min(b.Claim.Pos.Line, 1) })
 		link := &model.Group{Method: cycle[0].Account.Method, On: cycle[0].Account.On, Explicit: true}
 		for _, member := range cycle {
 			link.Claims = append(link.Claims, member.Claim)
