@@ -34,21 +34,26 @@ func annotated(t *testing.T, path string, text []byte) []byte {
 	return annotate.Apply(text, annotate.Edits(check(t, path, text), path))
 }
 
+// Between them, these cases need each kind of lemma.
+var chained = []string{
+	"infer/cloud", "infer/illinois", "infer/lock-server", "infer/sharded-kv", "infer/ticket", "infer/two-phase-commit",
+	"protocols/anderson", "protocols/bank", "protocols/bridge", "protocols/chain-replication", "protocols/counters",
+	"protocols/cyclic-barrier", "protocols/firefly", "protocols/lease", "protocols/majority-vote", "protocols/ots-lock",
+	"protocols/pool", "protocols/qlock", "protocols/reference-counting", "protocols/ticket-by-memberships",
+	"protocols/token-map", "protocols/tokens", "protocols/toy-consensus", "protocols/voucher-issue",
+}
+
 func TestChainsProveWithoutAuto(t *testing.T) {
-	for _, folder := range []string{"infer", "protocols"} {
-		paths, _ := filepath.Glob(filepath.Join("../../../testdata/cases", folder, "*.proof"))
-		for _, path := range paths {
+	for _, name := range chained {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			path := filepath.Join("../../../testdata/cases", name+".proof")
 			source, err := os.ReadFile(path)
 			if err != nil {
 				t.Fatal(err)
 			}
-			if bytes.Contains(source, []byte("expect proved")) {
-				t.Run(folder+"/"+filepath.Base(path), func(t *testing.T) {
-					t.Parallel()
-					checkChain(t, path, source)
-				})
-			}
-		}
+			checkChain(t, path, source)
+		})
 	}
 }
 

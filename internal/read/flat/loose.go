@@ -13,6 +13,9 @@ import (
 func NewFree(system *model.System) (*Theory, error) { return read(system, nil, true) }
 
 func (th *Theory) isUnknown(f *term.Symbol) bool {
+	if f.Fixed && th.System.Module.EquationsOf(f) == nil {
+		return true // a param has the equation of its instance
+	}
 	return f.Unspecified && (!th.isFree || !f.Builds && th.System.Module.EquationsOf(f) == nil)
 }
 

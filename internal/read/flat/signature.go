@@ -132,7 +132,7 @@ func (th *Theory) declareOp(f *term.Symbol) checker.OpDecl {
 	m := th.System.Module
 	decl := checker.OpDecl{
 		Name: f.Name, Constructor: m.IsConstructor(f), Assoc: f.Assoc, Comm: f.Comm, Iter: f.Iter, Frozen: f.Frozen,
-		Builtin: string(f.Special), Unknown: f.Parameter || f.Fixed || th.isUnknown(f), Collapses: f.Idem && !f.Assoc,
+		Builtin: string(f.Special), Unknown: f.Parameter || th.isUnknown(f), Collapses: f.Idem && !f.Assoc,
 	}
 	if f.Special != "" {
 		decl.Constructor = decl.Constructor || slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return d.Ctor })

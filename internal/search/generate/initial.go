@@ -449,7 +449,7 @@ func (g *Generator) Large(ctx context.Context) (steps []model.Step) {
 }
 
 func (g *Generator) largeNumbers() (numbers []int64) {
-	terms := g.System.Terms()
+	terms := g.Terms()
 	for _, c := range g.claims {
 		terms = append(terms, c.Terms()...)
 	}

@@ -99,14 +99,6 @@ func liesWithin(a, b []int64) bool {
 	return true
 }
 
-func negated(v []int64) []int64 {
-	v = slices.Clone(v)
-	for i := range v {
-		v[i] = -v[i]
-	}
-	return v
-}
-
 func dot(a, b []int64) (product int64) {
 	for i := range a {
 		product += a[i] * b[i]

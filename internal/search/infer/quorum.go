@@ -81,7 +81,7 @@ func (v *vocabulary) addQuorum(rule *term.Statement, guard term.Fragment, set *t
 		return
 	}
 	if set.IsVar() {
-		p.fromField(rule, set, q.class)
+		p.fromField(rule, set)
 	} else {
 		p.fromFunction(set.Symbol(), q.class)
 	}
@@ -134,7 +134,7 @@ func (p *potential) fresh(sort *term.Sort) *term.Term {
 }
 
 // fromField starts from the element that has the set as a field. Its other fields say which set is meant.
-func (p *potential) fromField(rule *term.Statement, set *term.Term, class *generate.Class) {
+func (p *potential) fromField(rule *term.Statement, set *term.Term) {
 	for _, element := range p.elementsOf(rule.Left) {
 		at := term.Index(element.Args(), set)
 		if at < 0 {
@@ -160,27 +160,37 @@ func (p *potential) fromField(rule *term.Statement, set *term.Term, class *gener
 
 // fromFunction starts from the elements that a function gathers the set from.
 func (p *potential) fromFunction(op *term.Symbol, class *generate.Class) {
-	for _, eq := range p.module.EquationsOf(op) {
-		for _, element := range p.elementsOf(term.App(op, eq.Left.Args()...).Arg(eq.Left.Len() - 1)) {
-			var s term.Subst
-			for _, x := range element.AppendVars(nil) {
-				switch at := term.Index(eq.Left.Args(), x); {
-				case at >= 0:
-					s = s.Bind(x, p.fresh(x.Sort()))
-					p.params = append(p.params, param{variable: s.Lookup(x), class: p.flow.Argument(op, at)})
-				case p.flow.Variable(eq, x) == class && eq.Right.Contains(x) && p.member == nil:
-					p.member = term.Var("#A", x.Sort())
-					s = s.Bind(x, p.member)
-				default:
-					s = s.Bind(x, p.fresh(x.Sort()))
-				}
-			}
-			if p.member != nil && len(eq.Cond) == 0 {
-				p.follow(s.Apply(element), nil, -1)
-			}
-			return
+	equations := p.module.EquationsOf(op)
+	at := slices.IndexFunc(equations, func(eq *term.Statement) bool { return p.elementsIn(eq.Left) != nil })
+	if at < 0 {
+		return
+	}
+	eq := equations[at]
+	element := p.elementsIn(eq.Left)[0]
+	var s term.Subst
+	for _, x := range element.AppendVars(nil) {
+		switch at := term.Index(eq.Left.Args(), x); {
+		case at >= 0:
+			s = s.Bind(x, p.fresh(x.Sort()))
+			p.params = append(p.params, param{variable: s.Lookup(x), class: p.flow.Argument(op, at)})
+		case p.flow.Variable(eq, x) == class && eq.Right.Contains(x) && p.member == nil:
+			p.member = term.Var("#A", x.Sort())
+			s = s.Bind(x, p.member)
+		default:
+			s = s.Bind(x, p.fresh(x.Sort()))
 		}
 	}
+	if p.member != nil && len(eq.Cond) == 0 {
+		p.follow(s.Apply(element), nil, -1)
+	}
+}
+
+// elementsIn returns those of the arguments of a call.
+func (v *vocabulary) elementsIn(call *term.Term) (elements []*term.Term) {
+	for _, arg := range call.Args() {
+		elements = append(elements, v.elementsOf(arg)...)
+	}
+	return elements
 }
 
 // follow adds the case that the state has an element, and those from which a rule can make one.

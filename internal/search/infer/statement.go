@@ -307,7 +307,8 @@ func (w *writer) identify(a, b *term.Term) bool {
 	if term.Equal(a, b) {
 		return true
 	}
-	if !a.IsVar() || !b.IsVar() && !(b.IsGround() && w.world.IsConstructed(b)) || !b.HasSort(a.Sort()) || a == w.history {
+	isValue := b.IsVar() || b.IsGround() && w.world.IsConstructed(b)
+	if !a.IsVar() || !isValue || !b.HasSort(a.Sort()) || a == w.history {
 		return false
 	}
 	w.same = w.same.Bind(a, b)

@@ -83,10 +83,11 @@ func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history 
 	}
 	for _, op := range v.module.Symbols {
 		for _, eq := range v.module.EquationsOf(op) {
-			if v.mentioned[op] && !eq.Predefined {
-				v.noteSums(eq)
+			if !v.mentioned[op] || eq.Predefined {
+				continue
 			}
-			if v.mentioned[op] && !eq.Predefined && !(eq.Right.IsLiteral() && op.Arity() > 0 && v.history == nil) {
+			v.noteSums(eq)
+			if isBaseCase := eq.Right.IsLiteral() && op.Arity() > 0 && v.history == nil; !isBaseCase {
 				for _, t := range eq.Cond.AppendTerms([]*term.Term{eq.Right}) {
 					v.noteNames(t)
 				}
@@ -361,8 +362,7 @@ func (v *vocabulary) addConditions(owner any, pattern *term.Term, cond term.Cond
 		}
 	}
 	conjuncts := v.world.Conjuncts(cond)
-	for i := 0; i < len(conjuncts); i++ {
-		f := conjuncts[i]
+	for i, f := range conjuncts {
 		if f.Form == term.Matches && pattern == nil {
 			// What the conclusion asks to exist is one formula with all that follows.
 			v.addFormula(owner, conjuncts[i:], conjuncts[i:].Free(known))

@@ -95,6 +95,9 @@ func (m *Model) tallyOf(n *node) *tally {
 	m.inexact[info.value] = true
 	if m.IsMultiplicity(fold) && !f.IsList() && info.definition == nil {
 		m.Exact = false
+		if t.residue.Sign() < 0 {
+			m.explainCopies(n.args[0], info)
+		}
 		return nil
 	}
 	if source.term.Form() == checker.Take || source.term.Form() == checker.Drop {
