@@ -40,6 +40,7 @@ type Options struct {
 type Progress struct {
 	Settled, Total int      // claims
 	Running        []string // what the workers are at
+	Details        []string // how far each search for lemmas has come
 }
 
 // A Shard picks every Count-th input file, starting with file number Index, from 1.
