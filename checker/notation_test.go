@@ -382,11 +382,6 @@ func (n *notation) shorthand(name string, parts []tree) *Expr {
 	return not(formExpr(NonNegative, sum("-1")))
 }
 
-// term makes a term as a stored derivation does.
-func (n *notation) term(tb *Table, t tree) *Term {
-	return construct(tb, n.expr(t))
-}
-
 func construct(tb *Table, e *Expr) *Term {
 	return tb.restore(StoredTerm{Head: e.Head, Text: e.Text}, argumentsOf(tb, e))
 }

@@ -202,7 +202,7 @@ func TestImportsOnlyTheChecker(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, path := range own.Imports {
-		if imported, _ := build.Import(path, ".", build.FindOnly); !imported.Goroot && path != "reprove/checker" {
+		if root, _, _ := strings.Cut(path, "/"); strings.Contains(root, ".") || root == "reprove" && path != "reprove/checker" {
 			t.Errorf("it imports %s", path)
 		}
 	}

@@ -137,7 +137,7 @@ func (b *blockCheck) emptySortsIn(claim *model.Claim) (names []string) {
 		return false
 	})
 	if claim.Kind == model.Reachable {
-		for _, t := range slices.Concat(b.System.Terms(), claim.Terms()) {
+		for _, t := range slices.Concat(b.Terms(), claim.Terms()) {
 			vars = t.AppendVars(vars)
 		}
 	}

@@ -128,7 +128,7 @@ func (in *instance) seemsInfinite(first, last *term.Term, states int) bool {
 	if last == nil || states*generate.Size(last) < muchWork {
 		return false
 	}
-	written := in.System.Terms()
+	written := in.Terms()
 	for _, eq := range in.Module.Equations {
 		written = eq.Cond.AppendTerms(append(written, eq.Left, eq.Right))
 	}

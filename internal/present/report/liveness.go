@@ -1,6 +1,8 @@
 package report
 
 import (
+	"strings"
+
 	"reprove/internal/present/outline"
 	"reprove/internal/settle"
 )
@@ -12,14 +14,14 @@ func Argument(v *settle.Verdict) (paragraphs []string) {
 	}
 	proof, _ := outline.NewBook(v.Block).Proofs(v)
 	for _, part := range proof.Parts {
-		text := ""
+		var text strings.Builder
 		for _, sentence := range part.Case().Argument {
-			text += " "
+			text.WriteString(" ")
 			for _, phrase := range sentence {
-				text += phrase.Text
+				text.WriteString(phrase.Text)
 			}
 		}
-		paragraphs = append(paragraphs, Kept(text[1:]))
+		paragraphs = append(paragraphs, Kept(text.String()[1:]))
 	}
 	return paragraphs
 }

@@ -44,7 +44,7 @@ func (s *Scope) holdsStates(f *term.Symbol) bool {
 
 // leavesOpen reports whether an init or a rule has any number of elements of f in argument i of g.
 func (s *Scope) leavesOpen(g *term.Symbol, i int, f *term.Symbol) bool {
-	return slices.ContainsFunc(s.block.System.Terms(), func(whole *term.Term) bool {
+	return slices.ContainsFunc(s.block.Terms(), func(whole *term.Term) bool {
 		return whole.Any(func(t *term.Term) bool { return t.Symbol() == g && !t.IsLiteral() && hasRest(t.Args()[i], f) })
 	})
 }

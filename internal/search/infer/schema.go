@@ -189,6 +189,17 @@ func argumentSort(op *term.Symbol, i int, within *term.Sort) (widest *term.Sort)
 	return widest
 }
 
+// resultSort returns the widest sort that an operator gives to the terms of a sort.
+func resultSort(op *term.Symbol, within *term.Sort) *term.Sort {
+	widest := op.Decls[0].Result
+	for _, d := range op.Decls {
+		if d.Result.Leq(within) && (!widest.Leq(within) || widest.Leq(d.Result)) {
+			widest = d.Result
+		}
+	}
+	return widest
+}
+
 // A group is the elements of one form in the sampled values of a collection.
 type group struct {
 	op       *term.Symbol // nil for elements that are plain data
@@ -225,7 +236,7 @@ func (s *schema) groups(c *column, values []*term.Term) (groups []*group) {
 	}
 	isAttributes := c.place.op != nil && c.place.op.Object && len(values) > 0
 	for _, op := range s.constructors(c.sort) {
-		sort := op.Decls[0].Result
+		sort := resultSort(op, c.sort)
 		if !op.Assoc && !op.Object && !isAttributes && s.mentioned[op] && !isData(sort) && !isIdentity(c.join, op) {
 			note(&group{op: op, sort: sort})
 		}
@@ -237,7 +248,7 @@ func (s *schema) groups(c *column, values []*term.Term) (groups []*group) {
 				continue
 			}
 			if at < 0 {
-				g := &group{op: element.Symbol(), sort: element.Symbol().Decls[0].Result}
+				g := &group{op: element.Symbol(), sort: resultSort(element.Symbol(), c.sort)}
 				if at = len(groups); g.op.Object {
 					g.class = element.Arg(1)
 				}

@@ -202,7 +202,7 @@ func (v *vocabulary) addRelations(amounts []*expr) {
 			v.add(a)
 		}
 		for _, b := range v.globals[:i] {
-			if !a.isTest && !b.isTest && v.areAlike(a, b) && !(a.isRigid && b.isRigid) {
+			if !a.isTest && !b.isTest && v.areAlike(a, b) && (!a.isRigid || !b.isRigid) {
 				v.add(withCost(compare(a, equals, b), 1))
 			}
 		}

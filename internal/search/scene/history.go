@@ -16,7 +16,7 @@ func Transition(m *term.Module, claim *model.Claim, v *term.Term, f *term.Symbol
 	var effective []Fact
 	for _, eq := range m.EquationsOf(f) {
 		if values := firstMatch(eq.Left, step); values != nil && eq.Right.IsVar() && len(eq.Cond) > 0 {
-			effective = append(effective, denial(formula(m, eq.Cond.Map(values.Apply), maxUnfoldings))...)
+			effective = append(effective, denial(formula(m, eq.Cond.Map(values.Apply)))...)
 		}
 	}
 	s.Facts = append(effective, s.Facts...)
@@ -60,7 +60,7 @@ func observed(m *term.Module, call, step *term.Term, effective []Fact) *term.Ter
 		if values == nil || eq.Owise {
 			continue
 		}
-		if !slices.ContainsFunc(holding(formula(m, eq.Cond.Map(values.Apply), maxUnfoldings)), isUnknown) {
+		if !slices.ContainsFunc(holding(formula(m, eq.Cond.Map(values.Apply))), isUnknown) {
 			return values.Apply(eq.Right)
 		}
 	}
@@ -78,17 +78,17 @@ func firstMatch(pattern, t *term.Term) (found term.Subst) {
 // WrittenOut returns an equation with its predicates unfolded, and their Bool operators as those of formulas.
 func WrittenOut(m *term.Module, claim *model.Claim) *model.Claim {
 	written := *claim
-	written.Given, written.Then = formula(m, claim.Given, maxUnfoldings), formula(m, claim.Then, maxUnfoldings)
+	written.Given, written.Then = formula(m, claim.Given), formula(m, claim.Then)
 	return &written
 }
 
 // maxUnfoldings is how deep predicates that call predicates are written out.
 const maxUnfoldings = 3
 
-func formula(m *term.Module, cond term.Condition, unfoldings int) (written term.Condition) {
+func formula(m *term.Module, cond term.Condition) (written term.Condition) {
 	for _, f := range cond {
 		if f.IsAssertion() {
-			written = append(written, assertion(m, f.Left, unfoldings)...)
+			written = append(written, assertion(m, f.Left, maxUnfoldings)...)
 		} else {
 			written = append(written, f)
 		}

@@ -286,6 +286,18 @@ func (m *Model) offerCases(info *classInfo) {
 	})
 }
 
+// inspect asks for the constructor of a value that has none yet, since a pattern would match if that were f.
+func (m *Model) inspect(v *Value, f *checker.Op) {
+	if v.Kind != Unnamed || v.node == nil {
+		return
+	}
+	info, typ := m.info(v.node), v.Term.Type()
+	if !info.inspected && !m.IsOpen(typ) && m.MayBe(typ) == 0 && m.MayHead(typ, f) && !m.isRecursive(typ) {
+		info.inspected = true
+		m.offerCases(info)
+	}
+}
+
 func (m *Model) isInspectedAsElement(n *node) bool {
 	return slices.ContainsFunc(n.root.parents, func(p *node) bool { return p.active && p.term.Form() == checker.Is })
 }

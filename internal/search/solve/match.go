@@ -241,6 +241,7 @@ func (x *matcher) match(pattern *term, b binding, next func() bool) bool {
 		return x.hasValue(pattern, v) == no || x.Value(pattern) == nil && !pattern.IsRigid() && x.guesses > 0 || next()
 	case pattern.IsRigid():
 		if v.Kind != Constructed || v.Op != pattern.Op() {
+			x.inspect(v, pattern.Op())
 			return true
 		}
 		args := x.arguments(b)

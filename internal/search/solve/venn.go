@@ -329,9 +329,9 @@ func (d diagram) offerIntersections(whole int, parts []int, cost int) (offered b
 }
 
 // offerRegion asks for an element beyond a hyperplane, other than some that are set aside.
-// Further sums that the plane speaks of come as terms, each followed by its factor.
-func (d diagram) offerRegion(plane []number, aside []Item, cost int, terms ...*term) bool {
+func (d diagram) offerRegion(plane []number, aside []Item, cost int) bool {
 	var owner *node
+	var terms []*term
 	for i, t := range d.sums {
 		if plane[i].Sign() == 0 {
 			continue
