@@ -19,8 +19,7 @@ import (
 	"reprove/rewrite/token"
 )
 
-// TestCases checks every file that states what it expects, with each solver.
-// Each certificate is then verified with the other solver.
+// TestCases checks every file that states what it expects, and then verifies its certificate.
 //
 //	--- expect proved: inv1 BLOCK.inv2   also the other keys of accepted
 //	--- expect error: 12 spec.maude:3    an error at one of these places
@@ -34,8 +33,8 @@ func TestCases(t *testing.T) {
 				return err
 			}
 			expected, err := expectations(path)
-			// One solver is enough where there is nothing to prove.
-			needsSolver := slices.ContainsFunc(expected, func(e expectation) bool { return e.kind != "refuted" })
+			// Only the proofs of population protocols call a solver.
+			needsSolver := filepath.Base(filepath.Dir(path)) == "population"
 			for i, solvers := range [][2]string{{"z3", "cvc5"}, {"cvc5", "z3"}} {
 				if len(expected) > 0 && (i == 0 || needsSolver) {
 					t.Run(solvers[0]+"/"+strings.TrimPrefix(filepath.ToSlash(path), "../../"), func(t *testing.T) {

@@ -117,6 +117,8 @@ func (th *Theory) addStatements() {
 		case eq.Axiom:
 			th.addAxiom(eq, term.Fragment{Form: term.Equals, Left: eq.Left, Right: eq.Right})
 		case eq.Nonexec || eq.Constrains && !th.isFree:
+		case eq.Left.IsLiteral() && slices.ContainsFunc(eq.Cond, th.neverHolds):
+			// The idiom `ceq true = false if a = b` says that two constants differ, which they do already.
 		case f == nil || th.ops[f.Index] == 0 || eq.Left.IsLiteral():
 			refuse("the equation at %v changes a predefined value or test", eq.Pos)
 		case eq.Predefined && (f.Special != "" || isConnective(f)) || f.IsLazy():
@@ -141,6 +143,17 @@ func (th *Theory) addStatements() {
 			th.Flat.Memberships = append(th.Flat.Memberships, th.statement(mb))
 		}
 	}
+}
+
+// neverHolds reports whether a condition equates two different constants that no equation rewrites.
+func (th *Theory) neverHolds(c term.Fragment) bool {
+	isFixed := func(t *term.Term) bool {
+		f := t.Symbol()
+		rewrites := func(eq *term.Statement) bool { return eq.Left.Symbol() == f || eq.Left.IsVar() }
+		return f != nil && len(t.Args()) == 0 && !t.IsLiteral() && !f.Parameter && f.Special == "" &&
+			!slices.ContainsFunc(th.System.Module.Equations, rewrites)
+	}
+	return c.Form == term.Equals && !th.isFree && isFixed(c.Left) && isFixed(c.Right) && c.Left.Symbol() != c.Right.Symbol()
 }
 
 func (th *Theory) addAxiom(s *term.Statement, conclusion term.Fragment) {
