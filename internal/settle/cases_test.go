@@ -60,7 +60,7 @@ var accepted = map[string][]string{
 	"vacuous":     {"proved"},
 	"not-vacuous": {"proved"},
 	"not-proved":  {"refuted", "open"},
-	"not-refuted": {"proved", "open"},
+	"not-refuted": {"proved", "open", "assumed"},
 	"rejected":    {"refuted", "open", "assumed"}, // or the file is refused
 }
 

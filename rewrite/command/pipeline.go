@@ -168,6 +168,9 @@ func (w *worker) evaluate(t *term.Term) (normal *term.Term, rewrites int, err er
 		r.SpareCores = func() int { return w.Workers - int(w.line.running.Load()) }
 		normal, err = r.Reduce(w.ctx, t)
 		rewrites = r.Rewrites()
+		if err != nil {
+			w.compiled = nil // what it has built would count against the next command
+		}
 	}
 	started, wasAlone := w.line.started.Load(), w.line.running.Load() == 0
 	attempt(w.line.memory.RLocker())

@@ -117,7 +117,7 @@ func (th *Theory) addStatements() {
 		case eq.Axiom:
 			th.addAxiom(eq, term.Fragment{Form: term.Equals, Left: eq.Left, Right: eq.Right})
 		case eq.Nonexec || eq.Constrains && !th.isFree:
-		case eq.Left.IsLiteral() && slices.ContainsFunc(eq.Cond, th.neverHolds):
+		case f != nil && f.Special != "" && slices.ContainsFunc(eq.Cond, th.neverHolds):
 			// The idiom `ceq true = false if a = b` says that two constants differ, which they do already.
 		case f == nil || th.ops[f.Index] == 0 || eq.Left.IsLiteral():
 			refuse("the equation at %v changes a predefined value or test", eq.Pos)
@@ -153,7 +153,7 @@ func (th *Theory) neverHolds(c term.Fragment) bool {
 		return f != nil && len(t.Args()) == 0 && !t.IsLiteral() && !f.Parameter && f.Special == "" &&
 			!slices.ContainsFunc(th.System.Module.Equations, rewrites)
 	}
-	return c.Form == term.Equals && !th.isFree && isFixed(c.Left) && isFixed(c.Right) && c.Left.Symbol() != c.Right.Symbol()
+	return c.Form == term.Equals && isFixed(c.Left) && isFixed(c.Right) && c.Left.Symbol() != c.Right.Symbol()
 }
 
 func (th *Theory) addAxiom(s *term.Statement, conclusion term.Fragment) {

@@ -84,7 +84,47 @@ func (c *checker) joins(p pair) bool {
 	if term.Equal(p.first.Right, p.second.Right) {
 		return true
 	}
-	return c.valid(origin{p.first.Left, p.first.Owise}, p.given(), equality(p.first.Right, p.second.Right))
+	at, given := origin{p.first.Left, p.first.Owise}, p.given()
+	if c.valid(at, given, equality(p.first.Right, p.second.Right)) {
+		return true
+	}
+	const depth = 4
+	one, other := c.unfold(p.first.Right, given, depth), c.unfold(p.second.Right, given, depth)
+	isNew := !term.Equal(one, p.first.Right) || !term.Equal(other, p.second.Right)
+	return term.Equal(one, other) || isNew && c.valid(at, given, equality(one, other))
+}
+
+// unfold applies equations to the calls in t whose arguments are data, where the conditions are among those given.
+func (c *checker) unfold(t *term.Term, given term.Condition, depth int) *term.Term {
+	if t.IsVar() || depth == 0 || t.Symbol().IsLazy() {
+		return t
+	}
+	t = t.Map(func(arg *term.Term) *term.Term { return c.unfold(arg, given, depth) })
+	if t.IsVar() || !hasPlaces(t.Symbol()) || t.Symbol().Special != "" || slices.ContainsFunc(t.Args(), func(arg *term.Term) bool { return !c.isData(arg) }) {
+		return t
+	}
+	for _, eq := range c.candidates(t) {
+		if eq.Owise {
+			continue
+		}
+		matches, _ := c.solutions(eq.Left, nil, t) // any that were found will do
+		for _, s := range matches {
+			if isAmong(instance(eq, s).Cond, given) {
+				return c.unfold(s.Apply(eq.Right), given, depth-1)
+			}
+		}
+	}
+	return t
+}
+
+// isAmong reports whether a condition has only equalities that another one has too.
+func isAmong(cond, given term.Condition) bool {
+	return !slices.ContainsFunc(cond, func(needed term.Fragment) bool {
+		return !slices.ContainsFunc(given, func(known term.Fragment) bool {
+			return needed.Form == term.Equals && known.Form == term.Equals &&
+				term.Equal(needed.Left, known.Left) && term.Equal(needed.Right, known.Right)
+		})
+	})
 }
 
 // refutePair looks for a ground call that has both results of a pair.
