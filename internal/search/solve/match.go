@@ -496,6 +496,9 @@ func (x *matcher) candidates(v *term, sources *sources) (found []binding) {
 			found = append(found, x.bindingOfNode(n.args[0]))
 		}
 	}
+	if len(sources.triggers) == 0 && len(sources.paths) > 0 && len(sources.terms) > 0 && v.IsOnly(checker.Integers) {
+		found = append(found, x.namedIntegers()...)
+	}
 	typ := v.Type()
 	constant := func(t *term) { found = append(found, binding{value: x.Value(t), term: t}) }
 	if x.MayBe(typ)&checker.Booleans == checker.Booleans && typ.Value {
@@ -515,6 +518,16 @@ func (x *matcher) candidates(v *term, sources *sources) (found []binding) {
 	}
 	if len(found) == 0 {
 		constant(x.Cast(typ, x.Int(0)))
+	}
+	return found
+}
+
+// namedIntegers returns those that the goal names. What is said of all integers in a range is said of them too.
+func (m *Model) namedIntegers() (found []binding) {
+	for _, n := range m.activeNodes {
+		if n.generation == 0 && n.term.Form() == checker.Witness && n.term.IsOnly(checker.Integers) {
+			found = append(found, m.bindingOfNode(n))
+		}
 	}
 	return found
 }

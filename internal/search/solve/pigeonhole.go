@@ -12,12 +12,9 @@ type interval struct {
 	size      number // in the model
 }
 
-// intervals returns those that the bounds on the elements of some sets suggest: 0 to N - 1 where one is below N, and
-// 1 to N where one is at most N.
-func (d diagram) intervals() (found []interval) {
-	isElement := func(n *node) bool {
-		return slices.ContainsFunc(d.elements, func(item Item) bool { return item.node != nil && sameClass(item.node, n) })
-	}
+// intervals returns those that the bounds on some elements suggest: 0 to N - 1 where one is below N, and 1 to N where
+// one is at most N.
+func (d diagram) intervals(isElement func(*node) bool) (found []interval) {
 	for _, l := range d.active {
 		v := &d.variables[l.variable()]
 		if v.bound == nil || len(v.bound.nodes) != 2 {
@@ -56,7 +53,10 @@ func (d diagram) offerPigeonholes(cost int) (offered bool) {
 	if sets == nil {
 		return false
 	}
-	for _, within := range d.intervals() {
+	isElement := func(n *node) bool {
+		return slices.ContainsFunc(d.elements, func(item Item) bool { return item.node != nil && sameClass(item.node, n) })
+	}
+	for _, within := range d.intervals(isElement) {
 		var extend func(chosen []int, from int)
 		extend = func(chosen []int, from int) {
 			if len(chosen) > 0 && d.offerCrowding(chosen, within, cost+max(len(chosen)-2, 0)) {

@@ -243,7 +243,7 @@ func (m *Model) balance(group []*tally) {
 		}
 		return
 	}
-	if d.offerPigeonholes(generation) {
+	if d.offerPigeonholes(generation) || d.offerSharedKeys(generation) {
 		return
 	}
 	for whole := range group {
@@ -271,10 +271,14 @@ func (m *Model) balance(group []*tally) {
 		if t.residue.Sign() != 0 {
 			plane := make([]number, len(group))
 			plane[i] = checker.Int(t.residue.Sign())
-			counted := slices.DeleteFunc(slices.Clone(d.elements), func(item Item) bool { return t.shares[item.Value].Sign() == 0 })
-			d.offerRegion(plane, counted, generation+len(t.shares)+1)
+			d.offerRegion(plane, d.countedBy(t), generation+len(t.shares)+1)
 		}
 	}
+}
+
+// countedBy returns the elements that add something to a sum.
+func (d diagram) countedBy(t *tally) []Item {
+	return slices.DeleteFunc(slices.Clone(d.elements), func(item Item) bool { return t.shares[item.Value].Sign() == 0 })
 }
 
 // copied returns the opposite of the vector of each element that has many copies.
