@@ -71,8 +71,8 @@ func (v *vocabulary) addQuorums(rule *term.Statement) {
 func (v *vocabulary) addQuorum(rule *term.Statement, guard term.Fragment, set *term.Term, join *term.Symbol) {
 	p := &potential{vocabulary: v}
 	q := &quorum{flow: v.flow, set: term.Var("#Q", join.Decls[0].Result), class: v.flow.Result(join), join: join}
-	threshold := term.Condition{guard}.Map(func(t *term.Term) *term.Term { return replace(t, set, q.set) })
-	others := slices.DeleteFunc(threshold.AppendVars(nil), func(x *term.Term) bool { return x == q.set })
+	threshold := v.forSomeConstant(rule, term.Condition{guard}.Map(func(t *term.Term) *term.Term { return replace(t, set, q.set) }))
+	others := threshold.Free([]*term.Term{q.set})
 	isElement := func(x *term.Term) bool { return v.flow.Variable(rule, x) == q.class && v.joinOf(x.Sort()) == nil }
 	isInElement := func(x *term.Term) bool {
 		return slices.ContainsFunc(v.elementsOf(rule.Left), func(e *term.Term) bool { return e.Contains(x) })
@@ -98,7 +98,7 @@ func (v *vocabulary) addQuorum(rule *term.Statement, guard term.Fragment, set *t
 	q.threshold = v.world.NewQuery(nil, threshold, append(slices.Clip(known), q.set))
 	all := term.Fragment{Form: term.Implication, Parts: []term.Condition{{v.has(p.member, q.set)}, eligible}}
 	each := term.Fragment{Form: term.Forall, Terms: []*term.Term{p.member}, Parts: []term.Condition{{all}}}
-	cond := term.Condition{{Form: term.Exists, Terms: []*term.Term{q.set}, Parts: []term.Condition{append(threshold, each)}}}
+	cond := term.Condition{{Form: term.Exists, Terms: []*term.Term{q.set}, Parts: []term.Condition{append(slices.Clip(threshold), each)}}}
 	if !slices.ContainsFunc(v.functions, func(f *function) bool { return f.cond.Equal(cond) }) {
 		v.functions = append(v.functions, &function{params: p.params, cond: cond, quorum: q, cost: costOfQuorum})
 	}

@@ -107,7 +107,7 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 			}
 		}
 		goal.Withdrawn = false
-		for _, c := range append(r.shapes(false), r.keys()...) {
+		for _, c := range slices.Concat(r.shapes(false), r.keys(), r.premises()) {
 			if c.find(r.states) == nil {
 				r.propose(c)
 			}
@@ -158,9 +158,16 @@ func (r *Session) close() bool {
 // quickCost is how far the solver looks before its model is taken for a counterexample.
 const quickCost = 5
 
+// quorumSteps is what a goal of a lemma about quorums may take in any round. Such goals are large, and all else rests on
+// them.
+const quorumSteps = 6_000_000
+
 // show works on one goal, with new lemmas where it needs them.
 func (r *Session) show(c *prove.Conjecture, rule int) *prove.Failure {
-	r.in.MaxCost = quickCost
+	r.in.MaxCost, r.in.Steps = quickCost, r.round.steps
+	if l := r.byGuess[c]; l != nil && l.isGiven && l.cube.deniesQuorum() {
+		r.in.Steps = max(r.in.Steps, quorumSteps)
+	}
 	before := r.guesses
 	b := &blocking{Session: r, conjecture: c, rule: rule, limit: before + r.round.perGoal}
 	failure := r.in.Show(c, rule, b.block)

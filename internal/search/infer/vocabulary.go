@@ -100,6 +100,7 @@ func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history 
 	v.addConditions(claim, nil, claim.Then)
 	for _, rule := range w.Rules {
 		v.addConditions(rule, rule.Left, rule.Cond)
+		v.addChoices(rule)
 		v.addArithmetic(rule, rule.Right)
 		v.addQuorums(rule)
 		v.noteSums(rule)

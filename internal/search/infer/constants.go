@@ -1,0 +1,84 @@
+package infer
+
+import (
+	"slices"
+
+	"reprove/rewrite/term"
+)
+
+// Some elements are constants of a system: no rule makes, changes or takes one. Its quorums and the links of its network
+// are such. Which of them a step has used leaves no trace, so a lemma can only say that some one meets the guard.
+
+// addChoices adds each guard of a rule that speaks of a constant element, as a formula about some such element.
+func (v *vocabulary) addChoices(rule *term.Statement) {
+	for _, f := range v.world.Conjuncts(rule.Cond) {
+		if closed := v.forSomeConstant(rule, term.Condition{f}); f.Form == term.Equals && closed[0].Form == term.Exists {
+			v.addFormula(rule, closed, closed.Free(nil))
+		}
+	}
+}
+
+// forSomeConstant quantifies the variables of a condition that a rule takes from constant elements alone.
+func (v *vocabulary) forSomeConstant(rule *term.Statement, cond term.Condition) term.Condition {
+	elements := v.elementsOf(rule.Left)
+	for i, element := range elements {
+		others := slices.Concat(elements[:i], elements[i+1:])
+		own := slices.DeleteFunc(element.AppendVars(nil), func(x *term.Term) bool {
+			return slices.ContainsFunc(others, func(other *term.Term) bool { return other.Contains(x) })
+		})
+		isUsed := slices.ContainsFunc(cond.Free(nil), func(x *term.Term) bool { return term.Index(own, x) >= 0 })
+		if rest := v.restBeside(element, rule.Left); isUsed && rest != nil && v.isConstant(element.Symbol()) && v.canTally(term.Has, rest.Sort()) {
+			cond = quantified(own, append(term.Condition{v.has(element, rest)}, cond...))
+		}
+	}
+	return cond
+}
+
+// isConstant reports whether each rule keeps the elements with some constructor as they are.
+func (v *vocabulary) isConstant(op *term.Symbol) bool {
+	of := func(t *term.Term) []*term.Term {
+		return slices.DeleteFunc(v.elementsOf(t), func(element *term.Term) bool { return element.Symbol() != op })
+	}
+	return all(v.world.Rules, func(rule *term.Statement) bool { return slices.EqualFunc(of(rule.Left), of(rule.Right), term.Equal) })
+}
+
+// restBeside returns the variable for the other elements of the multiset in which a pattern has one, or nil.
+func (v *vocabulary) restBeside(element, pattern *term.Term) (rest *term.Term) {
+	pattern.Any(func(t *term.Term) bool {
+		if t.IsVar() || !t.Symbol().Assoc || !t.Symbol().Comm || term.Index(t.Args(), element) < 0 {
+			return false
+		}
+		if at := slices.IndexFunc(t.Args(), func(x *term.Term) bool { return x.IsVar() && v.joinOf(x.Sort()) != nil }); at >= 0 {
+			rest = t.Arg(at)
+		}
+		return true
+	})
+	return rest
+}
+
+// premises returns the conditions of the initial states that speak only of fields which no rule changes.
+func (s *schema) premises() (cubes []*cube) {
+	sig := &signature{schema: s, slots: s.lineage(s.root)}
+	for _, init := range s.world.Inits {
+		for _, f := range s.world.Conjuncts(init.Cond) {
+			write := func(w *writer) term.Condition { return s.onFixedFields(term.Condition{f}, init.Term, w) }
+			isOwn := func(x *term.Term) bool { return term.Index(init.Cond.AppendVars(nil), x) >= 0 }
+			if cond := write(sig.newWriter()); f.Form == term.Equals && cond.Free(nil) != nil && !slices.ContainsFunc(cond.Free(nil), isOwn) {
+				test := shape(func(w *writer) { w.state(write(w), no) })
+				cubes = append(cubes, &cube{signature: sig, literals: []literal{{&atom{test: test}, yes}}, cost: costOfTest})
+			}
+		}
+	}
+	return cubes
+}
+
+// onFixedFields writes a condition about an initial state as one about its fields that never change, as far as it can.
+func (s *schema) onFixedFields(cond term.Condition, initial *term.Term, w *writer) term.Condition {
+	state := s.root.parts[0]
+	for i, c := range state.args {
+		if initial.Symbol() == state.op && !s.isChanged[c.place] && !initial.Arg(i).IsGround() {
+			cond = cond.Map(func(t *term.Term) *term.Term { return replace(t, initial.Arg(i), w.term(0, c)) })
+		}
+	}
+	return cond
+}
