@@ -16,11 +16,16 @@ type blocking struct {
 	conjecture *prove.Conjecture
 	rule       int
 	limit      int // on the guesses of the session
+	made       int // how many counterexamples it has tried to exclude
 	focus      map[*term.Symbol]bool
 }
 
 // A lemma that has needed so many guesses may well be false.
 const suspectSupport = 5
+
+// patience is how many lemmas one goal gets before those are preferred that ask for no further element. A counterexample
+// lacks many elements by chance, and the solver answers a lemma that asks for one by just adding it.
+const patience = 2
 
 // plainCost bounds the lemmas that are guessed from a model which the solver has not looked into as far as it can.
 const plainCost = 85
@@ -61,7 +66,15 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 	if canDeepen && f.Model.MaxCost == quickCost {
 		bound = min(bound, plainCost)
 	}
-	found := b.exclude(whole, situation.Core, min(bound, plainCost))
+	var found *cube
+	if b.made++; b.made > patience {
+		whole.isUniversal = true
+		found = b.blocker(whole, min(bound, plainCost), b.isRefused)
+		whole.isUniversal = false
+	}
+	if found == nil {
+		found = b.exclude(whole, situation.Core, min(bound, plainCost))
+	}
 	if l := b.byGuess[b.conjecture]; found == nil && l != nil {
 		b.hunt(l)
 	}

@@ -170,7 +170,7 @@ func cloned(vectors [][]int64) (copies [][]int64) {
 // relate returns the cheapest cube below some cost that denies a linear relation, perhaps under one flag, or nil.
 func (sig *signature) relate(f *frame, states []*snapshot, bound int, refused func(*cube) bool) (best *cube) {
 	least := sig.cost + costOfRelation + 2*costOfTerm
-	if len(sig.slots) > 2 || least >= bound {
+	if len(sig.slots) > 2 || least >= bound || f.isUniversal {
 		return nil
 	}
 	if sig.features == nil {

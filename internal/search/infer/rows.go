@@ -16,7 +16,8 @@ type snapshot struct {
 	// isPartial says that it has more elements than rows. A counterexample does if it seems to break a hypothesis.
 	isPartial bool
 	// isSuspect says that what it leaves open is taken to meet any test.
-	isSuspect bool
+	isSuspect   bool
+	isUniversal bool // only lemmas that ask for no further element may exclude it
 
 	// Of a counterexample to induction: what it says of calls on the parts that it leaves open, and its own values.
 	observed  map[observation]value

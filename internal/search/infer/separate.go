@@ -98,18 +98,18 @@ func (c *cube) isNeverMet(states []*snapshot) bool { return !c.isSuspect() && c.
 func (c *cube) meets(snap *snapshot) bool { return c.find([]*snapshot{snap}) != nil }
 
 // isGenerative reports whether the denial of a cube asks for elements, or adds them up.
-func (c *cube) isGenerative() bool {
-	return slices.ContainsFunc(c.literals, func(l literal) bool {
-		switch test := l.test.(type) {
-		case *lookup:
-			return l.truth == no && !test.isMembership()
-		case linear:
-			return !all(test.exprs, (*expr).isCounter)
-		case predicate:
-			return test.function.cond != nil && slices.ContainsFunc(test.args, func(e *expr) bool { return e.join != nil })
-		}
-		return l.scans != nil
-	})
+func (c *cube) isGenerative() bool { return slices.ContainsFunc(c.literals, literal.isGenerative) }
+
+func (l literal) isGenerative() bool {
+	switch test := l.test.(type) {
+	case *lookup:
+		return l.truth == no && !test.isMembership()
+	case linear:
+		return !all(test.exprs, (*expr).isCounter)
+	case predicate:
+		return test.function.cond != nil && slices.ContainsFunc(test.args, func(e *expr) bool { return e.join != nil })
+	}
+	return l.scans != nil
 }
 
 func all[T any](items []T, test func(T) bool) bool {
@@ -130,6 +130,9 @@ func (c *option) cost() int { return c.price }
 // surcharge is for a literal that looks through the state for what the goal does not look for. A counterexample has no
 // more elements than it needs, so it meets many of those by chance.
 func (sig *signature) surcharge(l literal, snap *snapshot) (extra int) {
+	if snap.isUniversal && (l.isGenerative() || l.scans != nil) {
+		return barred
+	}
 	for _, op := range l.scans {
 		extra += costOfTest
 		if !snap.focus[op] {

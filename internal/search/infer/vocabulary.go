@@ -293,6 +293,7 @@ func (v *vocabulary) addOperators(written []*term.Term, claim *model.Claim) {
 		isNamed := func(t *term.Term) bool { return t.Any(func(u *term.Term) bool { return u.Symbol() == op }) }
 		switch {
 		case op.Fixed || op.Parameter && op.Arity() > 0 && v.mentioned[op]:
+		case op.Unspecified && v.mentioned[op] && len(equations) == 0 && !v.module.IsConstructor(op) && op.Arity() <= maxParams:
 		case op.Special != "" || v.module.IsConstructor(op) || len(equations) == 0 || op.Arity() > maxParams || op.Arity() == 0:
 			continue
 		case equations[0].Predefined && !slices.ContainsFunc(written, isNamed) && (v.history == nil || !v.mentioned[op]):
