@@ -55,6 +55,7 @@ const (
 	costOfTerm      = 6
 	costOfAside     = 25 // of what a counterexample has only because it is small, or because of a hypothesis
 	costOfCounting  = 65 // where neither the goal nor a counter asks for it
+	costOfIdleness  = 60 // of a number that neither the claim nor any step depends on
 	barred          = 1 << 20
 )
 
@@ -439,5 +440,10 @@ func (v *vocabulary) isName(op *term.Symbol, class *generate.Class) bool {
 // isNominal reports whether some data can be a name or a number, rather than one of a few cases.
 func (v *vocabulary) isNominal(a argument) bool {
 	sort, class, _ := a.kind()
-	return v.hasAtoms(sort) || slices.ContainsFunc(v.constructors(sort), func(op *term.Symbol) bool { return v.isName(op, class) })
+	return v.hasAtoms(sort) || slices.ContainsFunc(v.constructors(sort), func(op *term.Symbol) bool { return v.isName(op, class) || v.makesNames(op) })
+}
+
+// makesNames reports whether a constructor only serves to number things at the start, as p(N) does. No rule looks inside.
+func (v *vocabulary) makesNames(op *term.Symbol) bool {
+	return op.Arity() == 1 && v.history == nil && v.mentioned[op] && !v.inspected[op] && v.isNumber(op.Decls[0].Args[0]) && v.joinOf(op.Range.Top()) == nil
 }

@@ -81,6 +81,9 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 	if found == nil && bound > plainCost && !b.conjecture.Withdrawn {
 		found = b.exclude(whole, situation.Core, bound)
 	}
+	if found == nil && !canDeepen && !b.conjecture.Withdrawn {
+		found = b.excludeFilled(situation, bound)
+	}
 	if found == nil {
 		if !canDeepen && !whole.isPartial && situation.After != nil && b.conjecture != b.goal && !b.conjecture.Withdrawn {
 			b.suspect(whole, situation)
@@ -92,6 +95,23 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 	}
 	b.propose(found).isGiven = false
 	return true
+}
+
+// excludeFilled is exclude, with numbers that nothing else has in place of those that a counterexample leaves open.
+func (b *blocking) excludeFilled(s *prove.Situation, bound int) *cube {
+	const unused = 1000
+	var numbers term.Subst
+	for i, x := range s.Before.AppendVars(nil) {
+		if isBlank(x) && b.isNumber(x.Sort()) {
+			numbers = numbers.Bind(x, b.module.Int(int64(unused*(i+1))))
+		}
+	}
+	if numbers == nil {
+		return nil
+	}
+	filled := *s
+	filled.Before = numbers.Apply(s.Before)
+	return b.exclude(b.counterexample(&filled), nil, bound)
 }
 
 // suspect takes the states before and after a step as reachable, for this round. No lemma excludes the one, so none that

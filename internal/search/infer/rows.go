@@ -11,7 +11,7 @@ type snapshot struct {
 	state *term.Term
 	rows  [][]row // by table
 	fixed term.Subst
-	stamp int32 // the same for states with the same fixed constants
+	stamp int32 // the same for states with the same fixed constants and the same meaning of unknown tests
 
 	// isPartial says that it has more elements than rows. A counterexample does if it seems to break a hypothesis.
 	isPartial bool
@@ -52,7 +52,7 @@ func (s *schema) read(snap *snapshot) *snapshot {
 		for _, b := range snap.fixed {
 			hash = hash*31 + b.Value.Hash()
 		}
-		snap.stamp = int32(hash>>8) | 1
+		snap.stamp += (int32(hash>>8)&(1<<24-1) | 1) * interpretations
 	}
 	s.addRow(snap, s.root, row{}, nil, snap.state)
 	for _, t := range s.root.children {
@@ -106,12 +106,15 @@ func (s *schema) valueIn(snap *snapshot, values []value, c *column) value {
 
 // call returns the value of a function in a snapshot.
 func (s *schema) call(snap *snapshot, f *function, args [maxParams]value) value {
-	if snap.observed != nil && f.op != nil {
+	if snap.observed != nil {
 		if result, known := snap.observed[observation{f.op, args}]; known {
 			return result
 		}
 		isOpen := func(v value) bool { return v != missing && isBlank(s.values.term(v)) }
-		if slices.ContainsFunc(args[:], isOpen) || f.op.Fixed {
+		if f.op == nil && s.history != nil && slices.ContainsFunc(args[:], isOpen) {
+			return missing
+		}
+		if f.op != nil && (slices.ContainsFunc(args[:], isOpen) || f.op.Fixed) {
 			return s.unobserved(f)
 		}
 	}

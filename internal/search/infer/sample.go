@@ -55,8 +55,15 @@ func (r *Session) walk() {
 
 func (r *Session) observe(state *term.Term, fixed term.Subst) {
 	r.in.Spend(1)
-	if snap := r.schema.read(&snapshot{state: state, fixed: fixed}); !snap.isPartial {
-		r.states = append(r.states, snap)
+	stamps := []int32{0}
+	if r.hasUnknownTests {
+		stamps[0] = int32(len(r.states) % interpretations)
+		stamps = append(stamps, stamps[0]^1)
+	}
+	for _, stamp := range stamps {
+		if snap := r.schema.read(&snapshot{state: state, fixed: fixed, stamp: stamp}); !snap.isPartial {
+			r.states = append(r.states, snap)
+		}
 	}
 }
 

@@ -51,6 +51,7 @@ type column struct {
 
 	constant *term.Term // that it always is, within its table
 	alias    *column    // the key of the first part, where it is that of another
+	isIdle   bool       // see isIdleAt
 	isGuess  bool       // only the sample says that it has its form
 
 	function *function
@@ -153,7 +154,7 @@ func (s *schema) shape(c *column, values []*term.Term, seen map[*column][]*term.
 	}
 	op := constructors[0]
 	hasOther := slices.ContainsFunc(values, func(t *term.Term) bool { return t.Symbol() != op })
-	if op.IsFree() && op.Arity() > 0 && !hasOther && !slices.Contains(within, op) && s.module.IsConstructor(op) {
+	if op.IsFree() && op.Arity() > 0 && !hasOther && !slices.Contains(within, op) && s.module.IsConstructor(op) && !s.makesNames(op) {
 		c.isGuess = !isOnly
 		s.record(c, op, values, seen, within)
 	}
@@ -163,7 +164,7 @@ func (s *schema) record(c *column, op *term.Symbol, values []*term.Term, seen ma
 	c.op = op
 	for i := range op.Arity() {
 		arg := c.table.newColumn(argumentSort(op, i, c.sort), s.flow.Argument(op, i), place{op, i})
-		c.args = append(c.args, arg)
+		c.args, arg.isIdle = append(c.args, arg), s.isNumber(arg.sort) && s.isIdleAt(arg.place)
 		parts := make([]*term.Term, len(values))
 		for j, t := range values {
 			parts[j] = t.Arg(i)
@@ -307,7 +308,7 @@ func (s *schema) addChildren(t *table, seen map[*column][]*term.Term) {
 			continue
 		}
 		for _, op := range s.constructors(c.sort) {
-			if op.Arity() > 0 && op.IsFree() && s.mentioned[op] && (s.history == nil || op.Range != s.history.Kind()) {
+			if op.Arity() > 0 && op.IsFree() && s.mentioned[op] && !s.makesNames(op) && (s.history == nil || op.Range != s.history.Kind()) {
 				child := s.newTable(choice, c)
 				child.parts = []*column{child.newColumn(c.sort, c.class, c.place)}
 				values := slices.DeleteFunc(slices.Clone(seen[c]), func(v *term.Term) bool { return v.Symbol() != op })

@@ -114,6 +114,9 @@ func (s *schema) newSignature(slots []slot) *signature {
 
 // cost is that of the calls that give a column. An observer is to a history what a field is to a state, and is free.
 func (c *column) cost() (cost int) {
+	if c.isIdle {
+		return costOfIdleness
+	}
 	if c.function == nil {
 		return 0
 	}

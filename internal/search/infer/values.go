@@ -98,14 +98,14 @@ func (vs *values) apply(c call, fixed term.Subst) value {
 		for i, param := range f.params {
 			s = s.Bind(param.variable, vs.term(args[i]))
 		}
-		result = vs.evaluate(f, s)
+		result = vs.evaluate(f, s, c.fixed)
 	}
 	vs.calls[c] = result
 	return result
 }
 
 // evaluate gives nothing where the evaluation runs away, which shows nothing either.
-func (vs *values) evaluate(f *function, s term.Subst) value {
+func (vs *values) evaluate(f *function, s term.Subst, stamp int32) value {
 	if f.quorum != nil {
 		return f.quorum.evaluate(vs, f, s)
 	}
@@ -117,6 +117,13 @@ func (vs *values) evaluate(f *function, s term.Subst) value {
 		return vs.of(vs.world.Module.Bool(holds == ground.True))
 	}
 	result, err := vs.world.Reduce(vs.ctx, f.body, s)
+	for err == nil && !vs.world.IsConstructed(result) {
+		decided := vs.interpret(result, stamp)
+		if term.Equal(decided, result) {
+			break
+		}
+		result, err = vs.world.Reduce(vs.ctx, decided, s)
+	}
 	if err != nil {
 		return missing
 	}
@@ -127,4 +134,25 @@ func (vs *values) evaluate(f *function, s term.Subst) value {
 		return missing
 	}
 	return vs.of(result) // a stuck call is a term like any other
+}
+
+// interpretations is how many meanings the sample gives to the tests that a specification leaves open.
+const interpretations = 8
+
+// isUnknownTest reports whether an operator is a test of which a CafeOBJ specification says nothing.
+func isUnknownTest(m *term.Module, op *term.Symbol) bool {
+	return op.Unspecified && op.Range == m.Bool(true).Kind() && m.EquationsOf(op) == nil
+}
+
+// interpret gives the innermost unknown tests in a term some truth, which is always the same for one stamp.
+// Stamps that differ in their last bit give opposite truths.
+func (vs *values) interpret(t *term.Term, stamp int32) *term.Term {
+	if t.IsVar() || t.IsLiteral() {
+		return t
+	}
+	inner := t.Map(func(arg *term.Term) *term.Term { return vs.interpret(arg, stamp) })
+	if m := vs.world.Module; term.Equal(inner, t) && isUnknownTest(m, t.Symbol()) {
+		return m.Bool(t.Hash()>>(8+stamp%interpretations/2)&1 == uint64(stamp&1))
+	}
+	return inner
 }

@@ -12,13 +12,18 @@ import (
 // A vocabulary is what lemmas can speak of beside the parts of a state: the user's own functions and conditions.
 type vocabulary struct {
 	world   *ground.World
+	claim   *model.Claim
 	module  *term.Module
 	flow    *generate.Flow
 	values  *values
 	history *term.Term // the variable for the state, where that is known only through its observers
 
+	hasUnknownTests bool // see isUnknownTest
+
 	functions []*function
 	mentioned map[*term.Symbol]bool    // by the system or the claim, however indirectly
+	ruled     map[*term.Symbol]bool    // the same, with the initial states left out
+	inspected map[*term.Symbol]bool    // written in a rule or the claim, or in an equation that those come to
 	isField   map[*term.Sort]bool      // a constructor has an argument of that sort
 	isUpdated map[place]bool           // a rule adds to its number, takes from it, or does so by that amount
 	isChanged map[place]bool           // a rule puts something else there
@@ -61,23 +66,29 @@ func (f *function) isTest() bool { return f.class == nil }
 func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history *term.Term) *vocabulary {
 	w := vs.world
 	v := &vocabulary{
-		world: w, module: w.Module, flow: flow, values: vs, history: history, unknown: flow.Variable(vs, term.Var("", w.Module.Kinds[0].Top())),
+		world: w, claim: claim, module: w.Module, flow: flow, values: vs, history: history, unknown: flow.Variable(vs, term.Var("", w.Module.Kinds[0].Top())),
 		mentioned: map[*term.Symbol]bool{}, isField: map[*term.Sort]bool{}, names: map[place][]*term.Term{},
 		joins: map[*term.Sort]*term.Symbol{}, isUpdated: map[place]bool{},
 		atomic: map[*term.Sort]bool{}, uses: map[string][]place{}, stepped: map[*generate.Class]bool{}, isChanged: map[place]bool{}, copies: map[[2]place]bool{}, running: map[*generate.Class]bool{},
 	}
 	for _, op := range model.Reached(w.System, []*model.Claim{claim}) {
 		v.mentioned[op] = true
+		v.hasUnknownTests = v.hasUnknownTests || isUnknownTest(v.module, op)
 		if v.module.IsConstructor(op) && !op.Assoc && op.Special == "" {
 			for _, sort := range op.Decls[0].Args {
 				v.isField[sort] = true
 			}
 		}
 	}
+	v.ruled = map[*term.Symbol]bool{}
+	for _, op := range model.Reached(&model.System{Module: v.module, Rules: w.Rules}, []*model.Claim{claim}) {
+		v.ruled[op] = true
+	}
 	written := claim.Given.AppendTerms(claim.Then.AppendTerms(nil))
 	for _, rule := range w.Rules {
 		written = rule.Cond.AppendTerms(append(written, rule.Left, rule.Right))
 	}
+	v.inspected = v.operatorsOf(slices.DeleteFunc(append(slices.Clone(written), claim.Pattern), func(t *term.Term) bool { return t == nil }))
 	for _, t := range slices.Concat(written, []*term.Term{claim.Pattern}) {
 		v.noteNames(t)
 	}
@@ -283,11 +294,6 @@ func (v *vocabulary) isBool(sort *term.Sort) bool {
 
 // addOperators adds the user's functions, and the predefined ones that the rules or the claim name.
 func (v *vocabulary) addOperators(written []*term.Term, claim *model.Claim) {
-	ruled := map[*term.Symbol]bool{}
-	for _, op := range model.Reached(&model.System{Module: v.module, Rules: v.world.Rules}, []*model.Claim{claim}) {
-		ruled[op] = true
-	}
-
 	for _, op := range v.module.Symbols {
 		equations := v.module.EquationsOf(op)
 		isNamed := func(t *term.Term) bool { return t.Any(func(u *term.Term) bool { return u.Symbol() == op }) }
@@ -310,7 +316,7 @@ func (v *vocabulary) addOperators(written []*term.Term, claim *model.Claim) {
 		if f.body = term.App(op, args...); v.isBool(f.sort) {
 			f.class = nil
 		}
-		if v.tellsOfState(f, ruled[op] || !v.mentioned[op]) {
+		if v.tellsOfState(f, v.ruled[op] || !v.mentioned[op]) {
 			v.functions = append(v.functions, f)
 		}
 	}

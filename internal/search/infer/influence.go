@@ -1,0 +1,53 @@
+package infer
+
+import "reprove/rewrite/term"
+
+// isIdleAt reports whether rules change a field, but neither the claim nor any other field ever depends on it. Such a
+// field is outside the claim's cone of influence. Much is true of it, and little of that helps.
+func (v *vocabulary) isIdleAt(at place) bool {
+	// readsOnlyItself reports whether a pattern has there a variable that nothing else has.
+	readsOnlyItself := func(pattern *term.Term, others []*term.Term) bool {
+		return !pattern.Any(func(t *term.Term) bool {
+			if t.Symbol() != at.op {
+				return false
+			}
+			x := t.Arg(at.index)
+			return !x.IsVar() || occurrencesBeside(at, x, append(others, pattern)) > 0
+		})
+	}
+	if !v.isChanged[at] || v.claim.Pattern == nil || v.claim.Kind.IsLiveness() {
+		return false
+	}
+	written := v.claim.Given.AppendTerms(v.claim.Then.AppendTerms(nil))
+	looksInside := func(t *term.Term) bool { return t.Any(func(x *term.Term) bool { return v.mayHold(x, at.op) }) }
+	if !readsOnlyItself(v.claim.Pattern, written) || !all(written, func(t *term.Term) bool { return !looksInside(t) }) {
+		return false
+	}
+	return all(v.world.Rules, func(rule *term.Statement) bool {
+		guards := rule.Cond.AppendTerms(nil)
+		isBlind := all(guards, func(t *term.Term) bool { return !looksInside(t) }) && !rule.Right.Any(func(t *term.Term) bool {
+			return !t.IsVar() && !t.IsLiteral() && !v.module.IsConstructor(t.Symbol()) && looksInside(t)
+		})
+		return term.Equal(rule.Left, rule.Right) || isBlind && readsOnlyItself(rule.Left, append(guards, rule.Right))
+	})
+}
+
+// mayHold reports whether a term is a variable whose values may have some constructor within them.
+func (v *vocabulary) mayHold(x *term.Term, op *term.Symbol) bool {
+	return x.IsVar() && (x.Kind() == op.Range || !v.hasAtoms(x.Sort()) && v.joinOf(x.Sort()) != nil)
+}
+
+// occurrencesBeside counts those of a variable in some terms, but for the ones within a field.
+func occurrencesBeside(at place, x *term.Term, terms []*term.Term) (n int) {
+	for _, t := range terms {
+		if term.Equal(t, x) {
+			n++
+		}
+		for i, arg := range t.Args() {
+			if (place{t.Symbol(), i}) != at {
+				n += occurrencesBeside(at, x, []*term.Term{arg})
+			}
+		}
+	}
+	return n
+}
