@@ -89,7 +89,7 @@ func (m *Model) compare(a, b *node) {
 			}
 			m.compare(arg, other)
 		}
-	case f != nil && !m.offerSameParts(a, b):
+	case f != nil && !m.offerFlattened(f, a, b) && !m.offerSameParts(a, b):
 		cost := max(a.generation, b.generation)
 		if m.inexact[v] || simplify.IsRecursiveCall(a.term) || simplify.IsRecursiveCall(b.term) {
 			cost += 4 // they may yet get other elements
@@ -103,6 +103,34 @@ func (m *Model) compare(a, b *node) {
 			m.own(later(a, b), m.simplified(given, nil, keep))
 		})
 	}
+}
+
+// offerFlattened writes out the parts of two collections that are collections themselves. In an induction along a
+// function, that is mostly all it takes to see that they are equal.
+func (m *Model) offerFlattened(f *checker.Op, a, b *node) bool {
+	if !m.AlongCalls {
+		return false
+	}
+	before := len(m.offers)
+	isJoin := func(n *node) bool { return n.term.Form() == checker.Construct && n.term.Op() == f }
+	for _, whole := range []*node{a, b} {
+		for i := 0; isJoin(whole) && i < len(whole.args); i++ {
+			part := whole.args[i]
+			if t := part.term; t.Form() == checker.Fold && t.Source().Form() == checker.Range && m.LinearOf(t.Source().Arg(1)).Constant.Sign() > 0 {
+				m.offerEnds(part, 0)
+			}
+			for _, member := range m.info(part).members {
+				if member != part && isJoin(member) && member.generation <= 1 && !sameClass(part, whole) {
+					args := slices.Clone(whole.term.Args())
+					args[i] = member.term
+					m.offer(checker.ReplaceArguments, m.Tuple(whole.term, m.Tuple(args...)), 0, func() {
+						m.literalLemma(later(whole, member), m.By(checker.ReplaceArguments, whole.term, m.Tuple(args...)))
+					})
+				}
+			}
+		}
+	}
+	return len(m.offers) > before
 }
 
 // offerSameParts says that two collections are equal if their parts are, where the model pairs those off.
@@ -352,7 +380,7 @@ func (m *Model) checkNode(n *node) {
 		if t.Source().Form() == checker.Range && m.IsMultiplicity(t) {
 			m.offerRangeCount(n)
 		} else if t.Source().Form() == checker.Range {
-			m.offerEnds(n)
+			m.offerEnds(n, n.generation+2)
 		}
 		if t.Source().Form() == checker.Minus && t.Head().Into != 0 {
 			m.offerImage(n)

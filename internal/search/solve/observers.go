@@ -212,8 +212,8 @@ func (m *Model) offerAround(n *node, cost int) {
 }
 
 // offerEnds takes the first and the last integer out of the range that a fold goes through.
-func (m *Model) offerEnds(n *node) {
-	m.offer(checker.FoldOver, n.term, n.generation+2, func() {
+func (m *Model) offerEnds(n *node, cost int) {
+	m.offer(checker.FoldOver, n.term, cost, func() {
 		whole := n.term.Source()
 		m.lemma(n, m.By(checker.Describe, whole))
 		low, high, one := whole.Arg(0), whole.Arg(1), m.Int(1)
