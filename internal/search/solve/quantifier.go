@@ -297,7 +297,11 @@ func (f *sourceFinder) compared(pattern, other *term, inner []*term, over *check
 func (f *sourceFinder) bounded(sum *term, inner []*term, over *checker.Op, offset int) {
 	l := f.LinearOf(sum)
 	for _, m := range l.Terms {
-		if !slices.Contains(f.linked, m.Monomial) {
+		v := m.Monomial
+		if v.Form() == checker.Cast {
+			v = v.Arg(0)
+		}
+		if !slices.Contains(f.linked, v) {
 			continue
 		}
 		rest := l.Plus(checker.Int(1), checker.Linear{Constant: checker.Int(offset)})
@@ -305,7 +309,7 @@ func (f *sourceFinder) bounded(sum *term, inner []*term, over *checker.Op, offse
 		if m.Monomial.IsOnly(checker.Integers) {
 			value = f.Floor(value)
 		}
-		f.compared(m.Monomial, value, inner, over)
+		f.compared(v, value, inner, over)
 	}
 }
 
