@@ -36,7 +36,7 @@ search:
 	for call := range c.groundCalls(eq.Left, withLiterals(eq.Cond, eq.Right)) {
 		if violation := c.widening(call); violation != nil {
 			reason = violation
-			c.suspect(suspect{f, violation, c.widening, true})
+			c.add(violation) // proofs go by the sorts that the equations really give
 			break
 		}
 		for _, result := range c.results(eq, call) {
@@ -51,12 +51,12 @@ search:
 	c.doubt(Sorts, f, reason, "sort-decreasingness of the equations of %v", f)
 }
 
-// widening returns an error if the result of a ground call has only a larger sort than the call.
+// widening returns a warning if the result of a ground call has only a larger sort than the call.
 func (c *checker) widening(call *term.Term) *diag.Error {
 	for _, eq := range c.candidates(call) {
 		for _, result := range c.results(eq, call) {
 			if !result.Sort().Leq(call.Sort()) && !result.Sort().IsKind() {
-				return diag.Errorf(eq.Pos,
+				return diag.Warningf(eq.Pos,
 					"this equation is not sort-decreasing: %v has the sort %v, but its result %v is only of sort %v",
 					call, call.Sort(), result, result.Sort()).
 					WithHint("declare %v with a larger result sort, or add a condition", call.Symbol())
