@@ -169,7 +169,10 @@ func (w *walker) breadth(v *term.Term, class *generate.Class) int {
 	isAtom := !slices.ContainsFunc(w.Module.Constructors(v.Sort()), func(f *term.Symbol) bool {
 		return f.Special == ""
 	})
+	named := w.Module.Constructors(v.Sort())
 	switch {
+	case !isAtom && w.HasStandIns(v.Sort()) && !slices.ContainsFunc(named, func(f *term.Symbol) bool { return f.Arity() > 0 }):
+		return len(named) + (w.size+1)/2 // such as the intruder, and a few others
 	case !isAtom && w.varied:
 		return 24
 	case !isAtom:
