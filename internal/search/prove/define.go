@@ -201,6 +201,9 @@ func (d *definer) showTypeAt(ops []*checker.Op, decls []checker.Decl, level int)
 		}
 		conjectures = append(conjectures, conjecture{vars: vars, goal: goal, measure: d.measureAt(w, f, vars)})
 	}
+	if len(ops) == 1 {
+		conjectures[0].along = w.cutAnywhere(w.Call(ops[0], conjectures[0].vars...))
+	}
 	facts := d.byRecursion(w, conjectures, lemmaSteps)
 	for i, shown := range facts {
 		known := d.functions[ops[i]]
@@ -208,6 +211,20 @@ func (d *definer) showTypeAt(ops []*checker.Op, decls []checker.Decl, level int)
 		known.Typings = append(slices.Clip(known.Typings), simplify.Property{Args: vars, Vars: vars, Fact: shown})
 	}
 	return facts != nil
+}
+
+// cutAnywhere returns the traversal of a multiset that an equation of a call cuts into two parts of any size, or nil.
+func (w *worker) cutAnywhere(call *term) *traversal {
+	for _, c := range w.RecursiveCalls(call.Op()) {
+		for at, pattern := range c.From {
+			join := simplify.JoinOf(pattern)
+			isElement := func(part *term) bool { return w.IsElement(join, part) }
+			if join != nil && join.Comm && !join.Merges() && at < len(call.Args()) && !slices.ContainsFunc(pattern.Args(), isElement) {
+				return &traversal{call, at, join}
+			}
+		}
+	}
+	return nil
 }
 
 // measureAt returns the measure by which f terminates, at some arguments.
