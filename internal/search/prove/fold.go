@@ -310,10 +310,15 @@ func (r *recursion) guessLookUp(result *term) bool {
 
 func (r *recursion) guessMap(into *checker.Op, result *term) bool {
 	w := r.w
-	own := checker.Parts(into, r.base)
 	weight := r.unit(w.Empty(into))
 	if r.join != w.IntegerBags() && r.single == nil {
-		weight = w.mapLeaves(r.unit(r.base), func(leaf *term) *term {
+		// What an element adds is the same in each case of the base, so one of those tells it.
+		base, unit := r.base, r.unit(r.base)
+		for ; base.Form() == checker.If; base = base.Arg(1) {
+			unit = w.supposing(base.Arg(0), unit)
+		}
+		own := checker.Parts(into, base)
+		weight = w.mapLeaves(unit, func(leaf *term) *term {
 			parts := checker.Parts(into, leaf)
 			if leaf.Form() == checker.Call && leaf.Op() == into {
 				parts = leaf.Args()

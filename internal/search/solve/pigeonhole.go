@@ -10,6 +10,7 @@ import (
 type interval struct {
 	low, high *term
 	size      number // in the model
+	isDivided bool   // some set is said to be a share of it
 }
 
 // intervals returns those that the bounds on some elements suggest: 0 to N - 1 where one is below N, and 1 to N where
@@ -32,13 +33,28 @@ func (d diagram) intervals(isElement func(*node) bool) (found []interval) {
 			if !isBound || !isGiven || !isElement(element) || isElement(limit) {
 				continue
 			}
-			next := interval{d.Int(offset + 1), d.Add(limit.term, d.Int(offset+1)), d.valueOf(limit).Number}
+			next := interval{d.Int(offset + 1), d.Add(limit.term, d.Int(offset+1)), d.valueOf(limit).Number, d.isDivided(limit)}
 			if !slices.ContainsFunc(found, func(old interval) bool { return old.high == next.high }) {
 				found = append(found, next)
 			}
 		}
 	}
+	if slices.ContainsFunc(found, func(i interval) bool { return i.isDivided }) {
+		return slices.DeleteFunc(found, func(i interval) bool { return !i.isDivided }) // the others are bounds by chance
+	}
 	return found
+}
+
+// isDivided reports whether a bound compares one of the sums with a share of a number, as that of a majority does.
+func (d diagram) isDivided(limit *node) bool {
+	isLimit := func(n *node) bool { return sameClass(n, limit) }
+	isSum := func(n *node) bool { return slices.ContainsFunc(d.sums, func(t *tally) bool { return n == t.node }) }
+	isScaled := func(m checker.Multiple) bool { return m.Factor != checker.Int(1) && m.Factor != checker.Int(-1) }
+	return slices.ContainsFunc(d.active, func(l literal) bool {
+		v := &d.variables[l.variable()]
+		return v.bound != nil && slices.ContainsFunc(v.bound.nodes, isLimit) && slices.ContainsFunc(v.bound.nodes, isSum) &&
+			slices.ContainsFunc(d.LinearOf(v.atom.Arg(0)).Terms, isScaled)
+	})
 }
 
 // offerPigeonholes compares the sizes of sets of integers with that of an interval which seems to hold them. Two or
@@ -79,7 +95,7 @@ func (d diagram) offerCrowding(sets []int, within interval, cost int) bool {
 		return !slices.ContainsFunc(sets, func(i int) bool { return vector[i].Sign() == 0 })
 	}
 	whole, size := d.Make(checker.Head{Form: checker.Range}, within.low, within.high), within.size
-	if len(sets) > 1 && slices.ContainsFunc(d.vectors, isShared) {
+	if len(sets) > 1 && (!within.isDivided || len(d.sums) > 4) && slices.ContainsFunc(d.vectors, isShared) {
 		return false
 	}
 	if len(sets) == 1 {

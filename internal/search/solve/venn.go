@@ -236,14 +236,14 @@ func (m *Model) balance(group []*tally) {
 		d.vectors = append(d.vectors, vector)
 	}
 	cost := generation + m.regions/regionsPerCost
-	if offered {
+	if offered && !d.offerPigeonholes(generation) {
 		// A relation among the sums over one collection settles at once what accounts would, one element at a time.
 		if plane := m.separate(d.values, d.vectors); plane != nil && d.relates(plane) {
 			d.offerRegion(plane, nil, cost)
 		}
 		return
 	}
-	if d.offerPigeonholes(generation) || d.offerSharedKeys(generation) {
+	if offered || d.offerPigeonholes(generation) || d.offerSharedKeys(generation) {
 		return
 	}
 	for whole := range group {
