@@ -11,6 +11,7 @@ import (
 	"reprove/internal/search/budget"
 	"reprove/internal/search/infer"
 	"reprove/internal/search/prove"
+	"reprove/rewrite/term"
 )
 
 // prove settles claims together by the group's method, and then pursues each that is left.
@@ -64,12 +65,19 @@ func (a *attempt) withShapes(ctx context.Context, open []*model.Claim) []*model.
 		}
 	}
 	retry(prover.ObjectShapes)
-	if at := slices.IndexFunc(open, isInvariant); at >= 0 && a.group.Method != model.Auto && a.block.hasLookups() {
+	if at := slices.IndexFunc(open, isInvariant); at >= 0 && a.group.Method != model.Auto && (a.block.hasLookups() || a.readsMaps(open)) {
 		task := a.inferenceTask(open[at])
 		task.Lemmas = a.knownLemmas(open, shapes...)
 		retry(func(ctx context.Context) []*prove.Theorem { return infer.Shapes(ctx, task) })
 	}
 	return open
+}
+
+// readsMaps reports whether the rules or some claims look a key up in one of the predefined maps and arrays.
+func (a *attempt) readsMaps(claims []*model.Claim) bool {
+	return slices.ContainsFunc(model.Reached(a.System, claims), func(op *term.Symbol) bool {
+		return op.Name == "_[_]" && slices.ContainsFunc(a.Module.EquationsOf(op), func(eq *term.Statement) bool { return eq.Predefined })
+	})
 }
 
 // applyMethod proves what it can of claims from lemmas, and returns those that stay open.

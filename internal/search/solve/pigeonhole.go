@@ -10,7 +10,7 @@ import (
 type interval struct {
 	low, high *term
 	size      number // in the model
-	isDivided bool   // some set is said to be a share of it
+	shares    []int  // the sums that are compared with a share of it
 }
 
 // intervals returns those that the bounds on some elements suggest: 0 to N - 1 where one is below N, and 1 to N where
@@ -33,28 +33,32 @@ func (d diagram) intervals(isElement func(*node) bool) (found []interval) {
 			if !isBound || !isGiven || !isElement(element) || isElement(limit) {
 				continue
 			}
-			next := interval{d.Int(offset + 1), d.Add(limit.term, d.Int(offset+1)), d.valueOf(limit).Number, d.isDivided(limit)}
+			next := interval{d.Int(offset + 1), d.Add(limit.term, d.Int(offset+1)), d.valueOf(limit).Number, d.shares(limit)}
 			if !slices.ContainsFunc(found, func(old interval) bool { return old.high == next.high }) {
 				found = append(found, next)
 			}
 		}
 	}
-	if slices.ContainsFunc(found, func(i interval) bool { return i.isDivided }) {
-		return slices.DeleteFunc(found, func(i interval) bool { return !i.isDivided }) // the others are bounds by chance
+	if slices.ContainsFunc(found, func(i interval) bool { return i.shares != nil }) {
+		return slices.DeleteFunc(found, func(i interval) bool { return i.shares == nil }) // the others are bounds by chance
 	}
 	return found
 }
 
-// isDivided reports whether a bound compares one of the sums with a share of a number, as that of a majority does.
-func (d diagram) isDivided(limit *node) bool {
+// shares returns the sums that a bound compares with a share of a number, as that of a majority does.
+func (d diagram) shares(limit *node) (sums []int) {
 	isLimit := func(n *node) bool { return sameClass(n, limit) }
-	isSum := func(n *node) bool { return slices.ContainsFunc(d.sums, func(t *tally) bool { return n == t.node }) }
 	isScaled := func(m checker.Multiple) bool { return m.Factor != checker.Int(1) && m.Factor != checker.Int(-1) }
-	return slices.ContainsFunc(d.active, func(l literal) bool {
+	for _, l := range d.active {
 		v := &d.variables[l.variable()]
-		return v.bound != nil && slices.ContainsFunc(v.bound.nodes, isLimit) && slices.ContainsFunc(v.bound.nodes, isSum) &&
-			slices.ContainsFunc(d.LinearOf(v.atom.Arg(0)).Terms, isScaled)
-	})
+		if v.bound == nil || !slices.ContainsFunc(v.bound.nodes, isLimit) || !slices.ContainsFunc(d.LinearOf(v.atom.Arg(0)).Terms, isScaled) {
+			continue
+		}
+		if at := slices.IndexFunc(d.sums, func(t *tally) bool { return slices.Contains(v.bound.nodes, t.node) }); at >= 0 {
+			sums = appendNew(sums, at)
+		}
+	}
+	return sums
 }
 
 // offerPigeonholes compares the sizes of sets of integers with that of an interval which seems to hold them. Two or
@@ -73,6 +77,7 @@ func (d diagram) offerPigeonholes(cost int) (offered bool) {
 		return slices.ContainsFunc(d.elements, func(item Item) bool { return item.node != nil && sameClass(item.node, n) })
 	}
 	for _, within := range d.intervals(isElement) {
+		offered = d.offerMajorities(sets, within) || offered
 		var extend func(chosen []int, from int)
 		extend = func(chosen []int, from int) {
 			if len(chosen) > 0 && d.offerCrowding(chosen, within, cost+max(len(chosen)-2, 0)) {
@@ -88,6 +93,44 @@ func (d diagram) offerPigeonholes(cost int) (offered bool) {
 	return offered
 }
 
+// offerMajorities asks where each two sets meet that are compared with a share of an interval, whatever their sizes in
+// the model. A set is often large enough only with one more element, so that is asked of the interval without it too.
+func (d diagram) offerMajorities(sets []int, within interval) (offered bool) {
+	quorums := slices.DeleteFunc(slices.Clone(within.shares), func(i int) bool { return !slices.Contains(sets, i) || d.sums[i].generation > 1 })
+	whole := d.Make(checker.Head{Form: checker.Range}, within.low, within.high)
+	for n, i := range quorums {
+		for _, j := range quorums[:n] {
+			one, other := d.sums[i], d.sums[j]
+			wholes := []*term{whole}
+			for _, x := range slices.Concat(d.countedApart(one), d.countedApart(other)) {
+				wholes = append(wholes, d.Minus(d.IntegerBags(), whole, x))
+			}
+			for _, whole := range wholes[:min(len(wholes), 2)] {
+				terms := []*term{d.Length(d.IntegerBags(), whole), d.Int(-1), one.term, d.Int(1), other.term, d.Int(1)}
+				offered = terms[0].Form() == checker.Fold && d.offer(checker.Venn, d.Tuple(terms...), 0, func() {
+					d.generation = 0
+					d.lemma(later(one.node, other.node), d.Derive(checker.Venn, terms))
+				}) || offered
+			}
+		}
+	}
+	return offered
+}
+
+// countedApart returns the integers that a goal adds to a set: those that it says the set lacks, and the one that comes
+// of an element which a pattern has taken out of the collection that the set is gathered from.
+func (d diagram) countedApart(size *tally) (found []*term) {
+	for _, has := range d.info(size.observed()).observers {
+		if has.term.Form() == checker.Has && has.generation == 0 && has.args[0].generation == 0 && !d.holds(has) {
+			found = append(found, has.term.Arg(0))
+		}
+	}
+	if set := size.term.Source(); set.Form() == checker.Fold && set.Source().Form() == checker.Minus && d.IsElement(set.Op(), set.Source().Arg(1)) {
+		found = append(found, d.Normal(d.Weigh(set, set.Source().Arg(1))))
+	}
+	return slices.DeleteFunc(found, func(x *term) bool { return !x.IsOnly(checker.Integers) })
+}
+
 // offerCrowding asks for an element that is in all of some sets, or in one of them and outside an interval, if their
 // sizes call for it and the model has none.
 func (d diagram) offerCrowding(sets []int, within interval, cost int) bool {
@@ -95,7 +138,7 @@ func (d diagram) offerCrowding(sets []int, within interval, cost int) bool {
 		return !slices.ContainsFunc(sets, func(i int) bool { return vector[i].Sign() == 0 })
 	}
 	whole, size := d.Make(checker.Head{Form: checker.Range}, within.low, within.high), within.size
-	if len(sets) > 1 && (!within.isDivided || len(d.sums) > 4) && slices.ContainsFunc(d.vectors, isShared) {
+	if len(sets) > 1 && slices.ContainsFunc(d.vectors, isShared) {
 		return false
 	}
 	if len(sets) == 1 {
