@@ -46,7 +46,7 @@ func (b *blockCheck) newAttempt(j job, in *instance, group *model.Group) *attemp
 // aside returns an attempt on a claim that the user did not state. It leaves a as it is.
 func (a *attempt) aside(claim *model.Claim, method model.Method) *attempt {
 	side := *a
-	side.group = &model.Group{Claims: []*model.Claim{claim}, Method: method, Hints: a.group.Hints}
+	side.group = &model.Group{Claims: []*model.Claim{claim}, Method: method}
 	side.lemmas, side.results = slices.Clip(a.lemmas), map[*model.Claim]*result{}
 	side.options.Certify, side.options.Survey = false, false
 	return &side

@@ -1,7 +1,9 @@
 package settle
 
 import (
+	"cmp"
 	"context"
+	"math"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -101,7 +103,7 @@ func (a *attempt) explore(ctx context.Context, claim *model.Claim, proving *atom
 		if visiting {
 			f, visiting = a.visit(ctx, visit, int(effort))
 			first, last := visit.Ends()
-			visiting = visiting && int(effort) < a.maxStates() && !a.seemsInfinite(first, last, int(effort))
+			visiting = visiting && int(effort) < a.maxStates() && !a.seemsInfinite(ctx, first, last, int(effort))
 		}
 		if hunting && !f.settles() {
 			hunt.Spare = 0
@@ -123,8 +125,8 @@ func (a *attempt) maxStates() int {
 
 // seemsInfinite reports whether many states have led to one that is far larger than anything in the
 // specification, in its size or in a number. To go on would most likely waste the rest of the time.
-func (in *instance) seemsInfinite(first, last *term.Term, states int) bool {
-	const muchWork, factor, slack = 1_000_000, 8, 32
+func (in *instance) seemsInfinite(ctx context.Context, first, last *term.Term, states int) bool {
+	const muchWork, factor, slack = 100_000, 8, 32
 	if last == nil || states*generate.Size(last) < muchWork {
 		return false
 	}
@@ -133,8 +135,26 @@ func (in *instance) seemsInfinite(first, last *term.Term, states int) bool {
 		written = eq.Cond.AppendTerms(append(written, eq.Left, eq.Right))
 	}
 	size, number := measure(append(written, first)...)
-	lastSize, lastNumber := measure(last)
+	lastSize, lastNumber := measure(in.climb(ctx, last))
 	return lastSize > factor*size+slack || lastNumber/factor > number+slack
+}
+
+// climb goes on from a state for a while, each time to the largest next one. Where states branch widely, a visit in
+// breadth would never come that far.
+func (in *instance) climb(ctx context.Context, state *term.Term) *term.Term {
+	const steps, branches = 400, 16
+	height := func(step model.Step) int64 {
+		size, number := measure(step.State)
+		return int64(size) + min(number, math.MaxInt32)
+	}
+	for range steps {
+		next, _ := in.explorer.Successors(ctx, state, branches) // after an error there are none
+		if len(next) == 0 {
+			break
+		}
+		state = slices.MaxFunc(next, func(a, b model.Step) int { return cmp.Compare(height(a), height(b)) }).State
+	}
+	return state
 }
 
 // measure returns the size of the largest of some terms, and the largest number in them.

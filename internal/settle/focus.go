@@ -41,7 +41,7 @@ func (a *attempt) survey(ctx context.Context, claims []*model.Claim) {
 			continue
 		}
 		task := prove.Task{Claims: slices.Concat(open, r.Inferred), Lemmas: proofsOf(a.lemmas),
-			Method: a.group.Method, On: a.group.On, Hints: a.group.Hints}
+			Method: a.group.Method, On: a.group.On}
 		if r.Status != Open {
 			task.Claims = append(task.Claims, claim)
 		}

@@ -122,7 +122,7 @@ func (a *attempt) visitRuns(ctx context.Context, claim *model.Claim, most int) (
 	runs, _ := finite.AllRuns(ctx, a.System, claim) // nil where the initial states are not finitely many
 	for limit := fewStates; runs != nil && runs.Exhaustive() && limit <= max(most, fewStates); limit *= 4 {
 		f.lasso, f.proof, _ = runs.Extend(ctx, limit) // an error leaves it unsettled
-		if first, last := runs.Ends(); f.settles() || ctx.Err() != nil || a.seemsInfinite(first, last, limit) {
+		if first, last := runs.Ends(); f.settles() || ctx.Err() != nil || a.seemsInfinite(ctx, first, last, limit) {
 			break
 		}
 	}

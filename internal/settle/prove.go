@@ -98,7 +98,7 @@ func (a *attempt) applyMethod(ctx context.Context, claims []*model.Claim, lemmas
 	}
 	proving, cancel := shareOf(ctx, share)
 	defer cancel()
-	task := prove.Task{Claims: claims, Lemmas: lemmas, Method: a.group.Method, On: a.group.On, Hints: a.group.Hints}
+	task := prove.Task{Claims: claims, Lemmas: lemmas, Method: a.group.Method, On: a.group.On}
 	var open []*model.Claim
 	for i, outcome := range prover.Prove(proving, task) {
 		if outcome.Theorem == nil {

@@ -271,8 +271,8 @@ const (
 	Ranking
 )
 
-// A Hint is a manual step, which is taken before automation goes on. Its terms use the
-// variables of the claim and, under `in rule`, of that rule.
+// A Hint is a manual step, which tells a reader how a proof goes. The prover finds its own splits and instances.
+// Its terms use the variables of the claim and, under `in rule`, of that rule.
 type Hint struct {
 	Rule string // `in rule LABEL` keeps the step to that rule's cases, `in init` ("init") to the base case
 

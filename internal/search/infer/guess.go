@@ -195,7 +195,8 @@ func (r *Session) isRefused(c *cube) bool {
 	_, text := r.statement(c)
 	l := r.byText[text]
 	if l == nil {
-		return c.hasIdleRow(r.states)
+		isSpent := func(l *lemma) bool { return l.shelved > 0 && c.weakens(l.cube) }
+		return slices.ContainsFunc(r.lemmas, isSpent) || c.hasIdleRow(r.states)
 	}
 	return !l.Withdrawn || l.standing != candidate || l.shelved >= maxShelved
 }

@@ -11,6 +11,7 @@ package infer
 
 import (
 	"context"
+	"slices"
 
 	"reprove/internal/read/model"
 	"reprove/internal/search/explore"
@@ -113,8 +114,10 @@ func Shapes(ctx context.Context, task Task) (theorems []*prove.Theorem) {
 
 func (r *Session) proveShapes() (theorems []*prove.Theorem) {
 	r.grow(rounds[0].states)
-	for _, c := range append(r.shapes(false), r.shapes(true)...) {
-		r.propose(c)
+	for _, c := range slices.Concat(r.shapes(false), r.shapes(true), r.keys()) {
+		if c.find(r.states) == nil {
+			r.propose(c)
+		}
 	}
 	for _, c := range r.in.Conjectures() {
 		if l := r.byGuess[c]; l.standing == candidate && r.Prove(c, 1) {

@@ -374,3 +374,14 @@ func (v *vocabulary) isMeasuring(op *term.Symbol) bool {
 		return eq.Right.Any(func(t *term.Term) bool { return t.Is(term.Successor) || t.Is("number _+_") })
 	})
 }
+
+// weakens reports whether a cube denies a relation among the numbers of an equality that another denies.
+func (c *cube) weakens(other *cube) bool {
+	if len(c.literals) == 0 || len(other.literals) != 1 {
+		return false
+	}
+	relation, isLinear := c.literals[0].test.(linear)
+	equality, _ := other.literals[0].test.(linear)
+	return isLinear && equality.isEquals && len(relation.exprs) > 2 &&
+		all(relation.exprs, func(e *expr) bool { return slices.Contains(equality.exprs, e) })
+}

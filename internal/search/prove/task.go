@@ -18,7 +18,6 @@ type Task struct {
 	Lemmas []*Theorem
 	Method model.Method
 	On     []*rewriting.Term
-	Hints  []model.Hint
 }
 
 // An Outcome is a theorem, or else why there is none.
