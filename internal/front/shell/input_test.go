@@ -12,7 +12,7 @@ func TestCompletions(t *testing.T) {
 		t.Fatal("the example does not load")
 	}
 	for line, want := range map[string]string{
-		"un":                        "|undo unfold",
+		"un":                        "|undo",
 		"load ../../../examples/ql": "load |../../../examples/qlock.maude ../../../examples/qlock.proof",
 		"open mu":                   "open |mutex",
 		"using first un":            "using first |unique",

@@ -82,15 +82,20 @@ func commands() []command {
 		{proofs, "endp", "", "leave the claim", (*Shell).leave},
 		{tactics, "induction", "[on VARIABLE]", "use induction over runs, or on a variable", (*Shell).induction},
 		{tactics, "simplify", "", "use no induction", (*Shell).simplify},
-		{tactics, "cases", "TERM | if COND", "split on a constructor or a condition", (*Shell).manualStep},
-		{tactics, "unfold", "CALL", "split on the equations of a function", (*Shell).manualStep},
-		{tactics, "use", "LEMMA with X := T", "add an instance of a lemma", (*Shell).manualStep},
-		{tactics, "in", "rule LABEL STEP", "keep one of those steps to a rule, or with `in init` to the base case",
-			(*Shell).manualStep},
 		{tactics, "using", "[LEMMA...]", "use just these lemmas, or all earlier ones", (*Shell).using},
 		{tactics, "together", "with CLAIM...", "prove other claims in the same induction", (*Shell).together},
 		{tactics, "take", "", "state the lemma of the last hint, and prove it in the same induction", (*Shell).take},
 		{tactics, "auto", "", "infer the lemmas, and write them into the block", (*Shell).auto},
+	}
+}
+
+// manualSteps are accepted and written into the prove line, but never offered, since they do not affect a proof.
+func manualSteps() []command {
+	return []command{
+		{name: "cases", arguments: "TERM | if COND", run: (*Shell).manualStep},
+		{name: "unfold", arguments: "CALL", run: (*Shell).manualStep},
+		{name: "use", arguments: "LEMMA with X := T", run: (*Shell).manualStep},
+		{name: "in", arguments: "rule LABEL STEP", run: (*Shell).manualStep},
 	}
 }
 
@@ -113,8 +118,9 @@ func (sh *Shell) dispatch(ctx context.Context) error {
 	if word == "q" || word == "exit" {
 		word = "quit"
 	}
-	if i := slices.IndexFunc(commands(), func(c command) bool { return c.name == word }); i >= 0 {
-		c := commands()[i]
+	accepted := slices.Concat(commands(), manualSteps())
+	if i := slices.IndexFunc(accepted, func(c command) bool { return c.name == word }); i >= 0 {
+		c := accepted[i]
 		argument := strings.TrimSpace(strings.TrimSuffix(strings.TrimPrefix(sh.input, firstWord(sh.input)), " ."))
 		if !c.takes(argument) {
 			return fmt.Errorf("usage: %s", strings.TrimSpace(c.name+" "+c.arguments))
