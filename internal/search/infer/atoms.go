@@ -212,10 +212,14 @@ func (sig *signature) addComparisons() {
 			case a.join != nil:
 				sig.add(local, comparison{a: a, b: b}, pair, costOfTest+4, costOfTest+4)
 			case isNumber && a.class.Ordered:
-				sig.add(local, comparison{a: a, b: b}, pair, costOfTest+1, costOfTest+1)
+				extra, same := sig.costOfRanking(a, b), costOfTest+1
+				if sig.isMeasure(a) || sig.isMeasure(b) {
+					same += extra
+				}
+				sig.add(local, comparison{a: a, b: b}, pair, same, same)
 				for _, c := range []comparison{{a: a, b: b}, {a: b, b: a}} {
-					sig.add(local, comparison{c.a, c.b, true, 0}, pair, costOfTest, costOfTest+1)
-					if !sig.stepped[a.class] {
+					sig.add(local, comparison{c.a, c.b, true, 0}, pair, costOfTest+extra, costOfTest+1+extra)
+					if !sig.stepped[a.class] || extra > 0 {
 						continue
 					}
 					sig.add(local, comparison{c.a, c.b, true, 2}, pair, costOfTest+costOfOffset, costOfTest+costOfOffset)

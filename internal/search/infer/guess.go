@@ -23,10 +23,6 @@ type blocking struct {
 // A lemma that has needed so many guesses may well be false.
 const suspectSupport = 5
 
-// patience is how many lemmas one goal gets before those are preferred that ask for no further element. A counterexample
-// lacks many elements by chance, and the solver answers a lemma that asks for one by just adding it.
-const patience = 2
-
 // plainCost bounds the lemmas that are guessed from a model which the solver has not looked into as far as it can.
 const plainCost = 85
 
@@ -67,7 +63,7 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 		bound = min(bound, plainCost)
 	}
 	var found *cube
-	if b.made++; b.made > patience {
+	if b.made++; b.made > b.patience {
 		whole.isUniversal = true
 		found = b.blocker(whole, min(bound, plainCost), b.isRefused)
 		whole.isUniversal = false

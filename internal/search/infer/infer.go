@@ -12,7 +12,11 @@ package infer
 import (
 	"context"
 	"slices"
+	"sync"
 
+	"golang.org/x/sync/errgroup"
+
+	"reprove/internal/diag"
 	"reprove/internal/read/model"
 	"reprove/internal/search/explore"
 	"reprove/internal/search/prove"
@@ -51,14 +55,56 @@ type Result struct {
 }
 
 // Prove looks for lemmas until it has a proof, or has tried all that it knows, or the time is up.
+//
+// An early guess can lead a search far astray. So a hard claim gets a rival search with another taste in lemmas.
 func Prove(ctx context.Context, task Task) (result Result, stop error) {
-	var last *Session
-	search := func(explorer *explore.Explorer, history *term.Term) {
+	searching, cancel := context.WithCancel(ctx)
+	defer cancel()
+	var rivals errgroup.Group
+	var rival Result
+	startRival := sync.OnceFunc(func() {
+		quiet := task
+		quiet.Progress, quiet.Log = nil, nil
+		rivals.Go(func() error {
+			return diag.Recover(func() error {
+				if _, _ = search(searching, quiet, &rival, func(r *Session) { r.patience = 0 }); rival.Theorem != nil {
+					cancel()
+				}
+				return nil
+			})
+		})
+	})
+	last, stop := search(searching, task, &result, func(r *Session) {
+		if !task.Brief {
+			r.onBusy = startRival
+		}
+	})
+	if result.Theorem != nil {
+		cancel()
+	}
+	if fault := rivals.Wait(); fault != nil {
+		panic(fault)
+	}
+	switch {
+	case result.Theorem != nil:
+		return result, nil
+	case rival.Theorem != nil:
+		return rival, nil
+	case last != nil && last.goal != nil:
+		last.explain(&result)
+	}
+	return result, stop
+}
+
+// search tries each induction that suits the claim, and returns the session of the last.
+func search(ctx context.Context, task Task, result *Result, prepare func(*Session)) (last *Session, stop error) {
+	over := func(explorer *explore.Explorer, history *term.Term) {
 		for in := range task.Prover.Inductions(ctx, task.Claim, history, task.Lemmas) {
 			r := NewSession(ctx, task, explorer, in, history)
 			if r == nil {
 				continue
 			}
+			prepare(r)
 			last = r
 			goal, effort := in.Add(task.Claim), len(rounds)
 			if task.Brief {
@@ -68,8 +114,8 @@ func Prove(ctx context.Context, task Task) (result Result, stop error) {
 				if task.Brief {
 					result.Hint = r.hint()
 				}
-				r.conclude(&result)
-				r.shorten(&result)
+				r.conclude(result)
+				r.shorten(result)
 			}
 			if result.Theorem != nil || in.IsComplete(in.Typing) {
 				return
@@ -78,7 +124,7 @@ func Prove(ctx context.Context, task Task) (result Result, stop error) {
 	}
 	stop = prove.Attempt(ctx, func() {
 		if task.Claim.Kind != model.Equation {
-			search(task.Explorer, nil)
+			over(task.Explorer, nil)
 			return
 		}
 		for _, v := range task.Claim.Vars() {
@@ -86,17 +132,11 @@ func Prove(ctx context.Context, task Task) (result Result, stop error) {
 				continue
 			}
 			if histories := task.Explorer.Histories(ctx, v.Sort()); histories != nil {
-				search(histories, v)
+				over(histories, v)
 			}
 		}
 	})
-	if result.Theorem != nil {
-		return result, nil
-	}
-	if last != nil && last.goal != nil {
-		last.explain(&result)
-	}
-	return result, stop
+	return last, stop
 }
 
 // Shapes proves what it can of the facts that users take for granted: that keys are unique, and that each attribute

@@ -1,6 +1,10 @@
 package infer
 
-import "reprove/rewrite/term"
+import (
+	"slices"
+
+	"reprove/rewrite/term"
+)
 
 // isIdleAt reports whether rules change a field, but neither the claim nor any other field ever depends on it. Such a
 // field is outside the claim's cone of influence. Much is true of it, and little of that helps.
@@ -50,4 +54,38 @@ func occurrencesBeside(at place, x *term.Term, terms []*term.Term) (n int) {
 		}
 	}
 	return n
+}
+
+// noteRanks notes the classes whose numbers a statement puts in order, other than by a bound that never changes.
+func (v *vocabulary) noteRanks(owner any, pattern *term.Term, written []*term.Term) {
+	isBound := func(t *term.Term) bool {
+		return all(t.AppendVars(nil), func(x *term.Term) bool {
+			at := placeIn(pattern, x)
+			return at.op != nil && at.op == pattern.Symbol() && v.module.IsConstructor(at.op) && !v.isChanged[at]
+		})
+	}
+	orders := []term.Special{"number _<_", "number _<=_", "number _>_", "number _>=_", "number max", "number min"}
+	for _, t := range written {
+		t.Any(func(u *term.Term) bool {
+			if slices.ContainsFunc(orders, u.Is) && !slices.ContainsFunc(u.Args(), isBound) {
+				for _, x := range u.AppendVars(nil) {
+					v.ranked[v.flow.Variable(owner, x)] = true
+				}
+			}
+			return false
+		})
+	}
+}
+
+// costOfRanking is for a lemma that puts two numbers in order, where rules only keep each below a fixed bound. Such
+// numbers are names, and a small sample bears out much about their order by chance.
+func (v *vocabulary) costOfRanking(a, b *expr) int {
+	isName := func(e *expr) bool {
+		return e.column != nil && e.column.function == nil && !e.isGlobal() && !v.ranked[e.class] && !v.running[e.class]
+	}
+	isField := func(e *expr) bool { return e.column != nil && e.column.function == nil && e.isGlobal() }
+	if v.history == nil && (isName(a) && !isField(b) || isName(b) && !isField(a)) {
+		return 2 * costOfAside
+	}
+	return 0
 }

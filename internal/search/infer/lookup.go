@@ -129,8 +129,12 @@ func (sig *signature) filters(c *column) (filters []filter) {
 		if !e.isData() || !sig.areAlike(c, e) || !sig.isNominal(c) && len(constants) > 2 {
 			continue
 		}
+		isName := sig.costOfRanking(&expr{class: c.class, column: c}, e) > 0
+		if isName && sig.isMeasure(e) {
+			continue
+		}
 		filters = append(filters, filter{c, equals, e})
-		if sig.isNumber(c.sort) && c.class.Ordered {
+		if sig.isNumber(c.sort) && c.class.Ordered && !isName {
 			filters = append(filters, filter{c, atMost, e}, filter{c, atLeast, e}, filter{c, below, e}, filter{c, above, e})
 		} else if sig.isNominal(c) {
 			filters = append(filters, filter{c, differs, e})

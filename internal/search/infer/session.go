@@ -20,6 +20,10 @@ type Session struct {
 	in       *prove.Induction
 	goal     *prove.Conjecture
 	round    round
+	// patience is how many lemmas one goal gets before those are preferred that ask for no further element. A counterexample
+	// lacks many elements by chance, and the solver answers a lemma that asks for one by just adding it.
+	patience int
+	onBusy   func() // if it is set, it hears that the claim is no easy one
 
 	lemmas  []*lemma
 	byText  map[string]*lemma
@@ -67,6 +71,8 @@ var rounds = []round{
 	{cost: 230, states: 12_000, guesses: 1500, perGoal: 80, steps: 12_000_000},
 }
 
+const usualPatience = 2
+
 // NewSession returns nil if no state is found, or if some lack the type that the induction is to show of all.
 func NewSession(ctx context.Context, task Task, explorer *explore.Explorer, in *prove.Induction, history *term.Term) *Session {
 	sample, _ := explorer.Sample(ctx, rounds[0].states)
@@ -76,7 +82,7 @@ func NewSession(ctx context.Context, task Task, explorer *explore.Explorer, in *
 		return nil
 	}
 	v := newVocabulary(newValues(ctx, world), explorer.Flow().OfRules, task.Claim, history)
-	r := &Session{Task: task, ctx: ctx, explorer: explorer, in: in, sample: sample, walks: explorer.NewWalks(ctx)}
+	r := &Session{Task: task, ctx: ctx, patience: usualPatience, explorer: explorer, in: in, sample: sample, walks: explorer.NewWalks(ctx)}
 	r.guesser = &guesser{schema: newSchema(v, widestSort(sample.States[0].Sort()), sample.States), signatures: map[string]*signature{}}
 	r.steps = r.someSteps
 	r.byText, r.byGuess = map[string]*lemma{}, map[*prove.Conjecture]*lemma{}
@@ -162,6 +168,9 @@ const quickCost = 5
 // them.
 const quorumSteps = 6_000_000
 
+// A claim is no easy one after so many guesses, or steps of the solver.
+const busyGuesses, busySteps = 30, 2_000_000
+
 // show works on one goal, with new lemmas where it needs them.
 func (r *Session) show(c *prove.Conjecture, rule int) *prove.Failure {
 	r.in.MaxCost, r.in.Steps = quickCost, r.round.steps
@@ -171,6 +180,9 @@ func (r *Session) show(c *prove.Conjecture, rule int) *prove.Failure {
 	before := r.guesses
 	b := &blocking{Session: r, conjecture: c, rule: rule, limit: before + r.round.perGoal}
 	failure := r.in.Show(c, rule, b.block)
+	if r.onBusy != nil && (r.guesses > busyGuesses || r.in.Spent() > busySteps) {
+		r.onBusy()
+	}
 	if r.guesses > before {
 		r.shelve()
 		r.report()

@@ -28,6 +28,7 @@ type vocabulary struct {
 	isUpdated map[place]bool           // a rule adds to its number, takes from it, or does so by that amount
 	isChanged map[place]bool           // a rule puts something else there
 	running   map[*generate.Class]bool // the classes of updated places
+	ranked    map[*generate.Class]bool // see noteRanks
 	copies    map[[2]place]bool        // a rule makes an element with what it finds in one place in another
 	unknown   *generate.Class          // of the places that nothing mentions
 	names     map[place][]*term.Term
@@ -118,6 +119,13 @@ func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history 
 		v.noteUpdates(rule)
 		v.noteCopies(rule)
 		v.noteChanges(rule.Left, rule.Right)
+	}
+	v.ranked = map[*generate.Class]bool{}
+	v.noteRanks(claim, claim.Pattern, claim.Given.AppendTerms(claim.Then.AppendTerms(nil)))
+	for _, s := range slices.Concat(w.Rules, v.module.Equations) {
+		if !s.Predefined && (slices.Contains(w.Rules, s) || v.inspected[s.Left.Symbol()]) {
+			v.noteRanks(s, s.Left, s.Cond.AppendTerms([]*term.Term{s.Right}))
+		}
 	}
 	for i := range w.Inits {
 		v.addConditions(&w.Inits[i], w.Inits[i].Term, w.Inits[i].Cond)
