@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"reprove/internal/read/model"
 	"reprove/internal/search/prove"
 	"reprove/internal/search/stated"
 )
@@ -19,8 +20,11 @@ func (b *blockCheck) checkStated(whole context.Context, j job, in *instance) {
 	defer cancel()
 	report := stated.Examine(ctx, in.System, b.Claims, prover)
 	j.faults = append(j.faults, report.Faults...)
-	for _, text := range report.Doubts {
-		j.hypotheses = append(j.hypotheses, hypothesis{text: text, affects: everyClaim})
+	for _, d := range report.Doubts {
+		affects := func(claim *model.Claim) bool {
+			return d.Operator == nil || slices.Contains(model.Reached(in.System, []*model.Claim{claim}), d.Operator)
+		}
+		j.hypotheses = append(j.hypotheses, hypothesis{text: d.Text, affects: affects})
 	}
 	in.explorer, b.modelled = report.Explorer, report.Modelled
 	if report.Lemmas == nil {

@@ -102,8 +102,6 @@ func (x *index) expected(before []string, pos diag.Pos) (keywords string, kinds 
 		switch {
 		case last == "by":
 			return "induction simplify auto ranking", nil
-		case last == "then":
-			return "cases unfold use in", nil
 		case last == "rule" || has("helpful") && !has("using"):
 			return "", []protocol.SymbolKind{labelKind}
 		case last == "use" || has("using") || before[0] == "assume" || len(before) == 1:

@@ -77,6 +77,9 @@ func (r *Session) explain(result *Result) {
 	r.in.SetContext(ctx)
 	_ = prove.Attempt(ctx, func() { // what is stopped has less to report
 		proved := r.proved()
+		if slices.ContainsFunc(r.in.Closure(), r.isOpen) {
+			return // even the type of the states rests on what is not proved
+		}
 		var roots []*prove.Conjecture
 		for _, l := range proved[:min(len(proved), maxReported)] {
 			roots = append(roots, l.Conjecture)
@@ -101,15 +104,16 @@ func (r *Session) proved() (proved []*lemma) {
 	for _, l := range r.lemmas {
 		l.Withdrawn = l.standing == refuted
 	}
-	isOpen := func(c *prove.Conjecture) bool { return c == r.goal || !r.in.IsComplete(c) }
 	for _, l := range r.lemmas {
-		if !l.Withdrawn && !slices.ContainsFunc(r.in.Closure(l.Conjecture), isOpen) {
+		if !l.Withdrawn && !slices.ContainsFunc(r.in.Closure(l.Conjecture), r.isOpen) {
 			proved = append(proved, l)
 		}
 	}
 	slices.SortStableFunc(proved, func(a, b *lemma) int { return a.cube.cost - b.cube.cost })
 	return proved
 }
+
+func (r *Session) isOpen(c *prove.Conjecture) bool { return c == r.goal || !r.in.IsComplete(c) }
 
 // hint returns the chief lemma of the first step of the goal that needs one which is not proved, or nil.
 func (r *Session) hint() *model.Claim {

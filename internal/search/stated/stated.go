@@ -22,12 +22,17 @@ type Report struct {
 	Faults diag.List
 	// Modelled are the hypotheses about axioms that need no mention, since a model meets them all.
 	Modelled []string
-	// Doubts are hypotheses of every proof.
-	Doubts []string
+	Doubts   []Doubt
 	// Lemmas are the facts that seem to follow from the definitions. Few proofs need them, so they await Prove.
 	Lemmas []*term.Statement
 	// Explorer runs the system in models that meet all axioms.
 	Explorer *explore.Explorer
+}
+
+// A Doubt is a hypothesis of each claim that comes to an operator, or with none, of every claim.
+type Doubt struct {
+	Text     string
+	Operator *term.Symbol
 }
 
 type examiner struct {
@@ -42,6 +47,8 @@ type examiner struct {
 func Examine(ctx context.Context, system *model.System, claims []*model.Claim, prover *prove.Prover) Report {
 	e := &examiner{System: system, ctx: ctx, prover: prover}
 	e.Explorer = explore.New(system, claims)
+	e.examineSorts()
+	e.examineTransitions()
 	e.examineOverlaps()
 	e.examineFacts()
 	if e.Faults.Err() == nil && e.axioms != nil {
@@ -73,8 +80,8 @@ func (e *examiner) examineFacts() {
 			e.axioms = append(e.axioms, eq)
 			continue
 		}
-		e.Faults = append(e.Faults, diag.Warningf(eq.Pos, "this equation could not be proved, and may join different values"))
-		e.Doubts = append(e.Doubts, fmt.Sprintf("the equation at %s holds", eq.Pos))
+		e.doubt(nil, diag.Warningf(eq.Pos, "this equation could not be proved, and may join different values"),
+			fmt.Sprintf("the equation at %s holds", eq.Pos))
 	}
 }
 
@@ -144,7 +151,13 @@ func (e *examiner) findModel(claims []*model.Claim) {
 			e.Modelled = append(e.Modelled, flat.HasModel(eq))
 			continue
 		}
-		e.Faults = append(e.Faults, diag.Warningf(eq.Pos, "found no model of the equations that constrain unknown values").
-			WithHint("a proof that uses this one is assumed, and no claim is refuted"))
+		reason := diag.Warningf(eq.Pos, "found no model of the equations that constrain unknown values").
+			WithHint("a proof that uses this one is assumed, and no claim is refuted")
+		if f := eq.Left.Symbol(); f != nil && !eq.Nonexec && f.Special == "" {
+			// CafeOBJ would run it. A proof that leaves it out may hold only because nothing meets it.
+			e.doubt(f, reason, flat.HasModel(eq))
+		} else {
+			e.Faults = append(e.Faults, reason)
+		}
 	}
 }
