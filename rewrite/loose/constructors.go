@@ -37,14 +37,15 @@ func addsToBuiltIn(f *term.Symbol) bool {
 func isOwn(d term.Decl) bool { return d.Tight && d.OwnResult }
 
 // buildsUnmarked reports whether a mod! gives one of its sorts an operator that no equation defines.
-// Laws such as put(X,put(X,S)) = put(X,S) leave its terms as values, so they define nothing.
+// Laws such as put(X,put(X,S)) = put(X,S) leave its terms as values, so they define nothing. Nor does an equation
+// for a constant whose condition may never hold.
 func (c *classifier) buildsUnmarked(f *term.Symbol) bool {
 	isConnective := f.Decls[0].Predefined && f.Range == c.Special(term.True).Range
 	if isConnective || !slices.ContainsFunc(f.Decls, isOwn) {
 		return false
 	}
 	return !slices.ContainsFunc(c.heading[f], func(eq *term.Statement) bool {
-		isLaw := merges(eq) || permutes(eq) || c.callsInside(eq) || eq.Cond != nil && changesNothing(eq)
+		isLaw := merges(eq) || permutes(eq) || c.callsInside(eq) || eq.Cond != nil && (changesNothing(eq) || f.Arity() == 0)
 		return !isLaw
 	})
 }
