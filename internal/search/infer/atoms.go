@@ -13,6 +13,7 @@ type atom struct {
 	test  test
 	slots uint8
 	costs [3]int         // by truth
+	sizes bool           // it speaks of the size of a collection
 	scans []*term.Symbol // the functions with which it goes through the elements of the state
 }
 
@@ -100,7 +101,7 @@ func (sig *signature) add(tier int, t test, exprs []*expr, ifTrue, ifFalse int) 
 	a := &atom{test: t, slots: slotsOf(exprs), costs: [3]int{yes: ifTrue + extra, no: ifFalse + extra}}
 	a.id = 1 + len(sig.atoms[local]) + len(sig.atoms[global])
 	for _, e := range exprs {
-		a.scans = append(a.scans, sig.scans(e)...)
+		a.scans, a.sizes = append(a.scans, sig.scans(e)...), a.sizes || sig.isMeasure(e)
 	}
 	sig.atoms[tier] = append(sig.atoms[tier], a)
 	return a
@@ -322,6 +323,7 @@ func (sig *signature) addPredicates() {
 				continue
 			}
 			a := sig.add(local, predicate{f, args}, args, cost, cost)
+			a.sizes = a.sizes || slices.ContainsFunc(args, func(e *expr) bool { return e.join != nil }) && sig.measures(f)
 			if sig.isScan(f) {
 				a.scans = append(a.scans, f.op)
 			}
@@ -337,6 +339,23 @@ func (sig *signature) addPredicates() {
 			}
 		}
 	}
+}
+
+// measures reports whether a test comes to a function that measures a collection.
+func (v *vocabulary) measures(f *function) bool {
+	if f.isMeasuring == maybe {
+		written := f.cond.AppendTerms(nil)
+		if f.body != nil {
+			written = append(written, f.body)
+		}
+		f.isMeasuring = no
+		for op := range v.operatorsOf(written) {
+			if op.Special == "" && op.Arity() > 0 && v.joinOf(op.Decls[0].Args[0]) != nil && v.isNumber(op.Decls[0].Result) {
+				f.isMeasuring = yes
+			}
+		}
+	}
+	return f.isMeasuring == yes
 }
 
 // addQuorumTest adds that a quorum can still form. It is cheapest to deny that of all ballots and values, since that

@@ -65,7 +65,7 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 	var found *cube
 	if b.made++; b.made > b.patience {
 		whole.isUniversal = true
-		found = b.blocker(whole, min(bound, plainCost), b.isRefused)
+		found = b.blocker(whole, rounds[0].cost, b.isRefused)
 		whole.isUniversal = false
 	}
 	if found == nil {

@@ -133,6 +133,9 @@ func (sig *signature) surcharge(l literal, snap *snapshot) (extra int) {
 	if snap.isUniversal && (l.isGenerative() || l.scans != nil) {
 		return barred
 	}
+	if snap.isPartial && l.sizes {
+		extra += 2 * costOfAside // it has elements that it does not show
+	}
 	for _, op := range l.scans {
 		extra += costOfTest
 		if !snap.focus[op] {

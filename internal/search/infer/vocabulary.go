@@ -52,8 +52,9 @@ type function struct {
 	query  *ground.Query
 	quorum *quorum // in place of a query
 
-	isOwn bool // the user has defined its operator
-	cost  int
+	isOwn       bool // the user has defined its operator
+	cost        int
+	isMeasuring truth // see measures
 }
 
 type param struct {
@@ -240,6 +241,11 @@ func (v *vocabulary) noteCopies(rule *term.Statement) {
 			for _, source := range before {
 				if from := placeIn(source, x); from.op != nil && term.Index(before, made) < 0 {
 					v.copies[[2]place{from, placeIn(made, x)}] = true
+					for _, arg := range made.Args() {
+						if join := v.joinOf(arg.Sort()); join != nil && arg.Contains(x) {
+							v.copies[[2]place{from, {join, -1}}] = true
+						}
+					}
 				}
 			}
 		}

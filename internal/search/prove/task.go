@@ -168,7 +168,19 @@ func (j *job) proveAtType(key stateKey, statements []*statement) bool {
 			j.accept(theorems[c])
 		}
 	}
+	j.proveCorollaries(in)
 	return true
+}
+
+// proveCorollaries tries the claims whose steps were too large for the solver once more, from the lemmas alone.
+func (j *job) proveCorollaries(in *Induction) {
+	for _, c := range in.conjectures {
+		if o := j.outcomes[c.Claim]; o.Theorem == nil && o.Open != nil && o.Open.Stop != nil && len(in.lemmas) > 0 {
+			if theorem, _ := in.directly(c); theorem != nil {
+				j.accept(theorem)
+			}
+		}
+	}
 }
 
 // proveEquations proves claims about data.

@@ -3,6 +3,7 @@ package scene
 import (
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -21,13 +22,16 @@ func namesOf(vars []*term.Term) names {
 	return taken
 }
 
-// fresh returns a variable whose name is a stem, with as many primes as it takes to be new.
+// fresh returns a variable whose name is a stem, with a prime or two, or else a number, that makes it new.
 func (taken names) fresh(stem string, sort *term.Sort) *term.Term {
-	for taken[stem] {
-		stem += "'"
+	name := stem
+	for n := 1; taken[name]; n++ {
+		if name += "'"; n > 2 {
+			name = stem + strconv.Itoa(n)
+		}
 	}
-	taken[stem] = true
-	return term.Var(stem, sort)
+	taken[name] = true
+	return term.Var(name, sort)
 }
 
 // declare returns a new variable that is named as the user names those of its sort.

@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"iter"
 	"slices"
 
 	"reprove/checker"
@@ -65,7 +66,7 @@ func (k key) of(item Item) *Value {
 }
 
 // keysOf yields the fields that a count leaves open, each with the multiset of its values in the counted elements.
-func (m *Model) keysOf(count *term) func(yield func(key, *term) bool) {
+func (m *Model) keysOf(count *term) iter.Seq2[key, *term] {
 	return func(yield func(key, *term) bool) {
 		defer m.Release(m.Mark())
 		x := m.Fresh(m.ElementOf(count.Op(), count.Source()))[0]
@@ -74,19 +75,31 @@ func (m *Model) keysOf(count *term) func(yield func(key, *term) bool) {
 			return
 		}
 		counted, bags := weight.Arg(0), m.IntegerBags()
-		for _, test := range counted.Conjuncts() {
-			for i := 0; test.Form() == checker.Test && test.Arg(0) == x && i < test.Op().Arity(); i++ {
-				field := m.Select(test.Op(), i, x)
-				if !field.IsOnly(checker.Integers) || m.Replace(counted, []*term{field}, []*term{m.Int(0)}) != counted {
-					continue
-				}
-				head := checker.Head{Form: checker.Fold, Op: count.Op().ID, Into: bags.ID}
-				if !yield(key{test.Op(), i}, m.NewFold(head, x, m.If(counted, field, m.Empty(bags)), count.Source())) {
-					return
-				}
+		op := inspectedBy(counted, x)
+		for i := 0; op != nil && i < op.Arity(); i++ {
+			field := m.Select(op, i, x)
+			if !field.IsOnly(checker.Integers) || m.Replace(counted, []*term{field}, []*term{m.Int(0)}) != counted {
+				continue
+			}
+			head := checker.Head{Form: checker.Fold, Op: count.Op().ID, Into: bags.ID}
+			if !yield(key{op, i}, m.NewFold(head, x, m.If(counted, field, m.Empty(bags)), count.Source())) {
+				return
 			}
 		}
 	}
+}
+
+// inspectedBy returns a constructor that a formula tests a variable for, or selects a field of, or else nil.
+func inspectedBy(formula, x *term) *checker.Op {
+	if form := formula.Form(); (form == checker.Test || form == checker.Select) && formula.Arg(0) == x {
+		return formula.Op()
+	}
+	for _, arg := range formula.Args() {
+		if op := inspectedBy(arg, x); op != nil {
+			return op
+		}
+	}
+	return nil
 }
 
 func (d diagram) offerSharedKey(k key, one, other keyed, within interval, cost int) bool {
