@@ -45,9 +45,14 @@ func (c *classifier) buildsUnmarked(f *term.Symbol) bool {
 		return false
 	}
 	return !slices.ContainsFunc(c.heading[f], func(eq *term.Statement) bool {
-		isLaw := merges(eq) || permutes(eq) || c.callsInside(eq) || eq.Cond != nil && (changesNothing(eq) || f.Arity() == 0)
+		isLaw := merges(eq) || permutes(eq) || isIdentityLaw(eq) || c.callsInside(eq) || eq.Cond != nil && (changesNothing(eq) || f.Arity() == 0)
 		return !isLaw
 	})
+}
+
+// isIdentityLaw reports whether an equation only says that some constant changes nothing, as nil L = L does.
+func isIdentityLaw(eq *term.Statement) bool {
+	return changesNothing(eq) && slices.ContainsFunc(eq.Left.Args(), (*term.Term).IsGround)
 }
 
 // callsInside reports whether an argument of the left side holds an unmarked operator that has equations.

@@ -29,7 +29,7 @@ func (c *classifier) sortEquations() {
 			c.Facts, constraints = append(c.Facts, eq), append(constraints, eq)
 		case leavesSort(eq):
 			c.setAside(eq, fmt.Sprintf("its right side is no %s", eq.Left.Sort()))
-			incomplete[eq.Left.Symbol()] = true
+			c.Misfits, incomplete[eq.Left.Symbol()] = append(c.Misfits, eq), true
 		case c.IsTransition(eq.Left.Symbol()) && changesNothing(eq):
 			eq.Stutters = true
 			stuttering = append(stuttering, eq)

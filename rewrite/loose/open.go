@@ -11,6 +11,7 @@ type sortSurvey struct {
 	*classifier
 	own     map[*term.Sort][]building // by the declared result
 	unknown map[*term.Sort]bool       // an operator with no equations, and no constructor, gives it
+	named   map[*term.Sort]bool       // that operator is a constant
 	taken   map[*term.Sort]bool       // a transition takes it, even inside an argument
 }
 
@@ -23,7 +24,7 @@ type building struct {
 // markOpenSorts sets Open where a sort may have elements that no constructor builds.
 func (c *classifier) markOpenSorts() {
 	s := &sortSurvey{classifier: c,
-		own: map[*term.Sort][]building{}, unknown: map[*term.Sort]bool{}, taken: map[*term.Sort]bool{}}
+		own: map[*term.Sort][]building{}, unknown: map[*term.Sort]bool{}, named: map[*term.Sort]bool{}, taken: map[*term.Sort]bool{}}
 	for _, f := range c.Symbols {
 		for _, d := range f.Decls {
 			switch {
@@ -31,6 +32,7 @@ func (c *classifier) markOpenSorts() {
 				s.own[d.Result] = append(s.own[d.Result], building{f, d})
 			case f.Unspecified:
 				s.unknown[d.Result] = true
+				s.named[d.Result] = s.named[d.Result] || f.Arity() == 0
 			}
 		}
 	}
@@ -92,6 +94,8 @@ func (s *sortSurvey) isOpen(sort *term.Sort) bool {
 		return false // it is as large as that open subsort
 	case slices.ContainsFunc(all, func(b building) bool { return b.Unspecified }):
 		return true
+	case s.named[sort]:
+		return true // a constant that is added later may be meant as one more value
 	case len(all) == 1:
 		return !s.isCase(sort)
 	}

@@ -24,9 +24,10 @@ type Module struct {
 	Rules       []*Statement
 
 	// These are of a Loose module.
-	Facts  []*Statement // equations that define nothing, and may be used only once they are proved
-	States []*Sort      // the sorts whose constructors are transitions, the main one first
-	Doubts diag.List    // a warning for each equation that is set aside
+	Facts   []*Statement // equations that define nothing, and may be used only once they are proved
+	States  []*Sort      // the sorts whose constructors are transitions, the main one first
+	Misfits []*Statement // equations that are set aside, since their right sides are of another sort
+	Doubts  diag.List    // a warning for each equation that is set aside
 
 	constructors constructors
 }
@@ -36,7 +37,7 @@ func (m *Module) WithEquations(equations []*Statement) *Module {
 	return &Module{
 		Name: m.Name, Pos: m.Pos, Signature: m.Signature, Loose: m.Loose, Vars: m.Vars,
 		Memberships: m.Memberships, Equations: equations, Rules: m.Rules,
-		Facts: m.Facts, States: m.States, Doubts: m.Doubts,
+		Facts: m.Facts, Misfits: m.Misfits, States: m.States, Doubts: m.Doubts,
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/big"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -49,6 +50,9 @@ func (f *Symbol) Gathers(i int) int {
 	return f.Prec
 }
 
+// plainEscape matches an escape in a string of CafeOBJ, where \n is just n. It keeps the backslash only where that is needed.
+var plainEscape = regexp.MustCompile(`(\\["\\])|\\(.)`)
+
 // Literal returns what a token spells as a number, float, string or quoted identifier,
 // or nil where it is none that the module has. The token 0 is an ordinary constant.
 func (sig *Signature) Literal(text string) *Term {
@@ -56,6 +60,9 @@ func (sig *Signature) Literal(text string) *Term {
 	case c == '\'':
 		return sig.Qid(text[1:])
 	case c == '"':
+		if sig.CafeOBJ {
+			text = plainEscape.ReplaceAllString(text, "$1$2")
+		}
 		if s, ok := Unquote(text); ok {
 			return sig.Text(s)
 		}

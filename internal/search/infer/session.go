@@ -28,6 +28,7 @@ type Session struct {
 	lemmas  []*lemma
 	byText  map[string]*lemma
 	byGuess map[*prove.Conjecture]*lemma
+	sifted  int // how many guesses there were at the last sifting
 	guesses int // how often a lemma has been put forward
 
 	sample *explore.Sample
@@ -139,6 +140,9 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 // close proves the goal and all that it comes to need, and reports whether it could.
 func (r *Session) close() bool {
 	for limit := r.guesses + r.round.guesses; r.guesses < limit; {
+		if r.patience > 0 && r.guesses >= r.sifted+r.sifted/3+guessesPerSifting {
+			r.sift()
+		}
 		c, rule := r.next()
 		if c == nil {
 			return true
@@ -159,6 +163,30 @@ func (r *Session) close() bool {
 		}
 	}
 	return false
+}
+
+// The least number of guesses between two siftings, and the steps that one may take beside a share of all so far.
+const guessesPerSifting, stepsToSift = 8, 300_000
+
+// sift withdraws each lemma that fails as things stand, as Houdini does. Later guesses often make an early one needless,
+// and no more work should go into that. If the goal does not follow from those that are left, all are back as they were.
+func (r *Session) sift() {
+	r.sifted, r.in.MaxCost, r.in.Steps = r.guesses, quickCost, rounds[0].steps
+	var dropped []*prove.Conjecture
+	limit := r.in.Spent() + r.in.Spent()/8 + stepsToSift
+	for c, rule := r.next(); c != nil; c, rule = r.next() {
+		isSpent := r.in.Spent() > limit
+		if !isSpent && r.in.Show(c, rule, nil) == nil {
+			continue
+		}
+		if isSpent || r.byGuess[c] == nil || c == r.goal {
+			for _, c := range dropped {
+				c.Withdrawn = false
+			}
+			return
+		}
+		c.Withdrawn, dropped = true, append(dropped, c)
+	}
 }
 
 // quickCost is how far the solver looks before its model is taken for a counterexample.

@@ -15,7 +15,12 @@ import (
 // Equations that have no model make every claim true. Proofs take for granted that a call has its declared sort, and
 // that the equations of a transition come to an end. This file checks both.
 
-func (e *examiner) examineSorts() {
+func (e *examiner) examineSorts(claims []*model.Claim) {
+	for _, eq := range e.Module.Misfits { // each has its warning already
+		if f := eq.Left.Symbol(); loose.IsObservation(e.Module, eq) || e.areAbout(claims, f) {
+			e.Doubts = append(e.Doubts, Doubt{keepsSort(f), f})
+		}
+	}
 	for _, eq := range e.Module.Equations {
 		if eq.Predefined || eq.Left.IsVar() || eq.Nonexec {
 			continue
@@ -27,6 +32,19 @@ func (e *examiner) examineSorts() {
 			}
 		}
 	}
+}
+
+// areAbout reports whether some claims call an operator other than through a transition. There, a call that is set
+// aside is an unknown value like top(empty), which no run is meant to use.
+func (e *examiner) areAbout(claims []*model.Claim, f *term.Symbol) bool {
+	var stated []*term.Statement
+	for _, c := range claims {
+		stated = append(stated, &term.Statement{Right: e.Module.Bool(true), Cond: slices.Concat(c.Given, c.Then)})
+	}
+	definitions := func(g *term.Symbol) []*term.Statement {
+		return slices.DeleteFunc(slices.Clone(e.Module.EquationsOf(g)), func(eq *term.Statement) bool { return loose.IsObservation(e.Module, eq) })
+	}
+	return loose.Callees(stated, definitions)[f]
 }
 
 // narrowings returns the substitutions that fit the variables of a call to each declaration, and the empty one.
@@ -59,8 +77,11 @@ func (e *examiner) examineSort(eq *term.Statement, cond term.Condition, right *t
 		}
 		break
 	}
-	e.doubt(f, reason.WithHint("declare %v with a larger result sort, or add a condition", f),
-		fmt.Sprintf("the results of %v have their declared sort", f))
+	e.doubt(f, reason.WithHint("declare %v with a larger result sort, or add a condition", f), keepsSort(f))
+}
+
+func keepsSort(f *term.Symbol) string {
+	return fmt.Sprintf("the results of %v have their declared sort", f)
 }
 
 func (e *examiner) examineTransitions() {

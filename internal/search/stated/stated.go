@@ -47,7 +47,7 @@ type examiner struct {
 func Examine(ctx context.Context, system *model.System, claims []*model.Claim, prover *prove.Prover) Report {
 	e := &examiner{System: system, ctx: ctx, prover: prover}
 	e.Explorer = explore.New(system, claims)
-	e.examineSorts()
+	e.examineSorts(claims)
 	e.examineTransitions()
 	e.examineOverlaps()
 	e.examineFacts()
@@ -153,11 +153,14 @@ func (e *examiner) findModel(claims []*model.Claim) {
 		}
 		reason := diag.Warningf(eq.Pos, "found no model of the equations that constrain unknown values").
 			WithHint("a proof that uses this one is assumed, and no claim is refuted")
-		if f := eq.Left.Symbol(); f != nil && !eq.Nonexec && f.Special == "" {
-			// CafeOBJ would run it. A proof that leaves it out may hold only because nothing meets it.
-			e.doubt(f, reason, flat.HasModel(eq))
-		} else {
+		// CafeOBJ runs all but the nonexec ones. A proof that leaves one out may hold only because nothing meets it.
+		switch f := eq.Left.Symbol(); {
+		case eq.Nonexec:
 			e.Faults = append(e.Faults, reason)
+		case f == nil || f.Special != "":
+			e.doubt(nil, reason, flat.HasModel(eq))
+		default:
+			e.doubt(f, reason, flat.HasModel(eq))
 		}
 	}
 }
