@@ -421,7 +421,7 @@ func (sig *signature) addListTests() {
 			gaps = append(gaps, gap{i, -1})
 		}
 		for _, g := range gaps {
-			sig.add(local, g, []*expr{{slots: 1 << i}}, costOfTest-1, costOfTest)
+			sig.add(local, g, []*expr{{slots: 1<<max(g.from, 0) | 1<<max(g.to, 0)}}, costOfTest-1, costOfTest)
 		}
 	}
 	lists := slices.DeleteFunc(slices.Clone(sig.exprs), func(e *expr) bool { return e.join == nil || e.join.Comm || e.join.Identity == nil })

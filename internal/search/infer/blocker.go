@@ -24,6 +24,9 @@ const maxPicks = 2500
 func (s *schema) picks(snap *snapshot, bound int) []pick {
 	var all []rowID
 	for _, t := range s.tables[1:] {
+		if snap.isUniversal && t.kind == domain && s.history == nil {
+			continue // what is said of all values may well ask for an element with each
+		}
 		for i := range snap.rows[t.id] {
 			all = append(all, rowID{t, int32(i)})
 		}

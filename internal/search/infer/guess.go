@@ -17,11 +17,15 @@ type blocking struct {
 	rule       int
 	limit      int // on the guesses of the session
 	made       int // how many counterexamples it has tried to exclude
+	recent     int // how many lemmas it has given the present solver
 	focus      map[*term.Symbol]bool
 }
 
 // A lemma that has needed so many guesses may well be false.
 const suspectSupport = 5
+
+// guessesPerSolver is how many lemmas a solver gets before a new one takes over.
+const guessesPerSolver = 4
 
 // plainCost bounds the lemmas that are guessed from a model which the solver has not looked into as far as it can.
 const plainCost = 85
@@ -42,7 +46,8 @@ func (b *blocking) block(f *prove.Failure) bool {
 		if l != nil {
 			l.support++
 		}
-		return true
+		b.recent++
+		return b.recent < guessesPerSolver
 	}
 	if canDeepen = canDeepen && !b.conjecture.Withdrawn; canDeepen {
 		b.tell("deepens", b.conjecture)

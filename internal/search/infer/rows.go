@@ -236,7 +236,7 @@ func (s *schema) domainOf(snap *snapshot, c *column) (found []*term.Term) {
 }
 
 // strangers returns values for a column beside those that a state has: all small numbers where they are ordered,
-// and one beyond the greatest counter.
+// and some beyond the greatest counter.
 func (s *schema) strangers(c *column, known []*term.Term, greatest int64) (others []*term.Term) {
 	if few, _ := s.world.Few(s.values.ctx, c.sort); few != nil {
 		return few
@@ -262,5 +262,5 @@ func (s *schema) strangers(c *column, known []*term.Term, greatest int64) (other
 	if c.class.Whole.Arithmetic {
 		others = append(others, s.module.Int(max(most, greatest)+3))
 	}
-	return append(others, s.module.Int(most+1))
+	return append(others, s.module.Int(most+1), s.module.Int(most+2))
 }

@@ -208,6 +208,11 @@ func (r *Session) show(c *prove.Conjecture, rule int) *prove.Failure {
 	before := r.guesses
 	b := &blocking{Session: r, conjecture: c, rule: rule, limit: before + r.round.perGoal}
 	failure := r.in.Show(c, rule, b.block)
+	// A solver that has gone through many counterexamples is cluttered with their terms, and a new one is much quicker.
+	for failure != nil && b.recent > 0 && (b.recent == guessesPerSolver || failure.Stop != nil) && !c.Withdrawn {
+		b.recent = 0
+		failure = r.in.Show(c, rule, b.block)
+	}
 	if r.onBusy != nil && (r.guesses > busyGuesses || r.in.Spent() > busySteps) {
 		r.onBusy()
 	}

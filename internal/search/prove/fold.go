@@ -135,6 +135,9 @@ func (d *definer) recursions(w *worker, call *term, at int) (found []*recursion)
 		r.join, r.source, r.x = join, arg, element(w.ElementOf(join, arg))
 		r.inner = w.Normal(r.with(w.Empty(join)))
 		r.base, r.step = tree(r.with(w.Empty(join))), tree(r.with(r.x))
+		if join.Identity == 0 && r.step != nil && !w.IsLoose() {
+			found = append(found, r.withNeutralBases()...)
+		}
 		if r.base == nil && !w.IsLoose() && w.resultTree(r.with(w.Empty(join))) != nil {
 			r.base = w.Construct(call.Op(), r.with(w.Empty(join)).Args()...)
 		}
@@ -158,6 +161,26 @@ func (d *definer) recursions(w *worker, call *term, at int) (found []*recursion)
 			up.base, up.step = tree(plain.with(w.Cast(arg.Type(), w.Add(limit, w.Int(1))))), tree(plain.with(plain.x))
 			found = append(found, &up)
 		}
+	}
+	return found
+}
+
+// withNeutralBases returns the recursions of a call on a collection that is never empty. Its value on one element is all
+// that its equations say, so the value on none is any that changes nothing.
+func (r recursion) withNeutralBases() (found []*recursion) {
+	w := r.w
+	var bases []*term
+	switch result := w.Normal(r.call); {
+	case result.IsOnly(checker.Booleans):
+		bases = []*term{w.True, w.False}
+	case result.IsOnly(checker.Rationals):
+		bases = []*term{w.Int(0)}
+	case result.Type().Value && w.MayHead(result.Type(), r.join):
+		bases = []*term{w.Empty(r.join)}
+	}
+	for _, base := range bases {
+		r.base, r.single = base, r.step
+		found = append(found, new(r))
 	}
 	return found
 }
@@ -361,6 +384,11 @@ func (r *recursion) guessElements(into *checker.Op, result, weight *term) bool {
 	made := w.Or(has(r.base), r.some(has(weight)))
 	length := w.Add(w.Length(into, r.base), r.fold(checker.Head{}, w.Normal(w.Length(into, weight))))
 	sized := r.law(w.Equal(w.Length(into, result), length))
+	if !weight.Mentions(r.x) {
+		// All elements are made alike, so each has so many copies.
+		copies := w.Add(w.Multiplicity(into, y, r.base), r.fold(checker.Head{}, w.Normal(w.Multiplicity(into, y, weight))))
+		sized = r.law(w.Forall([]*term{y}, w.Equal(w.Multiplicity(into, y, result), copies))) || sized
+	}
 	return r.law(w.And(w.Forall([]*term{y}, w.Implies(has(result), made)), w.Forall([]*term{y}, w.Implies(made, has(result))))) || sized
 }
 
