@@ -69,7 +69,8 @@ func (sp *space) rootsOf(ctx context.Context, in instance) (roots []model.Step) 
 		case in.varied:
 			roots = slices.Concat(sp.Roots(ctx, in.size, in.roots, false),
 				sp.Roots(ctx, in.size, min(in.roots, 48), true))
-			if !chooses && len(sp.Roots(ctx, in.size, 3, false)) < 3 {
+			plain := instances[slices.IndexFunc(instances, func(other instance) bool { return other.size == in.size })]
+			if !chooses && len(sp.Roots(ctx, in.size, plain.roots+1, false)) <= plain.roots {
 				roots = nil
 			}
 		default:

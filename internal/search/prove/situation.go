@@ -6,6 +6,7 @@ import (
 
 	"reprove/checker"
 	"reprove/internal/search/scene"
+	"reprove/internal/search/simplify"
 	"reprove/internal/search/solve"
 	rewriting "reprove/rewrite/term"
 )
@@ -47,7 +48,7 @@ func (p *Prover) Situation(f *Failure) *Situation {
 	if f.Before != nil {
 		s.Before = r.read(f.Before, f.Before.Type(), 0)
 	}
-	if f.After != nil && f.After.Type().Value {
+	if f.After != nil && f.After.Type().Value && (f.Before == nil || simplify.JoinOf(f.After) == nil || f.Model.Value(f.After) != nil) {
 		s.After = r.read(f.After, f.After.Type(), 0)
 	}
 	for t := range f.Model.Terms() {
