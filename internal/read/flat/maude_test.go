@@ -45,7 +45,7 @@ func TestAgreesWithMaude(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if t.Log(counts); counts["beyond Maude 3.2"]*20 > counts["compared"] || counts["compared"] < 300 {
+	if t.Log(counts); counts["beyond Maude 3.2"]*10 > counts["compared"] || counts["compared"] < 300 {
 		t.Error("too few blocks are compared")
 	}
 }

@@ -55,30 +55,3 @@ func (v *vocabulary) restBeside(element, pattern *term.Term) (rest *term.Term) {
 	})
 	return rest
 }
-
-// premises returns the conditions of the initial states that speak only of fields which no rule changes.
-func (s *schema) premises() (cubes []*cube) {
-	sig := &signature{schema: s, slots: s.lineage(s.root)}
-	for _, init := range s.world.Inits {
-		for _, f := range s.world.Conjuncts(init.Cond) {
-			write := func(w *writer) term.Condition { return s.onFixedFields(term.Condition{f}, init.Term, w) }
-			isOwn := func(x *term.Term) bool { return term.Index(init.Cond.AppendVars(nil), x) >= 0 }
-			if cond := write(sig.newWriter()); f.Form == term.Equals && cond.Free(nil) != nil && !slices.ContainsFunc(cond.Free(nil), isOwn) {
-				test := shape(func(w *writer) { w.state(write(w), no) })
-				cubes = append(cubes, &cube{signature: sig, literals: []literal{{&atom{test: test}, yes}}, cost: costOfTest})
-			}
-		}
-	}
-	return cubes
-}
-
-// onFixedFields writes a condition about an initial state as one about its fields that never change, as far as it can.
-func (s *schema) onFixedFields(cond term.Condition, initial *term.Term, w *writer) term.Condition {
-	state := s.root.parts[0]
-	for i, c := range state.args {
-		if initial.Symbol() == state.op && !s.isChanged[c.place] && !initial.Arg(i).IsGround() {
-			cond = cond.Map(func(t *term.Term) *term.Term { return replace(t, initial.Arg(i), w.term(0, c)) })
-		}
-	}
-	return cond
-}

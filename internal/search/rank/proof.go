@@ -73,7 +73,7 @@ func (p *prover) newProof(a *argument, shortcuts []bool) *proof {
 	for rule, o := range w.End() {
 		pr.need(blames[stops[rule]], firesLate, o)
 	}
-	pr.Claim, pr.Starvation.Lemmas = p.Claim, w.lemmas
+	pr.Claim, pr.Lemmas = p.Claim, w.lemmas
 	return pr
 }
 

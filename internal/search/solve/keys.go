@@ -59,10 +59,10 @@ func (k key) isHeldBy(n *node) bool {
 
 // of returns the key of an element, or nil.
 func (k key) of(item Item) *Value {
-	if item.Value.Kind != Constructed || item.Value.Op != k.op {
+	if item.Kind != Constructed || item.Op != k.op {
 		return nil
 	}
-	return item.Value.Args[k.index]
+	return item.Args[k.index]
 }
 
 // keysOf yields the fields that a count leaves open, each with the multiset of its values in the counted elements.
