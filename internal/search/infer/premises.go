@@ -28,7 +28,7 @@ func (s *schema) premises() (cubes []*cube) {
 // premise returns the cube that denies a condition, with columns in place of the terms that init gives them.
 // It is nil if the condition speaks of anything else.
 func (sig *signature) premise(cond term.Condition, columns []*column, given []*term.Term) *cube {
-	test := predicate{function: &function{}}
+	test := predicate{function: &function{isPremise: true}}
 	var vars []*term.Term
 	for i, c := range columns {
 		at := slices.IndexFunc(sig.exprs, func(e *expr) bool { return e.column == c })
@@ -44,4 +44,11 @@ func (sig *signature) premise(cond term.Condition, columns []*column, given []*t
 	}
 	test.function.cond, test.function.query = cond, sig.world.NewQuery(nil, cond, vars)
 	return &cube{sig, []literal{{&atom{test: test, slots: 1}, no}}, costOfTest}
+}
+
+func (c *cube) deniesPremise() bool {
+	return slices.ContainsFunc(c.literals, func(l literal) bool {
+		test, ok := l.test.(predicate)
+		return ok && test.function.isPremise
+	})
 }

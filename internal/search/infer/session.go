@@ -238,7 +238,7 @@ func (r *Session) needed() (needed []*lemma) {
 func (r *Session) shelve() {
 	needed := r.needed()
 	for _, l := range r.lemmas {
-		if l.cube.isGenerative() && !l.cube.deniesQuorum() && !slices.Contains(needed, l) && l.Conjecture != r.goal && !l.Withdrawn {
+		if l.cube.isGenerative() && !l.cube.deniesQuorum() && !l.cube.deniesPremise() && !slices.Contains(needed, l) && l.Conjecture != r.goal && !l.Withdrawn {
 			l.Withdrawn = true
 			l.shelved++
 		}

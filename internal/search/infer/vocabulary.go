@@ -53,6 +53,7 @@ type function struct {
 	quorum *quorum // in place of a query
 
 	isOwn       bool // the user has defined its operator
+	isPremise   bool // it is a condition of an init
 	cost        int
 	isMeasuring truth // see measures
 }
