@@ -58,7 +58,9 @@ func (p *sideProver) provesIn(ctx context.Context, in *instance, claim *model.Cl
 	defer cancel()
 	f := in.visitFew(ctx, claim)
 	if !f.settles() {
-		f.counterexample, _ = in.explorer.Refute(ctx, claim, 3*explore.Quick) // out of time, it has found none
+		hunt := in.explorer.NewHunt(claim)
+		hunt.AsFound = true
+		f.counterexample, _ = hunt.Run(ctx, 3*explore.Quick)
 	}
 	p.refuted[claim] = f.counterexample
 	if _, unsupported := in.prover(); f.settles() || unsupported != nil || claim.Kind != model.Safety {
@@ -68,4 +70,14 @@ func (p *sideProver) provesIn(ctx context.Context, in *instance, claim *model.Cl
 	task.Brief = true
 	found, _ := infer.Prove(ctx, task) // out of time, it has no theorem
 	return found.Theorem != nil && a.acceptProof(ctx, found.Theorem) && a.results[claim].Status == Proved
+}
+
+// refutations returns how many claims a run has broken.
+func (p *sideProver) refutations() (n int) {
+	for _, found := range p.refuted {
+		if found != nil {
+			n++
+		}
+	}
+	return n
 }

@@ -34,7 +34,12 @@ func (b *blockCheck) checkVacuity(ctx context.Context, j job) error {
 		return nil
 	}
 	unfired, _ := explorer.Unfired(ctx)
+	// Where rules that the sample has missed can fire after all, the system is merely deep.
+	const maxDeepRules = 3
 	for _, u := range unfired {
+		if p.refutations() >= maxDeepRules {
+			break
+		}
 		if u.Never != nil && !u.Rule.Predefined && p.proves(ctx, u.Never, suspectShare) {
 			name := strings.TrimSpace("rule " + u.Rule.Label)
 			j.faults = append(j.faults, diag.Warningf(u.Rule.Pos, "%s can never fire from the initial states of %s",

@@ -33,6 +33,8 @@ type Counterexample struct {
 type Hunt struct {
 	// Spare is how many cores it leaves to other work.
 	Spare int
+	// AsFound saves the time to shorten a trace that nobody is likely to read.
+	AsFound bool
 
 	explorer *Explorer
 	claim    *model.Claim
@@ -88,6 +90,9 @@ func (h *Hunt) Run(ctx context.Context, effort Effort) (found *Counterexample, m
 		more = h.portfolio.round(ctx, hasFound)
 		if i := slices.IndexFunc(h.portfolio.members, hasFound); i >= 0 {
 			m := h.portfolio.members[i]
+			if h.AsFound {
+				return h.findings[m].Counterexample, false
+			}
 			return h.shorten(ctx, m, h.findings[m].Counterexample), false
 		}
 	}

@@ -63,7 +63,7 @@ func (p *pruner) prune(ctx context.Context, best *Counterexample) *Counterexampl
 		}
 	}
 	for _, rule := range p.Rules {
-		if slices.ContainsFunc(steps, func(step reduce.Step) bool { return step.Rule == rule }) {
+		if p.left > 0 && slices.ContainsFunc(steps, func(step reduce.Step) bool { return step.Rule == rule }) {
 			try(func(i int) bool { return steps[i].Rule == rule })
 		}
 	}

@@ -111,7 +111,9 @@ func (r *Session) hunt(l *lemma) {
 		return
 	}
 	l.hunted = effort
-	found, _ := r.explorer.Refute(r.ctx, claim, effort)
+	hunt := r.explorer.NewHunt(claim)
+	hunt.AsFound = true
+	found, _ := hunt.Run(r.ctx, effort)
 	if found == nil || found.Trace == nil {
 		return
 	}

@@ -273,6 +273,8 @@ func (m *Model) denyCycle(info *classInfo) {
 	}
 }
 
+const manyCases = 24
+
 // offerCases splits on the constructor of a value, if that matters.
 func (m *Model) offerCases(info *classInfo) {
 	var best *node
@@ -301,6 +303,9 @@ func (m *Model) offerCases(info *classInfo) {
 	}
 	if slices.ContainsFunc(constructors, (*checker.Op).IsCollection) && !m.isInspectedAsElement(best) {
 		return
+	}
+	if len(constructors) > manyCases {
+		cost += 2 // most goals are settled without, and the clause is as long as the sort
 	}
 	m.offer(checker.Cases, t, cost, func() {
 		m.generation = best.generation
