@@ -32,7 +32,7 @@ func families() []family {
 		{"chain", "Rules by claims, one by one", 2, 100},
 		{"inferred", "Rules, with a lemma to infer", 5, 10},
 		{"subsorts", "Sorts in one kind", 20, 10},
-		{"kinds", "Kinds that share operator names", 50, 10},
+		{"kinds", "Kinds that share operator names", 10, 10},
 		{"lines", "Lines of operators and equations", 500, 10},
 		{"modules", "Modules, each importing all before it", 10, 100},
 		{"blocks", "Blocks, each including all before it", 2, 100},

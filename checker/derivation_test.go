@@ -165,9 +165,11 @@ func TestHypothesesAreKept(t *testing.T) {
 	for range 60 {
 		fact = tb.Derive(Cite, nil, fact, fact)
 	}
-	got := mapped(fact.Hypotheses(), func(h *Hypothesis) string { return fmt.Sprint(h.Name, h.Formula) })
-	if want := []string{"ap", "bp", "aq"}; !slices.Equal(got, want) {
-		t.Errorf("got %q, want %q", got, want)
+	for _, fact := range []*Fact{fact, fact.Sealed(), tb.Use(fact.Sealed().Sealed())} {
+		got := mapped(fact.Hypotheses(), func(h *Hypothesis) string { return fmt.Sprint(h.Name, h.Formula) })
+		if want := []string{"ap", "bp", "aq"}; !slices.Equal(got, want) || !fact.Proves(0) || fact.Proves(1) {
+			t.Errorf("got %v from %q, want p from %q", fact.Clause(), got, want)
+		}
 	}
 	one := Hypothesis{Assumed, "a", tb.Claim(0)}
 	for _, other := range []Hypothesis{{Axiom, "a", tb.Claim(0)}, {Assumed, "b", tb.Claim(0)}, {Assumed, "a", tb.Claim(1)}} {

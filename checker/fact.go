@@ -166,6 +166,18 @@ func (tb *Table) Use(fact *Fact) *Fact {
 	return own
 }
 
+// Sealed returns a copy of the fact with its hypotheses and no derivation, so that the table of that can be freed.
+func (f *Fact) Sealed() *Fact {
+	tb := f.Theory().NewTable()
+	sealed := tb.Use(f)
+	sealed.premises = mapped(f.Hypotheses(), func(h *Hypothesis) *Fact {
+		h.Formula = tb.Import(h.Formula)
+		return &Fact{table: tb, clause: []*Term{tb.True}, hypothesis: h, rests: true}
+	})
+	clear(tb.imported)
+	return sealed
+}
+
 func (h *Hypothesis) sameAs(other *Hypothesis) bool {
 	return h.Kind == other.Kind && h.Name == other.Name && sameStructure(h.Formula, other.Formula, map[*Term]*Term{})
 }

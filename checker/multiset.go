@@ -50,8 +50,12 @@ func (tb *Table) Minus(f *Op, m, part *Term) *Term {
 // IntegerBags returns the collection that a Range is of.
 func (th *Theory) IntegerBags() *Op { return th.integerBags }
 
-// halves cuts a constructed collection after its first part.
+// halves cuts a constructed collection after its first part. A long one is cut in the middle, which is less work.
 func (tb *Table) halves(t *Term) (first, rest *Term) {
+	const long = 32
+	if middle := len(t.args) / 2; len(t.args) > long {
+		return tb.Construct(t.Op(), t.args[:middle]...), tb.Construct(t.Op(), t.args[middle:]...)
+	}
 	return t.args[0], tb.Construct(t.Op(), t.args[1:]...)
 }
 

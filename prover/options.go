@@ -56,7 +56,7 @@ func (o Options) inner(calls *gate) settle.Options {
 	inner := settle.Options{
 		Jobs: o.Jobs, Timeout: o.Timeout, Solver: o.Solver, Shard: settle.Shard(o.Shard),
 		AllowAssumed: o.AllowAssumed, Survey: o.Survey, PreferLemmas: o.PreferLemmas, Certify: o.Certify,
-		ReadFile: o.ReadFile,
+		ReadFile: o.ReadFile, DropProofs: true,
 	}
 	if o.Only != nil {
 		inner.Only = func(block *model.Block, claim *model.Claim) (picked bool) {

@@ -87,7 +87,7 @@ func (f *checkFlags) checkOutputs(inputs []string) error {
 
 func (f *checkFlags) runOnce(cmd *cobra.Command, paths []string) error {
 	f.options.Certify = f.certificate != ""
-	f.options.Survey = f.html != ""
+	f.options.Survey, f.options.DropProofs = f.html != "", f.html == ""
 	result, err := f.check(cmd, paths)
 	if err != nil {
 		return err

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"reprove/internal/check/theorem"
 	"reprove/internal/read/model"
 )
 
@@ -29,21 +30,44 @@ type blockCheck struct {
 type outcome struct {
 	settled  chan struct{}
 	verdict  *Verdict // nil after an error, or if its group is skipped
-	first    *Verdict // a copy for other blocks to read, since the audit may yet change verdict
 	theorems []*lemma // one for each instance of the block, or nil if the claim is no lemma
+
+	// Blocks that include the claim read this copy, since its own block goes on to change the fields above.
+	export struct {
+		wanted   bool
+		verdict  *Verdict
+		theorems []*theorem.Theorem
+	}
 }
 
 func (c *checker) newBlockCheck(block *model.Block) *blockCheck {
 	b := &blockCheck{checker: c, Block: block, specified: make(chan struct{}),
 		groups: make([]findings, len(block.Plan))}
-	for i, system := range block.Instances() {
-		b.instances = append(b.instances, c.newInstance(block, i, system))
-	}
 	for _, claim := range block.AllClaims() {
 		c.outcomes[claim] = &outcome{settled: make(chan struct{})}
 	}
+	for _, imported := range block.Imported {
+		c.outcomes[imported.Original].export.wanted = true
+	}
 	c.pool.progress.Total += len(block.Claims)
 	return b
+}
+
+// withInstances does some work on the block, and then lets go of all that only the work needed.
+func (b *blockCheck) withInstances(ctx context.Context, work func(*blockCheck, context.Context)) {
+	for i, system := range b.Instances() {
+		b.instances = append(b.instances, b.newInstance(b.Block, i, system))
+	}
+	work(b, ctx)
+	b.instances = nil
+	for _, claim := range b.AllClaims() {
+		b.outcomes[claim].theorems = nil
+	}
+	for _, claim := range b.Claims {
+		if v := b.outcomes[claim].verdict; b.options.DropProofs && v != nil && v.Holds() && v.Argument == nil {
+			v.Proof, v.Teller = nil, nil
+		}
+	}
 }
 
 func (b *blockCheck) run(ctx context.Context) {
@@ -71,7 +95,6 @@ func (b *blockCheck) run(ctx context.Context) {
 	jobs.Go(func() { b.adoptAll(proving) })
 	for i, group := range b.Plan {
 		jobs.Go(func() {
-
 			b.runGroup(proving, group, &b.groups[i])
 			if <-b.specified; b.options.Settled != nil && proving.Err() == nil && b.groups[i].faults.Err() == nil {
 				for _, claim := range group.Claims {
@@ -86,7 +109,6 @@ func (b *blockCheck) run(ctx context.Context) {
 	if b.findings().faults.Err() == nil {
 		b.job(ctx, "the verdicts of "+b.Name, &b.audited, b.audit)
 	}
-	b.instances = nil // their explored states would add up over a large library
 }
 
 func (b *blockCheck) runGroup(ctx context.Context, group *model.Group, found *findings) {
@@ -101,8 +123,8 @@ func (b *blockCheck) runGroup(ctx context.Context, group *model.Group, found *fi
 	b.pool.update(func(progress *Progress) { progress.Settled += len(group.Claims) })
 	for _, claim := range group.Claims {
 		o := b.outcomes[claim]
-		if o.verdict != nil {
-			o.first = new(*o.verdict)
+		if o.verdict != nil && o.export.wanted {
+			o.export.verdict, o.export.theorems = new(*o.verdict), theoremsOf(o.theorems)
 		}
 		close(o.settled)
 	}

@@ -4,7 +4,8 @@ import (
 	"context"
 	"slices"
 	"strings"
-	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"reprove/internal/check/certificate"
 	"reprove/internal/diag"
@@ -50,15 +51,23 @@ func newChecker(in *input.Input, options Options) *checker {
 	return c
 }
 
-// run works on all blocks at once, and reports what it found after the faults so far.
+// blocksPerJob is enough to keep a worker busy while some blocks wait for the lemmas of others.
+const blocksPerJob = 8
+
+// run works on several blocks at once, and reports what it found after the faults so far.
+// A block waits only for earlier ones, and those have started.
 func (c *checker) run(
 	ctx context.Context, faults diag.List, work func(*blockCheck, context.Context),
 ) (*Report, error) {
-	var running sync.WaitGroup
+	var running errgroup.Group
+	running.SetLimit(blocksPerJob * int(c.options.Jobs))
 	for _, b := range c.blocks {
-		running.Go(func() { work(b, ctx) })
+		running.Go(func() error {
+			b.withInstances(ctx, work)
+			return nil
+		})
 	}
-	if running.Wait(); ctx.Err() != nil {
+	if _ = running.Wait(); ctx.Err() != nil { // each block keeps its own faults
 		return nil, context.Cause(ctx)
 	}
 

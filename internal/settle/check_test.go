@@ -3,6 +3,7 @@ package settle_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -62,5 +63,36 @@ func TestPanicBecomesAnError(t *testing.T) {
 		settle.Options{ReadFile: func(string) ([]byte, error) { panic("oops") }})
 	if err != nil || r.Holds() || r.Diagnostics[0].Msg != "internal error: oops" {
 		t.Errorf("got %v and %v", r.Diagnostics, err)
+	}
+}
+
+// Both inputs are past the lengths at which the prover changes its method.
+func TestLongInputs(t *testing.T) {
+	var chain, jobs strings.Builder
+	for i := range 100 {
+		fmt.Fprintf(&chain, "never [filler%d]: {N, M, A} if N + %[1]d < N . prove filler%[1]d by induction .\n", i)
+		if i == 50 {
+			chain.WriteString("invariant [middle]: {N, M, A} |= N = 0 . prove middle by induction .\n")
+		}
+		fmt.Fprintf(&jobs, "job(%d) ", i)
+	}
+	source := fmt.Sprintf(`mod LONG is protecting NAT . sorts Jobs State . vars N M : Nat . var A : Jobs .
+		op job : Nat -> Jobs [ctor] . op __ : Jobs Jobs -> Jobs [ctor assoc comm] . op {_,_,_} : Nat Nat Jobs -> State [ctor] .
+		rl {N, M, A} => {N, M + N, A} . endm
+		proof LONG of LONG is init {0, 0, %s} . %s
+		invariant [last]: {N, M, A} |= M = 0 . prove last by induction .
+		never [absent]: {N, M, job(100) A} . prove absent by induction .
+		never [present]: {N, M, job(50) A} . prove present by induction . endp`, &jobs, &chain)
+	read := func(string) ([]byte, error) { return []byte(source), nil }
+	r, err := settle.Check(t.Context(), []string{"long.proof"}, settle.Options{ReadFile: read, DropProofs: true})
+	if err != nil || r.Diagnostics.Err() != nil {
+		t.Fatal(err, r.Diagnostics)
+	}
+	last, absent, present := r.Verdicts[101], r.Verdicts[102], r.Verdicts[103]
+	if last.Status != settle.Proved || !slices.Equal(last.Uses, []string{"middle"}) || last.Proof != nil {
+		t.Errorf("last is %s from %v, with the proof %v", last.Status, last.Uses, last.Proof)
+	}
+	if absent.Status != settle.Proved || present.Status != settle.Refuted {
+		t.Errorf("absent is %s, and present is %s", absent.Status, present.Status)
 	}
 }

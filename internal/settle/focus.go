@@ -24,7 +24,7 @@ func (c *checker) unneeded(chosen func(*model.Block, *model.Claim) bool) map[*mo
 		}
 		for _, imported := range block.Imported {
 			if lemmas[imported.Claim] {
-				lemmas[c.input.Original(imported)] = true
+				lemmas[imported.Original] = true
 			}
 		}
 	}

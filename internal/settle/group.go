@@ -37,6 +37,7 @@ func (b *blockCheck) settleGroup(ctx context.Context, j job, group *model.Group)
 		}
 		o.verdict.addFigures(attempts)
 		o.verdict.addFailure(ctx, attempts)
+		o.verdict = new(*o.verdict) // a pointer into the result would keep its lemma too
 		o.verdict.Elapsed = time.Since(start) / time.Duration(len(group.Claims))
 	}
 	b.noteUnusedLemmas(group)

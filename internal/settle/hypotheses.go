@@ -100,7 +100,7 @@ func (b *blockCheck) checkCalls(ctx context.Context, _ job) error {
 func (b *blockCheck) finalVerdicts() (verdicts []*Verdict) {
 	inherited := map[string][]string{}
 	for _, imported := range b.Imported {
-		if v := b.outcomes[b.input.Original(imported)].verdict; v != nil {
+		if v := b.outcomes[imported.Original].verdict; v != nil {
 			inherited[imported.Claim.Name] = v.Hypotheses
 		}
 	}

@@ -29,15 +29,15 @@ func (b *blockCheck) adoptAll(ctx context.Context) {
 
 // adopt makes another block's claim a lemma of this one, if it holds there.
 func (b *blockCheck) adopt(imported model.Import) error {
-	original, own := b.outcomes[b.input.Original(imported)], b.outcomes[imported.Claim]
+	original, own := b.outcomes[imported.Original], b.outcomes[imported.Claim]
 	<-original.settled
-	own.verdict = original.first
-	if original.theorems == nil {
+	own.verdict = original.export.verdict
+	if original.export.theorems == nil {
 		return nil
 	}
 	var lemmas []*lemma
 	for _, in := range b.instances {
-		adopted, err := in.theory.Adopt(imported.Claim, theoremsOf(original.theorems))
+		adopted, err := in.theory.Adopt(imported.Claim, original.export.theorems)
 		if err != nil {
 			return diag.Warningf(b.Pos, "lemma %s of %s is left out: %v", imported.Claim.Name, imported.From.Name, err)
 		}

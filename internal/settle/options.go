@@ -27,6 +27,8 @@ type Options struct {
 	Only func(*model.Block, *model.Claim) bool
 	// Survey makes a verdict that is open or refuted say how far each goal of its induction gets.
 	Survey bool
+	// DropProofs leaves the Proof out of each verdict that holds, so that memory does not grow with the blocks done.
+	DropProofs bool
 	// PreferLemmas makes auto look for lemmas even where it can visit every state, which is then its last resort.
 	PreferLemmas bool
 	// Certify makes the report carry a certificate.

@@ -14,10 +14,20 @@ import (
 	"reprove/rewrite/term"
 )
 
+// Each lemma slows a proof down. So in a long chain, a claim first gets only this many from the start of the chain,
+// where the basic facts stand, and this many of the latest.
+const lemmasAtHand = 32
+
 // prove settles claims together by the group's method, and then pursues each that is left.
 func (a *attempt) prove(ctx context.Context, claims []*model.Claim) (err error) {
 	// A claim that holds without the assumed lemmas should not come to rest on them.
-	if solid := slices.DeleteFunc(slices.Clone(a.lemmas), restsOnTrust); len(solid) < len(a.lemmas) {
+	solid := slices.DeleteFunc(slices.Clone(a.lemmas), restsOnTrust)
+	if len(solid) > 2*lemmasAtHand {
+		first, cancel := shareOf(ctx, 0.1)
+		defer cancel()
+		claims = a.applyMethod(first, claims, proofsOf(slices.Concat(solid[:lemmasAtHand], solid[len(solid)-lemmasAtHand:])))
+	}
+	if len(solid) < len(a.lemmas) {
 		first, cancel := shareOf(ctx, 0.4)
 		defer cancel()
 		claims = a.applyMethod(first, claims, proofsOf(solid))
@@ -98,7 +108,7 @@ func (a *attempt) applyMethod(ctx context.Context, claims []*model.Claim, lemmas
 	}
 	proving, cancel := shareOf(ctx, share)
 	defer cancel()
-	task := prove.Task{Claims: claims, Lemmas: lemmas, Method: a.group.Method, On: a.group.On}
+	task := prove.Task{Claims: claims, Lemmas: lemmas, Method: a.group.Method, On: a.group.On, Seal: !a.block.options.Certify}
 	var open []*model.Claim
 	for i, outcome := range prover.Prove(proving, task) {
 		if outcome.Theorem == nil {

@@ -97,7 +97,7 @@ func (b *blockCheck) takeVerified(ctx context.Context, verified *certificate.Ver
 func (b *blockCheck) adoptVerified(verified *certificate.Verified) {
 	originals := map[*model.Claim]*model.Claim{}
 	for _, imported := range b.Imported {
-		originals[imported.Claim] = b.input.Original(imported)
+		originals[imported.Claim] = imported.Original
 	}
 	for _, claim := range b.AllClaims() {
 		var adopted []*lemma

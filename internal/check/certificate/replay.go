@@ -79,7 +79,7 @@ func (r *replayer) block(ctx context.Context, block *model.Block, candidates []B
 		d := &derivation{block: block, theory: theorem.New(block, instance.System)}
 		for _, imported := range block.Imported {
 			// A lemma that cannot be adopted fails the step that needs it.
-			originals := r.verified.Theorems[r.input.Original(imported)]
+			originals := r.verified.Theorems[imported.Original]
 			if adopted, err := d.theory.Adopt(imported.Claim, originals); err == nil {
 				d.theorems = append(d.theorems, adopted)
 			}

@@ -26,18 +26,28 @@ type Input struct {
 	Sources map[string][]byte // every file that was read, as it was then
 	Blocks  []*model.Block    // each after those that it includes
 
-	originals    map[*model.Claim]*model.Claim // for the claims of a repeated block, those of its first copy
+	byPlace      map[diag.Pos][]*model.Block
 	fingerprints map[*model.Block]string
 }
+
+// filesPerJob is how many files are read before the blocks that they repeat are let go.
+const filesPerJob = 32
 
 // Load reads files, jobs at a time. A file with an error gives no blocks.
 func Load(ctx context.Context, files []string, jobs int, read func(path string) ([]byte, error)) (*Input, diag.List) {
 	in := &Input{
 		Files: files, Sources: map[string][]byte{},
-		originals: map[*model.Claim]*model.Claim{}, fingerprints: map[*model.Block]string{},
+		byPlace: map[diag.Pos][]*model.Block{}, fingerprints: map[*model.Block]string{},
 	}
 	read = in.remembering(read)
-	units := together(files, read)
+	var faults diag.List
+	for units := range slices.Chunk(together(files, read), filesPerJob*max(jobs, 1)) {
+		faults = append(faults, in.add(ctx, units, jobs, read)...)
+	}
+	return in, faults
+}
+
+func (in *Input) add(ctx context.Context, units [][]string, jobs int, read func(string) ([]byte, error)) diag.List {
 	blocks, faults := make([][]*model.Block, len(units)), make([]diag.List, len(units))
 	var loaders errgroup.Group
 	loaders.SetLimit(jobs)
@@ -52,8 +62,10 @@ func Load(ctx context.Context, files []string, jobs int, read func(path string) 
 		})
 	}
 	_ = loaders.Wait() // faults has the errors
-	in.addDistinct(slices.Concat(blocks...))
-	return in, slices.Concat(faults...)
+	for _, ofFile := range blocks {
+		in.addDistinct(ofFile)
+	}
+	return slices.Concat(faults...)
 }
 
 // together returns the files that are read as one: each alone, but for those of a development in CafeOBJ.
@@ -122,28 +134,25 @@ func (in *Input) remembering(read func(string) ([]byte, error)) func(string) ([]
 	}
 }
 
+// addDistinct adds the blocks of one file that are new, and has them include the first copy of each other block.
 func (in *Input) addDistinct(blocks []*model.Block) {
-	copies := map[diag.Pos][]*model.Block{}
+	firsts := map[*model.Block]*model.Block{}
 	for _, block := range blocks {
-		earlier := copies[block.Pos]
+		for i, imported := range block.Imported {
+			if first := firsts[imported.From]; first != nil {
+				original := first.Claims[slices.Index(imported.From.Claims, imported.Original)]
+				block.Imported[i] = model.Import{Claim: imported.Claim, From: first, Original: original}
+			}
+		}
+		earlier := in.byPlace[block.Pos]
 		same := slices.IndexFunc(earlier, func(other *model.Block) bool {
 			return in.Fingerprint(other) == in.Fingerprint(block)
 		})
 		if same < 0 {
-			copies[block.Pos] = append(earlier, block)
-			in.Blocks = append(in.Blocks, block)
+			in.Blocks, in.byPlace[block.Pos] = append(in.Blocks, block), append(earlier, block)
 			continue
 		}
-		for i, claim := range block.Claims {
-			in.originals[claim] = earlier[same].Claims[i]
-		}
+		firsts[block] = earlier[same]
+		delete(in.fingerprints, block)
 	}
-}
-
-// Original returns the claim, in one of Blocks, that an import restates.
-func (in *Input) Original(imported model.Import) *model.Claim {
-	if first, repeated := in.originals[imported.Original]; repeated {
-		return first
-	}
-	return imported.Original
 }

@@ -41,7 +41,7 @@ func TestABlockIsThereOnceForEachMeaning(t *testing.T) {
 	if want := []string{"P", "Q", "P"}; !slices.Equal(names, want) {
 		t.Fatalf("got the blocks %v, want %v", names, want)
 	}
-	if in.Original(in.Blocks[1].Imported[0]) != in.Blocks[0].Claims[0] {
+	if in.Blocks[1].Imported[0].Original != in.Blocks[0].Claims[0] {
 		t.Error("Q does not rest on the copy of P that is kept")
 	}
 }

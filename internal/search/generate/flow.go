@@ -42,13 +42,17 @@ const maxConstants = 12
 
 func merge(a, b *Class) {
 	a, b = a.root(), b.root()
-	if a != b {
-		b.parent, a.Arithmetic, a.Ordered = a, a.Arithmetic || b.Arithmetic, a.Ordered || b.Ordered
-		a.add(b.Constants...)
-		for _, t := range b.special {
-			if term.Index(a.special, t) < 0 {
-				a.special = append(a.special, t)
-			}
+	if a == b {
+		return
+	}
+	b.parent, a.Arithmetic, a.Ordered = a, a.Arithmetic || b.Arithmetic, a.Ordered || b.Ordered
+	a.add(b.Constants...)
+	if len(a.special) < len(b.special) {
+		a.special, b.special = b.special, a.special // the loop below is then over the fewer
+	}
+	for _, t := range b.special {
+		if term.Index(a.special, t) < 0 {
+			a.special = append(a.special, t)
 		}
 	}
 }

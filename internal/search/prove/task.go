@@ -18,6 +18,9 @@ type Task struct {
 	Lemmas []*Theorem
 	Method model.Method
 	On     []*rewriting.Term
+
+	// Seal drops the derivations of the theorems, which take most of the memory. Only a certificate needs them.
+	Seal bool
 }
 
 // An Outcome is a theorem, or else why there is none.
@@ -54,6 +57,9 @@ func (p *Prover) Prove(ctx context.Context, task Task) []Outcome {
 		outcomes[i] = *j.outcomes[claim]
 		switch o := &outcomes[i]; {
 		case o.Theorem != nil:
+			if task.Seal {
+				o.Theorem.seal()
+			}
 		case stop != nil && (o.Reason == "" || errors.Is(stop, budget.ErrTime)):
 			o.Reason = stop.Error()
 		case o.Reason == "":

@@ -25,6 +25,16 @@ type Theorem struct {
 	typing    *typing
 }
 
+func (t *Theorem) seal() {
+	t.Fact = t.Fact.Sealed()
+	if t.holds != nil {
+		t.holds = t.holds.Sealed()
+	}
+	if t.typing != nil {
+		t.typing = &typing{t.typing.stateKey, t.typing.fact.Sealed()}
+	}
+}
+
 // A statement is what a claim denies, with one variable set apart as the state if the claim is an invariant.
 type statement struct {
 	claim *model.Claim
