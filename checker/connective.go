@@ -122,8 +122,8 @@ func (tb *Table) equivalent(a, b *Term) *Term {
 
 func (tb *Table) clearMarks() {
 	tb.epoch++
-	if missing := 2*int(tb.count) - len(tb.marks); missing > 0 {
-		tb.marks = append(tb.marks, make([]int64, missing)...)
+	if len(tb.marks) < 2*int(tb.count) {
+		tb.marks = make([]int64, 4*int(tb.count))
 	}
 }
 

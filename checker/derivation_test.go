@@ -188,7 +188,7 @@ func TestEqualHashes(t *testing.T) {
 	x, y := tb.Var(0, Type{}), tb.Var(1, Type{})
 	for _, pair := range [][2]*Term{{x, y}, {tb.Tuple(x), tb.Tuple(y)}, {tb.Int(1), tb.Int(2)}, {tb.Literal(Qids, "a"), tb.Literal(Qids, "b")}} {
 		a, b := pair[0], pair[1]
-		tb.terms[b.hash], a.next = a, b
+		*tb.bucket(b.hash), a.hash, a.next = a, b.hash, b
 		if found := tb.find(b.head, b.args, b.literal); found != b {
 			t.Errorf("%v is taken for %v", found, b)
 		}

@@ -71,7 +71,7 @@ type Term struct {
 	literal *literal
 
 	table  *Table
-	next   *Term  // with the same hash
+	next   *Term  // in its bucket
 	hash   uint64 // of the structure, the same in every table
 	free   uint64 // a bit for each variable in it, which several may share
 	id     int32
@@ -157,7 +157,7 @@ type Table struct {
 	// Solver says whether an SMT-LIB query is unsatisfiable. Without it, no leaf can rest on a solver.
 	Solver func(query string) bool
 
-	terms    map[uint64]*Term
+	buckets  []*Term // a power of two of them; a map would hash each hash again
 	count    int32
 	imported map[*Term]*Term
 	lastVar  int32   // the checker's own variables count down from 0
@@ -179,7 +179,7 @@ func (tb *Table) spend(work int) {
 
 // NewTable returns an empty table.
 func (th *Theory) NewTable() *Table {
-	tb := &Table{Theory: th, terms: map[uint64]*Term{}, imported: map[*Term]*Term{}, types: map[typeQuery]Type{}}
+	tb := &Table{Theory: th, buckets: make([]*Term, 16), imported: map[*Term]*Term{}, types: map[typeQuery]Type{}}
 	tb.True, tb.False = tb.literal(Trues, literal{text: "true"}), tb.literal(Falses, literal{text: "false"})
 	return tb
 }
@@ -259,8 +259,8 @@ func (tb *Table) find(h Head, args []*Term, value *literal) *Term {
 		tb.spend(value.number.words() + len(value.text)/8)
 		hash = mix(mix(hash, value.number.hash()), hashText(value.text))
 	}
-	for t := tb.terms[hash]; t != nil; t = t.next {
-		if t.head == h && slices.Equal(t.args, args) && (value == nil || t.literal.equals(value)) {
+	for t := *tb.bucket(hash); t != nil; t = t.next {
+		if t.hash == hash && t.head == h && slices.Equal(t.args, args) && (value == nil || t.literal.equals(value)) {
 			return t
 		}
 	}
@@ -274,7 +274,7 @@ const termWords = 20
 
 func (tb *Table) add(h Head, args []*Term, value *literal, hash uint64) *Term {
 	tb.spend(termWords)
-	t := &Term{head: h, args: slices.Clone(args), table: tb, next: tb.terms[hash], hash: hash, id: tb.count, weight: 1}
+	t := &Term{head: h, args: slices.Clone(args), table: tb, hash: hash, id: tb.count, weight: 1}
 	if value != nil {
 		t.literal = new(*value)
 	}
@@ -294,9 +294,25 @@ func (tb *Table) add(h Head, args []*Term, value *literal, hash uint64) *Term {
 		t.loose = max(t.loose-1, 0)
 	}
 	t.typ = tb.typeOf(t)
-	tb.terms[hash] = t
-	tb.count++
+	if tb.count++; int(tb.count) > len(tb.buckets) {
+		full := tb.buckets
+		tb.buckets = make([]*Term, 4*len(full))
+		for _, old := range full {
+			for old != nil {
+				old = tb.store(old)
+			}
+		}
+	}
+	tb.store(t)
 	return t
+}
+
+func (tb *Table) bucket(hash uint64) **Term { return &tb.buckets[hash&uint64(len(tb.buckets)-1)] }
+
+// store puts t first in its bucket, and returns the term that followed t until now.
+func (tb *Table) store(t *Term) (next *Term) {
+	next, t.next, *tb.bucket(t.hash) = t.next, *tb.bucket(t.hash), t
+	return next
 }
 
 // hashHead goes by names, so that terms keep their order in a theory with more sorts and operators.

@@ -92,14 +92,18 @@ func (in *instance) visit(ctx context.Context, v *finite.Visit, limit int) (f fi
 
 // explore searches for a counterexample with a deep effort. In turns with that it visits all states, if
 // they may be finitely many. It changes nothing, so it can run beside a proof, to which it leaves a core
-// for as long as that lasts.
-func (a *attempt) explore(ctx context.Context, claim *model.Claim, proving *atomic.Bool) (f finding) {
+// for as long as that lasts. After one quick round, which finds most bugs, it calls pause.
+func (a *attempt) explore(ctx context.Context, claim *model.Claim, proving *atomic.Bool, pause func()) (f finding) {
 	if claim.Kind.IsLiveness() {
+		pause()
 		return a.exploreRuns(ctx, claim)
 	}
 	hunt, visit := a.explorer.NewHunt(claim), a.graph.NewVisit(claim)
 	hunting, visiting := true, claim.Kind == model.Safety
 	for effort := explore.Quick; (hunting || visiting) && !f.settles() && ctx.Err() == nil; effort *= 2 {
+		if effort == 2*explore.Quick {
+			pause()
+		}
 		if visiting {
 			f, visiting = a.visit(ctx, visit, int(effort))
 			first, last := visit.Ends()
@@ -147,8 +151,9 @@ func (in *instance) climb(ctx context.Context, state *term.Term) *term.Term {
 		size, number := measure(step.State)
 		return int64(size) + min(number, math.MaxInt32)
 	}
+	successors := in.explorer.Successors(ctx, branches)
 	for range steps {
-		next, _ := in.explorer.Successors(ctx, state, branches) // after an error there are none
+		next, _ := successors(state) // after an error there are none
 		if len(next) == 0 {
 			break
 		}
@@ -170,7 +175,7 @@ func measure(terms ...*term.Term) (size int, number int64) {
 	return size, number
 }
 
-// headStart is how long a proof has the machine to itself. Most are found within it.
+// headStart is how long a proof has the machine to itself after the first round of exploring. Most are found within it.
 const headStart = 40 * time.Millisecond
 
 // race explores beside a search for a proof, and ends each when the other has settled the claim.
@@ -185,13 +190,15 @@ func (a *attempt) race(ctx context.Context, claim *model.Claim, prove func(conte
 	var proving atomic.Bool
 	proving.Store(true)
 	ended, done := make(chan struct{}), make(chan error, 1)
-	go func() {
+	pause := func() {
 		select {
 		case <-time.After(headStart):
 		case <-ended:
 		}
+	}
+	go func() {
 		done <- diag.Recover(func() error {
-			f = a.explore(exploring, claim, &proving)
+			f = a.explore(exploring, claim, &proving, pause)
 			if a.suffices(f) {
 				stopProof()
 			}

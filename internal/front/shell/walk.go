@@ -90,7 +90,7 @@ func (sh *Shell) look(ctx context.Context) (err error) {
 			}
 		}
 	}
-	w.choices, err = w.explorer.Successors(ctx, state, maxSteps)
+	w.choices, err = w.explorer.Successors(ctx, maxSteps)(state)
 	sh.print.Choices(shown, w.choices)
 	if err == nil && w.choices == nil {
 		sh.printf("No rule applies.\n")

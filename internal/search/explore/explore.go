@@ -143,20 +143,22 @@ func (e *Explorer) AsInitial(ctx context.Context, state *term.Term) (model.Trace
 	})
 }
 
-// Successors returns up to limit distinct steps from a state. A variable that a rule leaves unbound takes a few
-// small values.
-func (e *Explorer) Successors(ctx context.Context, state *term.Term, limit int) (steps []model.Step, err error) {
-	sp := append(slices.Clip(e.spaces(ctx)), e.plain)[0]
-	err = sp.newWalker(ctx, instance{size: 2}, e.Rules).each(ctx, state, func(step reduce.Step) bool {
-		isKnown := func(known model.Step) bool {
-			return known.Rule == step.Rule && term.Equal(known.State, step.State)
-		}
-		if !slices.ContainsFunc(steps, isKnown) {
-			steps = append(steps, stepOf(step))
-		}
-		return len(steps) < limit
-	})
-	return steps, err
+// Successors returns a function for one goroutine, which gives up to limit distinct steps from a state.
+// A variable that a rule leaves unbound takes a few small values.
+func (e *Explorer) Successors(ctx context.Context, limit int) func(*term.Term) ([]model.Step, error) {
+	w := append(slices.Clip(e.spaces(ctx)), e.plain)[0].newWalker(ctx, instance{size: 2}, e.Rules)
+	return func(state *term.Term) (steps []model.Step, err error) {
+		err = w.each(ctx, state, func(step reduce.Step) bool {
+			isKnown := func(known model.Step) bool {
+				return known.Rule == step.Rule && term.Equal(known.State, step.State)
+			}
+			if !slices.ContainsFunc(steps, isKnown) {
+				steps = append(steps, stepOf(step))
+			}
+			return len(steps) < limit
+		})
+		return steps, err
+	}
 }
 
 // Flow says between which places of the system data moves.

@@ -42,9 +42,13 @@ func (r *relating) tryInequalities() {
 		}
 	}
 	if len(r.slots) == 1 && r.given.atom == nil {
-		r.work = 0
-		for limit := r.base + 3*costOfTerm; limit < r.bound+costOfTerm && r.work < maxWork; limit += costOfTerm {
-			r.completeTotal(usable, nil, r.base+2, limit)
+		r.work = maxWork
+		if r.bound < plainCost {
+			r.work /= 10 // a plain lemma is in sight, and a cheaper total is found early if at all
+		}
+		for limit := r.base + 3*costOfTerm; limit < r.bound+costOfTerm && r.work > 0; limit += costOfTerm {
+			r.tried = map[total]bool{}
+			r.completeTotal(usable, make([]multiple, 0, maxTerms), r.base+2, limit)
 		}
 	}
 }
@@ -96,10 +100,24 @@ func (r *relating) compareAlike(features []int, terms []multiple, cost int) {
 // maxWork bounds the totals that are tried for one point, and maxTerms their terms.
 const maxWork, maxTerms = 20_000, 8
 
+// A total is the terms of a sum in an order of their own, each as a number other than 0.
+type total [maxTerms]int8
+
+func totalOf(terms []multiple) (t total) {
+	for i, term := range terms {
+		t[i] = int8(term.factor) * int8(term.feature+1)
+	}
+	slices.Sort(t[:])
+	return t
+}
+
 // completeTotal adds terms to a sum until no step raises it, and it is greater at the point than in any sampled state.
 // Each term must help with the first step or state that is in the way.
 func (r *relating) completeTotal(usable []int, terms []multiple, cost, limit int) {
-	r.work++
+	if r.tried[totalOf(terms)] {
+		return
+	}
+	r.work, r.tried[totalOf(terms)] = r.work-1, true
 	obstacle := r.obstacle(terms)
 	if obstacle == nil {
 		// What no step changes is left to the equalities.
@@ -108,14 +126,19 @@ func (r *relating) completeTotal(usable []int, terms []multiple, cost, limit int
 		}
 		return
 	}
+	if len(terms) == maxTerms || cost+costOfTerm/2 >= min(limit, r.bound) {
+		return
+	}
 	for _, i := range usable {
 		next := multiple{i, -int64(cmp.Compare(obstacle[i], 0))}
+		if next.factor == 0 || slices.Contains(terms, multiple{i, -next.factor}) {
+			continue
+		}
 		more := cost + costOfTerm/2 + r.features.exprs[i].cost/2
 		if slices.Contains(terms, next) {
 			more += costOfTerm
 		}
-		isUndone := slices.Contains(terms, multiple{i, -next.factor})
-		if next.factor != 0 && !isUndone && more < min(limit, r.bound) && len(terms) < maxTerms && r.work < maxWork {
+		if more < min(limit, r.bound) && r.work > 0 {
 			r.completeTotal(usable, append(terms, next), more, limit)
 		}
 	}

@@ -227,7 +227,8 @@ type relating struct {
 	isPartial bool
 	bound     int
 	best      *cube
-	work      int
+	work      int // how many more totals may be tried
+	tried     map[total]bool
 }
 
 func (r *relating) consider(l linear, cost int) {

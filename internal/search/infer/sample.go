@@ -88,9 +88,10 @@ func (r *Session) check(l *lemma) bool {
 // someSteps returns a few steps from states all over the sample.
 func (r *Session) someSteps() (steps [][2]*snapshot) {
 	const states, stepsEach = 150, 12
+	successors := r.explorer.Successors(r.ctx, stepsEach)
 	for i := 0; i < len(r.states); i += 1 + len(r.states)/states {
 		from := r.states[i]
-		next, _ := r.explorer.Successors(r.ctx, from.state, stepsEach)
+		next, _ := successors(from.state)
 		for _, step := range next {
 			steps = append(steps, [2]*snapshot{from, r.schema.read(&snapshot{state: step.State, fixed: from.fixed})})
 		}

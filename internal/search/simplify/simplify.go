@@ -114,7 +114,7 @@ func (s *Simplifier) isKnown(t *term) bool { return t.ID() < len(s.memo) && s.me
 
 func (s *Simplifier) remember(t *term, proof *fact) {
 	if missing := s.Len() - len(s.memo); missing > 0 {
-		s.memo = append(s.memo, make([]entry, missing)...)
+		s.memo = append(s.memo, make([]entry, max(missing, len(s.memo)))...)
 	}
 	s.memo[t.ID()] = entry{true, proof}
 }
