@@ -57,8 +57,9 @@ func (a *attempt) knownLemmas(claims []*model.Claim, more ...*prove.Theorem) []*
 	return distinct(append(known, more...), func(t *prove.Theorem) *prove.Theorem { return t })
 }
 
-// withShapes tries open invariants again with what users take for granted: that objects have each attribute once, and
-// that the keys are unique by which a function looks elements up. It returns those that stay open.
+// withShapes tries open invariants again with what users take for granted: that objects have each attribute once,
+// that no state holds a stuck call, and that the keys are unique by which a function looks elements up.
+// It returns those that stay open.
 func (a *attempt) withShapes(ctx context.Context, open []*model.Claim) []*model.Claim {
 	isInvariant := func(claim *model.Claim) bool { return claim.Kind != model.Equation }
 	prover, err := a.prover()
@@ -74,11 +75,17 @@ func (a *attempt) withShapes(ctx context.Context, open []*model.Claim) []*model.
 			open = a.applyMethod(ctx, open, a.knownLemmas(open, shapes...))
 		}
 	}
+	retryWith := func(find func(context.Context, infer.Task) []*prove.Theorem) {
+		if at := slices.IndexFunc(open, isInvariant); at >= 0 && a.group.Method != model.Auto {
+			task := a.inferenceTask(open[at])
+			task.Lemmas = a.knownLemmas(open, shapes...)
+			retry(func(ctx context.Context) []*prove.Theorem { return find(ctx, task) })
+		}
+	}
 	retry(prover.ObjectShapes)
-	if at := slices.IndexFunc(open, isInvariant); at >= 0 && a.group.Method != model.Auto && (a.block.hasLookups() || a.readsMaps(open)) {
-		task := a.inferenceTask(open[at])
-		task.Lemmas = a.knownLemmas(open, shapes...)
-		retry(func(ctx context.Context) []*prove.Theorem { return infer.Shapes(ctx, task) })
+	retryWith(infer.Typing)
+	if open != nil && a.group.Method != model.Auto && (a.block.hasLookups() || a.readsMaps(open)) {
+		retryWith(infer.Shapes)
 	}
 	return open
 }

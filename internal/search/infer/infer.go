@@ -152,6 +152,26 @@ func Shapes(ctx context.Context, task Task) (theorems []*prove.Theorem) {
 	return theorems
 }
 
+// Typing looks for the lemmas that keep stuck calls out of the states, where no induction shows that without them.
+// One such lemma is that a queue is not empty where a rule takes its top. The task's claim only lends its vocabulary.
+func Typing(ctx context.Context, task Task) (theorems []*prove.Theorem) {
+	const effort = 2
+	_ = prove.Attempt(ctx, func() { // what is stopped has proved nothing
+		for in := range task.Prover.Inductions(ctx, task.Claim, nil, task.Lemmas) {
+			if in.IsComplete(in.Typing) {
+				return
+			}
+			if r := NewSession(ctx, task, task.Explorer, in, nil); r != nil && r.Prove(in.Typing, effort) {
+				var result Result
+				r.conclude(&result)
+				theorems = result.Lemmas
+			}
+			return // a wider type allows stuck calls
+		}
+	})
+	return theorems
+}
+
 func (r *Session) proveShapes() (theorems []*prove.Theorem) {
 	r.grow(rounds[0].states)
 	for _, c := range slices.Concat(r.shapes(false), r.shapes(true), r.keys()) {

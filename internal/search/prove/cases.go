@@ -137,6 +137,23 @@ func (w *worker) awaited(formula *term) (subject *term) {
 	return subject
 }
 
+// withoutLast takes the last number out of the range from 0 up to a successor, as a function that counts down does.
+// The fact says that the formula implies its image, and is nil if they are the same.
+func (w *worker) withoutLast(formula, successor *term) (*term, *fact) {
+	if !successor.IsOnly(checker.PositiveIntegers) {
+		return formula, nil
+	}
+	upTo := func(end *term) *term { return w.Make(checker.Head{Form: checker.Range}, w.Int(0), end) }
+	whole, last := upTo(successor), w.Sub(successor, w.Int(1))
+	parted := w.Construct(w.IntegerBags(), last, upTo(last))
+	image, rewriting := w.rewritten(formula, whole, parted)
+	described := w.By(checker.Describe, whole)
+	if rewriting == nil || !slices.Contains(described.Clause()[0].Conjuncts(), w.Equal(whole, parted)) {
+		return formula, nil
+	}
+	return image, w.resolve([]*term{w.Not(formula), image}, slices.Concat([]*fact{described}, w.parts(described.Clause()[0]), []*fact{rewriting})...)
+}
+
 // denyLeast refutes that a conjecture has a least counterexample, by cases on the first variable of its measure.
 func (w *worker) denyLeast(t *trial, c conjecture, own int, least *term) *fact {
 	if least.Form() != checker.Exists {
@@ -158,8 +175,9 @@ func (w *worker) denyLeast(t *trial, c conjecture, own int, least *term) *fact {
 	default:
 		shown = w.byCases(body, witnesses[at], w.patternsOf(used[at].Type()), func(image, instance *term) *fact {
 			stronger, implied := w.withHypotheses(image, own, witnesses, at, instance)
-			if refutation := w.denyEitherWay(t, stronger); refutation != nil {
-				return w.resolve(append(without(refutation, w.Not(stronger)), w.Not(image)), implied, refutation)
+			peeled, peeling := w.withoutLast(stronger, instance)
+			if refutation := w.denyEitherWay(t, peeled); refutation != nil {
+				return w.resolve(append(without(refutation, w.Not(peeled)), w.Not(image)), implied, peeling, refutation)
 			}
 			return nil
 		})

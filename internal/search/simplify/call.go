@@ -444,11 +444,13 @@ func IsRecursiveCall(t *term) bool {
 }
 
 // Unfold says that if a term is the value of a call, it is the result of an equation that applies.
-// A collection that a recursive function builds stays whole, and is not matched against the value.
+// A collection that a function builds stays whole, and is not matched against the value, if the function is recursive or
+// its type is still to be shown.
 func (s *Simplifier) Unfold(call, value *term, termination []*fact) *fact {
 	result := s.Var(ResultVar, checker.Type{})
 	builds := func(join *checker.Op) bool { return s.MayHead(checker.Type{Sort: call.Op().Decls[0].Result}, join) }
-	if len(call.Op().Cycle()) == 0 || call.Mentions(result) || !slices.ContainsFunc(s.Collections(), builds) {
+	isPlain := len(call.Op().Cycle()) == 0 && s.hasKnownType(call)
+	if isPlain || call.Mentions(result) || !slices.ContainsFunc(s.Collections(), builds) {
 		return s.Derive(checker.Unfold, []*term{call, value}, termination...)
 	}
 	unfolded := s.Derive(checker.Unfold, []*term{call, result}, termination...)
@@ -463,6 +465,11 @@ func (s *Simplifier) Unfold(call, value *term, termination []*fact) *fact {
 		s.keepQuantifiers(formula)
 	}
 	return unfolded
+}
+
+func (s *Simplifier) hasKnownType(call *term) bool {
+	known := s.Function(call.Op())
+	return known != nil && len(known.Typings) > 0
 }
 
 func (s *Simplifier) keepQuantifiers(formula *term) {
