@@ -9,6 +9,9 @@ import (
 
 // patternsOf returns a term for each way to build a value of a type, or nil if those do not tell much.
 func (w *worker) patternsOf(typ checker.Type) (patterns []*term) {
+	if w.Only(typ) == checker.PositiveIntegers {
+		return []*term{w.Int(1), w.Add(w.Var(sampleVar, typ), w.Int(1))}
+	}
 	if w.Only(typ) != 0 && w.Only(typ)&^checker.Naturals == 0 {
 		return []*term{w.Int(0), w.Add(w.Var(sampleVar, checker.LiteralType(checker.Naturals)), w.Int(1))}
 	}
@@ -137,23 +140,6 @@ func (w *worker) awaited(formula *term) (subject *term) {
 	return subject
 }
 
-// withoutLast takes the last number out of the range from 0 up to a successor, as a function that counts down does.
-// The fact says that the formula implies its image, and is nil if they are the same.
-func (w *worker) withoutLast(formula, successor *term) (*term, *fact) {
-	if !successor.IsOnly(checker.PositiveIntegers) {
-		return formula, nil
-	}
-	upTo := func(end *term) *term { return w.Make(checker.Head{Form: checker.Range}, w.Int(0), end) }
-	whole, last := upTo(successor), w.Sub(successor, w.Int(1))
-	parted := w.Construct(w.IntegerBags(), last, upTo(last))
-	image, rewriting := w.rewritten(formula, whole, parted)
-	described := w.By(checker.Describe, whole)
-	if rewriting == nil || !slices.Contains(described.Clause()[0].Conjuncts(), w.Equal(whole, parted)) {
-		return formula, nil
-	}
-	return image, w.resolve([]*term{w.Not(formula), image}, slices.Concat([]*fact{described}, w.parts(described.Clause()[0]), []*fact{rewriting})...)
-}
-
 // denyLeast refutes that a conjecture has a least counterexample, by cases on the first variable of its measure.
 func (w *worker) denyLeast(t *trial, c conjecture, own int, least *term) *fact {
 	if least.Form() != checker.Exists {
@@ -170,6 +156,8 @@ func (w *worker) denyLeast(t *trial, c conjecture, own int, least *term) *fact {
 	case c.along != nil && len(used) == len(witnesses):
 		own := traversal{w.Replace(c.along.call, used, witnesses), c.along.at, c.along.join}
 		shown = w.byEquations(body, own, func(image *term) *fact { return w.deny(t, image, 0) })
+	case c.upward != nil && len(used) == len(witnesses):
+		shown = w.byFirst(body, w.Replace(c.upward, used, witnesses), func(image *term) *fact { return w.deny(t, image, 0) })
 	case at < 0 || len(used) != len(witnesses):
 		shown = w.denyEitherWay(t, body)
 	default:

@@ -153,6 +153,22 @@ func (d *definer) showTypes() {
 			}
 		}
 	}
+	if f := d.group[0]; len(f.Cycle()) == 1 && d.functions[f].Typings == nil {
+		d.showTypeWithoutZero(f, decls[0])
+	}
+}
+
+// showTypeWithoutZero is for a function on natural numbers that is stuck only where one of them is 0, since it counts
+// down to 1 or divides by that.
+func (d *definer) showTypeWithoutZero(f *checker.Op, decl checker.Decl) {
+	for i, typ := range d.domain(decl) {
+		if d.Only(typ) == checker.Naturals {
+			narrow := checker.Decl{Args: slices.Clone(decl.Args), Result: decl.Result}
+			if narrow.Args[i] = d.SortID(d.System.Module.Int(1).Sort()); d.showTypeAt([]*checker.Op{f}, []checker.Decl{narrow}, 0) {
+				return
+			}
+		}
+	}
 }
 
 // showType tries the declared sorts first. If they are too small, it looks for those that the equations really give.

@@ -28,6 +28,8 @@ type recursion struct {
 	// misfit says that an element is one on which the call is stuck, or has several results. A guess says nothing then.
 	misfit *term
 	single *term // the call on x alone, where that takes the place of a step
+
+	isUpward bool // the source is a range, which it goes through from the first number
 }
 
 // recognize shows what a recursive function does to a collection: that it tests all elements or some, adds them up,
@@ -37,6 +39,11 @@ func (d *definer) recognize(f *checker.Op) {
 	domain := d.widestDomain(f)
 	if domain == nil || f.Builtin != "" || f.Constructor || f.Assoc {
 		return
+	}
+	if typings := d.functions[f].Typings; len(typings) > 0 {
+		for i, v := range typings[0].Vars {
+			domain[i] = v.Type() // it may be stuck on other arguments
+		}
 	}
 	w := d.worker()
 	vars := w.parameters(domain...)
@@ -116,7 +123,7 @@ func (r *recursion) with(arg *term) *term {
 
 func (r *recursion) start() *term {
 	if r.join == r.w.IntegerBags() {
-		return r.w.Int(0)
+		return r.w.least(r.call.Arg(r.at))
 	}
 	return r.w.Empty(r.join)
 }
@@ -146,23 +153,7 @@ func (d *definer) recursions(w *worker, call *term, at int) (found []*recursion)
 	if !arg.IsOnly(checker.Naturals) {
 		return found
 	}
-	plain.join, plain.x = w.IntegerBags(), element(checker.LiteralType(checker.Naturals))
-	down := plain
-	down.source, down.inner = w.Make(checker.Head{Form: checker.Range}, w.Int(0), arg), w.Normal(plain.with(plain.x))
-	down.base, down.step = tree(plain.with(w.Int(0))), tree(plain.with(w.Add(plain.x, w.Int(1))))
-	found = append(found, &down)
-	for _, limit := range call.Args() {
-		if limit == arg || !limit.IsOnly(checker.Integers) {
-			continue
-		}
-		for _, end := range []*term{limit, w.Add(limit, w.Int(1))} {
-			up := plain
-			up.source, up.inner = w.Make(checker.Head{Form: checker.Range}, arg, end), w.Normal(plain.with(w.Add(plain.x, w.Int(1))))
-			up.base, up.step = tree(plain.with(w.Cast(arg.Type(), w.Add(limit, w.Int(1))))), tree(plain.with(plain.x))
-			found = append(found, &up)
-		}
-	}
-	return found
+	return append(found, plain.counts()...)
 }
 
 // withNeutralBases returns the recursions of a call on a collection that is never empty. Its value on one element is all
@@ -210,6 +201,9 @@ func (r *recursion) conjecture(guess *term) conjecture {
 	if r.join.Comm && !r.join.Merges() && r.join != r.w.IntegerBags() && !r.IsLoose() {
 		c.along = &traversal{r.call, r.at, r.join}
 	}
+	if r.isUpward {
+		c.upward = r.source
+	}
 	return c
 }
 
@@ -217,7 +211,13 @@ func (r *recursion) closes(guess *term) bool {
 	if guess != nil && r.misfit != nil {
 		return r.closesDespiteMisfits(guess)
 	}
-	return guess != nil && r.isPlausible(r.w.Equal(r.call, guess)) && r.tryClosed(r.w, r.conjecture(r.w.Equal(r.call, guess)), r.call, guess)
+	if guess == nil {
+		return false
+	}
+	// What is built of a range is quicker to prove than to try.
+	isBuilt := r.join == r.w.IntegerBags() && !guess.IsOnly(checker.Booleans)
+	goal := r.w.Equal(r.call, guess)
+	return (isBuilt || r.isPlausible(goal)) && r.tryClosed(r.w, r.conjecture(goal), r.call, guess)
 }
 
 func (r *recursion) guess() bool {
@@ -237,6 +237,9 @@ func (r *recursion) guess() bool {
 		if result.Type().Value && into != w.IntegerBags() && w.MayHead(result.Type(), into) && r.guessMap(into, result) {
 			return true
 		}
+	}
+	if r.single == nil && r.base.IsRigid() && len(r.base.Args()) > 0 && r.closes(r.fieldwise(r.base, r.unit(r.base))) {
+		return true
 	}
 	return !counts && r.guessLookUp(result)
 }
@@ -333,21 +336,9 @@ func (r *recursion) guessLookUp(result *term) bool {
 
 func (r *recursion) guessMap(into *checker.Op, result *term) bool {
 	w := r.w
-	weight := r.unit(w.Empty(into))
-	if r.join != w.IntegerBags() && r.single == nil {
-		// What an element adds is the same in each case of the base, so one of those tells it.
-		base, unit := r.base, r.unit(r.base)
-		for ; base.Form() == checker.If; base = base.Arg(1) {
-			unit = w.supposing(base.Arg(0), unit)
-		}
-		own := checker.Parts(into, base)
-		weight = w.mapLeaves(unit, func(leaf *term) *term {
-			parts := checker.Parts(into, leaf)
-			if leaf.Form() == checker.Call && leaf.Op() == into {
-				parts = leaf.Args()
-			}
-			return w.Call(into, slices.DeleteFunc(slices.Clone(parts), func(part *term) bool { return slices.Contains(own, part) })...)
-		})
+	weight := r.single
+	if weight == nil {
+		weight = w.added(into, r.base, r.unit(r.base))
 	}
 	if !weight.Type().Value {
 		return false
@@ -367,13 +358,70 @@ func (r *recursion) guessMap(into *checker.Op, result *term) bool {
 			return true
 		}
 	}
-	h := checker.Head{Into: into.ID}
+	mapped := r.mapped(into, weight, r.base)
+	return mapped != nil && (r.closes(mapped) || into.IsList() && r.guessElements(into, result, weight))
+}
 
+// added returns what one collection has beside the parts of another.
+func (w *worker) added(into *checker.Op, base, whole *term) *term {
+	// That is the same in each case of the base, so one of those tells it.
+	for ; base.Form() == checker.If; base = base.Arg(1) {
+		whole = w.supposing(base.Arg(0), whole)
+	}
+	partsOf := func(t *term) []*term {
+		if t.Form() == checker.Call && t.Op() == into {
+			return t.Args()
+		}
+		return checker.Parts(into, t)
+	}
+	return w.mapLeaves(whole, func(leaf *term) *term {
+		parts := slices.Clone(partsOf(leaf))
+		for _, own := range partsOf(base) {
+			if at := slices.Index(parts, own); at >= 0 {
+				parts = slices.Delete(parts, at, at+1)
+			}
+		}
+		return w.Call(into, parts...)
+	})
+}
+
+// mapped returns the base with a weight for each element, or nil if the checker has no such fold.
+func (r *recursion) mapped(into *checker.Op, weight, base *term) *term {
+	h := checker.Head{Into: into.ID}
 	if into.Merges() {
 		h.N = 1
 	}
-	mapped := r.fold(h, weight)
-	return mapped != nil && (r.closes(w.Call(into, mapped, r.base)) || into.IsList() && r.guessElements(into, result, weight))
+	if all := r.fold(h, weight); all != nil {
+		return r.w.Call(into, all, base)
+	}
+	return nil
+}
+
+// fieldwise guesses a state whose fields each get something for each element, from its values on none and on one.
+// It returns nil if a field changes in another way.
+func (r *recursion) fieldwise(base, unit *term) *term {
+	w := r.w
+	switch {
+	case base == unit:
+		return base
+	case base.IsOnly(checker.Rationals) && unit.IsOnly(checker.Rationals):
+		return w.Add(base, r.fold(checker.Head{}, w.Normal(w.Sub(unit, base))))
+	case base.IsRigid() && base.Head() == unit.Head():
+		fields := make([]*term, len(base.Args()))
+		for i := range fields {
+			if fields[i] = r.fieldwise(base.Arg(i), unit.Arg(i)); fields[i] == nil {
+				return nil
+			}
+		}
+		return w.Construct(base.Op(), fields...)
+	}
+	for _, into := range w.Collections() {
+		kind := checker.Type{Sort: into.Decls[len(into.Decls)-1].Result, Value: true}
+		if into.Comm && into != w.IntegerBags() && w.HasType(unit, kind) {
+			return r.mapped(into, w.added(into, base, unit), base)
+		}
+	}
+	return nil
 }
 
 // guessElements says which elements a list has and how many, whatever their order.

@@ -48,6 +48,7 @@ type conjecture struct {
 	goal    *term
 	measure []*term
 	along   *traversal // if it is set, the cases of the induction are the equations of its call
+	upward  *term      // if it is set, they are that this range is empty, and that it has a first number
 }
 
 // leastCounterexamples returns for each conjecture that it has a counterexample, and that none has a smaller one;
