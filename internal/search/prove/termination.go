@@ -347,7 +347,16 @@ func (s *descent) isStructural(calls []checker.RecursiveCall) bool {
 			}
 		}
 	}
-	return !slices.ContainsFunc(calls, func(c checker.RecursiveCall) bool {
-		return !slices.ContainsFunc(c.From, func(pattern *term) bool { return pattern.Form() != checker.Variable }) && len(s.group) == 1
-	})
+	return len(s.group) > 1 || !slices.ContainsFunc(calls, keepsPatterns)
+}
+
+// keepsPatterns reports whether a call takes none of its patterns apart, so that it would match them again and again.
+func keepsPatterns(c checker.RecursiveCall) bool {
+	for at, pattern := range c.From {
+		isRebuilt := at < len(c.To) && c.To[at].Head() == pattern.Head() && c.To[at].Weight() >= pattern.Weight()
+		if pattern.Form() != checker.Variable && !isRebuilt {
+			return false
+		}
+	}
+	return true
 }
