@@ -183,6 +183,11 @@ func (m *Model) collectionOf(nodes ...*node) *checker.Op {
 // substitute offers that a term stays the same where one node takes the place of an equal one among its arguments.
 func (m *Model) substitute(t *term, from, to *node, cost int) {
 	m.Exact = false
+	m.offerSubstitution(t, from, to, cost)
+}
+
+// offerSubstitution is substitute, where the model may be right without it.
+func (m *Model) offerSubstitution(t *term, from, to *node, cost int) {
 	if m.Equal(from.term, to.term) == m.False {
 		conflict := m.explainClash(from, to)
 		m.offer(checker.Equalities, m.Tuple(m.formulasOf(conflict.literals)...), 0, func() { m.watch(conflict) })

@@ -74,6 +74,13 @@ func (m *Model) checkPlace(n *node) {
 			m.substitute(n.term, list, definition, 0)
 		}
 	}
+	// A hypothesis about the list that a segment is cut from needs a term for the same place there.
+	for _, member := range info.members {
+		isCut := member.term.Form() == checker.Drop || m.joinedBy(member.term) != nil
+		if isCut && member != list && n.generation == 0 && member.generation == 0 {
+			m.offerSubstitution(n.term, list, member, 1)
+		}
+	}
 }
 
 // checkJoin makes sure that a collection which is built from parts has the value of its class.
