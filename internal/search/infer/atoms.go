@@ -164,6 +164,10 @@ func (v *vocabulary) isBoundedBy(name, counter *expr) bool {
 	areNumbers := name.isData() && counter.isData() && v.isNumber(name.sort) && v.isNumber(counter.sort)
 	isCompared := name.class == counter.class && name.class.Ordered
 	isCounter := counter.isGlobal() && (v.isUpdated[counter.at()] || !v.isChanged[counter.at()])
+	if !counter.isGlobal() && counter.column != nil && counter.column.function == nil {
+		// Each object may have its own copy of the number of processes.
+		isCounter = counter.class.Ordered && !name.class.Ordered && !v.isChanged[counter.at()]
+	}
 	return areNumbers && isCounter && name.class.Whole == counter.class.Whole && name.class.Whole.Arithmetic && !isCompared
 }
 
@@ -200,9 +204,8 @@ func (sig *signature) addComparisons() {
 			sig.addConstants(a)
 		}
 		for _, b := range sig.exprs[:i] {
-			if sig.isBoundedBy(a, b) {
-				sig.add(local, comparison{b, a, true, 0}, []*expr{a, b}, costOfTest+3, barred)
-				sig.add(local, comparison{b, a, true, 1}, []*expr{a, b}, costOfTest+4, barred)
+			if sig.addBounds(a, b); !a.isGlobal() {
+				sig.addBounds(b, a)
 			}
 			if !sig.areAlike(a, b) || a.join == nil && (!a.isData() || !b.isData()) {
 				continue
@@ -232,6 +235,13 @@ func (sig *signature) addComparisons() {
 				sig.add(local, comparison{a: a, b: b}, pair, costOfTest+4, costOfTest+4)
 			}
 		}
+	}
+}
+
+func (sig *signature) addBounds(name, counter *expr) {
+	if sig.isBoundedBy(name, counter) {
+		sig.add(local, comparison{counter, name, true, 0}, []*expr{name, counter}, costOfTest+3, barred)
+		sig.add(local, comparison{counter, name, true, 1}, []*expr{name, counter}, costOfTest+4, barred)
 	}
 }
 

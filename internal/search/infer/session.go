@@ -119,12 +119,7 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 				r.propose(c)
 			}
 		}
-		for _, c := range r.shapes(true) {
-			if i > 0 || len(c.slots) == 1 || r.Claim.Kind.IsLiveness() {
-				r.propose(c)
-			}
-		}
-		for _, c := range r.outvoted() {
+		for _, c := range slices.Concat(r.shapes(true), r.outvoted()) {
 			r.propose(c)
 		}
 		if r.close() {

@@ -15,7 +15,12 @@ func (r recursion) counts() []*recursion {
 		switch {
 		case other == arg || !other.IsOnly(checker.Integers):
 		case !r.varies(w, r.call.Op(), at):
-			found = append(found, r.countUp(arg, other), r.countUp(arg, w.Add(other, w.Int(1))))
+			for _, end := range []*term{other, w.Add(other, w.Int(1))} {
+				found = append(found, r.countUp(arg, end))
+			}
+			if r.functions[r.call.Op()].Typings == nil {
+				found = append(found, r.countUpTo(arg, other))
+			}
 		case other.Form() == checker.Variable && other.IsOnly(checker.Naturals):
 			found = append(found, r.countOff(other, arg))
 		}
@@ -52,6 +57,26 @@ func (r recursion) countUp(from, end *term) *recursion {
 		r.base = nil // the function does not stop at this end
 	}
 	return &r
+}
+
+// countUpTo is for a call that stops just at the last number, and is stuck beyond it.
+func (r recursion) countUpTo(from, last *term) *recursion {
+	w, types := r.w, r.resultTypes(r.declarations(r.call.Op())[0])
+	r.source, r.inner, r.isUpward = w.rangeOf(from, last), w.Normal(r.with(w.Add(r.x, w.Int(1)))), true
+	tree := w.coveredTree(r.with(r.x))
+	if tree == nil || len(types) == 0 || !w.HasType(last, from.Type()) || r.IsLoose() {
+		return &r
+	}
+	r.result, r.beyond = w.Cast(types[0], r.call), w.Less(last, from)
+	r.base = w.coveredTree(r.with(last))
+	r.step = w.supposing(w.And(w.Less(r.x, last), w.Not(w.Equal(r.x, last))), tree)
+	return &r
+}
+
+// closesWithin is closes, for a guess that says nothing of the calls beyond the last number.
+func (r *recursion) closesWithin(guess *term) bool {
+	facts := r.byRecursion(r.w, []conjecture{r.conjecture(r.w.Or(r.beyond, r.w.Equal(r.call, guess)))}, guessSteps)
+	return facts != nil && r.closeUnless(r.beyond, guess, facts[0])
 }
 
 // countOff is for a call that goes up from one number for as many steps as another says.

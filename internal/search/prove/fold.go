@@ -29,7 +29,8 @@ type recursion struct {
 	misfit *term
 	single *term // the call on x alone, where that takes the place of a step
 
-	isUpward bool // the source is a range, which it goes through from the first number
+	isUpward bool  // the source is a range, which it goes through from the first number
+	beyond   *term // if it is set, it says that the call starts past the end of that range, and is stuck
 }
 
 // recognize shows what a recursive function does to a collection: that it tests all elements or some, adds them up,
@@ -93,7 +94,7 @@ func (d *definer) recognizeCall(w *worker, call *term, depth int) bool {
 			if r.base == nil || r.step == nil {
 				continue
 			}
-			if hasMarked(r.base, call.Op()) {
+			if hasMarked(r.base, call.Op()) && !r.isUpward {
 				// What is left when one argument is used up may go through another.
 				if depth > 0 || !d.recognizeCall(w, r.with(r.start()), depth+1) {
 					continue
@@ -213,6 +214,9 @@ func (r *recursion) closes(guess *term) bool {
 	}
 	if guess == nil {
 		return false
+	}
+	if r.beyond != nil {
+		return r.closesWithin(guess)
 	}
 	// What is built of a range is quicker to prove than to try.
 	isBuilt := r.join == r.w.IntegerBags() && !guess.IsOnly(checker.Booleans)

@@ -128,23 +128,31 @@ func markedCall(w *worker, call *term) *term {
 // closesDespiteMisfits tries to show that the call equals a term where there are no misfits. The closed form then
 // leaves the other case to the call itself.
 func (r *recursion) closesDespiteMisfits(guess *term) bool {
-	w, known := r.w, r.functions[r.call.Op()]
-	if !r.law(w.Equal(r.result, guess)) {
+	if !r.law(r.w.Equal(r.result, guess)) {
 		return false
 	}
+	r.closeUnless(r.some(r.misfit), guess)
+	return true
+}
+
+// closeUnless makes a guess the closed form but for an exception, if that follows from the laws and some facts.
+func (r *recursion) closeUnless(exception, guess *term, facts ...*fact) bool {
+	w, known := r.w, r.functions[r.call.Op()]
 	marked := markedCall(w, r.call)
 	otherwise := marked
 	if typed := w.Normal(r.call); typed.Type().Value {
 		otherwise = w.Cast(typed.Type(), marked)
 	}
-	closed := w.If(r.some(r.misfit), otherwise, guess)
+	closed := w.If(exception, otherwise, guess)
 	shown := w.show(w.Equal(r.call, closed), attempt{steps: guessSteps, prepare: func(solver *solve.Solver) {
 		solver.AlongCalls = true
-		solver.Assert(w.By(checker.Describe, marked))
+		for _, given := range append(facts, w.By(checker.Describe, marked)) {
+			solver.Assert(given)
+		}
 	}})
 	if shown != nil {
 		equation := w.Derive(checker.Orient, []*term{r.call, closed}, shown)
 		known.Laws, known.Closed = nil, []simplify.Property{{Args: r.call.Args(), Vars: r.vars, Fact: equation}}
 	}
-	return true
+	return shown != nil
 }

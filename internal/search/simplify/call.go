@@ -105,8 +105,10 @@ func (s *Simplifier) Termination(call *term) (premises []*fact, ok bool) {
 func (s *Simplifier) call(t *term) *fact {
 	f := t.Op()
 	switch {
-	case t.Head().N != 0 || f.IsCollection():
+	case f.IsCollection():
 		return nil
+	case t.Head().N != 0:
+		return s.onOneElement(t)
 	case f.Builtin != "":
 		return s.builtin(t)
 	case !f.IsDefined():
@@ -384,6 +386,24 @@ func (s *Simplifier) unfoldOnList(t *term, known *Function) *fact {
 	}
 	same := s.Derive(checker.Substitute, []*term{s.Tuple(result), s.Tuple(t)}, unfolded)
 	return s.Derive(checker.Orient, []*term{t, outcome.Arg(1 - at)}, same)
+}
+
+// onOneElement gives the value of a marked call on an element whose form leaves only one result.
+func (s *Simplifier) onOneElement(marked *term) *fact {
+	f := marked.Op()
+	if f.Builtin != "" || !f.IsDefined() {
+		return nil
+	}
+	known := s.Function(f)
+	if e := known.Elementwise; e == nil || !marked.Arg(e.At).IsRigid() || known.Closed == nil {
+		return nil
+	}
+	plain := s.Call(f, marked.Args()...)
+	unfolded := s.unfoldOnList(plain, known)
+	if unfolded == nil {
+		return nil
+	}
+	return s.Then(s.Derive(checker.Orient, []*term{marked, plain}, s.By(checker.Describe, marked)), unfolded)
 }
 
 func (s *Simplifier) hasElement(f *checker.Op, t *term) bool {
