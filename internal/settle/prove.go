@@ -183,6 +183,7 @@ func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
 		defer cancel()
 		if unsupported == nil {
 			task := a.inferenceTask(claim)
+			task.Lemmas = a.knownLemmas([]*model.Claim{claim}, task.Prover.ObjectShapes(inferring)...)
 			task.Shorten = a.options.PreferLemmas
 			task.Progress = func(text string) { a.block.pool.describe(claim.Name, text) }
 			found, stop = infer.Prove(inferring, task)

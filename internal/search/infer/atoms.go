@@ -214,7 +214,8 @@ func (sig *signature) addComparisons() {
 			isNumber := a.join == nil && sig.isNumber(a.sort) && sig.isNumber(b.sort)
 			switch {
 			case a.join != nil:
-				sig.add(local, comparison{a: a, b: b}, pair, costOfTest+4, costOfTest+4)
+				// That two collections always differ is seldom the reason for anything.
+				sig.add(local, comparison{a: a, b: b}, pair, costOfTest+costOfAside, costOfTest+4)
 			case isNumber && a.class.Ordered:
 				extra, same := sig.costOfRanking(a, b), costOfTest+1
 				if sig.isMeasure(a) || sig.isMeasure(b) {

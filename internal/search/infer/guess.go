@@ -30,9 +30,6 @@ const guessesPerSolver = 4
 // plainCost bounds the lemmas that are guessed from a model which the solver has not looked into as far as it can.
 const plainCost = 85
 
-// partialCost does so where the model breaks a lemma that is there already. To look further then mostly does better.
-const partialCost = 60
-
 // block adds a lemma that excludes the state before a failed step, or has the solver look further.
 // It reports whether it has done either.
 func (b *blocking) block(f *prove.Failure) bool {
@@ -70,13 +67,10 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 	if canDeepen && f.Model.MaxCost == quickCost {
 		bound = min(bound, plainCost)
 	}
-	if canDeepen && whole.isPartial {
-		bound = min(bound, partialCost)
-	}
 	var found *cube
 	if b.made++; b.made > b.patience {
 		whole.isUniversal = true
-		found = b.blocker(whole, min(bound, rounds[0].cost), b.isRefused)
+		found = b.blocker(whole, rounds[0].cost, b.isRefused)
 		whole.isUniversal = false
 	}
 	if found == nil {

@@ -38,7 +38,6 @@ func (p *Prover) definition(ctx context.Context, f *checker.Op) *definition {
 			d.functions[g] = &simplify.Function{}
 		}
 		d.define()
-
 		return d.definition
 	})
 }
@@ -74,6 +73,7 @@ func (d *definer) define() {
 		}
 		if len(d.group) == 1 && d.measures[f] != nil {
 			d.recognize(f)
+			d.fuse(f)
 		}
 	}
 	for _, g := range d.group {

@@ -2,8 +2,11 @@ package prove
 
 import (
 	"context"
+	"slices"
 
+	"reprove/checker"
 	"reprove/internal/read/model"
+	"reprove/internal/search/simplify"
 	rewriting "reprove/rewrite/term"
 )
 
@@ -28,11 +31,18 @@ func (p *Prover) IsDetermined(ctx context.Context, f *rewriting.Symbol) (shown b
 		_ = Attempt(ctx, func() { // what is stopped has shown nothing
 			if shown = op.IsCollection(); !shown && len(op.Cycle()) > 0 {
 				known := p.definition(ctx, op).functions[op]
-				shown = len(known.Closed) > 0 && known.Elementwise == nil
+				shown = slices.ContainsFunc(known.Closed, func(closed simplify.Property) bool { return p.coversAll(closed, op) })
 			}
 		})
 	}
 	return shown
+}
+
+// coversAll reports whether a closed form speaks of all values, and never leaves a case to the function itself.
+func (p *Prover) coversAll(closed simplify.Property, f *checker.Op) bool {
+	_, form := closed.Fact.Sides()
+	isAny := func(arg *term, typ checker.Type) bool { return arg.Form() == checker.Variable && arg.Type() == typ }
+	return slices.EqualFunc(closed.Args, p.widestDomain(f), isAny) && !hasMarked(form, f)
 }
 
 // Holds reports whether an Equation claim is quick to prove, with no induction and no lemmas.

@@ -165,6 +165,12 @@ func (p *place) knownElements(made, objects []*term.Term) {
 			p.guess("no-"+word(f), nil, term.App(f, variables("A", f)...))
 		}
 	}
+	open := model.OpenSorts(p.Module)
+	for _, sort := range p.hole.Kind().Sorts[1:] {
+		if open[sort] && sort.Leq(p.hole.Sort()) {
+			p.guess("no-"+strings.ToLower(sort.Name), nil, term.Var("X", sort)) // as Msg is, where there are no messages
+		}
+	}
 	name, class, attributes := p.anyObject("")
 	isKnown := term.Fragment{Form: term.Disjunction}
 	for _, f := range classesOf(objects) {

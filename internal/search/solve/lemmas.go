@@ -113,14 +113,19 @@ func (m *Model) offerFlattened(f *checker.Op, a, b *node) bool {
 	}
 	before := len(m.offers)
 	isJoin := func(n *node) bool { return n.term.Form() == checker.Construct && n.term.Op() == f }
-	for _, whole := range []*node{a, b} {
-		for i := 0; isJoin(whole) && i < len(whole.args); i++ {
+	// The collection that an untyped call unfolds to is in the class of that call.
+	isUntyped := !a.term.Type().Value || !b.term.Type().Value
+	wholes := slices.DeleteFunc(slices.Concat(m.info(a).members, m.info(b).members), func(n *node) bool {
+		return !isJoin(n) || n != a && n != b && !isUntyped
+	})
+	for _, whole := range wholes {
+		for i := range whole.args {
 			part := whole.args[i]
 			if t := part.term; t.Form() == checker.Fold && t.Source().Form() == checker.Range && m.LinearOf(t.Source().Arg(1)).Constant.Sign() > 0 {
 				m.offerEnds(part, 0)
 			}
 			for _, member := range m.info(part).members {
-				if member != part && isJoin(member) && member.generation <= 1 && !sameClass(part, whole) {
+				if member != part && isJoin(member) && (member.generation <= 1 || isUntyped) && !sameClass(part, whole) {
 					args := slices.Clone(whole.term.Args())
 					args[i] = member.term
 					m.offer(checker.ReplaceArguments, m.Tuple(whole.term, m.Tuple(args...)), 0, func() {
