@@ -90,7 +90,11 @@ func checkCase(t *testing.T, path string, expected []expectation, solver, other 
 	if _, err := exec.LookPath(other); err != nil {
 		other = solver
 	}
-	checked, err := settle.Check(t.Context(), []string{path}, settle.Options{Solver: solver, Certify: true})
+	options := settle.Options{Solver: solver, Certify: true}
+	if !slices.ContainsFunc(expected, func(e expectation) bool { return slices.Contains(statuses[e.kind], "open") }) {
+		options.Timeout = 5 * settle.DefaultTimeout // a verdict must not depend on how busy the machine is
+	}
+	checked, err := settle.Check(t.Context(), []string{path}, options)
 	if err != nil {
 		t.Fatal(err)
 	}

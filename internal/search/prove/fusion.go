@@ -35,13 +35,14 @@ func (d *definer) fuse(f *checker.Op) {
 	}
 }
 
-// emptyList returns the one constant of a type that has no collection, or nil.
+// emptyList returns the constant of a type that has just that and a cons, or else nil.
 func (w *worker) emptyList(typ checker.Type) *term {
-	constants := slices.DeleteFunc(slices.Clone(w.patternsOf(typ)), func(p *term) bool { return len(p.Args()) > 0 })
-	if len(constants) != 1 || w.Only(typ) != 0 || slices.ContainsFunc(w.Constructors(typ), (*checker.Op).IsCollection) {
+	patterns := w.patternsOf(typ)
+	at := slices.IndexFunc(patterns, func(p *term) bool { return p.IsRigid() && len(p.Args()) == 0 })
+	if len(patterns) != 2 || at < 0 || !patterns[1-at].IsRigid() {
 		return nil
 	}
-	return constants[0]
+	return patterns[at]
 }
 
 // builders returns the recursive functions into a type that call no other such function. Their definitions then wait for

@@ -181,6 +181,7 @@ const reordering = 3
 func (x *matcher) matchMembers(has *term, next func() bool) bool {
 	collection := x.Value(has.Arg(1))
 	if collection == nil {
+		x.offerCast(has.Arg(1))
 		return true
 	}
 	if has.Arg(1).Form() == checker.Minus && x.activeNode(x.instance(has.Arg(1))) == nil {
@@ -197,6 +198,13 @@ func (x *matcher) matchMembers(has *term, next func() bool) bool {
 		}
 	}
 	return true
+}
+
+// offerCast brings in a call that only a quantifier speaks of, and whose elements the model does not know.
+func (m *Model) offerCast(t *term) {
+	if t.Form() == checker.Cast && t.Arg(0).Form() == checker.Call && !slices.ContainsFunc(t.Variables(nil), isBound) {
+		m.offer(checker.Describe, t, 2, func() { m.lemma(nil, m.By(checker.Describe, t)) })
+	}
 }
 
 // nextVariable returns a variable with no value yet, and best one that no membership could give one later.
