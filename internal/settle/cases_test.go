@@ -91,7 +91,7 @@ func checkCase(t *testing.T, path string, expected []expectation, solver, other 
 		other = solver
 	}
 	options := settle.Options{Solver: solver, Certify: true}
-	if !slices.ContainsFunc(expected, func(e expectation) bool { return slices.Contains(statuses[e.kind], "open") }) {
+	if !slices.ContainsFunc(expected, func(e expectation) bool { return slices.Contains(accepted[e.kind], "open") }) {
 		options.Timeout = 5 * settle.DefaultTimeout // a verdict must not depend on how busy the machine is
 	}
 	checked, err := settle.Check(t.Context(), []string{path}, options)

@@ -436,8 +436,8 @@ func (r *recursion) guessElements(into *checker.Op, result, weight *term) bool {
 	made := w.Or(has(r.base), r.some(has(weight)))
 	length := w.Add(w.Length(into, r.base), r.fold(checker.Head{}, w.Normal(w.Length(into, weight))))
 	sized := r.law(w.Equal(w.Length(into, result), length))
-	if !weight.Mentions(r.x) {
-		// All elements are made alike, so each has so many copies.
+	if !weight.Mentions(r.x) || r.join == w.IntegerBags() {
+		// All elements are made alike, or of a number each, so it is easy to say how many copies each has.
 		copies := w.Add(w.Multiplicity(into, y, r.base), r.fold(checker.Head{}, w.Normal(w.Multiplicity(into, y, weight))))
 		sized = r.law(w.Forall([]*term{y}, w.Equal(w.Multiplicity(into, y, result), copies))) || sized
 	}

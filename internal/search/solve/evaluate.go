@@ -165,7 +165,12 @@ func (m *Model) truthOf(t *term) truth {
 	case checker.Exists:
 		return m.satisfiable(m.quantifierOf(t.Arg(0)))
 	case checker.Equal:
-		return m.equality(t.Arg(0), t.Arg(1))
+		// A collection that a fold makes has a value only by chance, and an induction hypothesis must not pass for that.
+		isImage := func(side *term) bool { return side.Form() == checker.Fold && side.Head().Into != 0 }
+		if same := m.equality(t.Arg(0), t.Arg(1)); same != yes || !m.AlongCalls || !slices.ContainsFunc(t.Args(), isImage) {
+			return same
+		}
+		return maybe
 	case checker.NonNegative:
 		if n, ok := m.number(t.Arg(0)); ok {
 			return truthOf(n.Sign() >= 0)
