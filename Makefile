@@ -13,7 +13,7 @@ SHARE = $(DESTDIR)$(PREFIX)/share
 FILL = sed -e 's/@VERSION@/$(VERSION)/; s/@ARCH@/$(ARCH)/' -e "s/@MAINTAINER@/$(DEBFULLNAME) <$(DEBEMAIL)>/" \
 	-e "s/@DATE@/$$(date -R $${SOURCE_DATE_EPOCH:+-u -d @$$SOURCE_DATE_EPOCH})/"
 
-.PHONY: build prove test soak mutants lint bench figures install dist deb clean
+.PHONY: build prove test soak mutants lint bench install dist deb clean
 
 build:
 	$(BUILD) -o bin/ $(PROGRAMS)
@@ -43,14 +43,6 @@ lint:
 bench:
 	@scripts/need z3 maude
 	@go run ./bench $(SECTIONS)
-
-# Replaces the figures at the end of docs/performance.md with those of a whole run.
-figures:
-	@scripts/need z3 maude
-	@mkdir -p bin
-	sed '/^## Figures$$/q' docs/performance.md > bin/performance.md
-	go run ./bench >> bin/performance.md
-	mv bin/performance.md docs/performance.md
 
 bin/reprove.1: packaging/man.awk docs/commands.md
 	@mkdir -p bin
