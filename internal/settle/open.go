@@ -58,7 +58,7 @@ func (a *attempt) explainOpen(ctx context.Context, claim *model.Claim) {
 		return
 	}
 	r.Goal = &Goal{Rule: r.stuck.Rule, Base: r.stuck.Base, Form: open.Form,
-		Before: open.Before, After: open.After, InHistory: r.stuck.Constructor != nil, Facts: open.Texts(), Hypotheses: open.Hypotheses}
+		Before: open.Before, After: open.After, InHistory: r.stuck.Constructor != nil && open.Form != nil, Facts: open.Texts(), Hypotheses: open.Hypotheses}
 	if r.stuck.Rule == nil {
 		return
 	}

@@ -31,15 +31,22 @@ func (p *Prover) definition(ctx context.Context, f *checker.Op) *definition {
 	if len(group) == 0 {
 		group = []*checker.Op{f}
 	}
-	return p.definitions.get(group[0], func() *definition {
-		d := &definer{Prover: p, ctx: ctx, group: group}
-		d.definition = &definition{map[*checker.Op]*simplify.Function{}, map[*checker.Op]*term{}}
+	blank := func(isOpaque bool) *definition {
+		d := &definition{map[*checker.Op]*simplify.Function{}, map[*checker.Op]*term{}}
 		for _, g := range group {
-			d.functions[g] = &simplify.Function{}
+			d.functions[g] = &simplify.Function{Opaque: isOpaque}
 		}
+		return d
+	}
+	known := p.definitions.get(ctx, group[0], func(ctx context.Context) *definition {
+		d := &definer{Prover: p, definition: blank(false), ctx: ctx, group: group}
 		d.define()
 		return d.definition
 	})
+	if known == nil {
+		return blank(true)
+	}
+	return known
 }
 
 // A definer studies the functions of one cycle. It is their library meanwhile, with what it has shown so far.

@@ -45,8 +45,7 @@ func (w *worker) emptyList(typ checker.Type) *term {
 	return patterns[at]
 }
 
-// builders returns the recursive functions into a type that call no other such function. Their definitions then wait for
-// none that could wait for this one.
+// builders returns the recursive functions into a type that call no other such function, and so not the one under study.
 func (d *definer) builders(w *worker, typ checker.Type) (found []*checker.Op) {
 	recursive := map[*rewriting.Symbol]*checker.Op{}
 	for id := range d.Flat.Ops {

@@ -28,7 +28,7 @@ type Prover struct {
 
 	stated []*fact // the equations of a CafeOBJ module that are no definitions, and that proofs may use
 
-	definitions memo[*checker.Op, *definition]
+	definitions library
 	transitions memo[transitionKey, *transition]
 	normals     memo[normalKey, *normalForm]
 	typings     memo[stateKey, []*fact]

@@ -391,7 +391,7 @@ func (s *Simplifier) unfoldOnList(t *term, known *Function) *fact {
 // onOneElement gives the value of a marked call on an element whose form leaves only one result.
 func (s *Simplifier) onOneElement(marked *term) *fact {
 	f := marked.Op()
-	if f.Builtin != "" || !f.IsDefined() {
+	if f.Builtin != "" || !f.IsDefined() || s.IsLoose() { // there, a mark stands for an unknown value
 		return nil
 	}
 	known := s.Function(f)

@@ -23,10 +23,26 @@ func (e *examiner) examineOverlaps() {
 		}
 		evident := e.prover.Evident(e.ctx, contested)
 		contested = slices.DeleteFunc(contested, func(eq *term.Statement) bool { return evident[eq] })
+		contested = slices.DeleteFunc(contested, e.reportStuttering)
 		if len(contested) > 0 && !e.reportConflict(contested) {
 			e.prover.ShowAgreement(e.ctx, definitions)
 		}
 	}
+}
+
+// reportStuttering warns of an equation that tells of a change where a transition may have no effect, and reports
+// whether it is one. Like CafeOBJ, proofs take the transition to have none there.
+func (e *examiner) reportStuttering(eq *term.Statement) bool {
+	if !e.mayStutter(eq) {
+		return false
+	}
+	const text = "this equation %s where its transition has no effect, and is set aside there"
+	warning := diag.Warningf(eq.Pos, text, "may be false").WithHint("give it the condition under which the transition has an effect")
+	if found := e.test(eq); found.isCertain {
+		warning = diag.Warningf(eq.Pos, text, "is false").WithHint("%s", found)
+	}
+	e.Faults = append(e.Faults, warning)
+	return true
 }
 
 // reportConflict warns of the first of some equations that a call does not obey, and reports whether there is one.
