@@ -91,8 +91,10 @@ func (d *domain) grow() {
 			own = 1
 		}
 		for _, args := range d.g.arguments(c, 0, size-own) {
-			t := d.g.normal(term.App(c.op, slices.Clone(args)...))
-			if len(d.values) < limit && d.admits(t) && d.seen.Add(t) {
+			if len(d.values) >= limit {
+				break
+			}
+			if t := d.g.normal(term.App(c.op, slices.Clone(args)...)); d.admits(t) && d.seen.Add(t) {
 				d.values = append(d.values, t)
 			}
 		}

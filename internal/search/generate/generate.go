@@ -25,6 +25,9 @@ type Generator struct {
 	universes map[int]*universe
 	builders  map[*term.Sort][]*constructor
 	firsts    map[int]smallest
+
+	// The values that axioms are tried on, by the size of a model. A search that ran out of time need not list them again.
+	axiomRows [plenty + 1]map[*term.Sort][]*term.Term
 }
 
 // These limits end an evaluation that runs away, as one on an unlikely value may.

@@ -32,9 +32,10 @@ func (g *Generator) looseModels(ctx context.Context) iter.Seq[*Generator] {
 		for i := 0; i < len(sizes) && found == 0; i++ {
 			th := theories{size: sizes[i]}
 			values := g.fewValues(th.size)
-			if len(axioms) > 0 {
-				th.rows = g.rows(th.size, nil, axioms)
+			if len(axioms) > 0 && g.axiomRows[th.size] == nil {
+				g.axiomRows[th.size] = g.rows(th.size, nil, axioms)
 			}
+			th.rows = g.axiomRows[th.size]
 			for seed := 0; seed < tries && found < plainModels && ctx.Err() == nil; seed++ {
 				w := g.Fork()
 				w.Reducer = reduce.New(w.Module) // a fork would take the calls that g has left alone for normal forms
