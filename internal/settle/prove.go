@@ -20,13 +20,13 @@ const lemmasAtHand = 32
 
 // prove settles claims together by the group's method, and then pursues each that is left.
 func (a *attempt) prove(ctx context.Context, claims []*model.Claim) (err error) {
-	// A claim that holds without the assumed lemmas should not come to rest on them.
 	solid := slices.DeleteFunc(slices.Clone(a.lemmas), restsOnTrust)
 	if len(solid) > 2*lemmasAtHand {
 		first, cancel := shareOf(ctx, 0.1)
 		defer cancel()
 		claims = a.applyMethod(first, claims, proofsOf(slices.Concat(solid[:lemmasAtHand], solid[len(solid)-lemmasAtHand:])))
 	}
+	// A claim that holds without the assumed lemmas should not come to rest on them.
 	if len(solid) < len(a.lemmas) {
 		first, cancel := shareOf(ctx, 0.4)
 		defer cancel()
@@ -75,17 +75,19 @@ func (a *attempt) withShapes(ctx context.Context, open []*model.Claim) []*model.
 			open = a.applyMethod(ctx, open, a.knownLemmas(open, shapes...))
 		}
 	}
-	retryWith := func(find func(context.Context, infer.Task) []*prove.Theorem) {
-		if at := slices.IndexFunc(open, isInvariant); at >= 0 && a.group.Method != model.Auto {
-			task := a.inferenceTask(open[at])
-			task.Lemmas = a.knownLemmas(open, shapes...)
-			retry(func(ctx context.Context) []*prove.Theorem { return find(ctx, task) })
-		}
-	}
 	retry(prover.ObjectShapes)
-	retryWith(infer.Typing)
-	if open != nil && a.group.Method != model.Auto && (a.block.hasLookups() || a.readsMaps(open)) {
-		retryWith(infer.Shapes)
+	if a.group.Method == model.Auto {
+		return open // the search for lemmas finds the rest
+	}
+	inferred := func(find func(context.Context, infer.Task) []*prove.Theorem) func(context.Context) []*prove.Theorem {
+		task := a.inferenceTask(open[slices.IndexFunc(open, isInvariant)], shapes...)
+		return func(ctx context.Context) []*prove.Theorem { return find(ctx, task) }
+	}
+	if slices.ContainsFunc(open, isInvariant) {
+		retry(inferred(infer.Typing))
+	}
+	if slices.ContainsFunc(open, isInvariant) && (a.block.hasLookups() || a.readsMaps(open)) {
+		retry(inferred(infer.Shapes))
 	}
 	return open
 }
@@ -177,13 +179,12 @@ func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
 	}
 	var found infer.Result
 	var stop error
-	_, unsupported := a.prover()
+	prover, unsupported := a.prover()
 	explored, fault := a.race(ctx, claim, func(ctx context.Context) bool {
 		inferring, cancel := shareOf(ctx, 0.85)
 		defer cancel()
 		if unsupported == nil {
-			task := a.inferenceTask(claim)
-			task.Lemmas = a.knownLemmas([]*model.Claim{claim}, task.Prover.ObjectShapes(inferring)...)
+			task := a.inferenceTask(claim, prover.ObjectShapes(inferring)...)
 			task.Shorten = a.options.PreferLemmas
 			task.Progress = func(text string) { a.block.pool.describe(claim.Name, text) }
 			found, stop = infer.Prove(inferring, task)
@@ -208,10 +209,10 @@ func (a *attempt) infer(ctx context.Context, claim *model.Claim) error {
 	return nil
 }
 
-func (a *attempt) inferenceTask(claim *model.Claim) infer.Task {
+func (a *attempt) inferenceTask(claim *model.Claim, more ...*prove.Theorem) infer.Task {
 	prover, _ := a.prover()
 	return infer.Task{Prover: prover, Explorer: a.explorer, Block: a.block.Block, Claim: claim,
-		Lemmas: a.knownLemmas([]*model.Claim{claim})}
+		Lemmas: a.knownLemmas([]*model.Claim{claim}, more...)}
 }
 
 func claimsOf(theorems []*prove.Theorem) (claims []*model.Claim) {

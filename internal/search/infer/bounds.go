@@ -114,10 +114,12 @@ func totalOf(terms []multiple) (t total) {
 // completeTotal adds terms to a sum until no step raises it, and it is greater at the point than in any sampled state.
 // Each term must help with the first step or state that is in the way.
 func (r *relating) completeTotal(usable []int, terms []multiple, cost, limit int) {
-	if r.tried[totalOf(terms)] {
+	own := totalOf(terms)
+	if r.tried[own] {
 		return
 	}
-	r.work, r.tried[totalOf(terms)] = r.work-1, true
+	r.tried[own] = true
+	r.work--
 	obstacle := r.obstacle(terms)
 	if obstacle == nil {
 		// What no step changes is left to the equalities.

@@ -209,13 +209,12 @@ func (r *recursion) conjecture(guess *term) conjecture {
 }
 
 func (r *recursion) closes(guess *term) bool {
-	if guess != nil && r.misfit != nil {
-		return r.closesDespiteMisfits(guess)
-	}
-	if guess == nil {
+	switch {
+	case guess == nil:
 		return false
-	}
-	if r.beyond != nil {
+	case r.misfit != nil:
+		return r.closesDespiteMisfits(guess)
+	case r.beyond != nil:
 		return r.closesWithin(guess)
 	}
 	// What is built of a range is quicker to prove than to try.

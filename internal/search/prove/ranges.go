@@ -14,7 +14,7 @@ func (w *worker) rangeOf(low, high *term) *term {
 	return w.Make(checker.Head{Form: checker.Range}, low, high)
 }
 
-// withoutLast takes the last number out of each range that ends at a successor and that is plainly not empty.
+// withoutLast takes the last number out of a range that ends at a successor and that is plainly not empty.
 // The fact says that the formula implies its image, and is nil if they are the same.
 func (w *worker) withoutLast(formula, successor *term) (*term, *fact) {
 	var whole *term

@@ -119,8 +119,7 @@ func (m *Model) offerFlattened(f *checker.Op, a, b *node) bool {
 		return !isJoin(n) || n != a && n != b && !isUntyped
 	})
 	for _, whole := range wholes {
-		for i := range whole.args {
-			part := whole.args[i]
+		for i, part := range whole.args {
 			if t := part.term; t.Form() == checker.Fold && t.Source().Form() == checker.Range && m.LinearOf(t.Source().Arg(1)).Constant.Sign() > 0 {
 				m.offerEnds(part, 0)
 			}
