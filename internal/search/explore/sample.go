@@ -24,6 +24,7 @@ type Sample struct {
 type origin struct {
 	search *search
 	node   int32
+	start  term.Subst
 	fixed  term.Subst
 }
 
@@ -91,8 +92,8 @@ func newStream(sp *space) *stream {
 func collect(w *walker, b *batch) *search {
 	s := newSearch(w, w.Rules, nil)
 	s.visit = func(id int32, state *term.Term) bool {
-		fixed := s.Fixed(s.starts[s.nodes[id].start][0].Subst)
-		b.states, b.origins = append(b.states, state), append(b.origins, origin{s, id, fixed})
+		start := s.starts[s.nodes[id].start][0].Subst
+		b.states, b.origins = append(b.states, state), append(b.origins, origin{s, id, start, s.Fixed(start)})
 		return true
 	}
 	s.fired = func(rule *term.Statement) {
@@ -125,6 +126,9 @@ func (st *stream) grow(ctx context.Context) {
 
 // Fixed returns the values that the fixed constants of the inits have in state number i.
 func (s *Sample) Fixed(i int) term.Subst { return s.origins[i].fixed }
+
+// Start returns the values of all variables in the init that state number i comes from.
+func (s *Sample) Start(i int) term.Subst { return s.origins[i].start }
 
 // Trace returns a run to state number i.
 func (s *Sample) Trace(ctx context.Context, i int) (trace model.Trace, err error) {

@@ -326,7 +326,7 @@ func (sig *signature) addPredicates() {
 		}
 		for _, args := range applications(sig.schema, f, sig.exprs, func([]*expr) bool { return true }) {
 			cost := costOfTest + f.cost + sig.displacement(f, args)
-			if f.cond != nil && len(sig.slots) > 2 && slices.ContainsFunc(args, func(e *expr) bool { return e.join != nil && e.isGlobal() }) {
+			if f.cond != nil && len(sig.slots) > 2 && slices.ContainsFunc(args, (*expr).isWhole) {
 				cost += costOfAbsence // a guard that looks at the whole state is first of all about one element
 			}
 			if f.quorum != nil {

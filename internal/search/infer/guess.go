@@ -34,6 +34,7 @@ const plainCost = 85
 // It reports whether it has done either.
 func (b *blocking) block(f *prove.Failure) bool {
 	canDeepen := !f.Model.Exact && f.Model.MaxCost < prove.MaxCost
+	b.noteWork()
 	b.keepUp()
 	l := b.byGuess[b.conjecture]
 	if l != nil && l.support >= suspectSupport {

@@ -1,9 +1,6 @@
 package infer
 
-import (
-	"reprove/internal/search/explore"
-	"reprove/rewrite/term"
-)
+import "reprove/internal/search/explore"
 
 // The sample grows with the solver's work, with the guesses, and most of all with those that have turned out false.
 const (
@@ -32,7 +29,7 @@ func (r *Session) grow(states int) {
 		r.sample, _ = r.explorer.Sample(r.ctx, states)
 	}
 	for ; r.read < len(r.sample.States); r.read++ {
-		r.observe(r.sample.States[r.read], r.sample.Fixed(r.read))
+		r.observe(snapshot{state: r.sample.States[r.read], fixed: r.sample.Fixed(r.read), start: r.sample.Start(r.read)})
 		if r.walked < r.read {
 			r.walk()
 		}
@@ -48,20 +45,20 @@ func (r *Session) walk() {
 	}
 	states, fixed := r.walks.Next(r.ctx)
 	for i := len(states) - 1; i >= 0; i -= stride {
-		r.observe(states[i], fixed)
+		r.observe(snapshot{state: states[i], fixed: fixed})
 	}
 	r.walked += max(len(states)/stride, 2)
 }
 
-func (r *Session) observe(state *term.Term, fixed term.Subst) {
+func (r *Session) observe(reached snapshot) {
 	r.in.Spend(1)
 	stamps := []int32{0}
 	if r.hasUnknownTests {
 		stamps[0] = int32(len(r.states) % interpretations)
 		stamps = append(stamps, stamps[0]^1)
 	}
-	for _, stamp := range stamps {
-		if snap := r.schema.read(&snapshot{state: state, fixed: fixed, stamp: stamp}); !snap.isPartial {
+	for _, reached.stamp = range stamps {
+		if snap := r.schema.read(new(reached)); !snap.isPartial {
 			r.states = append(r.states, snap)
 		}
 	}
@@ -125,7 +122,7 @@ func (r *Session) hunt(l *lemma) {
 		return
 	}
 	for i, state := range more.States {
-		r.observe(state, more.Fixed(i))
+		r.observe(snapshot{state: state, fixed: more.Fixed(i)})
 	}
 	r.recheck()
 }

@@ -13,6 +13,8 @@ type cube struct {
 	cost     int
 }
 
+func (c *cube) with(l literal) *cube { return &cube{c.signature, append(slices.Clip(c.literals), l), c.cost} }
+
 // A witness is a frame of a sampled state that has met some cube, with the truth of each atom there.
 type witness struct {
 	frame  frame

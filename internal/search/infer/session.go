@@ -46,6 +46,7 @@ type lemma struct {
 	checked  int  // how many sampled states are known to meet it
 	support  int  // how many guesses were made for its sake
 	isGiven  bool // it was proposed before any counterexample asked for it
+	isGroundwork bool
 	shelved  int  // how often it has been of no use
 	hunted   explore.Effort
 }
@@ -121,6 +122,13 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 		}
 		for _, c := range slices.Concat(r.shapes(true), r.outvoted()) {
 			r.propose(c)
+		}
+		if r.patience == 0 {
+			for _, c := range slices.Concat(r.countedPremises(), r.provenance()) {
+				if c.find(r.states) == nil {
+					r.propose(c).isGroundwork = true
+				}
+			}
 		}
 		if r.close() {
 			return true
@@ -208,14 +216,18 @@ func (r *Session) show(c *prove.Conjecture, rule int) *prove.Failure {
 		b.recent = 0
 		failure = r.in.Show(c, rule, b.block)
 	}
-	if r.onBusy != nil && (r.guesses > busyGuesses || r.in.Spent() > busySteps) {
-		r.onBusy()
-	}
+	r.noteWork()
 	if r.guesses > before {
 		r.shelve()
 		r.report()
 	}
 	return failure
+}
+
+func (r *Session) noteWork() {
+	if r.onBusy != nil && (r.guesses > busyGuesses || r.in.Spent() > busySteps) {
+		r.onBusy()
+	}
 }
 
 // needed returns the lemmas that the goal rests on so far.
@@ -233,7 +245,7 @@ func (r *Session) needed() (needed []*lemma) {
 func (r *Session) shelve() {
 	needed := r.needed()
 	for _, l := range r.lemmas {
-		if l.cube.isGenerative() && !l.cube.deniesQuorum() && !l.cube.deniesPremise() && !slices.Contains(needed, l) && l.Conjecture != r.goal && !l.Withdrawn {
+		if !l.isGroundwork && l.cube.isGenerative() && !l.cube.deniesQuorum() && !l.cube.deniesPremise() && !slices.Contains(needed, l) && l.Conjecture != r.goal && !l.Withdrawn {
 			l.Withdrawn = true
 			l.shelved++
 		}

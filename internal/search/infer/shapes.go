@@ -74,13 +74,22 @@ func (s *schema) keys() (cubes []*cube) {
 		if t.kind != members || t.key != nil || len(fields) < 2 || !fields[0].isData() || !s.isNominal(fields[0]) || s.isUpdated[fields[0].place] {
 			continue
 		}
-		slots := s.lineage(t)
-		sig := s.newSignature(append(slots, slots[len(slots)-1]))
-		pair := slices.DeleteFunc(slices.Clone(sig.exprs), func(e *expr) bool { return e.column != fields[0] })
-		same := &atom{test: comparison{a: pair[1], b: pair[0]}, slots: slotsOf(pair)}
-		cubes = append(cubes, &cube{sig, []literal{{same, yes}}, sig.cost})
+		cubes = append(cubes, s.sameKey(fields[0], fields[0]))
 	}
 	return cubes
+}
+
+// sameKey returns the cube that two rows with one parent agree in a column of each.
+func (s *schema) sameKey(a, b *column) *cube {
+	slots := s.lineage(a.table)
+	sig := s.newSignature(append(slots, slot{b.table, len(slots) - 2}))
+	return &cube{sig, []literal{sig.agreement(a, b)}, sig.cost}
+}
+
+// agreement says that a column of the last row but one equals a column of the last.
+func (sig *signature) agreement(a, b *column) literal {
+	pair := []*expr{sig.exprOf(len(sig.slots)-2, a), sig.exprOf(len(sig.slots)-1, b)}
+	return literal{&atom{test: comparison{a: pair[1], b: pair[0]}, slots: slotsOf(pair)}, yes}
 }
 
 // stateParts states that a collection has a part twice, with one key if it has keys, or that it lacks the part.

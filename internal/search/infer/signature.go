@@ -112,6 +112,15 @@ func (s *schema) newSignature(slots []slot) *signature {
 	return sig
 }
 
+// exprOf returns a column in the row of a slot, or nil if lemmas do not speak of it.
+func (sig *signature) exprOf(slot int, c *column) *expr {
+	at := slices.IndexFunc(sig.exprs, func(e *expr) bool { return e.column == c && e.slot() == slot })
+	if at < 0 {
+		return nil
+	}
+	return sig.exprs[at]
+}
+
 // cost is that of the calls that give a column. An observer is to a history what a field is to a state, and is free.
 func (c *column) cost() (cost int) {
 	if c.isIdle {
@@ -155,6 +164,11 @@ func (sig *signature) value(f *frame, e *expr) value {
 		return e.constant
 	case e.function != nil:
 		return sig.call(f.snapshot, e.function, sig.arguments(f, e.args))
+	case e.tally != nil:
+		if total, known := sig.total(f, e.tally); known {
+			return sig.values.of(sig.module.Int(total))
+		}
+		return missing
 	}
 	first, second := sig.value(f, e.args[0]), sig.value(f, e.args[1])
 	if first == missing || second == missing {

@@ -395,6 +395,11 @@ func (v *vocabulary) addConditions(owner any, pattern *term.Term, cond term.Cond
 			v.addArithmetic(owner, f.Right)
 			continue
 		}
+		if f.IsAssertion() && f.Left.Is(term.Or) {
+			for _, alternative := range f.Left.Args() {
+				v.addConditions(owner, term.Var("", v.module.Kinds[0].Top()), term.Condition{v.assertion(alternative)})
+			}
+		}
 		if !v.isPlain(f) {
 			v.addFormula(owner, conjuncts[i:i+1], conjuncts[i:i+1].Free(nil))
 		}

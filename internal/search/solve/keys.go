@@ -10,7 +10,7 @@ import (
 // Votes are often messages that a function counts. Two counts that add up to more than there are voters have a voter
 // in common, though no message. So the pigeonhole argument is made about one field of the elements, their key.
 
-// A key is an integer argument of a constructor.
+// A key is an argument of a constructor that can name a process. The zero key is the element itself.
 type key struct {
 	op    *checker.Op
 	index int
@@ -19,6 +19,8 @@ type key struct {
 // A keyed is a count of elements with one constructor, and the multiset of their keys.
 type keyed struct {
 	*tally
+	key  key
+	bag  *checker.Op
 	keys *term
 }
 
@@ -34,7 +36,7 @@ func (d diagram) offerSharedKeys(cost int) (offered bool) {
 			continue
 		}
 		for k, keys := range d.keysOf(t.term) {
-			counts[k], order = append(counts[k], keyed{t, keys}), appendNew(order, k)
+			counts[k], order = append(counts[k], keyed{t, k, d.IntegerBags(), keys}), appendNew(order, k)
 		}
 	}
 	for _, k := range order {
@@ -59,6 +61,9 @@ func (k key) isHeldBy(n *node) bool {
 
 // of returns the key of an element, or nil.
 func (k key) of(item Item) *Value {
+	if k.op == nil {
+		return item.Value
+	}
 	if item.Kind != Constructed || item.Op != k.op {
 		return nil
 	}
@@ -78,7 +83,7 @@ func (m *Model) keysOf(count *term) iter.Seq2[key, *term] {
 		op := inspectedBy(counted, x)
 		for i := 0; op != nil && i < op.Arity(); i++ {
 			field := m.Select(op, i, x)
-			if !field.IsOnly(checker.Integers) || m.Replace(counted, []*term{field}, []*term{m.Int(0)}) != counted {
+			if m.IsFinite(field.Type()) || m.collectionOfType(field.Type()) != nil || m.Replace(counted, []*term{field}, []*term{m.Int(0)}) != counted {
 				continue
 			}
 			head := checker.Head{Form: checker.Fold, Op: count.Op().ID, Into: bags.ID}

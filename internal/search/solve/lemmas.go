@@ -28,7 +28,11 @@ func (m *Model) findLemmas() {
 	for _, n := range m.activeNodes {
 		m.checkFunction(n)
 	}
-	m.checkSums(sums)
+	if m.key != nil {
+		m.checkKey(sums)
+	} else {
+		m.checkSums(sums)
+	}
 	for _, n := range m.activeNodes {
 		if m.info(n).members[0] == n {
 			m.checkClass(m.info(n))

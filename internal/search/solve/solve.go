@@ -21,7 +21,7 @@ type (
 	number = checker.Number
 )
 
-// A Workspace holds what the solvers on one table share. It serves one goroutine, and one solver at a time.
+// A Workspace holds what the solvers on one table share. It serves one goroutine.
 type Workspace struct {
 	*simplify.Simplifier
 	quantifiers map[*term]*quantifier
@@ -58,6 +58,10 @@ type Solver struct {
 	offers     []offer
 	generation int // of the terms that are being added
 	regions    int // how many lemmas have asked for an element of some weight
+
+	censuses int
+	borrowed []*Hypothesis // that the relations from those rest on, as far as the refutation has needed them
+	key      *term         // if it is set, the solver only looks for this key of a census
 
 	queries int // how many were put to the external solver
 	Rounds  int
@@ -135,7 +139,7 @@ func (s *Solver) assert(h *hypothesis) {
 // Used returns the hypotheses that the refutation rests on.
 func (s *Solver) Used() (used []*Hypothesis) {
 	for _, h := range s.hypotheses {
-		if h.clause != nil && h.clause.fact != nil && !slices.Contains(used, h.Hypothesis) {
+		if (h.clause != nil && h.clause.fact != nil || slices.Contains(s.borrowed, h.Hypothesis)) && !slices.Contains(used, h.Hypothesis) {
 			used = append(used, h.Hypothesis)
 		}
 	}

@@ -34,6 +34,11 @@ func (m *Model) checkSums(sums []*node) {
 		}
 	}
 	m.spreadSums(sums)
+	var all []*tally
+	for _, f := range order {
+		all = append(all, byCollection[f]...)
+	}
+	m.offerCensuses(all)
 	for _, f := range order {
 		for _, group := range m.groups(byCollection[f]) {
 			if slices.ContainsFunc(group, func(t *tally) bool { return t.residue.Sign() != 0 }) {

@@ -1,0 +1,126 @@
+package infer
+
+import (
+	"slices"
+
+	"reprove/rewrite/term"
+)
+
+// Each message has its cause: a process that could send it, and a guard that held then. Most causes last, and the lemmas
+// that say so can be read off the rules. The idea is that of Basilisk.
+
+// provenance returns those lemmas, as far as the sample bears them out.
+func (g *guesser) provenance() (cubes []*cube) {
+	for _, t := range g.tables {
+		if t.kind != members && t.kind != places {
+			continue
+		}
+		sig := g.newSignature(g.lineage(t))
+		var absences []literal
+		for _, field := range sig.exprs {
+			if senders := sig.senders(field); senders != nil {
+				absences = append(absences, senders...)
+				if c := (&cube{sig, senders, costOfCause}).weakest(g.states); c != nil {
+					cubes = slices.Concat(cubes, []*cube{c.strengthen(g.states)}, g.sentOnce(field.column), g.apart(c.literals))
+				}
+			}
+		}
+		cubes = append(cubes, sig.lastingGuards(absences, g.states)...)
+	}
+	return cubes
+}
+
+// senders returns a literal for each other table from which a rule copies a name into a field: no row of it has that name.
+func (sig *signature) senders(field *expr) (absences []literal) {
+	own := sig.slots[len(sig.slots)-1].table
+	if field.column == nil || field.column.table != own || !field.isData() || !sig.isNominal(field) {
+		return nil
+	}
+	for _, t := range sig.tables {
+		scopes := sig.scopes(t)
+		for _, c := range t.own() {
+			if t != own && scopes != nil && c.isData() && c.isArgument() && sig.copies[[2]place{c.place, field.at()}] {
+				l := &lookup{table: t, scope: scopes[0].scope, filters: []filter{{c, equals, field}}}
+				absences = append(absences, literal{&atom{test: l, slots: slotsOf(l.exprs())}, no})
+			}
+		}
+	}
+	return absences
+}
+
+// sentOnce returns the lemma that no two rows have one sender. If some do, it says which senders may, and that even
+// those do not say the same thing twice.
+func (g *guesser) sentOnce(sender *column) (cubes []*cube) {
+	c := g.sameKey(sender, sender)
+	if c.isNeverMet(g.states) {
+		return []*cube{c}
+	}
+	for _, absence := range c.senders(c.literals[0].test.(comparison).b) {
+		if unless := c.with(absence); unless.isNeverMet(g.states) {
+			cubes = append(cubes, unless)
+		}
+	}
+	for _, other := range sender.table.own() {
+		if other != sender && other.isData() && other.isArgument() && other.function == nil {
+			c = c.with(c.agreement(other, other))
+		}
+	}
+	return append(cubes, c)
+}
+
+// apart returns the lemmas that no name belongs to two kinds of sender.
+func (s *schema) apart(absences []literal) (cubes []*cube) {
+	for i, one := range absences {
+		for _, other := range absences[:i] {
+			a, b := other.test.(*lookup).filters[0].column, one.test.(*lookup).filters[0].column
+			if a.table.parent == b.table.parent {
+				cubes = append(cubes, s.sameKey(a, b))
+			}
+		}
+	}
+	return cubes
+}
+
+// weakest leaves out each literal without which no state meets a cube. It returns nil if one meets the whole.
+func (c *cube) weakest(states []*snapshot) *cube {
+	if !c.isNeverMet(states) {
+		return nil
+	}
+	for i := range slices.Backward(c.literals) {
+		if shorter := (&cube{c.signature, slices.Delete(slices.Clone(c.literals), i, i+1), c.cost}); shorter.isNeverMet(states) {
+			c = shorter
+		}
+	}
+	return c
+}
+
+// lastingGuards returns the lemmas that a guard about the whole state holds of the fields of a row, always or unless it
+// has some sender. A liar needs no reason to vote.
+func (sig *signature) lastingGuards(absences []literal, states []*snapshot) (cubes []*cube) {
+	for _, a := range sig.tier(local) {
+		guard, ok := a.test.(predicate)
+		if !ok || guard.function.cond == nil || guard.function.quorum != nil || a.slots == 1 || !slices.ContainsFunc(guard.args, (*expr).isWhole) ||
+			slices.ContainsFunc(guard.args, func(e *expr) bool { return e.cost > 0 }) {
+			continue
+		}
+		if len(cubes) > 0 && guard.function.cond[0].IsAssertion() && guard.function.cond[0].Left.Is(term.Or) {
+			continue // one of its alternatives says more
+		}
+		fails := literal{a, no}
+		choices := [][]literal{{fails}}
+		for _, absence := range absences {
+			choices = append(choices, []literal{absence, fails})
+		}
+		for _, literals := range choices {
+			c, others := &cube{sig, literals, costOfCause}, &cube{signature: sig, literals: literals[:len(literals)-1]}
+			if c.isNeverMet(states) && !others.isNeverMet(states) {
+				cubes = append(cubes, c)
+				break
+			}
+		}
+	}
+	return cubes
+}
+
+// isWhole reports whether an expr is a collection of the state itself.
+func (e *expr) isWhole() bool { return e.join != nil && e.isGlobal() }
