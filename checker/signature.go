@@ -81,9 +81,12 @@ func (f *Op) Arity() int {
 // maxSignature bounds the tables that say, for each sort, which sorts and operators are in it.
 const maxSignature = 1 << 24
 
+// Bags returns the number of the multiset that the checker adds to a theory. Any terms can be its elements.
+func (flat *Flat) Bags() OpID { return OpID(len(flat.Ops) + 1) }
+
 // declare reads the sorts and operators, and adds the multisets of integers that a Range is one of.
 func (th *Theory) declare(flat *Flat) {
-	bags, join := SortID(len(flat.Sorts)+1), OpID(len(flat.Ops)+1)
+	bags, join := SortID(len(flat.Sorts)+1), flat.Bags()
 	sorts := slices.Concat([]SortDecl{{Name: "Any", Literals: AllLiterals, Open: true}}, flat.Sorts,
 		[]SortDecl{{Name: "Integers", Kind: bags, Literals: Integers}})
 	require(len(sorts)*(len(sorts)+len(flat.Ops)) <= maxSignature, "a theory has too many sorts and operators")

@@ -84,10 +84,10 @@ func (r *relaxer) claim(c *model.Claim) *model.Claim {
 }
 
 func (r *relaxer) templates(t *term.Term) *term.Term {
-	if t.Is(term.Has) || t.Is(term.Count) || t.Is(term.Sum) {
-		return term.App(t.Symbol(), r.inside(t.Args()[0], true), r.templates(t.Args()[1]))
+	if t = t.MapOperands(r.templates); t.Symbol().TakesTemplate() {
+		return t.WithTemplate(r.inside(t.Arg(0), true))
 	}
-	return t.MapOperands(r.templates)
+	return t
 }
 
 // inside relaxes the arguments of a constructor.
@@ -118,7 +118,7 @@ func (r *relaxer) place(t *term.Term, sort *term.Sort, isTemplate bool) *term.Te
 		isRest := func(element *term.Term) bool {
 			return element.Is(term.Wildcard) ||
 				element.IsVar() && slices.Contains(r.module.Constructors(element.Sort()), join) ||
-				!element.IsVar() && !r.module.IsConstructor(element.Symbol()) && !element.Is(term.Summand)
+				!element.IsVar() && !r.module.IsConstructor(element.Symbol()) && !element.Symbol().IsHole()
 		}
 		if elements := t.Elements(join); !join.Assoc || !join.Comm || len(elements) == 0 ||
 			slices.ContainsFunc(elements, isRest) {

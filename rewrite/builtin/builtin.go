@@ -43,6 +43,8 @@ func Lookup(s term.Special) Func {
 		return number("_/_")
 	case term.Has:
 		return total(has)
+	case term.Reaches:
+		return total(reaches)
 	case term.Count, term.Sum:
 		return total(tally)
 	}

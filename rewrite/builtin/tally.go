@@ -47,7 +47,7 @@ func Elements(t *term.Term) []*term.Term {
 
 func isSummand(t *term.Term) bool { return t.Is(term.Summand) }
 
-func isHole(t *term.Term) bool { return t.Is(term.Wildcard) || isSummand(t) }
+func isHole(t *term.Term) bool { return t.Symbol().IsHole() }
 
 // isPlain reports whether a term with f on top can be taken apart in just one way.
 func isPlain(f *term.Symbol) bool {
@@ -64,7 +64,7 @@ func fits(template, t *term.Term) bool {
 	case isPlain(template.Symbol()):
 		return template.Symbol() == t.Symbol() && slices.EqualFunc(template.Args(), t.Args(), fits)
 	}
-	return !eachFit(template, t, func(*term.Term) bool { return false })
+	return !eachFit(template, t, func(term.Subst) bool { return false })
 }
 
 // addSummands adds to total the integer of the given sort that t has at the Summand of a template, if it fits.
@@ -100,36 +100,45 @@ func addSummands(total *big.Int, template, t *term.Term, numbers *term.Sort) {
 			}
 		}
 	default:
-		eachFit(template, t, func(summand *term.Term) bool { return !add(summand) })
+		eachFit(template, t, func(s term.Subst) bool { return !add(marked(s, term.Summand)) })
 	}
 }
 
-// eachFit yields what stands at the Summand, if there is one, in each way that t fits a template modulo axioms.
+// eachFit yields what stands in the holes, in each way that t fits a template modulo axioms.
 // It returns false as soon as yield does.
-func eachFit(template, t *term.Term, yield func(summand *term.Term) bool) bool {
-	holes := 0
-	var summand *term.Term
-	var pattern func(*term.Term) *term.Term
-	pattern = func(u *term.Term) *term.Term {
+func eachFit(template, t *term.Term, yield func(term.Subst) bool) bool {
+	holes, isLink := 0, template.Any(func(u *term.Term) bool { return u.Is(term.Source) })
+	var pattern func(*term.Term, *term.Sort) *term.Term
+	pattern = func(u *term.Term, sort *term.Sort) *term.Term {
 		if !isHole(u) {
-			return u.Map(pattern)
+			i := -1
+			return u.Map(func(arg *term.Term) *term.Term {
+				i++
+				return pattern(arg, u.Symbol().HoleSort(i, isLink))
+			})
 		}
-		holes++
-		v := term.Var(strconv.Itoa(holes), u.Kind().Top())
-		if isSummand(u) {
-			summand = v
+		if holes++; u.Is(term.Wildcard) {
+			return term.Var(strconv.Itoa(holes), sort)
 		}
-		return v
+		return term.Var(markName(u.Symbol().Special), sort)
 	}
-	compiled := match.Compile(pattern(template))
+	compiled := match.Compile(pattern(template, template.Kind().Top()))
 	var constants term.Subst
 	for _, v := range template.AppendVars(nil) {
 		constants = constants.Bind(v, v)
 	}
-	return compiled.Each(t, constants, func(s term.Subst) bool {
-		if summand == nil {
-			return yield(nil)
+	return compiled.Each(t, constants, yield)
+}
+
+// markName has a space, and so is the name of no user's variable.
+func markName(mark term.Special) string { return "the " + string(mark) }
+
+// marked returns what a fit has at a hole other than a wildcard, or nil.
+func marked(fit term.Subst, mark term.Special) *term.Term {
+	for _, b := range fit {
+		if b.Var.Name() == markName(mark) {
+			return b.Value
 		}
-		return yield(s.Lookup(summand))
-	})
+	}
+	return nil
 }

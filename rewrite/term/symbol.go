@@ -103,6 +103,11 @@ const (
 	Sum      Special = "sum"      // the total of the Summand over those elements
 	Wildcard Special = "wildcard" // `_` in a template: anything
 	Summand  Special = "summand"  // `_#` in a template: any number of the Sum's result sort, which is Nat or Int
+
+	// Reaches takes a template, a collection and two terms. The elements that fit are links from a Source to a Target.
+	Reaches Special = "reaches" // whether no link or some lead from the first term to the second
+	Source  Special = "source"  // `_from` in its template
+	Target  Special = "target"  // `_to`
 )
 
 // Arity returns the declared number of arguments.
@@ -160,4 +165,23 @@ func (f *Symbol) IsLazy() bool {
 		}
 	}
 	return top < 0
+}
+
+// TakesTemplate reports whether f is one of the functions of a template and a collection.
+func (f *Symbol) TakesTemplate() bool {
+	return f != nil && (f.Special == Has || f.Special == Count || f.Special == Sum || f.Special == Reaches)
+}
+
+// IsHole reports whether f stands for any term in a template.
+func (f *Symbol) IsHole() bool {
+	return f != nil && (f.Special == Wildcard || f.Special == Summand || f.Special == Source || f.Special == Target)
+}
+
+// HoleSort returns the sort of what a hole stands for as argument i of f. That is its whole kind, but in the template
+// of a Reaches, it is the declared sort where there is just one.
+func (f *Symbol) HoleSort(i int, isLink bool) *Sort {
+	if isLink && len(f.Decls) == 1 && !f.Assoc && !f.Comm {
+		return f.Decls[0].Args[i]
+	}
+	return f.Domain[min(i, f.Arity()-1)].Top()
 }

@@ -210,6 +210,11 @@ func (t *Term) WithOperands(operands ...*Term) *Term {
 	return App(t.symbol, operands...)
 }
 
+// WithTemplate returns a call of a function that TakesTemplate, with another template.
+func (t *Term) WithTemplate(template *Term) *Term {
+	return App(t.symbol, append([]*Term{template}, t.Args()[1:]...)...)
+}
+
 // Sort returns the least sort, or the top of the kind where t has no sort.
 func (t *Term) Sort() *Sort {
 	if t.IsVar() {

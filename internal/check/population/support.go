@@ -35,7 +35,9 @@ func unsupported(format string, args ...any) {
 
 // hasFormula reports whether a claim says more than a plain condition can.
 func hasFormula(system *model.System, claim *model.Claim) bool {
-	isNew := func(f *term.Symbol) bool { return f.Special == term.Has || slices.Contains(system.Constants, f) }
+	isNew := func(f *term.Symbol) bool {
+		return f.Special == term.Has || f.Special == term.Reaches || slices.Contains(system.Constants, f)
+	}
 	return claim.Given.HasFormula() || claim.Then.HasFormula() ||
 		slices.ContainsFunc(model.Calls(system.Module, claim.Terms()...), isNew)
 }

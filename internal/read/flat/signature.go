@@ -122,10 +122,10 @@ func (th *Theory) declareOps(claims []*model.Claim) {
 func isSaidOtherwise(f *term.Symbol) bool {
 	switch f.Special {
 	case term.True, term.False, term.Zero, term.Floats, term.Strings, term.Qids,
-		term.Equality, term.Unequal, term.SortTest, term.Has, term.Count, term.Sum, term.Wildcard, term.Summand:
+		term.Equality, term.Unequal, term.SortTest:
 		return true
 	}
-	return false
+	return f.TakesTemplate() || f.IsHole()
 }
 
 func (th *Theory) declareOp(f *term.Symbol) checker.OpDecl {

@@ -7,11 +7,11 @@ import (
 	"reprove/rewrite/term"
 )
 
-func isHole(t *term.Term) bool { return t.Is(term.Wildcard) || t.Is(term.Summand) }
+func isHole(t *term.Term) bool { return t.Symbol().IsHole() }
 
 func isSummand(t *term.Term) bool { return t.Is(term.Summand) }
 
-// tally states has, count or sum.
+// tally states has, count, sum or reaches.
 func (sc *scope) tally(t *term.Term) *checker.Expr {
 	template, subject := t.Arg(0), t.Arg(1)
 	f, others := sc.joinOf(subject)
@@ -33,10 +33,12 @@ func (sc *scope) tally(t *term.Term) *checker.Expr {
 	var result *checker.Expr
 	switch {
 	case t.Is(term.Has):
-		result = sc.withHoles(template, func(element *checker.Expr) *checker.Expr {
-			has := sc.about(checker.Has, f, element, collection)
-			has.N = 1
-			return has
+		result = sc.withHoles(template, func(element *checker.Expr, _ marks) *checker.Expr {
+			return has(sc.ops[f.Index], element, collection)
+		})
+	case t.Is(term.Reaches):
+		result = sc.reaches(template, sc.term(t.Arg(2)), sc.term(t.Arg(3)), func(link *checker.Expr) *checker.Expr {
+			return has(sc.ops[f.Index], link, collection)
 		})
 	case t.Is(term.Count):
 		result = sc.fold(f, checker.Type{}, collection, func(x *checker.Expr) *checker.Expr {
@@ -51,6 +53,19 @@ func (sc *scope) tally(t *term.Term) *checker.Expr {
 		return result
 	}
 	return node(checker.If, and(guards...), result, sc.unknown(t))
+}
+
+func has(join checker.OpID, element, collection *checker.Expr) *checker.Expr {
+	return &checker.Expr{Head: checker.Head{Form: checker.Has, Op: join, N: 1}, Args: []*checker.Expr{element, collection}}
+}
+
+// reaches says that no set has one term and lacks another, unless a link leads out of it.
+func (sc *scope) reaches(template *term.Term, start, goal *checker.Expr, isLink func(*checker.Expr) *checker.Expr) *checker.Expr {
+	set, bags := sc.newVar(nil, checker.Type{}), sc.Flat.Bags()
+	leaves := sc.withHoles(template, func(link *checker.Expr, ends marks) *checker.Expr {
+		return and(isLink(link), has(bags, ends[term.Source], set), not(has(bags, ends[term.Target], set)))
+	})
+	return not(sc.close([]*checker.Expr{set}, and(has(bags, start, set), not(has(bags, goal, set)), not(leaves))))
 }
 
 func numeral(text string) *checker.Expr { return literal(checker.Rationals, text) }
@@ -100,26 +115,36 @@ func (sc *scope) staysAsWritten(template *term.Term) bool {
 	})
 }
 
+// marks are the variables that stand for the holes of a template, other than its wildcards.
+type marks map[term.Special]*checker.Expr
+
 // withHoles says that something holds of an instance of a template.
-func (sc *scope) withHoles(template *term.Term, holds func(*checker.Expr) *checker.Expr) *checker.Expr {
+func (sc *scope) withHoles(template *term.Term, holds func(*checker.Expr, marks) *checker.Expr) *checker.Expr {
 	var holes []*checker.Expr
-	var instance func(*term.Term) *checker.Expr
-	instance = func(t *term.Term) *checker.Expr {
+	marked := marks{}
+	isLink := template.Any(func(t *term.Term) bool { return t.Is(term.Source) })
+	var instance func(*term.Term, *term.Sort) *checker.Expr
+	instance = func(t *term.Term, sort *term.Sort) *checker.Expr {
 		switch {
 		case isHole(t):
-			holes = append(holes, sc.newVar(nil, checker.Type{Sort: sc.sorts[t.Kind().Top()]}))
+			holes = append(holes, sc.newVar(nil, checker.Type{Sort: sc.sorts[sort]}))
+			marked[t.Symbol().Special] = holes[len(holes)-1]
 			return holes[len(holes)-1]
 		case !t.Any(isHole):
 			return sc.term(t)
 		}
-		return sc.apply(checker.Construct, t, instance)
+		i := -1
+		return sc.apply(checker.Construct, t, func(arg *term.Term) *checker.Expr {
+			i++
+			return instance(arg, t.Symbol().HoleSort(i, isLink))
+		})
 	}
-	element := instance(template)
-	return sc.close(holes, holds(element))
+	element := instance(template, template.Kind().Top())
+	return sc.close(holes, holds(element, marked))
 }
 
 func (sc *scope) fits(template *term.Term, x *checker.Expr) *checker.Expr {
-	return sc.withHoles(template, func(element *checker.Expr) *checker.Expr { return equal(x, element) })
+	return sc.withHoles(template, func(element *checker.Expr, _ marks) *checker.Expr { return equal(x, element) })
 }
 
 // fold adds up the weights of the elements of m.

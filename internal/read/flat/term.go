@@ -138,7 +138,7 @@ func (sc *scope) term(t *term.Term) *checker.Expr {
 		return not(sc.same(args[0], args[1]))
 	case f.Special == term.SortTest:
 		return sc.hasSort(args[0], f.Tested)
-	case f.Special == term.Has || f.Special == term.Count || f.Special == term.Sum:
+	case f.TakesTemplate():
 		return sc.tally(t)
 	case isConnective(f):
 		return sc.connective(t)

@@ -59,7 +59,7 @@ func (w describer) module(m *term.Module) {
 		}
 	}
 	for _, f := range m.Symbols {
-		if f.Special == term.Has {
+		if f.Special == term.Has || f.Special == term.Reaches || f.Special == term.Source || f.Special == term.Target {
 			continue // it follows from the others
 		}
 		w.line("op", f.Name, f.Assoc, f.Comm, f.Idem, f.LeftID, f.RightID, text(f.Identity),

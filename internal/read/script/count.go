@@ -2,6 +2,7 @@ package script
 
 import (
 	"slices"
+	"strings"
 
 	"reprove/internal/diag"
 	"reprove/rewrite/mixfix"
@@ -11,10 +12,6 @@ import (
 
 // isCollection reports whether f joins multisets or lists.
 func isCollection(f *term.Symbol) bool { return f.Assoc && f.Special == "" }
-
-func takesTemplate(f *term.Symbol) bool {
-	return f != nil && (f.Special == term.Has || f.Special == term.Count || f.Special == term.Sum)
-}
 
 // declareCounting adds count, sum and has for each kind of collection, and the wildcards of their
 // templates. Where the module has taken one of the names, ours is count-of, sum-of or has-of.
@@ -52,6 +49,9 @@ func declareCounting(sig *term.Signature) {
 				declareTally(sig, name, term.Has, kind, truth.Decls[0].Result)
 			}
 		}
+		for _, kind := range kinds {
+			declareReaches(sig, kind, truth.Decls[0].Result)
+		}
 	}
 }
 
@@ -71,16 +71,24 @@ func totalSort(sig *term.Signature, kind *term.Kind, nat *term.Sort) *term.Sort 
 	if negative == nil {
 		return nat
 	}
+	for _, f := range operatorsWithin(sig, kind) {
+		for _, d := range f.Decls {
+			if slices.ContainsFunc(d.Args, negative.Sort().Leq) {
+				return integerSort(nat, negative.Sort())
+			}
+		}
+	}
+	return nat
+}
+
+// operatorsWithin returns those that a term of a kind can hold, but for the built-in ones.
+func operatorsWithin(sig *term.Signature, kind *term.Kind) (ops []*term.Symbol) {
 	for kinds, i := []*term.Kind{kind}, 0; i < len(kinds); i++ {
 		for _, f := range sig.Symbols {
 			if f.Range != kinds[i] || f.Special != "" {
 				continue
 			}
-			for _, d := range f.Decls {
-				if slices.ContainsFunc(d.Args, negative.Sort().Leq) {
-					return integerSort(nat, negative.Sort())
-				}
-			}
+			ops = append(ops, f)
 			for _, part := range f.Domain {
 				if !slices.Contains(kinds, part) {
 					kinds = append(kinds, part)
@@ -88,7 +96,7 @@ func totalSort(sig *term.Signature, kind *term.Kind, nat *term.Sort) *term.Sort 
 			}
 		}
 	}
-	return nat
+	return ops
 }
 
 // declareTally declares a function of a template and a collection, under a name that is free on that kind.
@@ -106,9 +114,11 @@ func declareTally(sig *term.Signature, name string, special term.Special, kind *
 
 // checkTemplates makes sure that _ and _# stand only where has, count and sum give them a meaning.
 func checkTemplates(tokens []token.Token, p mixfix.Parse) error {
-	i := slices.IndexFunc(tokens, func(t token.Token) bool { return t.Text == "_" || t.Text == "_#" })
+	i := slices.IndexFunc(tokens, func(t token.Token) bool { return slices.Contains([]string{"_", "_#", "_from", "_to"}, t.Text) })
 	if i < 0 {
-		i = slices.IndexFunc(tokens, func(t token.Token) bool { return t.Text == "sum" || t.Text == "sum-of" })
+		i = slices.IndexFunc(tokens, func(t token.Token) bool {
+			return slices.Contains([]string{"sum", "reaches"}, strings.TrimSuffix(t.Text, "-of"))
+		})
 	}
 	if i < 0 {
 		return nil
@@ -119,18 +129,23 @@ func checkTemplates(tokens []token.Token, p mixfix.Parse) error {
 			return diag.Errorf(tokens[i].Pos, "%s may stand only in the first argument of has, count or sum",
 				t.Symbol()).
 				WithHint("elsewhere, write a variable")
-		case (t.Is(term.Count) || t.Is(term.Has)) && summands(t.Args()[0]) > 0:
+		case t.Is(term.Source) || t.Is(term.Target) || t.Symbol().TakesTemplate() && !t.Is(term.Reaches) && marks(t.Arg(0), term.Source)+marks(t.Arg(0), term.Target) > 0:
+			return diag.Errorf(tokens[i].Pos, "_from and _to may stand only in the first argument of reaches")
+		case t.Is(term.Reaches) && !isLink(t.Arg(0), t.Arg(2).Kind()):
+			return diag.Errorf(tokens[i].Pos, "the first argument of reaches needs one _from and one _to, in the kind of its last two").
+				WithHint("they mark the ends of a link, as in reaches(node(_from, _to, _), NET, I, J)")
+		case t.Symbol().TakesTemplate() && !t.Is(term.Sum) && marks(t.Arg(0), term.Summand) > 0:
 			return diag.Errorf(tokens[i].Pos, "%s takes no _#", t.Symbol()).
 				WithHint("write _ for anything, or use sum")
-		case t.Is(term.Sum) && summands(t.Args()[0]) != 1:
+		case t.Is(term.Sum) && marks(t.Arg(0), term.Summand) != 1:
 			return diag.Errorf(tokens[i].Pos, "the first argument of sum needs exactly one _#").
 				WithHint("_# marks the number to add up, as in sum(job(_, _#), JOBS)")
 		case t.Is(term.Sum) && doubtfulPlace(t.Args()[0], t.Sort()) != nil:
 			return diag.Errorf(tokens[i].Pos, "_# stands where any %s may be, and sum would skip what is no integer",
 				doubtfulPlace(t.Args()[0], t.Sort())).
 				WithHint("define this total by equations, which say what the other values add")
-		case takesTemplate(t.Symbol()):
-			terms = append(terms, t.Args()[1])
+		case t.Symbol().TakesTemplate():
+			terms = append(terms, t.Args()[1:]...)
 		default:
 			terms = append(terms, t.Args()...)
 		}
@@ -156,9 +171,9 @@ func doubtfulPlace(template *term.Term, numbers *term.Sort) (place *term.Sort) {
 	return place
 }
 
-func summands(template *term.Term) (count int) {
+func marks(template *term.Term, mark term.Special) (count int) {
 	template.Any(func(t *term.Term) bool {
-		if t.Is(term.Summand) {
+		if t.Is(mark) {
 			count++
 		}
 		return false

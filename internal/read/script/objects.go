@@ -77,7 +77,7 @@ func (s *Scope) completeTemplates(tokens []token.Token, p mixfix.Parse) (err err
 	var complete func(*term.Term) *term.Term
 	complete = func(t *term.Term) *term.Term {
 		t = t.MapOperands(complete)
-		if !takesTemplate(t.Symbol()) {
+		if !t.Symbol().TakesTemplate() {
 			return t
 		}
 		templates, inner := object.Templates(m, t.Arg(0))
@@ -85,14 +85,14 @@ func (s *Scope) completeTemplates(tokens []token.Token, p mixfix.Parse) (err err
 		if t.Is(term.Has) {
 			join = m.Special(term.Or)
 		}
-		if inner != nil || len(templates) > 1 && join == nil {
+		if inner != nil || len(templates) > 1 && (join == nil || t.Is(term.Reaches)) {
 			err = diag.Errorf(placeOf(t, tokens), "this template cannot name a class with subclasses").
 				WithHint("write _ for the class of an object inside another term, or define a function by equations")
 			return t
 		}
 		calls := make([]*term.Term, len(templates))
 		for i, template := range templates {
-			calls[i] = t.WithOperands(template, t.Arg(1))
+			calls[i] = t.WithTemplate(template)
 		}
 		if len(calls) == 1 {
 			return calls[0]
@@ -117,8 +117,8 @@ func abbreviated(c *model.Claim) *model.Claim {
 	var inTemplates func(*term.Term) *term.Term
 	inTemplates = func(t *term.Term) *term.Term {
 		t = t.MapOperands(inTemplates)
-		if takesTemplate(t.Symbol()) {
-			return t.WithOperands(abbreviate(t.Arg(0)), t.Arg(1))
+		if t.Symbol().TakesTemplate() {
+			return t.WithTemplate(abbreviate(t.Arg(0)))
 		}
 		return t
 	}

@@ -154,7 +154,7 @@ func (e *elaborator) checkCountingKept() {
 		}
 		for _, f := range other.Module.Symbols {
 			uses := func(st *statement) bool { return token.Index(st.tokens, f.Name) >= 0 }
-			if !takesTemplate(f) || !other.src.has(uses) {
+			if !f.TakesTemplate() || !other.src.has(uses) {
 				continue
 			}
 			if here := e.restate.symbol(f); here != nil && here.Special != f.Special {

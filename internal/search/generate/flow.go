@@ -276,7 +276,7 @@ func (f *Flow) builtin(owner any, t *term.Term) *Class {
 	byKind := map[*term.Kind]*Class{t.Kind(): outcome}
 	for _, arg := range t.Operands() {
 		if byKind[arg.Kind()] == nil {
-			byKind[arg.Kind()] = f.newClass(!copies && !t.Is(term.Count) && !t.Is(term.Has))
+			byKind[arg.Kind()] = f.newClass(!copies && (!t.Symbol().TakesTemplate() || t.Is(term.Sum)))
 		}
 		merge(byKind[arg.Kind()], f.visit(owner, arg))
 	}

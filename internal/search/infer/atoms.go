@@ -46,6 +46,8 @@ const (
 	costOfCall      = 5
 	costOfCondition = 2
 	costOfOffset    = 7
+	costOfDistance  = 16
+	costOfPath      = 60
 	costOfAbsence   = 20
 	costOfFilter    = 3
 	costOfPresence  = 25
@@ -89,6 +91,9 @@ func (sig *signature) tier(tier int) []*atom {
 			sig.addPredicates()
 			sig.addListTests()
 			sig.addMemberships()
+			for _, d := range sig.dials {
+				sig.addDialTests(d)
+			}
 		} else {
 			sig.addLookups()
 		}

@@ -81,6 +81,8 @@ func Prove(ctx context.Context, task Task) (result Result, stop error) {
 	})
 	if result.Theorem != nil {
 		cancel()
+	} else if !task.Brief && stop == nil {
+		startRival()
 	}
 	if fault := rivals.Wait(); fault != nil {
 		panic(fault)
@@ -174,7 +176,7 @@ func Typing(ctx context.Context, task Task) (theorems []*prove.Theorem) {
 
 func (r *Session) proveShapes() (theorems []*prove.Theorem) {
 	r.grow(rounds[0].states)
-	for _, c := range slices.Concat(r.shapes(false), r.shapes(true), r.keys()) {
+	for _, c := range slices.Concat(r.shapes(false), r.shapes(true), r.keys(r.states)) {
 		if c.find(r.states) == nil {
 			r.propose(c)
 		}

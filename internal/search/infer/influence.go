@@ -84,7 +84,7 @@ func (v *vocabulary) costOfRanking(a, b *expr) int {
 		return e.column != nil && e.column.function == nil && !e.isGlobal() && !v.ranked[e.class] && !v.running[e.class]
 	}
 	isField := func(e *expr) bool { return e.column != nil && e.isGlobal() && len(e.column.inputs) == 0 }
-	if v.history == nil && (isName(a) && !isField(b) || isName(b) && !isField(a)) {
+	if v.isPosition(a) && v.isPosition(b) || v.history == nil && (isName(a) && !isField(b) || isName(b) && !isField(a)) {
 		return 2 * costOfAside
 	}
 	return 0

@@ -37,7 +37,7 @@ func (vs *values) relates(a value, r relation, b value) truth {
 	case equals:
 		return vs.equal(a, b)
 	case differs:
-		return [...]truth{maybe, no, yes}[vs.equal(a, b)]
+		return vs.equal(a, b).opposite()
 	case atMost, below:
 		return vs.compare(a, b, true, int64(truthOf(r == below)&yes))
 	}

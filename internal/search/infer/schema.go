@@ -111,6 +111,11 @@ func (t *table) own() []*column {
 	return t.columns[max(slices.IndexFunc(t.columns, func(c *column) bool { return c.table == t }), 0):]
 }
 
+// fields returns the own columns that hold data or a collection.
+func (t *table) fields() []*column {
+	return slices.DeleteFunc(slices.Clone(t.own()), func(c *column) bool { return !c.isData() && c.join == nil || c.function != nil })
+}
+
 func (t *table) newColumn(sort *term.Sort, class *generate.Class, at place) *column {
 	c := &column{table: t, index: len(t.columns), sort: sort, class: class, place: at}
 	t.columns = append(t.columns, c)

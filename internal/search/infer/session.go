@@ -108,6 +108,7 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 		r.round, r.in.Steps = round, round.steps
 		r.suspects = nil
 		r.grow(round.states)
+		r.setDials(r.states)
 		for _, l := range r.lemmas {
 			l.shelved = 0
 			if l.standing == setAside {
@@ -115,7 +116,7 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 			}
 		}
 		goal.Withdrawn = false
-		for _, c := range slices.Concat(r.shapes(false), r.keys(), r.premises()) {
+		for _, c := range slices.Concat(r.shapes(false), r.keys(r.states), r.premises(), r.dialBounds()) {
 			if c.find(r.states) == nil {
 				r.propose(c)
 			}
@@ -124,7 +125,7 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 			r.propose(c)
 		}
 		if r.patience == 0 {
-			for _, c := range slices.Concat(r.countedPremises(), r.provenance()) {
+			for _, c := range slices.Concat(r.countedPremises(), r.provenance(), r.paths()) {
 				if c.find(r.states) == nil {
 					r.propose(c).isGroundwork = true
 				}

@@ -68,15 +68,29 @@ func (s *schema) shapes(complete bool) (cubes []*cube) {
 }
 
 // keys returns lemmas that no two elements of a table agree in their first field, where that is a name.
-func (s *schema) keys() (cubes []*cube) {
+// Where some do, the key may be the first two fields of three or more.
+func (s *schema) keys(states []*snapshot) (cubes []*cube) {
 	for _, t := range s.tables {
-		fields := slices.DeleteFunc(slices.Clone(t.own()), func(c *column) bool { return !c.isData() && c.join == nil || c.function != nil })
-		if t.kind != members || t.key != nil || len(fields) < 2 || !fields[0].isData() || !s.isNominal(fields[0]) || s.isUpdated[fields[0].place] {
+		key := s.keyOf(t)
+		if key == nil || t.key != nil {
 			continue
 		}
-		cubes = append(cubes, s.sameKey(fields[0], fields[0]))
+		c := s.sameKey(key, key)
+		if fields := t.fields(); len(fields) > 2 && fields[1].isData() && s.isNominal(fields[1]) && c.find(states) != nil {
+			c = c.with(c.agreement(fields[1], fields[1]))
+		}
+		cubes = append(cubes, c)
 	}
 	return cubes
+}
+
+// keyOf returns the first of several fields of a multiset's elements, if that is a name, and otherwise nil.
+func (s *schema) keyOf(t *table) *column {
+	fields := t.fields()
+	if t.kind != members || len(fields) < 2 || !fields[0].isData() || !s.isNominal(fields[0]) || s.isUpdated[fields[0].place] {
+		return nil
+	}
+	return fields[0]
 }
 
 // sameKey returns the cube that two rows with one parent agree in a column of each.

@@ -22,6 +22,7 @@ type writer struct {
 }
 
 // A cell is a column in one row of a signature. Without a column, it is the part of a list before that row, or after.
+// With a multiset for its column, after means the rest of that.
 type cell struct {
 	slot   int
 	column *column
@@ -221,9 +222,14 @@ func (w *writer) expanded(slot int, c *column) *term.Term {
 		w.keepApart(children[:i], child)
 	}
 	if c.join.Comm {
-		return term.App(c.join, append(parts, w.fresh(c.sort, cmp.Or(c.place, rest)))...)
+		return term.App(c.join, append(parts, w.rest(slot, c))...)
 	}
 	return term.App(c.join, append(parts, w.variable(cell{slot: children[len(children)-1], after: true}, c.sort, rest))...)
+}
+
+// rest returns the variable for the elements of a multiset that the pattern does not name.
+func (w *writer) rest(slot int, c *column) *term.Term {
+	return w.variable(cell{slot, c, true}, c.sort, cmp.Or(c.place, place{c.join, -1}))
 }
 
 // partsOf returns the parts of a row that the lemma speaks of, or else the first.

@@ -32,6 +32,8 @@ func truthOf(b bool) truth {
 	return no
 }
 
+func (t truth) opposite() truth { return [...]truth{maybe, no, yes}[t] }
+
 // values numbers terms, and remembers what functions make of them.
 type values struct {
 	ctx   context.Context

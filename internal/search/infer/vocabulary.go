@@ -21,6 +21,7 @@ type vocabulary struct {
 	hasUnknownTests bool // see isUnknownTest
 
 	functions []*function
+	dials     []*dial
 	mentioned map[*term.Symbol]bool    // by the system or the claim, however indirectly
 	ruled     map[*term.Symbol]bool    // the same, with the initial states left out
 	inspected map[*term.Symbol]bool    // written in a rule or the claim, or in an equation that those come to
@@ -127,6 +128,7 @@ func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history 
 	for _, s := range slices.Concat(w.Rules, v.module.Equations) {
 		if !s.Predefined && (slices.Contains(w.Rules, s) || v.inspected[s.Left.Symbol()]) {
 			v.noteRanks(s, s.Left, s.Cond.AppendTerms([]*term.Term{s.Right}))
+			v.noteDials(s)
 		}
 	}
 	for i := range w.Inits {

@@ -51,7 +51,7 @@ func (d *definer) recognize(f *checker.Op) {
 	// Without a closed form, the function is unfolded.
 	_ = w.Try(20*guessSteps, func() {
 		call := w.Call(f, vars...)
-		if !d.recognizeByPlaces(w, call) && !d.recognizeDespiteMisfits(w, call) {
+		if !d.recognizeByPlaces(w, call) && !d.recognizeWalk(w, call) && !d.recognizeChase(w, call) && !d.recognizeDespiteMisfits(w, call) {
 			d.recognizeCall(w, call, 0)
 		}
 	})

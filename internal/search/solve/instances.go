@@ -17,6 +17,7 @@ func (m *Model) checkQuantifiers() {
 	for _, l := range m.active {
 		if v := &m.variables[l.variable()]; l.isNegative() && v.atom.Form() == checker.Exists {
 			m.offerInstances(v.atom, v.generation, nil)
+			m.offerExtremes(v.atom)
 		}
 	}
 	for _, h := range m.hypotheses {
@@ -108,6 +109,9 @@ func (m *Model) offerInstances(atom *term, generation int, first func()) {
 			}
 			m.generation = born
 			m.instances[atom]++
+			if m.isNodeSet(q, len(q.vars)-1) {
+				m.sets++
+			}
 
 			m.instantiate(terms, owner)
 		})

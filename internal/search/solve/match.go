@@ -99,6 +99,10 @@ func (m *Model) each(q *quantifier, limit int, found func(*matcher) bool) {
 }
 
 func (m *Model) satisfiable(q *quantifier) truth {
+	if len(q.vars) == 1 && m.isNodeSet(q, 0) {
+		m.askedSets++
+		return maybe
+	}
 	result := no
 	m.each(q, m.MaxCost, func(x *matcher) bool {
 		result = maybe
@@ -114,8 +118,8 @@ func (m *Model) satisfiable(q *quantifier) truth {
 // It reports whether the search is to go on.
 func (x *matcher) extend(fresh uint64) bool {
 	x.Spend(1)
-	unsure := x.unsure
-	defer func() { x.unsure = unsure }()
+	unsure, newest, asked := x.unsure, x.newest, x.askedSets
+	defer func() { x.unsure, x.newest = unsure, newest }()
 	for _, c := range x.q.conjuncts {
 		if c.needs&^x.bound != 0 || fresh != 0 && c.needs&fresh == 0 {
 			continue
@@ -126,6 +130,9 @@ func (x *matcher) extend(fresh uint64) bool {
 		case maybe:
 			x.unsure++
 		}
+	}
+	if x.askedSets > asked {
+		x.newest = max(x.newest, x.costOfSet())
 	}
 	if bits.OnesCount64(x.bound) == len(x.q.vars) {
 		return x.found()
@@ -436,6 +443,9 @@ func (m *Model) instance(t *term) *term {
 // elements of a collection have in its place, and those which it is compared with.
 func (x *matcher) guess(i int, next func() bool) bool {
 	v, sources := x.q.vars[i], x.sourcesOf(x.q, i)
+	if x.isNodeSet(x.q, i) && bits.OnesCount64(x.bound) == len(x.q.vars)-1 {
+		return x.guessSet(v)
+	}
 	var tried []*Value
 	whole := func() bool {
 		if x.isFree(v) {

@@ -50,6 +50,7 @@ type Model struct {
 	Exact bool
 
 	tiny     number
+	askedSets int // how often a formula about a set of nodes was left undecided
 	classes  []classInfo // by the id of a root
 	interned map[uint64][]*Value
 	count    int

@@ -58,6 +58,7 @@ type Solver struct {
 	offers     []offer
 	generation int // of the terms that are being added
 	regions    int // how many lemmas have asked for an element of some weight
+	sets       int // how many sets of nodes have been tried
 
 	censuses int
 	borrowed []*Hypothesis // that the relations from those rest on, as far as the refutation has needed them
