@@ -60,6 +60,13 @@ func (ws *Walks) Next(ctx context.Context) (states []*term.Term, fixed term.Subs
 		return nil, nil
 	}
 	w, root := ws.walkerOf(ctx, in), roots[ws.random.IntN(len(roots))]
+	if in.varied {
+		ws.space.do(ctx, func() {
+			if drawn := ws.space.Random(ctx, ws.random, in.size+1); drawn.State != nil {
+				root = drawn
+			}
+		})
+	}
 	w.weights, w.copies, w.isUnfair = ws.newWeights(), []int{0, 1, 2, 8}[ws.random.IntN(4)], ws.random.IntN(2) == 0
 	state, fixed := root.State, w.Fixed(root.Subst)
 	for left := 12 + ws.random.IntN(min(12+8*len(w.weights), 150)); left > 0 && state != nil; left-- {

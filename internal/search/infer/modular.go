@@ -173,7 +173,7 @@ func (sig *signature) addDialTests(d *dial) {
 // amounts returns the numbers that may say how far apart two positions are: the state's counters and its counts.
 func (sig *signature) amounts(d *dial, states []*snapshot) []*expr {
 	return slices.DeleteFunc(sig.newFeatures().exprs, func(e *expr) bool {
-		isModulus := all(states, func(snap *snapshot) bool {
+		isModulus := e.flag == nil && all(states, func(snap *snapshot) bool {
 			return sig.value(&frame{snapshot: snap}, e) == sig.value(&frame{snapshot: snap}, sig.modulusOf(d))
 		})
 		if e.tally != nil {

@@ -92,6 +92,8 @@ func (m *Model) offerInstances(atom *term, generation int, first func()) {
 		born := cost + 1
 		if x.unsure > 0 {
 			cost += 1 + x.penalty
+		} else if q.isFlat {
+			cost = min(cost, m.MaxCost) // it brings nothing new, and no model should plainly break it
 		}
 		if cost > cheapest {
 			return true

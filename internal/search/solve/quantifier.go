@@ -19,6 +19,7 @@ type quantifier struct {
 	conjuncts []conjunct
 	sources   []sources // by variable
 	mentions  []mention
+	isFlat    bool // its body only asks for elements and compares their fields
 }
 
 type conjunct struct {
@@ -70,9 +71,22 @@ func (w *Workspace) quantifierOf(lambda *term) *quantifier {
 	for _, formula := range q.body.Conjuncts() {
 		q.conjuncts = append(q.conjuncts, conjunct{formula, q.mask(formula)})
 	}
+	q.isFlat = q.conjuncts != nil && isFlat(q.body)
 	// Cheap tests come first.
 	slices.SortStableFunc(q.conjuncts, func(a, b conjunct) int { return w.Extent(a.formula)/24 - w.Extent(b.formula)/24 })
 	return q
+}
+
+func isFlat(t *term) bool {
+	switch t.Form() {
+	case checker.Exists, checker.Call, checker.Fold, checker.At, checker.Sum:
+		return false
+	case checker.Not:
+		if t.Arg(0).Form() == checker.Has && t.Arg(0).Head().N == 1 && t.Arg(0).Arg(0).IsRigid() {
+			return false // an instance would ask for that element
+		}
+	}
+	return t.Form() == checker.Witness || !slices.ContainsFunc(t.Args(), func(arg *term) bool { return !isFlat(arg) })
 }
 
 func isBound(t *term) bool {
