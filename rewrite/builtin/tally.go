@@ -107,22 +107,18 @@ func addSummands(total *big.Int, template, t *term.Term, numbers *term.Sort) {
 // eachFit yields what stands in the holes, in each way that t fits a template modulo axioms.
 // It returns false as soon as yield does.
 func eachFit(template, t *term.Term, yield func(term.Subst) bool) bool {
-	holes, isLink := 0, template.Any(func(u *term.Term) bool { return u.Is(term.Source) })
-	var pattern func(*term.Term, *term.Sort) *term.Term
-	pattern = func(u *term.Term, sort *term.Sort) *term.Term {
+	holes := 0
+	var pattern func(*term.Term) *term.Term
+	pattern = func(u *term.Term) *term.Term {
 		if !isHole(u) {
-			i := -1
-			return u.Map(func(arg *term.Term) *term.Term {
-				i++
-				return pattern(arg, u.Symbol().HoleSort(i, isLink))
-			})
+			return u.Map(pattern)
 		}
 		if holes++; u.Is(term.Wildcard) {
-			return term.Var(strconv.Itoa(holes), sort)
+			return term.Var(strconv.Itoa(holes), u.Kind().Top())
 		}
-		return term.Var(markName(u.Symbol().Special), sort)
+		return term.Var(markName(u.Symbol().Special), u.Kind().Top())
 	}
-	compiled := match.Compile(pattern(template, template.Kind().Top()))
+	compiled := match.Compile(pattern(template))
 	var constants term.Subst
 	for _, v := range template.AppendVars(nil) {
 		constants = constants.Bind(v, v)

@@ -176,12 +176,3 @@ func (f *Symbol) TakesTemplate() bool {
 func (f *Symbol) IsHole() bool {
 	return f != nil && (f.Special == Wildcard || f.Special == Summand || f.Special == Source || f.Special == Target)
 }
-
-// HoleSort returns the sort of what a hole stands for as argument i of f. That is its whole kind, but in the template
-// of a Reaches, it is the declared sort where there is just one.
-func (f *Symbol) HoleSort(i int, isLink bool) *Sort {
-	if isLink && len(f.Decls) == 1 && !f.Assoc && !f.Comm {
-		return f.Decls[0].Args[i]
-	}
-	return f.Domain[min(i, f.Arity()-1)].Top()
-}

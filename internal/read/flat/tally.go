@@ -33,13 +33,9 @@ func (sc *scope) tally(t *term.Term) *checker.Expr {
 	var result *checker.Expr
 	switch {
 	case t.Is(term.Has):
-		result = sc.withHoles(template, func(element *checker.Expr, _ marks) *checker.Expr {
-			return has(sc.ops[f.Index], element, collection)
-		})
+		result = sc.someElement(f, template, collection, func(marks) *checker.Expr { return truth(true) })
 	case t.Is(term.Reaches):
-		result = sc.reaches(template, sc.term(t.Arg(2)), sc.term(t.Arg(3)), func(link *checker.Expr) *checker.Expr {
-			return has(sc.ops[f.Index], link, collection)
-		})
+		result = sc.reaches(f, template, collection, sc.term(t.Arg(2)), sc.term(t.Arg(3)))
 	case t.Is(term.Count):
 		result = sc.fold(f, checker.Type{}, collection, func(x *checker.Expr) *checker.Expr {
 			return node(checker.If, sc.fits(template, x), numeral("1"), numeral("0"))
@@ -60,10 +56,10 @@ func has(join checker.OpID, element, collection *checker.Expr) *checker.Expr {
 }
 
 // reaches says that no set has one term and lacks another, unless a link leads out of it.
-func (sc *scope) reaches(template *term.Term, start, goal *checker.Expr, isLink func(*checker.Expr) *checker.Expr) *checker.Expr {
+func (sc *scope) reaches(f *term.Symbol, template *term.Term, collection, start, goal *checker.Expr) *checker.Expr {
 	set, bags := sc.newVar(nil, checker.Type{}), sc.Flat.Bags()
-	leaves := sc.withHoles(template, func(link *checker.Expr, ends marks) *checker.Expr {
-		return and(isLink(link), has(bags, ends[term.Source], set), not(has(bags, ends[term.Target], set)))
+	leaves := sc.someElement(f, template, collection, func(ends marks) *checker.Expr {
+		return and(has(bags, ends[term.Source], set), not(has(bags, ends[term.Target], set)))
 	})
 	return not(sc.close([]*checker.Expr{set}, and(has(bags, start, set), not(has(bags, goal, set)), not(leaves))))
 }
@@ -118,13 +114,12 @@ func (sc *scope) staysAsWritten(template *term.Term) bool {
 // marks are the variables that stand for the holes of a template, other than its wildcards.
 type marks map[term.Special]*checker.Expr
 
-// withHoles says that something holds of an instance of a template.
-func (sc *scope) withHoles(template *term.Term, holds func(*checker.Expr, marks) *checker.Expr) *checker.Expr {
+// withHoles says that something holds of an instance of a template. With isSorted, that is known to have a sort.
+func (sc *scope) withHoles(template *term.Term, isSorted bool, holds func(*checker.Expr, marks) *checker.Expr) *checker.Expr {
 	var holes []*checker.Expr
 	marked := marks{}
-	isLink := template.Any(func(t *term.Term) bool { return t.Is(term.Source) })
-	var instance func(*term.Term, *term.Sort) *checker.Expr
-	instance = func(t *term.Term, sort *term.Sort) *checker.Expr {
+	var instance func(t *term.Term, sort *term.Sort, isSorted bool) *checker.Expr
+	instance = func(t *term.Term, sort *term.Sort, isSorted bool) *checker.Expr {
 		switch {
 		case isHole(t):
 			holes = append(holes, sc.newVar(nil, checker.Type{Sort: sc.sorts[sort]}))
@@ -133,18 +128,42 @@ func (sc *scope) withHoles(template *term.Term, holds func(*checker.Expr, marks)
 		case !t.Any(isHole):
 			return sc.term(t)
 		}
-		i := -1
+		f, i := t.Symbol(), -1
+		isSorted = isSorted && sc.needsSorts(f)
 		return sc.apply(checker.Construct, t, func(arg *term.Term) *checker.Expr {
-			i++
-			return instance(arg, t.Symbol().HoleSort(i, isLink))
+			if i++; isSorted && f.IsFree() && len(f.Decls) == 1 {
+				return instance(arg, f.Decls[0].Args[i], true)
+			}
+			return instance(arg, arg.Kind().Top(), isSorted)
 		})
 	}
-	element := instance(template, template.Kind().Top())
+	element := instance(template, template.Kind().Top(), isSorted)
 	return sc.close(holes, holds(element, marked))
 }
 
+// needsSorts reports whether a term with f on top has a sort only if its arguments do.
+func (sc *scope) needsSorts(f *term.Symbol) bool {
+	isCollapsing := !f.IsFree() && !f.Assoc
+	return len(sc.System.Module.Memberships) == 0 && f.Special == "" && !isCollapsing && !f.Idem &&
+		!slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return slices.ContainsFunc(d.Args, (*term.Sort).IsKind) })
+}
+
+// someElement says that a collection has an instance of a template, of which something holds. Where the collection has a
+// sort, so has all that it holds. The holes then get their sorts, which saves a prover much work.
+func (sc *scope) someElement(f *term.Symbol, template *term.Term, collection *checker.Expr, holds func(marks) *checker.Expr) *checker.Expr {
+	some := func(isSorted bool) *checker.Expr {
+		return sc.withHoles(template, isSorted, func(element *checker.Expr, marked marks) *checker.Expr {
+			return and(has(sc.ops[f.Index], element, collection), holds(marked))
+		})
+	}
+	if !template.Any(isHole) || isHole(template) || template.Symbol().Assoc || !sc.needsSorts(f) || widest(f).IsKind() {
+		return some(false)
+	}
+	return node(checker.If, is(checker.Type{Sort: sc.sorts[widest(f)]}, collection), some(true), some(false))
+}
+
 func (sc *scope) fits(template *term.Term, x *checker.Expr) *checker.Expr {
-	return sc.withHoles(template, func(element *checker.Expr, _ marks) *checker.Expr { return equal(x, element) })
+	return sc.withHoles(template, false, func(element *checker.Expr, _ marks) *checker.Expr { return equal(x, element) })
 }
 
 // fold adds up the weights of the elements of m.

@@ -19,6 +19,7 @@ type Walks struct {
 	random  *rand.Rand
 	walkers map[instance]*randomWalker
 	fired   []int // by rule
+	landmarks []landmark // likewise
 	seen    generate.TermSet
 }
 
@@ -42,7 +43,7 @@ func (e *Explorer) NewWalks(ctx context.Context) *Walks {
 		return nil
 	}
 	return &Walks{space: spaces[0], random: rand.New(rand.NewPCG(1, 1)), walkers: map[instance]*randomWalker{},
-		fired: make([]int, len(e.Rules))}
+		fired: make([]int, len(e.Rules)), landmarks: make([]landmark, len(e.Rules))}
 }
 
 // walked are the instances that walks start in, each as often as it is listed.
@@ -50,6 +51,46 @@ var walked = []int{1, 2, 2, 2, 4, 5, 5, 6, 6, 7, 8}
 
 // Next takes one more walk. It returns the states that no earlier one had, and the values of the fixed constants.
 func (ws *Walks) Next(ctx context.Context) (states []*term.Term, fixed term.Subst) {
+	from := ws.nextStart(ctx)
+	if from.state == nil {
+		return nil, nil
+	}
+	w, state := ws.walkerOf(ctx, from.instance), from.state
+	w.weights, w.copies, w.isUnfair = ws.newWeights(), []int{0, 1, 2, 8}[ws.random.IntN(4)], ws.random.IntN(2) == 0
+	for left := 12 + ws.random.IntN(min(12+8*len(w.weights), 150)); left > 0 && state != nil; left-- {
+		if generate.Size(state) > maxWalkedSize {
+			break
+		}
+		if ws.seen.AddWith(state, from.fixed) {
+			states = append(states, state)
+		}
+		var rule int
+		if state, rule = ws.step(ctx, w, state); state != nil && generate.Size(state) < maxWalkedSize/2 {
+			ws.landmarks[rule] = landmark{from.instance, state, from.fixed}
+		}
+	}
+	return states, from.fixed
+}
+
+// A landmark is a state that a walk can start from.
+type landmark struct {
+	instance instance
+	state    *term.Term
+	fixed    term.Subst
+}
+
+// nextStart returns an initial state, or as often the last state that a rare rule has led to. The states in which it
+// fires a second time are far rarer still, and no walk from the start would come to them.
+func (ws *Walks) nextStart(ctx context.Context) landmark {
+	rule := ws.random.IntN(len(ws.fired) + 1)
+	if other := ws.random.IntN(len(ws.fired) + 1); rule < len(ws.fired) && other < len(ws.fired) && ws.random.IntN(2) == 0 {
+		if ws.fired[other] < ws.fired[rule] {
+			rule = other
+		}
+		if ws.landmarks[rule].state != nil {
+			return ws.landmarks[rule]
+		}
+	}
 	in := instances[walked[ws.random.IntN(len(walked))]]
 	roots := ws.space.rootsOf(ctx, in)
 	if len(roots) == 0 {
@@ -57,9 +98,9 @@ func (ws *Walks) Next(ctx context.Context) (states []*term.Term, fixed term.Subs
 		roots = ws.space.rootsOf(ctx, in)
 	}
 	if len(roots) == 0 {
-		return nil, nil
+		return landmark{}
 	}
-	w, root := ws.walkerOf(ctx, in), roots[ws.random.IntN(len(roots))]
+	root := roots[ws.random.IntN(len(roots))]
 	if in.varied {
 		ws.space.do(ctx, func() {
 			if drawn := ws.space.Random(ctx, ws.random, in.size+1); drawn.State != nil {
@@ -67,18 +108,7 @@ func (ws *Walks) Next(ctx context.Context) (states []*term.Term, fixed term.Subs
 			}
 		})
 	}
-	w.weights, w.copies, w.isUnfair = ws.newWeights(), []int{0, 1, 2, 8}[ws.random.IntN(4)], ws.random.IntN(2) == 0
-	state, fixed := root.State, w.Fixed(root.Subst)
-	for left := 12 + ws.random.IntN(min(12+8*len(w.weights), 150)); left > 0 && state != nil; left-- {
-		if generate.Size(state) > maxWalkedSize {
-			break
-		}
-		if ws.seen.AddWith(state, fixed) {
-			states = append(states, state)
-		}
-		state = ws.step(ctx, w, state)
-	}
-	return states, fixed
+	return landmark{in, root.State, ws.walkerOf(ctx, in).Fixed(root.Subst)}
 }
 
 func (ws *Walks) walkerOf(ctx context.Context, in instance) *randomWalker {
@@ -102,7 +132,7 @@ func (ws *Walks) newWeights() (weights []float64) {
 }
 
 // step draws rules by their weights until one changes the state, and returns nil if none does.
-func (ws *Walks) step(ctx context.Context, w *randomWalker, state *term.Term) *term.Term {
+func (ws *Walks) step(ctx context.Context, w *randomWalker, state *term.Term) (next *term.Term, rule int) {
 	order, delays := make([]int, len(w.weights)), make([]float64, len(w.weights))
 	for i, weight := range w.weights {
 		order[i], delays[i] = i, ws.random.ExpFloat64()/weight
@@ -132,9 +162,9 @@ func (ws *Walks) step(ctx context.Context, w *randomWalker, state *term.Term) *t
 		if ws.fired[rule]++; onlyCopies(found[chosen]) {
 			w.copies--
 		}
-		return found[chosen]
+		return found[chosen], rule
 	}
-	return nil
+	return nil, 0
 }
 
 // hashOfElements is the same for terms that differ only in how many copies of an element their multisets have.

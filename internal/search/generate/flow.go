@@ -77,6 +77,7 @@ type Flow struct {
 	equations map[*term.Symbol][]*term.Statement // those not yet visited
 	ruled     map[*term.Symbol]bool              // the operators that rules or claims mention, however indirectly
 	initial   map[*term.Symbol]bool              // likewise for the inits
+	counted   [][2]*Class                        // see visitCount; they are merged once OfRules is made
 	inInits   bool
 	unknown   *Class // of the places that nothing mentions
 }
@@ -94,6 +95,10 @@ func newFlow(w *ground.World, claims []*model.Claim) *Flow {
 		}
 	}
 	f.OfRules = f.snapshot()
+	for _, pair := range f.counted {
+		merge(pair[0], pair[1])
+		merge(pair[0], f.newClass(true))
+	}
 	f.inInits = true
 	f.listEquations()
 	for i := range w.Inits {
@@ -259,6 +264,10 @@ func (f *Flow) visit(owner any, t *term.Term) *Class {
 		f.ruled[op] = true
 	}
 	for i, arg := range t.Operands() {
+		if !f.inInits && f.countsOff(op, i) {
+			f.visitCount(owner, arg, op, i)
+			continue
+		}
 		merge(f.visit(owner, arg), f.Argument(op, i))
 	}
 	equations := f.equations[op]
@@ -267,6 +276,25 @@ func (f *Flow) visit(owner any, t *term.Term) *Class {
 		f.statement(equation)
 	}
 	return f.Result(op)
+}
+
+// countsOff reports whether a function makes elements for each number below an argument, as a broadcast does.
+func (f *Flow) countsOff(op *term.Symbol, i int) bool {
+	return slices.ContainsFunc(f.world.Module.EquationsOf(op), func(eq *term.Statement) bool {
+		return !op.Assoc && i < eq.Left.Len() && eq.Left.Arg(i).Is(term.Successor) && eq.Right.Symbol() != nil && eq.Right.Symbol().Assoc &&
+			eq.Right.Symbol().Special == "" && eq.Left.Kind() != eq.Left.Arg(i).Kind()
+	})
+}
+
+// visitCount is for such an argument. To the rules, the numbers that it counts off are mere names.
+func (f *Flow) visitCount(owner any, arg *term.Term, op *term.Symbol, i int) {
+	if eq, ok := owner.(*term.Statement); ok && eq.Left.Symbol() == op {
+		for _, x := range arg.AppendVars(nil) {
+			merge(f.Variable(owner, x), f.Argument(op, i))
+		}
+		return
+	}
+	f.counted = append(f.counted, [2]*Class{f.visit(owner, arg), f.Argument(op, i)})
 }
 
 // builtin keeps the calls of a built-in apart, since every number would otherwise meet in `+`.

@@ -13,6 +13,7 @@ type atom struct {
 	test  test
 	slots uint8
 	costs [3]int         // by truth
+	isAlone bool // a lemma that has it has no other
 	sizes bool           // it speaks of the size of a collection
 	scans []*term.Symbol // the functions with which it goes through the elements of the state
 }
@@ -108,8 +109,17 @@ func (sig *signature) add(tier int, t test, exprs []*expr, ifTrue, ifFalse int) 
 	for _, e := range exprs {
 		a.scans, a.sizes = append(a.scans, sig.scans(e)...), a.sizes || sig.isMeasure(e)
 	}
+	if all(exprs, sig.isSize) {
+		a.costs[yes] += 2 * costOfAside // what the premises do not say of these is mostly chance
+		a.costs[no] += 2 * costOfAside
+	}
 	sig.atoms[tier] = append(sig.atoms[tier], a)
 	return a
+}
+
+// isSize reports whether an expr is a number of the state that no rule changes, as that of the processes is.
+func (sig *signature) isSize(e *expr) bool {
+	return e.isGlobal() && e.column != nil && e.column.function == nil && e.at().op != nil && !sig.isChanged[e.at()] && sig.isNumber(e.sort) && e.class.Ordered
 }
 
 // scans returns the function that gives an expr, if that goes through a collection of records.
@@ -246,8 +256,8 @@ func (sig *signature) addComparisons() {
 
 func (sig *signature) addBounds(name, counter *expr) {
 	if sig.isBoundedBy(name, counter) {
-		sig.add(local, comparison{counter, name, true, 0}, []*expr{name, counter}, costOfTest+3, barred)
-		sig.add(local, comparison{counter, name, true, 1}, []*expr{name, counter}, costOfTest+4, barred)
+		sig.add(local, comparison{counter, name, true, 0}, []*expr{name, counter}, costOfTest+3, barred).isAlone = sig.isSize(counter)
+		sig.add(local, comparison{counter, name, true, 1}, []*expr{name, counter}, costOfTest+4, barred).isAlone = sig.isSize(counter)
 	}
 }
 

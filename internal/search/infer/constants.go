@@ -10,12 +10,33 @@ import (
 // are such. Which of them a step has used leaves no trace, so a lemma can only say that some one meets the guard.
 
 // addChoices adds each guard of a rule that speaks of a constant element, as a formula about some such element.
+// So it does for an element that only this rule leaves as it is, where what the rule makes forgets which one that was.
 func (v *vocabulary) addChoices(rule *term.Statement) {
 	for _, f := range v.world.Conjuncts(rule.Cond) {
-		if closed := v.forSomeConstant(rule, term.Condition{f}); f.Form == term.Equals && closed[0].Form == term.Exists {
+		closed := v.forSomeConstant(rule, term.Condition{f})
+		if closed[0].Form != term.Exists {
+			closed = v.forSomeForgotten(rule, closed)
+		}
+		if f.Form == term.Equals && closed[0].Form == term.Exists {
 			v.addFormula(rule, closed, closed.Free(nil))
 		}
 	}
+}
+
+// forSomeForgotten quantifies the variables of an element that a rule only reads, but for those in what it makes.
+// The condition must look at a collection in that element.
+func (v *vocabulary) forSomeForgotten(rule *term.Statement, cond term.Condition) term.Condition {
+	before, after := v.elementsOf(rule.Left), v.elementsOf(rule.Right)
+	for _, element := range before {
+		own := slices.DeleteFunc(element.AppendVars(nil), func(x *term.Term) bool {
+			return slices.ContainsFunc(after, func(made *term.Term) bool { return !term.Equal(made, element) && made.Contains(x) })
+		})
+		isUsed := slices.ContainsFunc(cond.Free(nil), func(x *term.Term) bool { return term.Index(own, x) >= 0 && v.joinOf(x.Sort()) != nil })
+		if rest := v.restBeside(element, rule.Left); isUsed && rest != nil && term.Index(after, element) >= 0 && v.canTally(term.Has, rest.Sort()) {
+			return quantified(own, append(term.Condition{v.has(element, rest)}, cond...))
+		}
+	}
+	return cond
 }
 
 // forSomeConstant quantifies the variables of a condition that a rule takes from constant elements alone.

@@ -40,6 +40,12 @@ func (b *blocking) block(f *prove.Failure) bool {
 	if l != nil && l.support >= suspectSupport {
 		b.hunt(l)
 	}
+	if b.isShaken {
+		before := b.guesses
+		if b.layGroundwork(); b.guesses > before && !b.conjecture.Withdrawn {
+			return true
+		}
+	}
 	if b.conjecture.Withdrawn {
 		return false
 	}

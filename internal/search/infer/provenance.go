@@ -21,7 +21,7 @@ func (g *guesser) provenance() (cubes []*cube) {
 			if senders := sig.senders(field); senders != nil {
 				absences = append(absences, senders...)
 				if c := (&cube{sig, senders, costOfCause}).weakest(g.states); c != nil {
-					cubes = slices.Concat(cubes, []*cube{c.strengthen(g.states)}, g.sentOnce(field.column), g.apart(c.literals))
+					cubes = slices.Concat(cubes, []*cube{c.strengthen(g.states)}, g.sentOnce(field.column, len(c.literals) > 1), g.apart(c.literals))
 				}
 			}
 		}
@@ -48,12 +48,15 @@ func (sig *signature) senders(field *expr) (absences []literal) {
 	return absences
 }
 
-// sentOnce returns the lemma that no two rows have one sender. If some do, it says which senders may, and that even
-// those do not say the same thing twice.
-func (g *guesser) sentOnce(sender *column) (cubes []*cube) {
+// sentOnce returns the lemma that no two rows have one sender. If some do and senders are of several kinds, it says
+// which may, and that even those do not say the same thing twice.
+func (g *guesser) sentOnce(sender *column, hasKinds bool) (cubes []*cube) {
 	c := g.sameKey(sender, sender)
 	if c.isNeverMet(g.states) {
 		return []*cube{c}
+	}
+	if !hasKinds {
+		return nil
 	}
 	for _, absence := range c.senders(c.literals[0].test.(comparison).b) {
 		if unless := c.with(absence); unless.isNeverMet(g.states) {

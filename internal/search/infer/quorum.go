@@ -6,39 +6,56 @@ import (
 
 	"reprove/internal/check/ground"
 	"reprove/internal/search/generate"
+	"reprove/rewrite/builtin"
+	"reprove/rewrite/match"
 	"reprove/rewrite/term"
 )
 
 // A quorum asks whether a set that a rule wants to be large could yet become so: whether those who are in it, and those
 // who can still join it, are enough. Paxos is safe because no other value can be chosen in a lower ballot.
 type quorum struct {
-	flow      *generate.Flow
-	set       *term.Term // the variable for the set
-	member    *term.Term // and for one of its elements
+	ways      []way
+	member    *term.Term // the variable for one of its elements
 	class     *generate.Class
 	join      *term.Symbol
-	eligible  *ground.Query
-	threshold *ground.Query
+	threshold *function // of the set, and then of some parameters
+	round     *term.Term // the parameter that decides who can still join, or nil
+	holder    *term.Term // the element that has the set as a field, or nil
+	eligible  *function  // has the member as one more parameter
+}
+
+// A way is an element by which a member is in a set, or can come to be.
+type way struct {
+	element    *term.Term
+	collection *term.Term // the parameter that has it
+	cond       term.Condition
+
+	pattern *match.Pattern
+	test    *function // the condition, of its own variables
+}
+
+// admits reports whether a member is eligible, where s gives values to it and to the parameters.
+func (q *quorum) admits(vs *values, s term.Subst) bool {
+	return slices.ContainsFunc(q.ways, func(w way) bool {
+		return slices.ContainsFunc(builtin.Elements(s.Lookup(w.collection)), func(element *term.Term) bool {
+			return element.Symbol() == w.element.Symbol() && !w.pattern.Each(element, s, func(found term.Subst) bool { return !vs.meets(w.test, found) })
+		})
+	})
 }
 
 func (q *quorum) evaluate(vs *values, f *function, s term.Subst) value {
-	var candidates, eligible []*term.Term
+	if f == q.eligible {
+		return vs.of(vs.world.Module.Bool(q.admits(vs, s)))
+	}
+	eligible := []*term.Term{q.join.Identity, q.join.Identity}
 	for _, p := range f.params {
-		if given := s.Lookup(p.variable); !given.IsVar() && given.Len() > 0 {
-			candidates = q.flow.Atoms(given, p.class, q.class, candidates)
+		for _, candidate := range vs.atomsOf(s.Lookup(p.variable), p.class, q.class) {
+			if candidate.HasSort(q.member.Sort()) && term.Index(eligible, candidate) < 0 && q.admits(vs, slices.Clip(s).Bind(q.member, candidate)) {
+				eligible = append(eligible, candidate)
+			}
 		}
 	}
-	for _, candidate := range candidates {
-		if !candidate.HasSort(q.member.Sort()) {
-			continue
-		}
-		if holds, _, _ := q.eligible.Truth(vs.ctx, nil, slices.Clip(s).Bind(q.member, candidate)); holds == ground.True {
-			eligible = append(eligible, candidate)
-		}
-	}
-	set := term.App(q.join, append(eligible, q.join.Identity, q.join.Identity)...)
-	holds, _, _ := q.threshold.Truth(vs.ctx, nil, slices.Clip(s).Bind(q.set, set))
-	return vs.of(vs.world.Module.Bool(holds == ground.True))
+	return vs.of(vs.world.Module.Bool(vs.meets(q.threshold, slices.Clip(s).Bind(q.threshold.params[0].variable, term.App(q.join, eligible...)))))
 }
 
 // A potential is a quorum under construction.
@@ -46,7 +63,8 @@ type potential struct {
 	*vocabulary
 	member  *term.Term
 	params  []param
-	cases   []term.Condition
+	ways    []way
+	holder  *term.Term
 	visited []*term.Symbol
 	locals  int
 }
@@ -70,9 +88,9 @@ func (v *vocabulary) addQuorums(rule *term.Statement) {
 
 func (v *vocabulary) addQuorum(rule *term.Statement, guard term.Fragment, set *term.Term, join *term.Symbol) {
 	p := &potential{vocabulary: v}
-	q := &quorum{flow: v.flow, set: term.Var("#Q", join.Decls[0].Result), class: v.flow.Result(join), join: join}
-	threshold := v.forSomeConstant(rule, term.Condition{guard}.Map(func(t *term.Term) *term.Term { return replace(t, set, q.set) }))
-	others := threshold.Free([]*term.Term{q.set})
+	q, whole := &quorum{class: v.flow.Result(join), join: join}, term.Var("#Q", join.Decls[0].Result)
+	threshold := v.forSomeConstant(rule, term.Condition{guard}.Map(func(t *term.Term) *term.Term { return replace(t, set, whole) }))
+	others := threshold.Free([]*term.Term{whole})
 	isElement := func(x *term.Term) bool { return v.flow.Variable(rule, x) == q.class && v.joinOf(x.Sort()) == nil }
 	isInElement := func(x *term.Term) bool {
 		return slices.ContainsFunc(v.elementsOf(rule.Left), func(e *term.Term) bool { return e.Contains(x) })
@@ -86,22 +104,54 @@ func (v *vocabulary) addQuorum(rule *term.Statement, guard term.Fragment, set *t
 		p.fromFunction(set.Symbol(), q.class)
 	}
 	p.params = append(p.params, v.paramsOf(rule, others)...)
-	if len(p.cases) < 2 || len(p.params) > maxParams {
+	if len(p.ways) < 2 || len(p.params) > maxParams || !p.finish(q) {
 		return
 	}
-	var known []*term.Term
-	for _, param := range p.params {
-		known = append(known, param.variable)
+	var cases []term.Condition
+	for _, w := range q.ways {
+		cases = append(cases, p.exists(w.element, w.collection, w.cond))
 	}
-	eligible := term.Condition{{Form: term.Disjunction, Parts: p.cases}}
-	q.member, q.eligible = p.member, v.world.NewQuery(nil, eligible, append(slices.Clip(known), p.member))
-	q.threshold = v.world.NewQuery(nil, threshold, append(slices.Clip(known), q.set))
-	all := term.Fragment{Form: term.Implication, Parts: []term.Condition{{v.has(p.member, q.set)}, eligible}}
+	eligible := term.Condition{{Form: term.Disjunction, Parts: cases}}
+	q.threshold = v.newTest(threshold, append([]*term.Term{whole}, others...))
+	q.eligible = &function{params: append(slices.Clip(p.params), param{variable: p.member, class: q.class}), cond: eligible, quorum: q}
+	all := term.Fragment{Form: term.Implication, Parts: []term.Condition{{v.has(p.member, whole)}, eligible}}
 	each := term.Fragment{Form: term.Forall, Terms: []*term.Term{p.member}, Parts: []term.Condition{{all}}}
-	cond := term.Condition{{Form: term.Exists, Terms: []*term.Term{q.set}, Parts: []term.Condition{append(slices.Clip(threshold), each)}}}
+	cond := term.Condition{{Form: term.Exists, Terms: []*term.Term{whole}, Parts: []term.Condition{append(slices.Clip(threshold), each)}}}
 	if !slices.ContainsFunc(v.functions, func(f *function) bool { return f.cond.Equal(cond) }) {
 		v.functions = append(v.functions, &function{params: p.params, cond: cond, quorum: q, cost: costOfQuorum})
 	}
+}
+
+// newTest returns a condition as a function of some variables, which belong to no class.
+func (v *vocabulary) newTest(cond term.Condition, vars []*term.Term) *function {
+	f := &function{cond: cond, query: v.world.NewQuery(nil, cond, vars)}
+	for _, x := range vars {
+		f.params = append(f.params, param{variable: x})
+	}
+	return f
+}
+
+// finish gives a quorum its ways, and reports whether they are simple enough.
+func (p *potential) finish(q *quorum) bool {
+	q.member, q.holder, q.ways = p.member, p.holder, p.ways
+	last := len(q.ways) - 1
+	for _, known := range p.params {
+		if term.Index(q.ways[last].cond.Free(nil), known.variable) >= 0 && known.class.Ordered && q.round == nil {
+			q.round = known.variable
+		}
+	}
+	for i := range q.ways {
+		w := &q.ways[i]
+		// A vote on its way may not say what it is for. The element that waits for it does.
+		isLost := func(x *term.Term) bool { return p.isShared(x) && !w.element.Contains(x) }
+		if p.holder != nil && 0 < i && i < last && slices.ContainsFunc(p.holder.AppendVars(nil), isLost) {
+			w.cond = append(w.cond, p.exists(p.holder, q.ways[0].collection, nil)...)
+		}
+		if w.pattern, w.test = match.Compile(w.element), p.newTest(w.cond, w.cond.Free(nil)); len(w.test.params) > maxParams {
+			return false
+		}
+	}
+	return true
 }
 
 func replace(t, from, to *term.Term) *term.Term {
@@ -153,7 +203,8 @@ func (p *potential) fromField(rule *term.Statement, set *term.Term) {
 			}
 		}
 		if p.member != nil {
-			p.follow(term.App(element.Symbol(), args...), term.Condition{p.has(p.member, args[at])}, at)
+			p.holder = term.App(element.Symbol(), args...)
+			p.follow(p.holder, term.Condition{p.has(p.member, args[at])}, at)
 		}
 	}
 }
@@ -206,7 +257,7 @@ func (p *potential) follow(element *term.Term, cond term.Condition, field int) {
 	if at < 0 {
 		at, p.params = len(p.params), append(p.params, param{variable: term.Var("#"+join.Range.String(), join.Decls[0].Result), class: p.flow.Result(join)})
 	}
-	p.cases = append(p.cases, p.exists(element, p.params[at].variable, cond))
+	p.ways = append(p.ways, way{element: element, collection: p.params[at].variable, cond: cond})
 	for _, rule := range p.world.Rules {
 		for _, made := range p.elementsOf(rule.Right) {
 			if made.Symbol() == op && term.Index(p.elementsOf(rule.Left), made) < 0 {

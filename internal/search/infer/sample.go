@@ -76,10 +76,14 @@ func (r *Session) recheck() {
 func (r *Session) check(l *lemma) bool {
 	if l.standing != refuted && l.cube.find(r.states[l.checked:]) != nil {
 		r.tell("drops", l.Conjecture, len(r.states))
-		l.standing, l.Withdrawn = refuted, true
+		r.refute(l)
 	}
 	l.checked = len(r.states)
 	return l.standing != refuted
+}
+
+func (r *Session) refute(l *lemma) {
+	l.standing, l.Withdrawn, r.isShaken = refuted, true, r.isShaken || l.isGroundwork
 }
 
 // someSteps returns a few steps from states all over the sample.
@@ -116,7 +120,7 @@ func (r *Session) hunt(l *lemma) {
 		return
 	}
 	r.tell("refutes", l.Conjecture, len(found.Trace))
-	l.standing, l.Withdrawn = refuted, true
+	r.refute(l)
 	more, _ := r.explorer.Sample(r.ctx, 0)
 	if more.Extend(r.ctx, found.Trace, r.round.states/8) != nil {
 		return

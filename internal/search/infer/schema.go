@@ -414,6 +414,15 @@ func (s *schema) addDomains() {
 	}
 }
 
+// tableOf returns that of the elements with the constructor of one, or nil.
+func (s *schema) tableOf(element *term.Term) *table {
+	at := slices.IndexFunc(s.tables, func(t *table) bool { return element != nil && t.kind == members && t.parts[0].op == element.Symbol() })
+	if at < 0 {
+		return nil
+	}
+	return s.tables[at]
+}
+
 func (t *table) String() string {
 	if len(t.parts) > 0 && t.parts[0].op != nil {
 		return t.parts[0].op.Name

@@ -302,7 +302,7 @@ func (s *separation) cover(bound int) bool {
 	s.useful = s.useful[:0]
 	for i := range s.options {
 		c := &s.options[i]
-		if c.rules != 0 && !slices.ContainsFunc(s.useful, func(cheaper *option) bool { return c.rules&^cheaper.rules == 0 && cheaper.refusals == 0 }) {
+		if c.rules != 0 && !slices.ContainsFunc(s.useful, func(cheaper *option) bool { return c.rules&^cheaper.rules == 0 && cheaper.refusals == 0 && !cheaper.isAlone }) {
 			s.useful = append(s.useful, c)
 		}
 	}
@@ -337,7 +337,7 @@ func (s *separation) extend(left uint64, cost int, chosen []*option) {
 		if cost+c.cost() >= s.bound {
 			break
 		}
-		if c.rules&next != 0 {
+		if c.rules&next != 0 && (!c.isAlone || len(chosen) == 0 && left&^c.rules == 0) {
 			s.extend(left&^c.rules, cost+c.cost(), append(chosen, c))
 		}
 	}

@@ -23,6 +23,7 @@ type Session struct {
 	// patience is how many lemmas one goal gets before those are preferred that ask for no further element. A counterexample
 	// lacks many elements by chance, and the solver answers a lemma that asks for one by just adding it.
 	patience int
+	isShaken bool // see layGroundwork
 	onBusy   func() // if it is set, it hears that the claim is no easy one
 
 	lemmas  []*lemma
@@ -83,7 +84,7 @@ func NewSession(ctx context.Context, task Task, explorer *explore.Explorer, in *
 	if len(sample.States) == 0 || slices.ContainsFunc(sample.States, isOther) {
 		return nil
 	}
-	v := newVocabulary(newValues(ctx, world), explorer.Flow().OfRules, task.Claim, history)
+	v := newVocabulary(newValues(ctx, world, explorer.Flow().OfRules), task.Claim, history)
 	r := &Session{Task: task, ctx: ctx, patience: usualPatience, explorer: explorer, in: in, sample: sample, walks: explorer.NewWalks(ctx)}
 	r.guesser = &guesser{schema: newSchema(v, widestSort(sample.States[0].Sort()), sample.States), signatures: map[string]*signature{}}
 	r.steps = r.someSteps
@@ -121,16 +122,10 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 				r.propose(c)
 			}
 		}
-		for _, c := range slices.Concat(r.shapes(true), r.outvoted()) {
+		for _, c := range r.shapes(true) {
 			r.propose(c)
 		}
-		if r.patience == 0 {
-			for _, c := range slices.Concat(r.countedPremises(), r.provenance(), r.paths()) {
-				if c.find(r.states) == nil {
-					r.propose(c).isGroundwork = true
-				}
-			}
-		}
+		r.layGroundwork()
 		if r.close() {
 			return true
 		}
@@ -141,11 +136,29 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 	return false
 }
 
+// layGroundwork proposes the lemmas that no one counterexample would single out. It is done again when one of them has
+// turned out false, since that may have stood in for a weaker one.
+func (r *Session) layGroundwork() {
+	r.isShaken = false
+	cubes := r.outvoted()
+	if r.patience == 0 {
+		cubes = slices.Concat(cubes, r.countedPremises(), r.provenance(), r.paths(), r.reports())
+	}
+	for _, c := range cubes {
+		if c.find(r.states) == nil {
+			r.propose(c).isGroundwork = true
+		}
+	}
+}
+
 // close proves the goal and all that it comes to need, and reports whether it could.
 func (r *Session) close() bool {
 	for limit := r.guesses + r.round.guesses; r.guesses < limit; {
 		if r.patience > 0 && r.guesses >= r.sifted+r.sifted/3+guessesPerSifting {
 			r.sift()
+		}
+		if r.isShaken {
+			r.layGroundwork()
 		}
 		c, rule := r.next()
 		if c == nil {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"reprove/internal/check/ground"
+	"reprove/internal/search/generate"
 	"reprove/internal/search/prove"
 	"reprove/rewrite/term"
 )
@@ -41,6 +42,8 @@ type values struct {
 	index term.HashIndex
 	facts []facts // by value
 	calls map[call]value
+	flow  *generate.Flow
+	atoms map[atomsKey][]*term.Term
 }
 
 type facts struct {
@@ -51,7 +54,7 @@ type facts struct {
 }
 
 // maxParams bounds the parameters of a function or formula of the vocabulary.
-const maxParams = 6
+const maxParams = 7
 
 // A call is a function of the vocabulary on some values, with those of the fixed constants.
 type call struct {
@@ -60,8 +63,8 @@ type call struct {
 	fixed    int32
 }
 
-func newValues(ctx context.Context, w *ground.World) *values {
-	return &values{ctx: ctx, world: w, facts: []facts{{isOpaque: true}}, calls: map[call]value{}}
+func newValues(ctx context.Context, w *ground.World, flow *generate.Flow) *values {
+	return &values{ctx: ctx, world: w, facts: []facts{{isOpaque: true}}, calls: map[call]value{}, flow: flow, atoms: map[atomsKey][]*term.Term{}}
 }
 
 func (vs *values) of(t *term.Term) value {
@@ -104,6 +107,38 @@ func (vs *values) apply(c call, fixed term.Subst) value {
 	}
 	vs.calls[c] = result
 	return result
+}
+
+// meets reports whether a test is true, where s gives values to its parameters.
+func (vs *values) meets(test *function, s term.Subst) bool {
+	if len(test.cond) == 0 {
+		return true
+	}
+	c := call{function: test}
+	for i, p := range test.params {
+		c.args[i] = vs.of(s.Lookup(p.variable))
+	}
+	result := vs.apply(c, nil)
+	return result != missing && vs.term(result).Is(term.True)
+}
+
+// atomsOf returns the atoms of one class in a collection of another.
+func (vs *values) atomsOf(t *term.Term, own, wanted *generate.Class) []*term.Term {
+	if t.IsVar() || t.Len() == 0 {
+		return nil
+	}
+	key := atomsKey{vs.of(t), wanted}
+	atoms, known := vs.atoms[key]
+	if !known {
+		atoms = vs.flow.Atoms(t, own, wanted, nil)
+		vs.atoms[key] = atoms
+	}
+	return atoms
+}
+
+type atomsKey struct {
+	whole value
+	class *generate.Class
 }
 
 // evaluate gives nothing where the evaluation runs away, which shows nothing either.

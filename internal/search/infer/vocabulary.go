@@ -67,8 +67,8 @@ type param struct {
 
 func (f *function) isTest() bool { return f.class == nil }
 
-func newVocabulary(vs *values, flow *generate.Flow, claim *model.Claim, history *term.Term) *vocabulary {
-	w := vs.world
+func newVocabulary(vs *values, claim *model.Claim, history *term.Term) *vocabulary {
+	w, flow := vs.world, vs.flow
 	v := &vocabulary{
 		world: w, claim: claim, module: w.Module, flow: flow, values: vs, history: history, unknown: flow.Variable(vs, term.Var("", w.Module.Kinds[0].Top())),
 		mentioned: map[*term.Symbol]bool{}, isField: map[*term.Sort]bool{}, names: map[place][]*term.Term{},

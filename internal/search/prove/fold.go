@@ -96,7 +96,7 @@ func (d *definer) recognizeCall(w *worker, call *term, depth int) bool {
 			}
 			if hasMarked(r.base, call.Op()) && !r.isUpward {
 				// What is left when one argument is used up may go through another.
-				if depth > 0 || !d.recognizeCall(w, r.with(r.start()), depth+1) {
+				if depth > 2 || !d.recognizeCall(w, r.with(r.start()), depth+1) {
 					continue
 				}
 				informed := d.worker()

@@ -24,6 +24,7 @@ func (m *Model) offerCensuses(tallies []*tally) {
 		return
 	}
 	counts := m.keyedCounts(tallies)
+	m.offerRolls(counts, tallies)
 	var kinds []key
 	for _, count := range counts {
 		if count.hasParameters() {
@@ -40,7 +41,7 @@ func (m *Model) offerCensuses(tallies []*tally) {
 
 func (k keyed) hasParameters() bool { return len(k.args) > 1 }
 
-// keyedCounts returns the different counts of elements that have a key, and the sizes of sets beside those.
+// keyedCounts returns the different counts of elements that have a key.
 func (m *Model) keyedCounts(tallies []*tally) (counts []keyed) {
 	for _, t := range tallies {
 		isSame := func(old keyed) bool { return old.symbol == t.symbol && slices.EqualFunc(old.args, t.args, sameClass) }
@@ -52,11 +53,6 @@ func (m *Model) keyedCounts(tallies []*tally) (counts []keyed) {
 			break
 		}
 	}
-	for _, t := range tallies {
-		if counts != nil && t.term.Op().Merges() && m.IsLength(t.term) {
-			counts = append(counts, keyed{t, key{}, t.term.Op(), t.term.Source()})
-		}
-	}
 	return counts
 }
 
@@ -65,9 +61,6 @@ func (m *Model) keyedCounts(tallies []*tally) (counts []keyed) {
 func (m *Model) offerCensus(counts []keyed, cost int) {
 	c := &census{Model: m, counts: counts}
 	vectors := c.vectors()
-	isShared := func(vector []number) bool {
-		return len(slices.DeleteFunc(slices.Clone(vector), func(n number) bool { return n.Sign() == 0 })) > 1
-	}
 	if !slices.ContainsFunc(vectors, isShared) {
 		return
 	}
@@ -86,6 +79,10 @@ func (m *Model) offerCensus(counts []keyed, cost int) {
 			delete(m.added, lemmaKey{checker.Venn, about}) // the next values may break another relation
 		}
 	})
+}
+
+func isShared(vector []number) bool {
+	return len(slices.DeleteFunc(slices.Clone(vector), func(n number) bool { return n.Sign() == 0 })) > 1
 }
 
 // vectors returns those of the keys in the model.
@@ -141,19 +138,23 @@ func (c *census) take(known []*term) (isRelated bool) {
 		if plane == nil {
 			break
 		}
-		var terms []*term
-		for i, factor := range plane {
-			if factor.Sign() != 0 {
-				terms = append(terms, c.Length(c.counts[i].bag, c.counts[i].keys), c.Numeral(factor))
-			}
-		}
-		kind, isRelated := c.ask(c.Derive(checker.Venn, terms), known)
+		kind, isRelated := c.ask(c.Derive(checker.Venn, c.multiples(plane)), known)
 		if kind == nil || dot(plane, kind).Sign() <= 0 {
 			return isRelated
 		}
 		kinds = append(kinds, kind)
 	}
 	return false
+}
+
+// multiples returns the terms of the Venn lemma for a plane.
+func (c *census) multiples(plane []number) (terms []*term) {
+	for i, factor := range plane {
+		if factor.Sign() != 0 {
+			terms = append(terms, c.Length(c.counts[i].bag, c.counts[i].keys), c.Numeral(factor))
+		}
+	}
+	return terms
 }
 
 // ask returns the vector of a key that a Venn lemma asks for. If there is none, it adds the relation that follows.
