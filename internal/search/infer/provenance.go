@@ -51,6 +51,9 @@ func (sig *signature) senders(field *expr) (absences []literal) {
 // sentOnce returns the lemma that no two rows have one sender. If some do and senders are of several kinds, it says
 // which may, and that even those do not say the same thing twice.
 func (g *guesser) sentOnce(sender *column, hasKinds bool) (cubes []*cube) {
+	if len(sender.table.fields()) < 2 {
+		return nil
+	}
 	c := g.sameKey(sender, sender)
 	if c.isNeverMet(g.states) {
 		return []*cube{c}

@@ -14,14 +14,16 @@ import (
 // A quorum asks whether a set that a rule wants to be large could yet become so: whether those who are in it, and those
 // who can still join it, are enough. Paxos is safe because no other value can be chosen in a lower ballot.
 type quorum struct {
-	ways      []way
+	ways      []*way
 	member    *term.Term // the variable for one of its elements
 	class     *generate.Class
 	join      *term.Symbol
-	threshold *function // of the set, and then of some parameters
+	threshold *function  // of the set, and then of some parameters
 	round     *term.Term // the parameter that decides who can still join, or nil
 	holder    *term.Term // the element that has the set as a field, or nil
-	eligible  *function  // has the member as one more parameter
+
+	// These have the member as one more parameter. One who has voted needs no further step of its own.
+	eligible, voted *function
 }
 
 // A way is an element by which a member is in a set, or can come to be.
@@ -32,30 +34,47 @@ type way struct {
 
 	pattern *match.Pattern
 	test    *function // the condition, of its own variables
+	members *function // gives the set of those who have this way
 }
 
-// admits reports whether a member is eligible, where s gives values to it and to the parameters.
-func (q *quorum) admits(vs *values, s term.Subst) bool {
-	return slices.ContainsFunc(q.ways, func(w way) bool {
-		return slices.ContainsFunc(builtin.Elements(s.Lookup(w.collection)), func(element *term.Term) bool {
-			return element.Symbol() == w.element.Symbol() && !w.pattern.Each(element, s, func(found term.Subst) bool { return !vs.meets(w.test, found) })
+// gather returns the set of the members who have a way, where s gives values to the parameters.
+func (q *quorum) gather(vs *values, w *way, s term.Subst) value {
+	members := []*term.Term{q.join.Identity, q.join.Identity}
+	for _, element := range builtin.Elements(s.Lookup(w.collection)) {
+		if element.Symbol() != w.element.Symbol() {
+			continue
+		}
+		w.pattern.Each(element, s, func(found term.Subst) bool {
+			candidates := []*term.Term{found.Lookup(q.member)}
+			if candidates[0] == nil {
+				candidates = vs.flow.Atoms(element, vs.flow.Result(element.Symbol()), q.class, nil)
+			}
+			for _, candidate := range candidates {
+				if candidate.HasSort(q.member.Sort()) && vs.meets(w.test, slices.Clip(found).Bind(q.member, candidate)) {
+					members = append(members, candidate)
+				}
+			}
+			return true
 		})
-	})
+	}
+	return vs.of(term.App(q.join, members...))
 }
 
-func (q *quorum) evaluate(vs *values, f *function, s term.Subst) value {
-	if f == q.eligible {
-		return vs.of(vs.world.Module.Bool(q.admits(vs, s)))
-	}
-	eligible := []*term.Term{q.join.Identity, q.join.Identity}
-	for _, p := range f.params {
-		for _, candidate := range vs.atomsOf(s.Lookup(p.variable), p.class, q.class) {
-			if candidate.HasSort(q.member.Sort()) && term.Index(eligible, candidate) < 0 && q.admits(vs, slices.Clip(s).Bind(q.member, candidate)) {
-				eligible = append(eligible, candidate)
+// membersBy returns those who have one of some ways.
+func (q *quorum) membersBy(vs *values, ways []*way, s term.Subst) (members []*term.Term) {
+	for _, w := range ways {
+		for _, member := range vs.term(vs.applyTo(w.members, s)).Elements(q.join) {
+			if term.Index(members, member) < 0 {
+				members = append(members, member)
 			}
 		}
 	}
-	return vs.of(vs.world.Module.Bool(vs.meets(q.threshold, slices.Clip(s).Bind(q.threshold.params[0].variable, term.App(q.join, eligible...)))))
+	return members
+}
+
+func (q *quorum) isPossible(vs *values, s term.Subst) bool {
+	set := term.App(q.join, append(q.membersBy(vs, q.ways, s), q.join.Identity, q.join.Identity)...)
+	return vs.meets(q.threshold, slices.Clip(s).Bind(q.threshold.params[0].variable, set))
 }
 
 // A potential is a quorum under construction.
@@ -63,7 +82,7 @@ type potential struct {
 	*vocabulary
 	member  *term.Term
 	params  []param
-	ways    []way
+	ways    []*way
 	holder  *term.Term
 	visited []*term.Symbol
 	locals  int
@@ -107,19 +126,31 @@ func (v *vocabulary) addQuorum(rule *term.Statement, guard term.Fragment, set *t
 	if len(p.ways) < 2 || len(p.params) > maxParams || !p.finish(q) {
 		return
 	}
-	var cases []term.Condition
-	for _, w := range q.ways {
-		cases = append(cases, p.exists(w.element, w.collection, w.cond))
-	}
-	eligible := term.Condition{{Form: term.Disjunction, Parts: cases}}
 	q.threshold = v.newTest(threshold, append([]*term.Term{whole}, others...))
-	q.eligible = &function{params: append(slices.Clip(p.params), param{variable: p.member, class: q.class}), cond: eligible, quorum: q}
-	all := term.Fragment{Form: term.Implication, Parts: []term.Condition{{v.has(p.member, whole)}, eligible}}
+	q.eligible, q.voted = p.hasWay(q, q.ways), p.hasWay(q, q.ways[:len(q.ways)-1])
+	all := term.Fragment{Form: term.Implication, Parts: []term.Condition{{v.has(p.member, whole)}, q.eligible.cond}}
 	each := term.Fragment{Form: term.Forall, Terms: []*term.Term{p.member}, Parts: []term.Condition{{all}}}
 	cond := term.Condition{{Form: term.Exists, Terms: []*term.Term{whole}, Parts: []term.Condition{append(slices.Clip(threshold), each)}}}
 	if !slices.ContainsFunc(v.functions, func(f *function) bool { return f.cond.Equal(cond) }) {
-		v.functions = append(v.functions, &function{params: p.params, cond: cond, quorum: q, cost: costOfQuorum})
+		compute := func(s term.Subst) value { return v.values.truthValue(q.isPossible(v.values, s)) }
+		v.functions = append(v.functions, &function{params: p.params, cond: cond, quorum: q, compute: compute, cost: costOfQuorum})
 	}
+}
+
+// hasWay returns the test that a member has one of some ways.
+func (p *potential) hasWay(q *quorum, ways []*way) *function {
+	var cases []term.Condition
+	for _, w := range ways {
+		cases = append(cases, p.exists(w.element, w.collection, w.cond))
+	}
+	f := &function{params: append(slices.Clip(p.params), param{variable: p.member, class: q.class}), cond: cases[0], quorum: q}
+	if len(cases) > 1 {
+		f.cond = term.Condition{{Form: term.Disjunction, Parts: cases}}
+	}
+	f.compute = func(s term.Subst) value {
+		return p.values.truthValue(term.Index(q.membersBy(p.values, ways, s), s.Lookup(q.member)) >= 0)
+	}
+	return f
 }
 
 // newTest returns a condition as a function of some variables, which belong to no class.
@@ -140,8 +171,7 @@ func (p *potential) finish(q *quorum) bool {
 			q.round = known.variable
 		}
 	}
-	for i := range q.ways {
-		w := &q.ways[i]
+	for i, w := range q.ways {
 		// A vote on its way may not say what it is for. The element that waits for it does.
 		isLost := func(x *term.Term) bool { return p.isShared(x) && !w.element.Contains(x) }
 		if p.holder != nil && 0 < i && i < last && slices.ContainsFunc(p.holder.AppendVars(nil), isLost) {
@@ -150,6 +180,11 @@ func (p *potential) finish(q *quorum) bool {
 		if w.pattern, w.test = match.Compile(w.element), p.newTest(w.cond, w.cond.Free(nil)); len(w.test.params) > maxParams {
 			return false
 		}
+		isUnused := func(known param) bool {
+			return known.variable != w.collection && !w.element.Contains(known.variable) && term.Index(w.cond.Free(nil), known.variable) < 0
+		}
+		w.members = &function{params: slices.DeleteFunc(slices.Clone(p.params), isUnused)}
+		w.members.compute = func(s term.Subst) value { return q.gather(p.values, w, s) }
 	}
 	return true
 }
@@ -257,7 +292,7 @@ func (p *potential) follow(element *term.Term, cond term.Condition, field int) {
 	if at < 0 {
 		at, p.params = len(p.params), append(p.params, param{variable: term.Var("#"+join.Range.String(), join.Decls[0].Result), class: p.flow.Result(join)})
 	}
-	p.ways = append(p.ways, way{element: element, collection: p.params[at].variable, cond: cond})
+	p.ways = append(p.ways, &way{element: element, collection: p.params[at].variable, cond: cond})
 	for _, rule := range p.world.Rules {
 		for _, made := range p.elementsOf(rule.Right) {
 			if made.Symbol() == op && term.Index(p.elementsOf(rule.Left), made) < 0 {

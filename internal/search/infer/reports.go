@@ -12,6 +12,9 @@ func (g *guesser) reports() (cubes []*cube) {
 		if f.quorum == nil || f.quorum.round == nil {
 			continue
 		}
+		if b := g.newBallot(f, g.lineage(g.root)); b == nil || len(b.free) < 2 {
+			continue // it decides no value
+		}
 		for _, t := range g.tables {
 			if t.kind == members && t.parent == g.root {
 				cubes = append(cubes, g.reportsBy(f, t)...)
@@ -34,7 +37,11 @@ func (g *guesser) reportsBy(f *function, t *table) (cubes []*cube) {
 	}
 	if b := g.newBallot(f, slots); b != nil && b.round != nil {
 		for _, member := range b.fieldsLike(q.class) {
-			cubes = append(cubes, b.weakest(b.gaps(nil), b.possible(q.eligible, member), g.states)...)
+			if t == g.tableOf(q.ways[len(q.ways)-1].element) {
+				cubes = append(cubes, b.weakest(extended([][]literal{nil}, b.aboveVotes(nil)), b.possible(q.voted, member), g.states)...)
+			} else {
+				cubes = append(cubes, b.weakest(b.gaps(nil), b.possible(q.eligible, member), g.states)...)
+			}
 		}
 	}
 	if b := g.newBallot(f, g.lineage(t)); b != nil && b.round != nil && cubes == nil {
@@ -46,23 +53,27 @@ func (g *guesser) reportsBy(f *function, t *table) (cubes []*cube) {
 // gaps returns the ways to say that the round is below a field of the first row, and above all votes that it names.
 // That a table of sets has none for the round counts as one.
 func (b *ballot) gaps(holder *table) (choices [][]literal) {
-	rounds := b.fieldsLike(b.round.class)
-	for _, upper := range rounds {
-		var options []literal
-		for _, lower := range rounds {
-			if lower != upper {
-				options = append(options, compared(b.round, lower, true, no))
-			}
-		}
-		for _, child := range b.slots[1].table.children {
-			options = append(options, b.noneLike(child, 1, atLeast)...)
-		}
+	for _, upper := range b.fieldsLike(b.round.class) {
+		options := b.aboveVotes(upper)
 		if holder != nil && holder != b.slots[1].table {
 			options = append(options, b.noneLike(holder, 0, equals)...)
 		}
 		choices = append(choices, extended([][]literal{{compared(upper, b.round, true, no)}}, options)...)
 	}
 	return choices
+}
+
+// aboveVotes returns the ways to say that the round is above the votes that the first row names. One field is no vote.
+func (b *ballot) aboveVotes(except *expr) (options []literal) {
+	for _, lower := range b.fieldsLike(b.round.class) {
+		if lower != except {
+			options = append(options, compared(b.round, lower, true, no))
+		}
+	}
+	for _, child := range b.slots[1].table.children {
+		options = append(options, b.noneLike(child, 1, atLeast)...)
+	}
+	return options
 }
 
 // noneLike says that no row of a table is for the quorum's values, and in some relation to its round. With atLeast, only

@@ -125,6 +125,9 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 		for _, c := range r.shapes(true) {
 			r.propose(c)
 		}
+		if r.patience == 0 {
+			r.survey()
+		}
 		r.layGroundwork()
 		if r.close() {
 			return true
@@ -135,6 +138,34 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 	}
 	return false
 }
+
+// survey proposes all plain lemmas that the sample bears out, and keeps those that are inductive together.
+func (r *Session) survey() {
+	for _, c := range slices.Concat(r.countedPremises(), r.provenance()) {
+		if c.find(r.states) == nil {
+			r.propose(c).isGroundwork = true
+		}
+	}
+	var surveyed []*lemma
+	for _, c := range r.pairs() {
+		surveyed = append(surveyed, r.propose(c))
+	}
+	r.in.MaxCost, r.in.Steps = quickCost, surveySteps
+	for isSettled := false; !isSettled; {
+		isSettled = true
+		for _, l := range surveyed {
+			for rule := prove.Base; rule < r.in.Rules() && !l.Withdrawn; rule++ {
+				if r.in.Show(l.Conjecture, rule, nil) != nil {
+					r.tell("withdraws", l.Conjecture, rule)
+					l.Withdrawn, isSettled = true, false
+				}
+			}
+		}
+	}
+}
+
+// surveySteps is what one goal of a plain lemma may take.
+const surveySteps = 60_000
 
 // layGroundwork proposes the lemmas that no one counterexample would single out. It is done again when one of them has
 // turned out false, since that may have stood in for a weaker one.

@@ -178,6 +178,11 @@ func (w *writer) isOpened(slot int, c *column) bool {
 func (w *writer) pattern(slot int, c *column) *term.Term {
 	isPart := slices.Contains(c.table.parts, c) || c.place.index < 0
 	isRecord := c.op != nil && !c.isGuess && w.vars[cell{slot: slot, column: c}] == nil
+	// A solver does much better with a member of a set than with the set taken apart.
+	if children := w.children(slot, c); len(children) == 1 && w.isSetOfData(c) && w.slots[children[0]].table.parts[0].isData() {
+		w.given = append(w.given, w.has(w.term(children[0], w.slots[children[0]].table.parts[0]), w.term(slot, c)))
+		return w.term(slot, c)
+	}
 	if !w.isOpened(slot, c) && !isRecord && (c.op == nil || !isPart || c.table == w.root && c.index == 0) {
 		return w.term(slot, c)
 	}
@@ -192,6 +197,10 @@ func (w *writer) pattern(slot int, c *column) *term.Term {
 	}
 	w.match(expanded, whole)
 	return whole
+}
+
+func (v *vocabulary) isSetOfData(c *column) bool {
+	return c.join != nil && c.join.Comm && v.module.EquationsOf(c.join) != nil && v.canTally(term.Has, c.sort) && v.history == nil
 }
 
 func (w *writer) expanded(slot int, c *column) *term.Term {

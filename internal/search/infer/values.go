@@ -43,7 +43,6 @@ type values struct {
 	facts []facts // by value
 	calls map[call]value
 	flow  *generate.Flow
-	atoms map[atomsKey][]*term.Term
 }
 
 type facts struct {
@@ -64,7 +63,7 @@ type call struct {
 }
 
 func newValues(ctx context.Context, w *ground.World, flow *generate.Flow) *values {
-	return &values{ctx: ctx, world: w, facts: []facts{{isOpaque: true}}, calls: map[call]value{}, flow: flow, atoms: map[atomsKey][]*term.Term{}}
+	return &values{ctx: ctx, world: w, facts: []facts{{isOpaque: true}}, calls: map[call]value{}, flow: flow}
 }
 
 func (vs *values) of(t *term.Term) value {
@@ -109,49 +108,32 @@ func (vs *values) apply(c call, fixed term.Subst) value {
 	return result
 }
 
-// meets reports whether a test is true, where s gives values to its parameters.
-func (vs *values) meets(test *function, s term.Subst) bool {
-	if len(test.cond) == 0 {
-		return true
-	}
-	c := call{function: test}
-	for i, p := range test.params {
+// applyTo is apply, where s gives values to the parameters.
+func (vs *values) applyTo(f *function, s term.Subst) value {
+	c := call{function: f}
+	for i, p := range f.params {
 		c.args[i] = vs.of(s.Lookup(p.variable))
 	}
-	result := vs.apply(c, nil)
-	return result != missing && vs.term(result).Is(term.True)
+	return vs.apply(c, nil)
 }
 
-// atomsOf returns the atoms of one class in a collection of another.
-func (vs *values) atomsOf(t *term.Term, own, wanted *generate.Class) []*term.Term {
-	if t.IsVar() || t.Len() == 0 {
-		return nil
-	}
-	key := atomsKey{vs.of(t), wanted}
-	atoms, known := vs.atoms[key]
-	if !known {
-		atoms = vs.flow.Atoms(t, own, wanted, nil)
-		vs.atoms[key] = atoms
-	}
-	return atoms
+func (vs *values) meets(test *function, s term.Subst) bool {
+	return len(test.cond) == 0 || vs.applyTo(test, s) == vs.truthValue(true)
 }
 
-type atomsKey struct {
-	whole value
-	class *generate.Class
-}
+func (vs *values) truthValue(b bool) value { return vs.of(vs.world.Module.Bool(b)) }
 
 // evaluate gives nothing where the evaluation runs away, which shows nothing either.
 func (vs *values) evaluate(f *function, s term.Subst, stamp int32) value {
-	if f.quorum != nil {
-		return f.quorum.evaluate(vs, f, s)
+	if f.compute != nil {
+		return f.compute(s)
 	}
 	if f.query != nil {
 		holds, _, err := f.query.Truth(vs.ctx, nil, s)
 		if err != nil || holds == ground.Unknown {
 			return missing
 		}
-		return vs.of(vs.world.Module.Bool(holds == ground.True))
+		return vs.truthValue(holds == ground.True)
 	}
 	result, err := vs.world.Reduce(vs.ctx, f.body, s)
 	for err == nil && !vs.world.IsConstructed(result) {

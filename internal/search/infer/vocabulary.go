@@ -51,7 +51,8 @@ type function struct {
 
 	cond   term.Condition // in place of a body
 	query  *ground.Query
-	quorum *quorum // in place of a query
+	compute func(term.Subst) value // in place of a query
+	quorum *quorum // that it speaks of
 
 	isOwn       bool // the user has defined its operator
 	isPremise   bool // it is a condition of an init

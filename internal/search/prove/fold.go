@@ -49,6 +49,10 @@ func (d *definer) recognize(f *checker.Op) {
 	w := d.worker()
 	vars := w.parameters(domain...)
 	// Without a closed form, the function is unfolded.
+	isPointwise := false
+	if _ = w.Try(20*guessSteps, func() { isPointwise = d.recognizePointwise(w, w.Call(f, vars...)) }); isPointwise {
+		return
+	}
 	_ = w.Try(20*guessSteps, func() {
 		call := w.Call(f, vars...)
 		if !d.recognizeByPlaces(w, call) && !d.recognizeWalk(w, call) && !d.recognizeChase(w, call) && !d.recognizeDespiteMisfits(w, call) {
