@@ -137,6 +137,12 @@ func method(a *prove.Account) string {
 	switch a.Method {
 	case model.Induction:
 		return "by induction on the length of a run"
+	case model.Auto:
+		var rules []string
+		for _, rule := range a.Keeps {
+			rules = append(rules, prove.Place{Rule: rule}.RuleName())
+		}
+		return "by induction, for a system with more runs: there " + strings.Join(rules, " and ") + " also keeps the element that it takes"
 	case model.InductionOn:
 		var names []string
 		for _, v := range a.On {

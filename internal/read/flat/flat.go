@@ -18,6 +18,9 @@ type Theory struct {
 	Flat   *checker.Flat
 	System *model.System
 
+	// Keeping is the last system of the theory, unless it is nil. No claim speaks of it: it is there for proofs to use.
+	Keeping *model.Keeping
+
 	// Claims gives the place in Flat.Claims of each claim that the logic can state.
 	Claims map[*model.Claim]int
 
@@ -52,6 +55,9 @@ func read(system *model.System, claims []*model.Claim, isFree bool) (th *Theory,
 	th.addSystem(system)
 	for _, claim := range claims {
 		th.addSystemsOf(claim)
+	}
+	if th.Keeping = system.Keeping(); th.Keeping != nil {
+		th.addSystem(th.Keeping.System)
 	}
 	for _, claim := range claims {
 		if formula, err := th.Formula(claim); err == nil {

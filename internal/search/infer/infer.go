@@ -67,7 +67,11 @@ func Prove(ctx context.Context, task Task) (result Result, stop error) {
 		quiet.Progress, quiet.Log = nil, nil
 		rivals.Go(func() error {
 			return diag.Recover(func() error {
-				if _, _ = search(searching, quiet, &rival, func(r *Session) { r.patience = 0 }); rival.Theorem != nil {
+				forward := func(r *Session) { r.patience = 0 }
+				if searchKeeping(searching, quiet, &rival, forward); rival.Theorem == nil {
+					_, _ = search(searching, quiet, &rival, forward)
+				}
+				if rival.Theorem != nil {
 					cancel()
 				}
 				return nil

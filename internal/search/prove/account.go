@@ -17,6 +17,10 @@ type Account struct {
 	Method model.Method      // Induction, InductionOn or Simplify
 	On     []*rewriting.Term // of InductionOn
 	Goals  []Goal
+
+	// Keeps are the rules that keep their evidence, in the system for which the claim was really proved. There are no
+	// goals then.
+	Keeps []*rewriting.Statement
 }
 
 // A Place is what a goal is about. With no field set, that is the claim as a whole.

@@ -397,13 +397,7 @@ func (in *Induction) solveByInduction(index int, m *ownMove, broken *term, failu
 		return nil, failure
 	}
 	whole := in.And(m.guard, broken)
-	var witnesses []*term
-	anyPart(whole, func(t *term) bool {
-		if t.Form() == checker.Witness {
-			witnesses = append(witnesses, t)
-		}
-		return false
-	})
+	witnesses := witnessesIn(whole)
 	types := make([]checker.Type, len(witnesses))
 	for i, witness := range witnesses {
 		types[i] = witness.Type()

@@ -181,7 +181,7 @@ func (p *Prover) Inductions(
 	ctx context.Context, claim *model.Claim, history *rewriting.Term, lemmas []*Theorem,
 ) iter.Seq[*Induction] {
 	return func(yield func(*Induction) bool) {
-		system, ok := 0, claim.Kind != model.Equation
+		system, ok := p.own, claim.Kind != model.Equation
 		if history != nil {
 			system, ok = p.Histories(history.Sort())
 		}

@@ -51,7 +51,7 @@ func (p *Prover) state(claim *model.Claim, history *rewriting.Term) (*statement,
 	if err != nil {
 		return nil, err
 	}
-	s := &statement{claim: claim, Violation: v, state: v.State, vars: v.Vars}
+	s := &statement{claim: claim, Violation: v, system: p.own, state: v.State, vars: v.Vars}
 	if v.State != nil {
 		return s, nil
 	}
@@ -93,7 +93,7 @@ func (w *worker) formula(s *statement) *term {
 		return w.Not(w.Read(s.Formula()))
 	}
 	state := w.Read(s.State)
-	return w.Not(w.Exists([]*term{state}, w.And(w.Reach(0, state), w.violation(s, state))))
+	return w.Not(w.Exists([]*term{state}, w.And(w.Reach(s.system, state), w.violation(s, state))))
 }
 
 // A lemma is a closed fact about data.
