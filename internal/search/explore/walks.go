@@ -15,12 +15,12 @@ import (
 // Walks are random runs, for one goroutine. They reach the deep states and the large numbers that a search comes to
 // late. Each favours some rules over others, as in swarm testing. The seed is fixed.
 type Walks struct {
-	space   *space
-	random  *rand.Rand
-	walkers map[instance]*randomWalker
-	fired   []int // by rule
+	space     *space
+	random    *rand.Rand
+	walkers   map[instance]*randomWalker
+	fired     []int      // by rule
 	landmarks []landmark // likewise
-	seen    generate.TermSet
+	seen      generate.TermSet
 }
 
 type randomWalker struct {

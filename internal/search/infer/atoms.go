@@ -9,13 +9,13 @@ import (
 
 // An atom is a test that a lemma can make, with what it costs to ask that it is true, or false.
 type atom struct {
-	id    int // within its signature, or 0 if it is not one of those that are listed there
-	test  test
-	slots uint8
-	costs [3]int         // by truth
-	isAlone bool // a lemma that has it has no other
-	sizes bool           // it speaks of the size of a collection
-	scans []*term.Symbol // the functions with which it goes through the elements of the state
+	id      int // within its signature, or 0 if it is not one of those that are listed there
+	test    test
+	slots   uint8
+	costs   [3]int         // by truth
+	isAlone bool           // a lemma that has it has no other
+	sizes   bool           // it speaks of the size of a collection
+	scans   []*term.Symbol // the functions with which it goes through the elements of the state
 }
 
 // A test is a formula about the rows of a signature.

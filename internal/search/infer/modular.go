@@ -152,19 +152,19 @@ func (sig *signature) addDialTests(d *dial) {
 		args := []*expr{a, b, modulus}
 		return &expr{sort: f.sort, class: f.class, function: f, args: args, slots: slotsOf(args), cost: costOf(args)}
 	}
-	add := func(c comparison, ifTrue, ifFalse int) { sig.add(local, c, []*expr{c.a, c.b}, ifTrue, ifFalse) }
+	add := func(c comparison, ifFalse int) { sig.add(local, c, []*expr{c.a, c.b}, costOfDistance, ifFalse) }
 	for _, from := range positions {
 		others := slices.DeleteFunc(slices.Clone(positions), func(e *expr) bool { return e == from })
 		for i, to := range others {
 			distance := apply(d.distance, from, to)
 			for _, other := range others[:i] {
-				add(comparison{distance, apply(d.distance, from, other), true, 0}, costOfDistance, costOfDistance)
-				add(comparison{apply(d.distance, from, other), distance, true, 0}, costOfDistance, costOfDistance)
+				add(comparison{distance, apply(d.distance, from, other), true, 0}, costOfDistance)
+				add(comparison{apply(d.distance, from, other), distance, true, 0}, costOfDistance)
 			}
 			for _, amount := range d.amounts {
-				add(comparison{a: apply(d.advance, from, amount), b: to}, costOfDistance, costOfDistance-2)
-				add(comparison{distance, amount, true, 0}, costOfDistance, costOfDistance)
-				add(comparison{amount, distance, true, 0}, costOfDistance, costOfDistance)
+				add(comparison{a: apply(d.advance, from, amount), b: to}, costOfDistance-2)
+				add(comparison{distance, amount, true, 0}, costOfDistance)
+				add(comparison{amount, distance, true, 0}, costOfDistance)
 			}
 		}
 	}

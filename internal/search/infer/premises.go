@@ -71,7 +71,9 @@ func (sig *signature) countsIn(init *model.Init, states []*snapshot) (counts []r
 	for _, x := range init.Term.AppendVars(nil) {
 		given := slices.DeleteFunc(slices.Clone(states), func(snap *snapshot) bool { return snap.start.Lookup(x) == nil })
 		at := slices.IndexFunc(tallies, func(e *expr) bool {
-			return all(given, func(snap *snapshot) bool { return sig.value(&frame{snapshot: snap}, e) == sig.values.of(snap.start.Lookup(x)) })
+			return all(given, func(snap *snapshot) bool {
+				return sig.value(&frame{snapshot: snap}, e) == sig.values.of(snap.start.Lookup(x))
+			})
 		})
 		if at >= 0 && len(given) > 0 {
 			counts = append(counts, remnant{x, tallies[at]})

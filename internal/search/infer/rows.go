@@ -12,7 +12,7 @@ type snapshot struct {
 	rows  [][]row // by table
 	fixed term.Subst
 	start term.Subst // the values in the init that it comes from, if they are known
-	stamp int32 // the same for states with the same fixed constants and the same meaning of unknown tests
+	stamp int32      // the same for states with the same fixed constants and the same meaning of unknown tests
 
 	// isPartial says that it has more elements than rows. A counterexample does if it seems to break a hypothesis.
 	isPartial bool

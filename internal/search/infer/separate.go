@@ -13,7 +13,9 @@ type cube struct {
 	cost     int
 }
 
-func (c *cube) with(l literal) *cube { return &cube{c.signature, append(slices.Clip(c.literals), l), c.cost} }
+func (c *cube) with(l literal) *cube {
+	return &cube{c.signature, append(slices.Clip(c.literals), l), c.cost}
+}
 
 // A witness is a frame of a sampled state that has met some cube, with the truth of each atom there.
 type witness struct {
@@ -302,7 +304,9 @@ func (s *separation) cover(bound int) bool {
 	s.useful = s.useful[:0]
 	for i := range s.options {
 		c := &s.options[i]
-		if c.rules != 0 && !slices.ContainsFunc(s.useful, func(cheaper *option) bool { return c.rules&^cheaper.rules == 0 && cheaper.refusals == 0 && !cheaper.isAlone }) {
+		if c.rules != 0 && !slices.ContainsFunc(s.useful, func(cheaper *option) bool {
+			return c.rules&^cheaper.rules == 0 && cheaper.refusals == 0 && !cheaper.isAlone
+		}) {
 			s.useful = append(s.useful, c)
 		}
 	}

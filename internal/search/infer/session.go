@@ -23,7 +23,7 @@ type Session struct {
 	// patience is how many lemmas one goal gets before those are preferred that ask for no further element. A counterexample
 	// lacks many elements by chance, and the solver answers a lemma that asks for one by just adding it.
 	patience int
-	isShaken bool // see layGroundwork
+	isShaken bool   // see layGroundwork
 	onBusy   func() // if it is set, it hears that the claim is no easy one
 
 	lemmas  []*lemma
@@ -42,14 +42,14 @@ type Session struct {
 // A lemma is a guess, which is a hypothesis of the induction unless it is withdrawn.
 type lemma struct {
 	*prove.Conjecture
-	cube     *cube
-	standing standing
-	checked  int  // how many sampled states are known to meet it
-	support  int  // how many guesses were made for its sake
-	isGiven  bool // it was proposed before any counterexample asked for it
+	cube         *cube
+	standing     standing
+	checked      int  // how many sampled states are known to meet it
+	support      int  // how many guesses were made for its sake
+	isGiven      bool // it was proposed before any counterexample asked for it
 	isGroundwork bool
-	shelved  int  // how often it has been of no use
-	hunted   explore.Effort
+	shelved      int // how often it has been of no use
+	hunted       explore.Effort
 }
 
 type standing uint8

@@ -49,10 +49,10 @@ type function struct {
 	sort   *term.Sort
 	class  *generate.Class
 
-	cond   term.Condition // in place of a body
-	query  *ground.Query
+	cond    term.Condition // in place of a body
+	query   *ground.Query
 	compute func(term.Subst) value // in place of a query
-	quorum *quorum // that it speaks of
+	quorum  *quorum                // that it speaks of
 
 	isOwn       bool // the user has defined its operator
 	isPremise   bool // it is a condition of an init

@@ -26,7 +26,7 @@ type Prover struct {
 	// Solver says whether a query of nonlinear arithmetic is unsatisfiable. It may be nil.
 	Solver func(ctx context.Context, query string) bool
 
-	own    int // the system that its invariants are about
+	own    int     // the system that its invariants are about
 	stated []*fact // the equations of a CafeOBJ module that are no definitions, and that proofs may use
 
 	definitions library

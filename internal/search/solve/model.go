@@ -49,18 +49,18 @@ type Model struct {
 	// Exact says that the model meets all formulas, as far as the solver can tell.
 	Exact bool
 
-	tiny     number
-	askedSets int // how often a formula about a set of nodes was left undecided
-	classes  []classInfo // by the id of a root
-	interned map[uint64][]*Value
-	count    int
-	applied  map[uint64][]*node // the active nodes, by function and values of arguments
-	bySymbol map[int32][]*node
-	unused   int // a natural from which on no number is taken
-	taken    map[number]bool
-	env      []binding
-	places   []place
-	inexact  map[*Value]bool // the collections that have more elements than the model names
+	tiny      number
+	askedSets int         // how often a formula about a set of nodes was left undecided
+	classes   []classInfo // by the id of a root
+	interned  map[uint64][]*Value
+	count     int
+	applied   map[uint64][]*node // the active nodes, by function and values of arguments
+	bySymbol  map[int32][]*node
+	unused    int // a natural from which on no number is taken
+	taken     map[number]bool
+	env       []binding
+	places    []place
+	inexact   map[*Value]bool // the collections that have more elements than the model names
 }
 
 // classInfo is what a class holds, and how it is looked at, among the active nodes.
