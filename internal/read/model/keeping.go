@@ -1,13 +1,15 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 
 	"reprove/rewrite/term"
 )
 
 // A Keeping is a system whose rules keep their evidence. A rule that finds a quorum in an element may leave only the
-// outcome, and then no lemma about the states can say why that is right. If the element stays, one can.
+// outcome, or the network may lose the votes, and then no lemma about the states can say why the outcome is right. If the
+// elements stay, one can.
 // Each run of the first system is a run of this one, but for those elements.
 type Keeping struct {
 	*System
@@ -36,7 +38,8 @@ func (s *System) Keeping() *Keeping {
 			if join == nil || k.Join != nil && (k.Join != join || k.Field != field) || (field < 0) != (before.Kind() == s.Inits[0].Term.Kind()) {
 				continue
 			}
-			if k.Kept[i] = s.evidence(rule, before.Elements(join), after.Elements(join)); k.Kept[i] != nil {
+			old, next := before.Elements(join), after.Elements(join)
+			if k.Kept[i] = cmp.Or(s.evidence(rule, old, next), s.lostVote(rule, join, old, next)); k.Kept[i] != nil {
 				k.Join, k.Field, kept.Rules[i] = join, field, keep(rule, field, term.App(join, after, k.Kept[i]))
 				break
 			}
@@ -80,6 +83,22 @@ func (s *System) evidence(rule *term.Statement, before, after []*term.Term) *ter
 		return nil
 	}
 	return before[at]
+}
+
+// lostVote returns the element that a rule does nothing but drop, if the condition of some rule counts elements.
+func (s *System) lostVote(rule *term.Statement, join *term.Symbol, before, after []*term.Term) *term.Term {
+	isCount := func(t *term.Term) bool {
+		isWhole := func(arg *term.Term) bool { return arg.Kind() == join.Range }
+		return slices.ContainsFunc(t.Args(), isWhole) && t.Kind() != join.Range && t.Kind() != s.Module.Bool(true).Kind()
+	}
+	counts := func(other *term.Statement) bool {
+		return slices.ContainsFunc(other.Cond.AppendTerms(nil), func(t *term.Term) bool { return t.Any(isCount) })
+	}
+	lost := slices.DeleteFunc(slices.Clone(before), func(element *term.Term) bool { return term.Index(after, element) >= 0 })
+	if len(lost) != 1 || len(after) != len(before)-1 || len(rule.Cond) > 0 || !slices.ContainsFunc(s.Rules, counts) {
+		return nil
+	}
+	return lost[0]
 }
 
 func keep(rule *term.Statement, field int, elements *term.Term) *term.Statement {

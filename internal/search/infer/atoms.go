@@ -51,6 +51,7 @@ const (
 	costOfPath      = 60
 	costOfAbsence   = 20
 	costOfFilter    = 3
+	costOfPending   = 18
 	costOfPresence  = 25
 	costOfQuorum    = 40
 	costOfCause     = 32 // on top of an absence
@@ -346,6 +347,10 @@ func (sig *signature) addPredicates() {
 			}
 			if f.quorum != nil {
 				sig.addQuorumTest(f, args)
+				continue
+			}
+			if f.isPending {
+				sig.addPendingTest(f, args)
 				continue
 			}
 			a := sig.add(local, predicate{f, args}, args, cost, cost)

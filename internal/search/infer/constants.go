@@ -24,14 +24,17 @@ func (v *vocabulary) addChoices(rule *term.Statement) {
 }
 
 // forSomeForgotten quantifies the variables of an element that a rule only reads, but for those in what it makes.
-// The condition must look at a collection in that element.
+// The condition must look at a collection in that element, or at one of the state.
 func (v *vocabulary) forSomeForgotten(rule *term.Statement, cond term.Condition) term.Condition {
-	before, after := v.elementsOf(rule.Left), v.elementsOf(rule.Right)
+	before, after := v.elementsOf(rule.Left), v.elementsMadeIn(rule.Right)
 	for _, element := range before {
 		own := slices.DeleteFunc(element.AppendVars(nil), func(x *term.Term) bool {
 			return slices.ContainsFunc(after, func(made *term.Term) bool { return !term.Equal(made, element) && made.Contains(x) })
 		})
-		isUsed := slices.ContainsFunc(cond.Free(nil), func(x *term.Term) bool { return term.Index(own, x) >= 0 && v.joinOf(x.Sort()) != nil })
+		isCollection := func(x *term.Term) bool { return v.joinOf(x.Sort()) != nil }
+		used := slices.DeleteFunc(cond.Free(nil), func(x *term.Term) bool { return term.Index(own, x) < 0 })
+		isPassedOn := len(used) > 0 && len(own) < len(element.AppendVars(nil)) && slices.ContainsFunc(cond.Free(nil), isCollection)
+		isUsed := isPassedOn || slices.ContainsFunc(used, isCollection)
 		if rest := v.restBeside(element, rule.Left); isUsed && rest != nil && term.Index(after, element) >= 0 && v.canTally(term.Has, rest.Sort()) {
 			return quantified(own, append(term.Condition{v.has(element, rest)}, cond...))
 		}
@@ -58,7 +61,7 @@ func (v *vocabulary) forSomeConstant(rule *term.Statement, cond term.Condition) 
 // isConstant reports whether each rule keeps the elements with some constructor as they are.
 func (v *vocabulary) isConstant(op *term.Symbol) bool {
 	of := func(t *term.Term) []*term.Term {
-		return slices.DeleteFunc(v.elementsOf(t), func(element *term.Term) bool { return element.Symbol() != op })
+		return slices.DeleteFunc(v.elementsMadeIn(t), func(element *term.Term) bool { return element.Symbol() != op })
 	}
 	return all(v.world.Rules, func(rule *term.Statement) bool { return slices.EqualFunc(of(rule.Left), of(rule.Right), term.Equal) })
 }

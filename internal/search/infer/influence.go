@@ -11,12 +11,15 @@ import (
 func (v *vocabulary) isIdleAt(at place) bool {
 	// readsOnlyItself reports whether a pattern has there a variable that nothing else has.
 	readsOnlyItself := func(pattern *term.Term, others []*term.Term) bool {
+		var seen []*term.Term
 		return !pattern.Any(func(t *term.Term) bool {
 			if t.Symbol() != at.op {
 				return false
 			}
 			x := t.Arg(at.index)
-			return !x.IsVar() || occurrencesBeside(at, x, append(others, pattern)) > 0
+			isShared := term.Index(seen, x) >= 0
+			seen = append(seen, x)
+			return !x.IsVar() || isShared || occurrencesBeside(at, x, append(others, pattern)) > 0
 		})
 	}
 	if !v.isChanged[at] || v.claim.Pattern == nil || v.claim.Kind.IsLiveness() {

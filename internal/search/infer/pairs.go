@@ -80,11 +80,29 @@ func (sig *signature) joined(states []*snapshot) (cubes []*cube) {
 			continue
 		}
 		others := slices.DeleteFunc(slices.Clone(literals), func(l literal) bool {
-			return l.comparesSame(join) || (&cube{sig, []literal{l}, 0}).isNeverMet(states)
+			return l.comparesSame(join) || (&cube{sig, []literal{l.across(join)}, 0}).isNeverMet(states)
 		})
 		cubes = append(cubes, sig.strongest([]literal{join}, others, states)...)
 	}
 	return cubes
+}
+
+// across returns a comparison with the one side of a join in place of the other, which makes it one about a single row.
+func (l literal) across(join literal) literal {
+	test, isComparison := l.test.(comparison)
+	same, isEquality := join.test.(comparison)
+	if !isComparison || !isEquality {
+		return l
+	}
+	for _, side := range []**expr{&test.a, &test.b} {
+		switch *side {
+		case same.a:
+			*side = same.b
+		case same.b:
+			*side = same.a
+		}
+	}
+	return literal{&atom{test: test, slots: test.a.slots | test.b.slots}, l.truth}
 }
 
 // joinsByState reports whether a literal compares an expr that is one of a few cases, and so no name.

@@ -105,7 +105,7 @@ func (c *cube) weakest(states []*snapshot) *cube {
 func (sig *signature) lastingGuards(absences []literal, states []*snapshot) (cubes []*cube) {
 	for _, a := range sig.tier(local) {
 		guard, ok := a.test.(predicate)
-		if !ok || guard.function.cond == nil || guard.function.quorum != nil || a.slots == 1 || !slices.ContainsFunc(guard.args, (*expr).isWhole) ||
+		if !ok || guard.function.cond == nil || guard.function.quorum != nil || guard.function.isPending || a.slots == 1 || !slices.ContainsFunc(guard.args, (*expr).isWhole) ||
 			slices.ContainsFunc(guard.args, func(e *expr) bool { return e.cost > 0 }) {
 			continue
 		}

@@ -213,6 +213,20 @@ func (v *vocabulary) elementsOf(t *term.Term) (elements []*term.Term) {
 	return elements
 }
 
+// elementsMadeIn is elementsOf, with those that a function is given to put into a collection of their kind.
+func (v *vocabulary) elementsMadeIn(t *term.Term) (elements []*term.Term) {
+	if elements = v.elementsOf(t); t.IsVar() || t.IsLiteral() || len(elements) == 1 && elements[0] == t {
+		return elements
+	}
+	elements = nil
+	for _, arg := range t.Args() {
+		if v.module.IsConstructor(t.Symbol()) || arg.Kind() == t.Kind() {
+			elements = append(elements, v.elementsMadeIn(arg)...)
+		}
+	}
+	return elements
+}
+
 func (p *potential) fresh(sort *term.Sort) *term.Term {
 	p.locals++
 	return term.Var(fmt.Sprint("#", p.locals), sort)
@@ -294,7 +308,7 @@ func (p *potential) follow(element *term.Term, cond term.Condition, field int) {
 	}
 	p.ways = append(p.ways, &way{element: element, collection: p.params[at].variable, cond: cond})
 	for _, rule := range p.world.Rules {
-		for _, made := range p.elementsOf(rule.Right) {
+		for _, made := range p.elementsMadeIn(rule.Right) {
 			if made.Symbol() == op && term.Index(p.elementsOf(rule.Left), made) < 0 {
 				p.followRule(rule, made, element, field)
 			}

@@ -111,7 +111,7 @@ func (l literal) isGenerative() bool {
 	case linear:
 		return !all(test.exprs, (*expr).isCounter)
 	case predicate:
-		return test.function.cond != nil && slices.ContainsFunc(test.args, func(e *expr) bool { return e.join != nil })
+		return test.function.cond != nil && !test.function.isPending && slices.ContainsFunc(test.args, func(e *expr) bool { return e.join != nil })
 	}
 	return l.scans != nil
 }
@@ -315,12 +315,34 @@ func (s *separation) cover(bound int) bool {
 	return s.bound < bound
 }
 
+// areGrounded reports whether some options ask the state about each row that stands for any value. To compare such a
+// value is to speak of numbers alone, of which the sample has only a few.
+func (s *separation) areGrounded(chosen []*option) bool {
+	if s.witnesses == 0 {
+		return true
+	}
+	var loose uint8
+	for i, sl := range s.slots {
+		if sl.table.kind == domain {
+			loose |= 1 << i
+		}
+		loose &^= 1 << sl.parent
+	}
+	isField := func(e *expr) bool { return e.constant != missing || e.column != nil && e.column.function == nil }
+	for _, c := range chosen {
+		if test, ok := c.test.(comparison); !ok || !isField(test.a) || !isField(test.b) {
+			loose &^= c.slots
+		}
+	}
+	return loose == 0
+}
+
 func (s *separation) extend(left uint64, cost int, chosen []*option) {
 	if len(chosen) > 0 && s.isRefused(chosen) {
 		return
 	}
 	if left == 0 {
-		if cost < s.bound {
+		if cost < s.bound && s.areGrounded(chosen) {
 			s.best, s.bound = slices.Clone(chosen), cost
 		}
 		return

@@ -24,6 +24,7 @@ type Session struct {
 	// lacks many elements by chance, and the solver answers a lemma that asks for one by just adding it.
 	patience int
 	isShaken bool   // see layGroundwork
+	hasQuorums bool
 	onBusy   func() // if it is set, it hears that the claim is no easy one
 
 	lemmas  []*lemma
@@ -117,16 +118,10 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 			}
 		}
 		goal.Withdrawn = false
-		for _, c := range slices.Concat(r.shapes(false), r.keys(r.states), r.premises(), r.dialBounds()) {
-			if c.find(r.states) == nil {
-				r.propose(c)
-			}
-		}
-		for _, c := range r.shapes(true) {
-			r.propose(c)
-		}
+		r.proposeObvious()
 		if r.patience == 0 {
 			r.survey()
+			r.proposeObvious() // a key may rest on more than plain lemmas
 		}
 		r.layGroundwork()
 		if r.close() {
@@ -137,6 +132,18 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 		}
 	}
 	return false
+}
+
+// proposeObvious proposes what users take for granted.
+func (r *Session) proposeObvious() {
+	for _, c := range slices.Concat(r.shapes(false), r.keys(r.states), r.premises(), r.dialBounds()) {
+		if c.find(r.states) == nil {
+			r.propose(c)
+		}
+	}
+	for _, c := range r.shapes(true) {
+		r.propose(c)
+	}
 }
 
 // survey proposes all plain lemmas that the sample bears out, and keeps those that are inductive together.
@@ -172,8 +179,11 @@ const surveySteps = 60_000
 func (r *Session) layGroundwork() {
 	r.isShaken = false
 	cubes := r.outvoted()
+	if r.hasQuorums = cubes != nil; r.patience == 0 || r.hasQuorums {
+		cubes = append(cubes, r.countedPremises()...)
+	}
 	if r.patience == 0 {
-		cubes = slices.Concat(cubes, r.countedPremises(), r.provenance(), r.paths(), r.reports())
+		cubes = slices.Concat(cubes, r.provenance(), r.paths(), r.reports())
 	}
 	for _, c := range cubes {
 		if c.find(r.states) == nil {
@@ -244,13 +254,13 @@ const quickCost = 5
 // them.
 const quorumSteps = 6_000_000
 
-// A claim is no easy one after so many guesses, or steps of the solver.
-const busyGuesses, busySteps = 30, 2_000_000
+// A claim is no easy one after so many guesses, or steps of the solver, or once a lemma has come to nothing.
+const busyGuesses, busySteps = 30, 800_000
 
 // show works on one goal, with new lemmas where it needs them.
 func (r *Session) show(c *prove.Conjecture, rule int) *prove.Failure {
 	r.in.MaxCost, r.in.Steps = quickCost, r.round.steps
-	if l := r.byGuess[c]; l != nil && l.isGiven && l.cube.deniesQuorum() {
+	if l := r.byGuess[c]; l != nil && l.isGiven && l.cube.deniesQuorum() || c == r.goal && r.hasQuorums {
 		r.in.Steps = max(r.in.Steps, quorumSteps)
 	}
 	before := r.guesses
@@ -270,7 +280,8 @@ func (r *Session) show(c *prove.Conjecture, rule int) *prove.Failure {
 }
 
 func (r *Session) noteWork() {
-	if r.onBusy != nil && (r.guesses > busyGuesses || r.in.Spent() > busySteps) {
+	hasFailed := func(l *lemma) bool { return l.hunted > 0 && l.standing != candidate }
+	if r.onBusy != nil && (r.guesses > busyGuesses || r.in.Spent() > busySteps || slices.ContainsFunc(r.lemmas, hasFailed)) {
 		r.onBusy()
 	}
 }

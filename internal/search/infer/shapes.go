@@ -68,7 +68,7 @@ func (s *schema) shapes(complete bool) (cubes []*cube) {
 }
 
 // keys returns lemmas that no two elements of a table agree in their first field, where that is a name.
-// Where some do, the key may be the first two fields of three or more.
+// Where some do, the key may be that and one more field of three or more.
 func (s *schema) keys(states []*snapshot) (cubes []*cube) {
 	for _, t := range s.tables {
 		key := s.keyOf(t)
@@ -76,12 +76,25 @@ func (s *schema) keys(states []*snapshot) (cubes []*cube) {
 			continue
 		}
 		c := s.sameKey(key, key)
-		if fields := t.fields(); len(fields) > 2 && fields[1].isData() && s.isNominal(fields[1]) && c.find(states) != nil {
-			c = c.with(c.agreement(fields[1], fields[1]))
+		if len(t.fields()) > 2 && c.find(states) != nil {
+			c = c.withSecondKey(t.fields()[1:], states)
 		}
 		cubes = append(cubes, c)
 	}
 	return cubes
+}
+
+// withSecondKey has two rows agree in the first of some fields with which no state meets a cube, if there is one.
+func (c *cube) withSecondKey(fields []*column, states []*snapshot) *cube {
+	for _, field := range fields {
+		if !field.isData() || !c.isNominal(field) {
+			continue
+		}
+		if both := c.with(c.agreement(field, field)); both.find(states) == nil {
+			return both
+		}
+	}
+	return c
 }
 
 // keyOf returns the first of several fields of a multiset's elements, if that is a name, and otherwise nil.

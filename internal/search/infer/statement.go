@@ -310,7 +310,15 @@ func (w *writer) compare(a *term.Term, r relation, b *term.Term, t truth) {
 		r = opposite[r]
 	}
 	w.given = append(w.given, w.relation(a, r, b))
-	w.turned = append(w.turned, term.Condition{w.relation(a, opposite[r], b)})
+	turned := term.Condition{w.relation(a, opposite[r], b)}
+	if isOrder := r != equals && r != differs; isOrder && (w.mayBeNoNumber(a) || w.mayBeNoNumber(b)) {
+		turned = nil // neither holds of the constant that stands for none
+	}
+	w.turned = append(w.turned, turned)
+}
+
+func (w *writer) mayBeNoNumber(t *term.Term) bool {
+	return t.IsVar() && len(w.constructors(t.Sort())) > 0
 }
 
 // identify puts one term in place of a variable of the pattern, if it can.

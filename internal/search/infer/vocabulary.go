@@ -56,6 +56,7 @@ type function struct {
 
 	isOwn       bool // the user has defined its operator
 	isPremise   bool // it is a condition of an init
+	isPending   bool // see addPending
 	cost        int
 	isMeasuring truth // see measures
 }
@@ -117,6 +118,7 @@ func newVocabulary(vs *values, claim *model.Claim, history *term.Term) *vocabula
 	for _, rule := range w.Rules {
 		v.addConditions(rule, rule.Left, rule.Cond)
 		v.addChoices(rule)
+		v.addPending(rule)
 		v.addArithmetic(rule, rule.Right)
 		v.addQuorums(rule)
 		v.noteSums(rule)
@@ -240,7 +242,7 @@ func (v *vocabulary) noteChanges(left, right *term.Term) {
 // noteCopies notes where the fields of the elements that a rule makes come from.
 func (v *vocabulary) noteCopies(rule *term.Statement) {
 	before := v.elementsOf(rule.Left)
-	for _, made := range v.elementsOf(rule.Right) {
+	for _, made := range v.elementsMadeIn(rule.Right) {
 		for _, x := range made.AppendVars(nil) {
 			for _, source := range before {
 				if from := placeIn(source, x); from.op != nil && term.Index(before, made) < 0 {

@@ -125,9 +125,9 @@ func (s *simulation) keptBy(rule int, m *ownMove) []*term {
 	if rule == Base || s.prover.Keeping.Kept[rule] == nil {
 		return nil
 	}
-	f := s.prover.OpOf(s.prover.Keeping.Kept[rule].Symbol())
+	kept := s.prover.Keeping.Kept[rule]
 	for _, c := range m.guard.Conjuncts() {
-		if c.Form() == checker.Has && c.Arg(0).Op() == f && s.HasType(c.Arg(0), s.extra.Type()) {
+		if c.Form() == checker.Has && (kept.IsVar() || c.Arg(0).Op() == s.prover.OpOf(kept.Symbol())) && s.HasType(c.Arg(0), s.extra.Type()) {
 			return c.Args()[:1:1]
 		}
 	}

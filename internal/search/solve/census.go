@@ -19,12 +19,12 @@ type census struct {
 const maxCensuses, maxKinds, kindSteps = 24, 16, 60_000
 
 // offerCensuses offers those that may help. Most need only the counts of one kind of message, and of the processes.
-func (m *Model) offerCensuses(tallies []*tally) {
+func (m *Model) offerCensuses(sums []*node, tallies []*tally) {
 	if m.censuses >= maxCensuses || !slices.ContainsFunc(tallies, func(t *tally) bool { return t.residue.Sign() > 0 }) {
 		return
 	}
 	counts := m.keyedCounts(tallies)
-	m.offerRolls(counts, tallies)
+	m.offerRolls(sums)
 	var kinds []key
 	for _, count := range counts {
 		if count.hasParameters() {

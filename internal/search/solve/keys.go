@@ -75,12 +75,8 @@ func (m *Model) keysOf(count *term) iter.Seq2[key, *term] {
 	return func(yield func(key, *term) bool) {
 		defer m.Release(m.Mark())
 		x := m.Fresh(m.ElementOf(count.Op(), count.Source()))[0]
-		weight := m.Weigh(count, x)
-		if weight.Form() != checker.If || weight.Arg(1) != m.Int(1) || weight.Arg(2) != m.Int(0) {
-			return
-		}
-		counted, bags := weight.Arg(0), m.IntegerBags()
-		op := inspectedBy(counted, x)
+		counted, op := m.countedIn(m.Weigh(count, x), x)
+		bags := m.IntegerBags()
 		for i := 0; op != nil && i < op.Arity(); i++ {
 			field := m.Select(op, i, x)
 			if m.IsFinite(field.Type()) || m.collectionOfType(field.Type()) != nil || m.Replace(counted, []*term{field}, []*term{m.Int(0)}) != counted {
@@ -92,6 +88,18 @@ func (m *Model) keysOf(count *term) iter.Seq2[key, *term] {
 			}
 		}
 	}
+}
+
+// countedIn returns the test that an element has the weight 1, and the constructor of those that do.
+// That is nil if there is no one such, or if the weight may be other than 0 and 1.
+func (m *Model) countedIn(weight, x *term) (*term, *checker.Op) {
+	if weight.Form() == checker.If && weight.Arg(1) == m.Int(1) && weight.Arg(2) == m.Int(0) {
+		return weight.Arg(0), inspectedBy(weight.Arg(0), x)
+	}
+	if only := m.Constructors(x.Type()); weight == m.Int(1) && len(only) == 1 && only[0].IsFree() && m.MayBe(x.Type()) == 0 && !m.IsOpen(x.Type()) {
+		return m.Bool(true), only[0]
+	}
+	return nil, nil
 }
 
 // inspectedBy returns a constructor that a formula tests a variable for, or selects a field of, or else nil.

@@ -13,8 +13,9 @@ import (
 const maxPopulations = 3
 
 // offerRolls compares each set, and each two, with the counts of processes.
-func (m *Model) offerRolls(counts []keyed, tallies []*tally) {
-	populations := slices.DeleteFunc(slices.Clone(counts), keyed.hasParameters)
+func (m *Model) offerRolls(sums []*node) {
+	tallies := m.wholeTallies(sums)
+	populations := slices.DeleteFunc(m.keyedCounts(tallies), keyed.hasParameters)
 	var sets []keyed
 	for _, t := range tallies {
 		if t.term.Op().Merges() && m.IsLength(t.term) && t.generation <= 1 && t.value.Sign() > 0 {
@@ -27,6 +28,20 @@ func (m *Model) offerRolls(counts []keyed, tallies []*tally) {
 			m.offerRoll([]keyed{sets[i], other}, populations)
 		}
 	}
+}
+
+// wholeTallies returns those of the sums that leave out no element of a multiset. What is left of a set need not have
+// its names among what is left of the processes.
+func (m *Model) wholeTallies(sums []*node) (tallies []*tally) {
+	for _, n := range sums {
+		if !n.term.Op().Comm || n.term.Source().Form() == checker.Minus || m.IsMultiplicity(n.term) {
+			continue
+		}
+		if t, _ := m.share(n); t != nil {
+			tallies = append(tallies, t)
+		}
+	}
+	return tallies
 }
 
 // offerRoll asks for a name that is in the sets more often than some processes have it, if the sizes call for one and

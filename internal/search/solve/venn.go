@@ -21,7 +21,6 @@ type tally struct {
 // hyperplane parts the values from all vectors in the model, then some element must be beyond it. The search either
 // finds such an element, or learns a linear relation among the sums. For sizes of sets, the vectors are Venn regions.
 func (m *Model) checkSums(sums []*node) {
-
 	byCollection := map[*checker.Op][]*tally{}
 	var order []*checker.Op
 	for _, n := range sums {
@@ -38,7 +37,7 @@ func (m *Model) checkSums(sums []*node) {
 	for _, f := range order {
 		all = append(all, byCollection[f]...)
 	}
-	m.offerCensuses(all)
+	m.offerCensuses(sums, all)
 	for _, f := range order {
 		for _, group := range m.groups(byCollection[f]) {
 			if slices.ContainsFunc(group, func(t *tally) bool { return t.residue.Sign() != 0 }) {
@@ -64,6 +63,22 @@ func (m *Model) groups(tallies []*tally) (groups [][]*tally) {
 	return groups
 }
 
+// share returns the tally of a sum, or else an element of which the model does not say what it adds.
+func (m *Model) share(n *node) (*tally, Item) {
+	t := &tally{node: n, source: m.info(n.observed()).value, value: m.valueOf(n).Number, shares: map[*Value]number{}}
+	t.residue = t.value
+	operands := m.valuesOf(n.args)
+	for _, item := range m.Members(n.term.Op(), t.source) {
+		weight := m.weigh(n.term, operands, binding{value: item.Value, node: item.node})
+		if weight == nil {
+			return nil, item
+		}
+		t.shares[item.Value] = weight.Number.Mul(checker.Int(item.N))
+		t.residue = t.residue.Sub(t.shares[item.Value])
+	}
+	return t, Item{}
+}
+
 // tallyOf returns nil for a sum that other lemmas take care of.
 func (m *Model) tallyOf(n *node) *tally {
 	fold, source := n.term, n.observed()
@@ -79,20 +94,14 @@ func (m *Model) tallyOf(n *node) *tally {
 		}
 		return nil
 	}
-	t := &tally{node: n, source: info.value, value: m.valueOf(n).Number, shares: map[*Value]number{}}
 	if f.IsList() && m.IsLength(fold) && len(info.observers) == 1+m.countPlaces(info) {
 		return nil // nothing counts its elements
 	}
-	t.residue = t.value
-	for _, item := range m.Members(f, info.value) {
-		weight := m.weigh(fold, operands, binding{value: item.Value, node: item.node})
-		if weight == nil {
-			m.Exact, m.inexact[info.value] = false, true
-			m.offerAccount(n, []Item{item}, n.generation)
-			return nil
-		}
-		t.shares[item.Value] = weight.Number.Mul(checker.Int(item.N))
-		t.residue = t.residue.Sub(t.shares[item.Value])
+	t, unweighed := m.share(n)
+	if t == nil {
+		m.Exact, m.inexact[info.value] = false, true
+		m.offerAccount(n, []Item{unweighed}, n.generation)
+		return nil
 	}
 	if t.residue.Sign() == 0 {
 		return t
