@@ -100,8 +100,8 @@ func (c *cube) weakest(states []*snapshot) *cube {
 	return c
 }
 
-// lastingGuards returns the lemmas that a guard about the whole state holds of the fields of a row, always or unless it
-// has some sender. A liar needs no reason to vote.
+// lastingGuards returns the lemmas that a guard about the whole state holds of the fields of a row, always, or unless it
+// has some sender, or in some phases. A liar needs no reason to vote, nor a candidate a majority.
 func (sig *signature) lastingGuards(absences []literal, states []*snapshot) (cubes []*cube) {
 	for _, a := range sig.tier(local) {
 		guard, ok := a.test.(predicate)
@@ -112,7 +112,7 @@ func (sig *signature) lastingGuards(absences []literal, states []*snapshot) (cub
 		if len(cubes) > 0 && guard.function.cond[0].IsAssertion() && guard.function.cond[0].Left.Is(term.Or) {
 			continue // one of its alternatives says more
 		}
-		fails := literal{a, no}
+		fails, isFound := literal{a, no}, false
 		choices := [][]literal{{fails}}
 		for _, absence := range absences {
 			choices = append(choices, []literal{absence, fails})
@@ -120,9 +120,37 @@ func (sig *signature) lastingGuards(absences []literal, states []*snapshot) (cub
 		for _, literals := range choices {
 			c, others := &cube{sig, literals, costOfCause}, &cube{signature: sig, literals: literals[:len(literals)-1]}
 			if c.isNeverMet(states) && !others.isNeverMet(states) {
-				cubes = append(cubes, c)
+				cubes, isFound = append(cubes, c), true
 				break
 			}
+		}
+		if !isFound && guard.isInPlace() {
+			cubes = append(cubes, sig.inSomePhases(fails, states)...)
+		}
+	}
+	return cubes
+}
+
+// isInPlace reports whether a guard is asked of the very fields that its rule asks it of.
+func (p predicate) isInPlace() bool {
+	for i, param := range p.function.params {
+		if !p.args[i].isGlobal() && !slices.Contains(param.places, p.args[i].at()) {
+			return false
+		}
+	}
+	return true
+}
+
+// inSomePhases returns a cube for each constant of a row with which no state meets a literal.
+func (sig *signature) inSomePhases(l literal, states []*snapshot) (cubes []*cube) {
+	for _, a := range sig.tier(local) {
+		phase, ok := a.test.(comparison)
+		if !ok || phase.b.constant == missing || phase.a.isGlobal() || phase.a.cost > 0 || sig.isNominal(phase.a) {
+			continue
+		}
+		given := &cube{sig, []literal{{a, yes}}, costOfCause}
+		if c := given.with(l); c.isNeverMet(states) && !given.isNeverMet(states) {
+			cubes = append(cubes, c)
 		}
 	}
 	return cubes

@@ -24,7 +24,7 @@ type Session struct {
 	// lacks many elements by chance, and the solver answers a lemma that asks for one by just adding it.
 	patience int
 	isShaken bool   // see layGroundwork
-	hasQuorums bool
+	hasQuorums bool // some lemma speaks of a quorum, or of how many processes there are
 	onBusy   func() // if it is set, it hears that the claim is no easy one
 
 	lemmas  []*lemma
@@ -179,9 +179,10 @@ const surveySteps = 60_000
 func (r *Session) layGroundwork() {
 	r.isShaken = false
 	cubes := r.outvoted()
-	if r.hasQuorums = cubes != nil; r.patience == 0 || r.hasQuorums {
+	if r.patience == 0 || cubes != nil {
 		cubes = append(cubes, r.countedPremises()...)
 	}
+	r.hasQuorums = len(cubes) > 0
 	if r.patience == 0 {
 		cubes = slices.Concat(cubes, r.provenance(), r.paths(), r.reports())
 	}
