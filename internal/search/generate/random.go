@@ -8,14 +8,16 @@ import (
 	"reprove/rewrite/term"
 )
 
-// maxDraws bounds the tries at an initial state that meets the condition of its init.
+// maxDraws bounds the tries at an initial state that meets the condition of its init, where one variable gives its size.
 const maxDraws = 24
 
 // Random returns an initial state of about some size, whose State is nil if none is found. The simplest states are much
 // alike: their graphs have few nodes, and their lists are in order. These are not.
 func (g *Generator) Random(ctx context.Context, random *rand.Rand, size int) model.Step {
 	o := g.initBuilder(ctx, random.IntN(len(g.Inits)), size+1)
-	for range maxDraws {
+	var best term.Subst
+	// Most values that meet a condition on several numbers leave some kind of process out.
+	for left, wanted := maxDraws*max(len(o.sized)*len(o.sized), 1), 1+random.IntN(2*max(len(o.sized), 1)-1); left > 0 && wanted > 0; left-- {
 		var s term.Subst
 		for _, x := range o.sized {
 			s = s.Bind(x.v, o.drawExtent(x, random, size))
@@ -24,11 +26,25 @@ func (g *Generator) Random(ctx context.Context, random *rand.Rand, size int) mod
 			s = s.Bind(u.v, u.domain.draw(random, size+1))
 		}
 		if isDrawn(s) && o.meets(ctx, o.init.Cond, s) {
-			first, _ := o.instance(ctx, o.index, s)
-			return first
+			if wanted--; best == nil || zeros(s) < zeros(best) {
+				best = s
+			}
 		}
 	}
-	return model.Step{}
+	if best == nil {
+		return model.Step{}
+	}
+	first, _ := o.instance(ctx, o.index, best)
+	return first
+}
+
+func zeros(s term.Subst) (n int) {
+	for _, b := range s {
+		if value, isNumber := b.Value.Int64(); isNumber && value == 0 {
+			n++
+		}
+	}
+	return n
 }
 
 func isDrawn(s term.Subst) bool {

@@ -71,6 +71,9 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 	whole, bound := b.counterexample(situation), b.round.cost
 	whole.isPartial = !f.Model.Exact && slices.ContainsFunc(b.lemmas, func(l *lemma) bool { return !l.Withdrawn && l.cube.meets(whole) })
 	b.tell("counterexample", b.conjecture, f.Rule, situation.Before, situation.Calls, f.Model.Exact, whole.isPartial)
+	if canDeepen && whole.isPartial && b.patience == 0 && b.hasQuorums {
+		return false // it has not been counted yet
+	}
 	if canDeepen && f.Model.MaxCost == quickCost {
 		bound = min(bound, plainCost)
 	}

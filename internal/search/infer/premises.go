@@ -68,6 +68,7 @@ func (sig *signature) fieldsIn(init *model.Init) (fields []remnant) {
 // countsIn returns the variables of an init whose values are the number of some elements in all sampled states.
 func (sig *signature) countsIn(init *model.Init, states []*snapshot) (counts []remnant) {
 	tallies := slices.DeleteFunc(sig.newFeatures().exprs, func(e *expr) bool { return e.tally == nil })
+	states = append(sig.unevenStart(init), states...)
 	for _, x := range init.Term.AppendVars(nil) {
 		given := slices.DeleteFunc(slices.Clone(states), func(snap *snapshot) bool { return snap.start.Lookup(x) == nil })
 		at := slices.IndexFunc(tallies, func(e *expr) bool {
@@ -80,6 +81,23 @@ func (sig *signature) countsIn(init *model.Init, states []*snapshot) (counts []r
 		}
 	}
 	return counts
+}
+
+// unevenStart returns the term of an init with a different number for each variable, whatever its condition says.
+// In the starts that meet it, several are often the same. It is empty if some variable is no number.
+func (s *schema) unevenStart(init *model.Init) []*snapshot {
+	var start term.Subst
+	for i, x := range init.Term.AppendVars(nil) {
+		if !s.isNumber(x.Sort()) {
+			return nil
+		}
+		start = start.Bind(x, s.module.Int(int64(i+2)))
+	}
+	state, err := s.world.Reduce(s.values.ctx, init.Term, start)
+	if err != nil || !s.world.IsConstructed(state) {
+		return nil
+	}
+	return []*snapshot{s.read(&snapshot{state: state, start: start})}
 }
 
 // premise returns the cube that denies a condition, with remnants in place of the terms that they come from.

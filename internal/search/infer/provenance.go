@@ -39,13 +39,27 @@ func (sig *signature) senders(field *expr) (absences []literal) {
 	for _, t := range sig.tables {
 		scopes := sig.scopes(t)
 		for _, c := range t.own() {
-			if t != own && scopes != nil && c.isData() && c.isArgument() && sig.copies[[2]place{c.place, field.at()}] {
+			if t != own && scopes != nil && c.isData() && c.isArgument() && sig.isHandedOn(c.place, field.at(), own) {
 				l := &lookup{table: t, scope: scopes[0].scope, filters: []filter{{c, equals, field}}}
 				absences = append(absences, literal{&atom{test: l, slots: slotsOf(l.exprs())}, no})
 			}
 		}
 	}
 	return absences
+}
+
+// isHandedOn reports whether a rule copies what is in one place to another. A set of names gets them by way of messages,
+// which do not last.
+func (s *schema) isHandedOn(from, to place, t *table) bool {
+	if s.copies[[2]place{from, to}] || !t.parts[0].isData() {
+		return s.copies[[2]place{from, to}]
+	}
+	for copied := range s.copies {
+		if copied[0] == from && s.copies[[2]place{copied[1], to}] {
+			return true
+		}
+	}
+	return false
 }
 
 // sentOnce returns the lemma that no two rows have one sender. If some do and senders are of several kinds, it says
@@ -105,11 +119,10 @@ func (c *cube) weakest(states []*snapshot) *cube {
 func (sig *signature) lastingGuards(absences []literal, states []*snapshot) (cubes []*cube) {
 	for _, a := range sig.tier(local) {
 		guard, ok := a.test.(predicate)
-		if !ok || guard.function.cond == nil || guard.function.quorum != nil || guard.function.isPending || a.slots == 1 || !slices.ContainsFunc(guard.args, (*expr).isWhole) ||
-			slices.ContainsFunc(guard.args, func(e *expr) bool { return e.cost > 0 }) {
+		if !ok || !sig.mayLast(guard) {
 			continue
 		}
-		if len(cubes) > 0 && guard.function.cond[0].IsAssertion() && guard.function.cond[0].Left.Is(term.Or) {
+		if cond := guard.function.cond; len(cubes) > 0 && cond != nil && cond[0].IsAssertion() && cond[0].Left.Is(term.Or) {
 			continue // one of its alternatives says more
 		}
 		fails, isFound := literal{a, no}, false
@@ -129,6 +142,19 @@ func (sig *signature) lastingGuards(absences []literal, states []*snapshot) (cub
 		}
 	}
 	return cubes
+}
+
+// mayLast reports whether a test is a guard about the whole state and some fields, or what the claim concludes of the state.
+func (sig *signature) mayLast(p predicate) bool {
+	f := p.function
+	if f.quorum != nil || f.isPending || !slices.ContainsFunc(p.args, (*expr).isWhole) || costOf(p.args) > 0 {
+		return false
+	}
+	if slotsOf(p.args) > 1 {
+		return f.cond != nil
+	}
+	isCalled := func(t *term.Term) bool { return t.Any(func(u *term.Term) bool { return u.Symbol() == f.op }) }
+	return f.op != nil && slices.ContainsFunc(sig.claim.Then.AppendTerms(nil), isCalled) || f.cond != nil && f.cond.Equal(sig.claim.Then)
 }
 
 // isInPlace reports whether a guard is asked of the very fields that its rule asks it of.

@@ -318,7 +318,7 @@ func (s *separation) cover(bound int) bool {
 // areGrounded reports whether some options ask the state about each row that stands for any value. To compare such a
 // value is to speak of numbers alone, of which the sample has only a few.
 func (s *separation) areGrounded(chosen []*option) bool {
-	if s.witnesses == 0 {
+	if s.witnesses == 0 || s.history != nil {
 		return true
 	}
 	var loose uint8

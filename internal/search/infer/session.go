@@ -121,7 +121,6 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 		r.proposeObvious()
 		if r.patience == 0 {
 			r.survey()
-			r.proposeObvious() // a key may rest on more than plain lemmas
 		}
 		r.layGroundwork()
 		if r.close() {
@@ -155,7 +154,11 @@ func (r *Session) survey() {
 	}
 	var surveyed []*lemma
 	for _, c := range r.pairs() {
-		surveyed = append(surveyed, r.propose(c))
+		// One that stands already, as a key does, may rest on more than plain lemmas.
+		before := r.guesses
+		if l := r.propose(c); r.guesses > before {
+			surveyed = append(surveyed, l)
+		}
 	}
 	r.in.MaxCost, r.in.Steps = quickCost, surveySteps
 	for isSettled := false; !isSettled; {
@@ -261,7 +264,7 @@ const busyGuesses, busySteps = 30, 800_000
 // show works on one goal, with new lemmas where it needs them.
 func (r *Session) show(c *prove.Conjecture, rule int) *prove.Failure {
 	r.in.MaxCost, r.in.Steps = quickCost, r.round.steps
-	if l := r.byGuess[c]; l != nil && l.isGiven && l.cube.deniesQuorum() || c == r.goal && r.hasQuorums {
+	if l := r.byGuess[c]; l != nil && l.isGiven && l.cube.deniesQuorum() || r.hasQuorums && (l == nil || l.isGroundwork) {
 		r.in.Steps = max(r.in.Steps, quorumSteps)
 	}
 	before := r.guesses

@@ -16,7 +16,7 @@ type census struct {
 }
 
 // The censuses that one problem may take, the kinds of key that one may find, and the steps to find one kind.
-const maxCensuses, maxKinds, kindSteps = 24, 16, 60_000
+const maxCensuses, maxKinds, kindSteps = 80, 16, 60_000
 
 // offerCensuses offers those that may help. Most need only the counts of one kind of message, and of the processes.
 func (m *Model) offerCensuses(sums []*node, tallies []*tally) {
