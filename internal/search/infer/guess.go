@@ -80,7 +80,7 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 	var found *cube
 	if b.made++; b.made > b.patience {
 		whole.isUniversal = true
-		found = b.blocker(whole, rounds[0].cost, b.isRefused)
+		found = b.excludeUniversally(whole, situation.Core)
 		whole.isUniversal = false
 	}
 	if found == nil {
@@ -106,6 +106,26 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 	}
 	b.propose(found).isGiven = false
 	return true
+}
+
+// excludeUniversally is exclude for a lemma that asks for no further element. The one for the core says just what the
+// step needs, and is worth a row more than one that the counterexample may meet by chance.
+func (b *blocking) excludeUniversally(whole *snapshot, core *prove.Situation) *cube {
+	if core == nil {
+		return b.blocker(whole, rounds[0].cost, b.isRefused)
+	}
+	best, bound := b.excludeCore(whole, core, rounds[0].cost+costOfAside), rounds[0].cost
+	if best != nil {
+		bound = min(bound, best.cost-costOfAside)
+	}
+	return cmp.Or(b.blocker(whole, bound, b.isRefused), best)
+}
+
+func (b *blocking) excludeCore(whole *snapshot, core *prove.Situation, bound int) *cube {
+	b.tell("  core", b.conjecture, core.Before, core.Calls)
+	part := b.counterexample(core)
+	part.isPartial, part.isUniversal = whole.isPartial, whole.isUniversal
+	return b.blocker(part, bound, func(c *cube) bool { return !c.meets(whole) || b.isRefused(c) })
 }
 
 // excludeFilled is exclude, with numbers that nothing else has in place of those that a counterexample leaves open.
@@ -145,10 +165,7 @@ func (b *blocking) suspect(before *snapshot, s *prove.Situation) {
 func (b *blocking) exclude(whole *snapshot, core *prove.Situation, bound int) *cube {
 	var best *cube
 	if core != nil {
-		b.tell("  core", b.conjecture, core.Before, core.Calls)
-		part := b.counterexample(core)
-		part.isPartial = whole.isPartial
-		best = b.blocker(part, bound, func(c *cube) bool { return !c.meets(whole) || b.isRefused(c) })
+		best = b.excludeCore(whole, core, bound)
 	}
 	if best != nil {
 		bound = best.cost - costOfTest

@@ -9,51 +9,62 @@ import (
 // Where a network repeats messages, a guard has the receiver ignore the stale ones. What is true of each message in a
 // network that does not is then true of those that are still pending.
 
-// addPending adds the test that the process is there that a rule changes on a message, and that it meets a guard.
+// addPending adds, for a rule with two elements, the test that the one is there as the other needs it. That is a process
+// which meets a guard about a message, or a cell which has the value that a process waits for.
 func (v *vocabulary) addPending(rule *term.Statement) {
 	before, after := v.elementsOf(rule.Left), v.elementsMadeIn(rule.Right)
 	if len(before) != 2 || before[0].Symbol() == before[1].Symbol() {
 		return
 	}
-	for i, process := range before {
-		isUpdate := func(made *term.Term) bool { return made.Symbol() == process.Symbol() && !term.Equal(made, process) }
-		message, join := before[1-i], v.joinOf(process.Kind().Top())
-		if !slices.ContainsFunc(after, isUpdate) || !join.Comm || !v.canTally(term.Has, process.Sort()) {
+	for i, needed := range before {
+		waiting, join := before[1-i], v.joinOf(needed.Kind().Top())
+		own, guards := slices.DeleteFunc(needed.AppendVars(nil), waiting.Contains), v.guardsBetween(rule, waiting, needed)
+		isUpdate := func(made *term.Term) bool { return made.Symbol() == needed.Symbol() && !term.Equal(made, needed) }
+		isReceiver := len(guards) > 0 && slices.ContainsFunc(after, isUpdate)
+		isCell := term.Index(after, needed) >= 0 && len(own) == 0 && slices.ContainsFunc(needed.Args(), (*term.Term).IsGround) && v.isOverwritten(needed)
+		if !isReceiver && !isCell || !join.Comm || !v.canTally(term.Has, needed.Sort()) || len(own) == len(needed.AppendVars(nil)) {
 			continue
 		}
-		own := slices.DeleteFunc(process.AppendVars(nil), message.Contains)
-		guards := slices.DeleteFunc(v.world.Conjuncts(rule.Cond), func(f term.Fragment) bool {
-			vars := term.Condition{f}.Free(nil)
-			isLocal := all(vars, func(x *term.Term) bool { return message.Contains(x) || process.Contains(x) })
-			return f.Form != term.Equals || !isLocal || all(vars, message.Contains) || !slices.ContainsFunc(vars, message.Contains)
-		})
 		whole := term.Var("#"+join.Range.String(), join.Decls[0].Result)
-		cond := quantified(own, append(term.Condition{v.has(process, whole)}, guards...))
-		fields := slices.DeleteFunc(message.AppendVars(nil), func(x *term.Term) bool { return term.Index(cond.Free(nil), x) < 0 })
-		if len(guards) == 0 || len(fields) >= maxParams || len(own) == len(process.AppendVars(nil)) {
-			continue
-		}
-		f := &function{cond: cond, query: v.world.NewQuery(nil, cond, append(slices.Clip(fields), whole)), isPending: true}
-		for _, x := range fields {
-			f.params = append(f.params, param{x, v.flow.Variable(rule, x), []place{placeIn(message, x)}})
+		f := &function{cond: quantified(own, append(term.Condition{v.has(needed, whole)}, guards...)), isPending: true}
+		free := f.cond.Free(nil)
+		for _, x := range slices.DeleteFunc(slices.Clone(free), func(x *term.Term) bool { return x == whole }) {
+			p := param{variable: x, class: v.flow.Variable(rule, x)}
+			if isReceiver {
+				p.places = []place{placeIn(waiting, x)}
+			}
+			f.params = append(f.params, p)
 		}
 		f.params = append(f.params, param{variable: whole, class: v.flow.Result(join)})
-		v.functions = append(v.functions, f)
+		if f.query = v.world.NewQuery(nil, f.cond, free); len(f.params) <= maxParams {
+			v.functions = append(v.functions, f)
+		}
 	}
 }
 
-// addPendingTest asks that of the fields of one row.
+// guardsBetween returns the conjuncts of a rule's condition that speak of two elements, and of nothing else.
+func (v *vocabulary) guardsBetween(rule *term.Statement, a, b *term.Term) term.Condition {
+	return slices.DeleteFunc(v.world.Conjuncts(rule.Cond), func(f term.Fragment) bool {
+		vars := term.Condition{f}.Free(nil)
+		isLocal := all(vars, func(x *term.Term) bool { return a.Contains(x) || b.Contains(x) })
+		return f.Form != term.Equals || !isLocal || all(vars, a.Contains) || !slices.ContainsFunc(vars, a.Contains)
+	})
+}
+
+// isOverwritten reports whether a rule changes elements with the constructor of one.
+func (v *vocabulary) isOverwritten(element *term.Term) bool {
+	return slices.ContainsFunc(v.world.Rules, func(rule *term.Statement) bool {
+		isLike := func(t *term.Term) bool { return t.Symbol() == element.Symbol() }
+		before := slices.DeleteFunc(v.elementsOf(rule.Left), func(t *term.Term) bool { return !isLike(t) })
+		return len(before) > 0 && slices.ContainsFunc(v.elementsOf(rule.Right), func(t *term.Term) bool { return isLike(t) && term.Index(before, t) < 0 })
+	})
+}
+
+// addPendingTest asks that of the fields of one row. Those of a message must be its own, or what it is made from.
 func (sig *signature) addPendingTest(f *function, args []*expr) {
-	fields := args[:len(args)-1]
-	isBeside := func(e *expr) bool {
-		return e.slots == fields[0].slots && e.column != nil && e.cost == 0 && sig.slots[e.slot()].table.kind == members
-	}
-	isHanded := func(i int) bool {
-		at := f.params[i].places[0]
-		return fields[i].at() == at || sig.copies[[2]place{fields[i].at(), at}]
-	}
-	for i := range fields {
-		if !isBeside(fields[i]) || !isHanded(i) {
+	for i, e := range args[:len(args)-1] {
+		isHanded := func(at place) bool { return e.at() == at || sig.copies[[2]place{e.at(), at}] }
+		if e.slots != args[0].slots || e.column == nil || e.cost > 0 || sig.slots[e.slot()].table.kind == domain || !all(f.params[i].places, isHanded) {
 			return
 		}
 	}

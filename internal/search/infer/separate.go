@@ -147,7 +147,7 @@ func (sig *signature) surcharge(l literal, snap *snapshot) (extra int) {
 		}
 	}
 	test, ok := l.test.(*lookup)
-	if !ok || l.truth == yes || test.isMembership() || test.table.kind == choice {
+	if !ok || l.truth == yes || test.isMembership() || test.table.kind == choice && test.scope >= 0 {
 		return extra
 	}
 	if snap.isPartial {
