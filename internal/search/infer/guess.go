@@ -71,7 +71,7 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 	whole, bound := b.counterexample(situation), b.round.cost
 	whole.isPartial = !f.Model.Exact && slices.ContainsFunc(b.lemmas, func(l *lemma) bool { return !l.Withdrawn && l.cube.meets(whole) })
 	b.tell("counterexample", b.conjecture, f.Rule, situation.Before, situation.Calls, f.Model.Exact, whole.isPartial)
-	if canDeepen && whole.isPartial && b.patience == 0 && b.hasQuorums {
+	if canDeepen && whole.isPartial && b.isForward() && b.hasQuorums {
 		return false // it has not been counted yet
 	}
 	if canDeepen && f.Model.MaxCost == quickCost {
@@ -109,9 +109,9 @@ func (b *blocking) guess(f *prove.Failure, canDeepen bool) bool {
 }
 
 // excludeUniversally is exclude for a lemma that asks for no further element. The one for the core says just what the
-// step needs, and is worth a row more than one that the counterexample may meet by chance.
+// step needs. To a forward search that is worth a row more than one that the counterexample may meet by chance.
 func (b *blocking) excludeUniversally(whole *snapshot, core *prove.Situation) *cube {
-	if core == nil {
+	if core == nil || !b.isForward() {
 		return b.blocker(whole, rounds[0].cost, b.isRefused)
 	}
 	best, bound := b.excludeCore(whole, core, rounds[0].cost+costOfAside), rounds[0].cost

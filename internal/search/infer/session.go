@@ -22,10 +22,10 @@ type Session struct {
 	round    round
 	// patience is how many lemmas one goal gets before those are preferred that ask for no further element. A counterexample
 	// lacks many elements by chance, and the solver answers a lemma that asks for one by just adding it.
-	patience int
-	isShaken bool   // see layGroundwork
-	hasQuorums bool // some lemma speaks of a quorum, or of how many processes there are
-	onBusy   func() // if it is set, it hears that the claim is no easy one
+	patience   int
+	isShaken   bool   // see layGroundwork
+	hasQuorums bool   // some lemma speaks of a quorum, or of how many processes there are
+	onBusy     func() // if it is set, it hears that the claim is no easy one
 
 	lemmas  []*lemma
 	byText  map[string]*lemma
@@ -77,6 +77,9 @@ var rounds = []round{
 
 const usualPatience = 2
 
+// isForward reports whether it is the rival search, which starts from all the plain lemmas that the sample bears out.
+func (r *Session) isForward() bool { return r.patience == 0 }
+
 // NewSession returns nil if no state is found, or if some lack the type that the induction is to show of all.
 func NewSession(ctx context.Context, task Task, explorer *explore.Explorer, in *prove.Induction, history *term.Term) *Session {
 	sample, _ := explorer.Sample(ctx, rounds[0].states)
@@ -119,7 +122,7 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 		}
 		goal.Withdrawn = false
 		r.proposeObvious()
-		if r.patience == 0 {
+		if r.isForward() {
 			r.survey()
 		}
 		r.layGroundwork()
@@ -182,11 +185,11 @@ const surveySteps = 60_000
 func (r *Session) layGroundwork() {
 	r.isShaken = false
 	cubes := r.outvoted()
-	if r.patience == 0 || cubes != nil {
+	if r.isForward() || cubes != nil {
 		cubes = append(cubes, r.countedPremises()...)
 	}
 	r.hasQuorums = len(cubes) > 0
-	if r.patience == 0 {
+	if r.isForward() {
 		cubes = slices.Concat(cubes, r.provenance(), r.paths(), r.reports())
 	}
 	for _, c := range cubes {
@@ -199,7 +202,7 @@ func (r *Session) layGroundwork() {
 // close proves the goal and all that it comes to need, and reports whether it could.
 func (r *Session) close() bool {
 	for limit := r.guesses + r.round.guesses; r.guesses < limit; {
-		if r.patience > 0 && r.guesses >= r.sifted+r.sifted/3+guessesPerSifting {
+		if !r.isForward() && r.guesses >= r.sifted+r.sifted/3+guessesPerSifting {
 			r.sift()
 		}
 		if r.isShaken {
