@@ -149,7 +149,7 @@ func (a *attempt) acceptProof(ctx context.Context, proof *prove.Theorem) bool {
 	a.acceptLemma(step, &lemma{t, func() *prove.Theorem { return proof }}, uses)
 	r := a.results[claim]
 	r.Proof, r.Inferred, r.Teller = proof, claimsOf(proof.Support()), a.teller(nil)
-	if a.group.Method == model.Auto && proof.Account.Keeps == nil {
+	if a.group.Method == model.Auto && proof.Account.Kept == nil {
 		r.Chain = prove.Chain(proof, a.group.Claims)
 		r.Chain[len(r.Chain)-1].Hints = a.group.Hints
 	}

@@ -99,6 +99,8 @@ func (b *Book) Proofs(v *settle.Verdict) (own *Proof, support []*Proof) {
 		own = b.ranking(v)
 	case v.Survey != nil:
 		return b.proof(v.Teller, v.Survey, Stated, false), nil
+	case v.Proof != nil && v.Proof.Account.Kept != nil:
+		return b.keeping(v.Teller, v.Proof.Account.Kept)
 	case v.Proof != nil:
 		own = b.proof(v.Teller, v.Proof.Account, Stated, true)
 	}
@@ -111,6 +113,25 @@ func (b *Book) Proofs(v *settle.Verdict) (own *Proof, support []*Proof) {
 			support = append(support, b.proof(v.Teller, lemma.Account, Inferred, true))
 		}
 	}
+	return own, support
+}
+
+// keeping outlines a proof about the system that keeps its evidence. Its lemmas need not hold of the user's system.
+func (b *Book) keeping(teller *prove.Teller, kept *prove.Theorem) (own *Proof, support []*Proof) {
+	var rules []string
+	for i, rule := range teller.Prover.System.Rules {
+		if teller.Prover.Keeping.Kept[i] != nil {
+			rules = append(rules, prove.Place{Rule: rule}.RuleName())
+		}
+	}
+	changed := ", in the system that keeps what is dropped by " + strings.Join(rules, " and ")
+	teller = &prove.Teller{Prover: teller.Prover.ForKeeping(), Declared: teller.Declared}
+	for _, lemma := range kept.Support() {
+		support = append(support, b.proof(teller, lemma.Account, Inferred, true))
+		support[len(support)-1].Method += changed
+	}
+	own = b.proof(teller, kept.Account, Stated, true)
+	own.Method += changed + ". That system can follow each run of yours, so the claim holds of yours too"
 	return own, support
 }
 
@@ -137,12 +158,6 @@ func method(a *prove.Account) string {
 	switch a.Method {
 	case model.Induction:
 		return "by induction on the length of a run"
-	case model.Auto:
-		var rules []string
-		for _, rule := range a.Keeps {
-			rules = append(rules, prove.Place{Rule: rule}.RuleName())
-		}
-		return "by induction, for a system with more runs: there " + strings.Join(rules, " and ") + " also keeps the element that it takes"
 	case model.InductionOn:
 		var names []string
 		for _, v := range a.On {

@@ -22,7 +22,7 @@ func TestEveryCaseIsTold(t *testing.T) {
 	const dir = "../../../testdata/cases/"
 	paths := []string{"../../../proofs/cloud/cloud.proof", "../../../proofs/voucher/issue.proof",
 		"../../../examples/qlock.proof", "../../../examples/reverse.proof", "../../../examples/insertion-sort.proof",
-		"../../../examples/ticket.cafe", dir + "infer/ticket.proof", dir + "cloud/no-lock.proof"}
+		"../../../examples/ticket.cafe", dir + "infer/ticket.proof", dir + "cloud/no-lock.proof", dir + "standard/raft-election.proof"}
 	report, err := settle.Check(t.Context(), paths, settle.Options{Survey: true})
 	if err != nil || report.Diagnostics.Err() != nil {
 		t.Fatal(err, report.Diagnostics)

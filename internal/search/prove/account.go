@@ -18,9 +18,9 @@ type Account struct {
 	On     []*rewriting.Term // of InductionOn
 	Goals  []Goal
 
-	// Keeps are the rules that keep their evidence, in the system for which the claim was really proved. There are no
-	// goals then.
-	Keeps []*rewriting.Statement
+	// Kept is the claim's theorem for the system whose rules keep their evidence, if it was really proved for that.
+	// There are no goals then.
+	Kept *Theorem
 }
 
 // A Place is what a goal is about. With no field set, that is the claim as a whole.

@@ -57,12 +57,7 @@ func (in *Induction) Transfer(kept *Theorem) *Theorem {
 	}
 	holds := in.resolve([]*term{in.Not(in.Reach(in.system, in.before)), in.Not(broken)},
 		simulated, in.By(checker.Skolemize, s.invariant(in.before)), in.substitute(kept.holds, in.Read(kept.statement.state), larger), grows)
-	t := &Theorem{Claim: kept.Claim, statement: own, typing: &typing{in.stateKey, in.typed}, Account: &Account{Claim: kept.Claim, Method: model.Auto}}
-	for i, rule := range in.prover.System.Rules {
-		if in.prover.Keeping.Kept[i] != nil {
-			t.Account.Keeps = append(t.Account.Keeps, rule)
-		}
-	}
+	t := &Theorem{Claim: kept.Claim, statement: own, typing: &typing{in.stateKey, in.typed}, Account: &Account{Claim: kept.Claim, Method: model.Auto, Kept: kept}}
 	in.finish(t, holds, in.typed)
 	return t
 }
