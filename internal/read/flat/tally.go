@@ -143,7 +143,8 @@ func (sc *scope) withHoles(template *term.Term, isSorted bool, holds func(*check
 
 // needsSorts reports whether a term with f on top has a sort only if its arguments do.
 func (sc *scope) needsSorts(f *term.Symbol) bool {
-	isCollapsing := !f.IsFree() && !f.Assoc
+	// An identity with no sort may be an argument of a term that has one.
+	isCollapsing := !f.IsFree() && !f.Assoc || f.Identity != nil && f.Identity.Sort().IsKind()
 	return len(sc.System.Module.Memberships) == 0 && f.Special == "" && !isCollapsing && !f.Idem &&
 		!slices.ContainsFunc(f.Decls, func(d term.Decl) bool { return slices.ContainsFunc(d.Args, (*term.Sort).IsKind) })
 }

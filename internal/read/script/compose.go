@@ -33,7 +33,7 @@ func (e *elaborator) buildModule() {
 			}
 		}
 	}
-	counting := declareCounting
+	counting := func(sig *term.Signature) { declareCounting(sig, !e.hasVariableLikeAnEnd()) }
 	if e.base.Loose {
 		counting = nil
 	}

@@ -15,7 +15,8 @@ func isCollection(f *term.Symbol) bool { return f.Assoc && f.Special == "" }
 
 // declareCounting adds count, sum and has for each kind of collection, and the wildcards of their
 // templates. Where the module has taken one of the names, ours is count-of, sum-of or has-of.
-func declareCounting(sig *term.Signature) {
+// With paths, it also adds reaches.
+func declareCounting(sig *term.Signature, paths bool) {
 	var kinds []*term.Kind
 	for _, f := range sig.Symbols {
 		if isCollection(f) && !slices.Contains(kinds, f.Range) {
@@ -49,8 +50,8 @@ func declareCounting(sig *term.Signature) {
 				declareTally(sig, name, term.Has, kind, truth.Decls[0].Result)
 			}
 		}
-		for _, kind := range kinds {
-			declareReaches(sig, kind, truth.Decls[0].Result)
+		for i := 0; paths && i < len(kinds); i++ {
+			declareReaches(sig, kinds[i], truth.Decls[0].Result)
 		}
 	}
 }
@@ -126,11 +127,12 @@ func checkTemplates(tokens []token.Token, p mixfix.Parse) error {
 	for terms := slices.Concat(p.Conds...).AppendTerms(slices.Clone(p.Terms)); len(terms) > 0; terms = terms[1:] {
 		switch t := terms[0]; {
 		case t.Is(term.Wildcard) || t.Is(term.Summand):
-			return diag.Errorf(tokens[i].Pos, "%s may stand only in the first argument of has, count or sum",
+			return diag.Errorf(tokens[i].Pos, "%s may stand only in the first argument of has, count, sum or reaches",
 				t.Symbol()).
 				WithHint("elsewhere, write a variable")
 		case t.Is(term.Source) || t.Is(term.Target) || t.Symbol().TakesTemplate() && !t.Is(term.Reaches) && marks(t.Arg(0), term.Source)+marks(t.Arg(0), term.Target) > 0:
-			return diag.Errorf(tokens[i].Pos, "_from and _to may stand only in the first argument of reaches")
+			return diag.Errorf(tokens[i].Pos, "_from and _to may stand only in the first argument of reaches").
+				WithHint("if the module has a reaches of its own, the one that follows links is reaches-of")
 		case t.Is(term.Reaches) && !isLink(t.Arg(0), t.Arg(2).Kind()):
 			return diag.Errorf(tokens[i].Pos, "the first argument of reaches needs one _from and one _to, in the kind of its last two").
 				WithHint("they mark the ends of a link, as in reaches(node(_from, _to, _), NET, I, J)")

@@ -87,7 +87,7 @@ func (s *Scope) completeTemplates(tokens []token.Token, p mixfix.Parse) (err err
 		}
 		if inner != nil || len(templates) > 1 && (join == nil || t.Is(term.Reaches)) {
 			err = diag.Errorf(placeOf(t, tokens), "this template cannot name a class with subclasses").
-				WithHint("write _ for the class of an object inside another term, or define a function by equations")
+				WithHint("write _ for the class of an object inside another term or in reaches, or define a function by equations")
 			return t
 		}
 		calls := make([]*term.Term, len(templates))

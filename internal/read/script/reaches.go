@@ -3,6 +3,7 @@ package script
 import (
 	"slices"
 
+	"reprove/rewrite/syntax"
 	"reprove/rewrite/term"
 )
 
@@ -32,8 +33,21 @@ func declareReaches(sig *term.Signature, collection *term.Kind, truth *term.Sort
 	}
 }
 
+// hasVariableLikeAnEnd reports whether the module or the block has its own use for _from or _to.
+func (e *elaborator) hasVariableLikeAnEnd() bool {
+	declares := func(st *statement) bool {
+		return st.decl != nil && st.decl.Vars != nil && slices.ContainsFunc(st.decl.Vars.Names, isEnd)
+	}
+	return e.base.Vars["_from"] != nil || e.base.Vars["_to"] != nil || slices.ContainsFunc(e.helpers, func(b *block) bool { return b.src.has(declares) })
+}
+
+func isEnd(t syntax.Name) bool { return t.Text == "_from" || t.Text == "_to" }
+
 // isLink reports whether a template marks one source and one target, of some kind.
 func isLink(template *term.Term, node *term.Kind) bool {
-	isStray := func(t *term.Term) bool { return (t.Is(term.Source) || t.Is(term.Target)) && t.Kind() != node }
+	isStray := func(t *term.Term) bool {
+		isNested := t.Symbol().TakesTemplate() && marks(t, term.Source)+marks(t, term.Target) > 0
+		return isNested || (t.Is(term.Source) || t.Is(term.Target)) && t.Kind() != node
+	}
 	return marks(template, term.Source) == 1 && marks(template, term.Target) == 1 && !template.Any(isStray)
 }
