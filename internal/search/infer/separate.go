@@ -94,6 +94,25 @@ func (c *cube) hasIdleRow(states []*snapshot) bool {
 	return false
 }
 
+// isGrounded reports whether a cube asks the state about each row that stands for any value. To compare such a value is
+// to speak of numbers alone, of which the sample has only a few.
+func (c *cube) isGrounded() bool {
+	var loose uint8
+	for i, sl := range c.slots {
+		if sl.table.kind == domain && c.history == nil {
+			loose |= 1 << i
+		}
+		loose &^= 1 << sl.parent
+	}
+	isField := func(e *expr) bool { return e.constant != missing || e.column != nil && e.column.function == nil }
+	for _, l := range c.literals {
+		if test, ok := l.test.(comparison); !ok || !isField(test.a) || !isField(test.b) {
+			loose &^= l.slots
+		}
+	}
+	return loose == 0
+}
+
 func (c *cube) isSuspect() bool { return c.find(c.suspects) != nil }
 
 // isNeverMet reports whether no state meets a cube, nor any suspect.
@@ -147,7 +166,7 @@ func (sig *signature) surcharge(l literal, snap *snapshot) (extra int) {
 		}
 	}
 	test, ok := l.test.(*lookup)
-	if !ok || l.truth == yes || test.isMembership() || test.table.kind == choice && test.scope >= 0 {
+	if !ok || l.truth == yes || test.isMembership() || test.table.kind == choice && (test.scope >= 0 || sig.claim.Kind.IsLiveness()) {
 		return extra
 	}
 	if snap.isPartial {
@@ -218,7 +237,7 @@ func (sig *signature) separate(f *frame, states []*snapshot, bound int, refused 
 		w := cmp.Or(s.knownWitness(), c.find(sig.suspects))
 		if w == nil {
 			w = c.findAnew(states)
-			if w == nil && !refused(c) {
+			if w == nil && c.isGrounded() && !refused(c) {
 				return c
 			}
 			if w == nil && (len(s.best) == 0 || s.refusals == maxRefusals) {
@@ -315,34 +334,12 @@ func (s *separation) cover(bound int) bool {
 	return s.bound < bound
 }
 
-// areGrounded reports whether some options ask the state about each row that stands for any value. To compare such a
-// value is to speak of numbers alone, of which the sample has only a few.
-func (s *separation) areGrounded(chosen []*option) bool {
-	if s.witnesses == 0 || s.history != nil {
-		return true
-	}
-	var loose uint8
-	for i, sl := range s.slots {
-		if sl.table.kind == domain {
-			loose |= 1 << i
-		}
-		loose &^= 1 << sl.parent
-	}
-	isField := func(e *expr) bool { return e.constant != missing || e.column != nil && e.column.function == nil }
-	for _, c := range chosen {
-		if test, ok := c.test.(comparison); !ok || !isField(test.a) || !isField(test.b) {
-			loose &^= c.slots
-		}
-	}
-	return loose == 0
-}
-
 func (s *separation) extend(left uint64, cost int, chosen []*option) {
 	if len(chosen) > 0 && s.isRefused(chosen) {
 		return
 	}
 	if left == 0 {
-		if cost < s.bound && s.areGrounded(chosen) {
+		if cost < s.bound {
 			s.best, s.bound = slices.Clone(chosen), cost
 		}
 		return
