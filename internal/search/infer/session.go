@@ -185,7 +185,7 @@ const surveySteps = 60_000
 func (r *Session) layGroundwork() {
 	r.isShaken = false
 	cubes := r.outvoted()
-	if r.isForward() || cubes != nil {
+	if r.isForward() {
 		cubes = append(cubes, r.countedPremises()...)
 	}
 	r.hasQuorums = len(cubes) > 0
@@ -224,6 +224,9 @@ func (r *Session) close() bool {
 		if l.standing == candidate {
 			r.tell("sets aside", c, rule, failure.Stop)
 			l.standing, l.Withdrawn = setAside, true
+			if l.cube.isGenerative() {
+				l.cube.signature.cost += costOfTest // the next cheapest with these rows mostly says the same in other words
+			}
 			r.hunt(l)
 		}
 	}
