@@ -96,3 +96,14 @@ func TestLongInputs(t *testing.T) {
 		t.Errorf("absent is %s, and present is %s", absent.Status, present.Status)
 	}
 }
+
+// The file is not among the cases, since the flat theory does not give Maude's axioms to such an operator.
+func TestHoleBesideAnIdentityWithoutSortIsAnyTerm(t *testing.T) {
+	r, err := settle.Check(t.Context(), []string{"testdata/identity-without-sort.proof"}, settle.Options{})
+	if err != nil || len(r.Verdicts) != 2 {
+		t.Fatal(err, r.Diagnostics)
+	}
+	if apart, joined := r.Verdicts[0].Status, r.Verdicts[1].Status; apart != settle.Refuted || joined != settle.Proved {
+		t.Errorf("apart is %s and joined is %s, want refuted and proved", apart, joined)
+	}
+}

@@ -136,69 +136,6 @@ func (r *Session) Prove(goal *prove.Conjecture, effort int) bool {
 	return false
 }
 
-// proposeObvious proposes what users take for granted.
-func (r *Session) proposeObvious() {
-	for _, c := range slices.Concat(r.shapes(false), r.keys(r.states), r.premises(), r.dialBounds()) {
-		if c.find(r.states) == nil {
-			r.propose(c)
-		}
-	}
-	for _, c := range r.shapes(true) {
-		r.propose(c)
-	}
-}
-
-// survey proposes all plain lemmas that the sample bears out, and keeps those that are inductive together.
-func (r *Session) survey() {
-	for _, c := range slices.Concat(r.countedPremises(), r.provenance()) {
-		if c.find(r.states) == nil {
-			r.propose(c).isGroundwork = true
-		}
-	}
-	var surveyed []*lemma
-	for _, c := range r.pairs() {
-		// One that stands already, as a key does, may rest on more than plain lemmas.
-		before := r.guesses
-		if l := r.propose(c); r.guesses > before {
-			surveyed = append(surveyed, l)
-		}
-	}
-	r.in.MaxCost, r.in.Steps = quickCost, surveySteps
-	for isSettled := false; !isSettled; {
-		isSettled = true
-		for _, l := range surveyed {
-			for rule := prove.Base; rule < r.in.Rules() && !l.Withdrawn; rule++ {
-				if r.in.Show(l.Conjecture, rule, nil) != nil {
-					r.tell("withdraws", l.Conjecture, rule)
-					l.Withdrawn, isSettled = true, false
-				}
-			}
-		}
-	}
-}
-
-// surveySteps is what one goal of a plain lemma may take.
-const surveySteps = 60_000
-
-// layGroundwork proposes the lemmas that no one counterexample would single out. It is done again when one of them has
-// turned out false, since that may have stood in for a weaker one.
-func (r *Session) layGroundwork() {
-	r.isShaken = false
-	cubes := r.outvoted()
-	if r.isForward() {
-		cubes = append(cubes, r.countedPremises()...)
-	}
-	r.hasQuorums = len(cubes) > 0
-	if r.isForward() {
-		cubes = slices.Concat(cubes, r.provenance(), r.paths(), r.reports())
-	}
-	for _, c := range cubes {
-		if c.find(r.states) == nil {
-			r.propose(c).isGroundwork = true
-		}
-	}
-}
-
 // close proves the goal and all that it comes to need, and reports whether it could.
 func (r *Session) close() bool {
 	for limit := r.guesses + r.round.guesses; r.guesses < limit; {
