@@ -202,7 +202,7 @@ const quickCost = 5
 const quorumSteps = 6_000_000
 
 // A claim is no easy one after so many guesses, or steps of the solver, or once a lemma has come to nothing.
-const busyGuesses, busySteps = 30, 800_000
+const busyGuesses, busySteps = 30, 2_000_000
 
 // show works on one goal, with new lemmas where it needs them.
 func (r *Session) show(c *prove.Conjecture, rule int) *prove.Failure {
