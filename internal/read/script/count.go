@@ -130,7 +130,7 @@ func checkTemplates(tokens []token.Token, p mixfix.Parse) error {
 			return diag.Errorf(tokens[i].Pos, "%s may stand only in the first argument of has, count, sum or reaches",
 				t.Symbol()).
 				WithHint("elsewhere, write a variable")
-		case t.Is(term.Source) || t.Is(term.Target) || t.Symbol().TakesTemplate() && !t.Is(term.Reaches) && marks(t.Arg(0), term.Source)+marks(t.Arg(0), term.Target) > 0:
+		case isLinkEnd(t) || t.Symbol().TakesTemplate() && !t.Is(term.Reaches) && t.Arg(0).Any(isLinkEnd):
 			return diag.Errorf(tokens[i].Pos, "_from and _to may stand only in the first argument of reaches").
 				WithHint("if the module has a reaches of its own, the one that follows links is reaches-of")
 		case t.Is(term.Reaches) && !isLink(t.Arg(0), t.Arg(2).Kind()):

@@ -43,11 +43,13 @@ func (e *elaborator) hasVariableLikeAnEnd() bool {
 
 func isEnd(t syntax.Name) bool { return t.Text == "_from" || t.Text == "_to" }
 
+func isLinkEnd(t *term.Term) bool { return t.Is(term.Source) || t.Is(term.Target) }
+
 // isLink reports whether a template marks one source and one target, of some kind.
 func isLink(template *term.Term, node *term.Kind) bool {
 	isStray := func(t *term.Term) bool {
-		isNested := t.Symbol().TakesTemplate() && marks(t, term.Source)+marks(t, term.Target) > 0
-		return isNested || (t.Is(term.Source) || t.Is(term.Target)) && t.Kind() != node
+		isNested := t.Symbol().TakesTemplate() && t.Any(isLinkEnd)
+		return isNested || isLinkEnd(t) && t.Kind() != node
 	}
 	return marks(template, term.Source) == 1 && marks(template, term.Target) == 1 && !template.Any(isStray)
 }

@@ -10,11 +10,7 @@ import (
 
 // proposeObvious proposes what users take for granted.
 func (r *Session) proposeObvious() {
-	for _, c := range slices.Concat(r.shapes(false), r.keys(r.states), r.premises(), r.dialBounds()) {
-		if c.find(r.states) == nil {
-			r.propose(c)
-		}
-	}
+	r.proposeBorneOut(r.shapes(false), r.keys(r.states), r.premises(), r.dialBounds())
 	for _, c := range r.shapes(true) {
 		r.propose(c)
 	}
@@ -22,11 +18,7 @@ func (r *Session) proposeObvious() {
 
 // survey proposes all plain lemmas that the sample bears out, and keeps those that are inductive together.
 func (r *Session) survey() {
-	for _, c := range slices.Concat(r.countedPremises(), r.provenance()) {
-		if c.find(r.states) == nil {
-			r.propose(c).isGroundwork = true
-		}
-	}
+	r.proposeGroundwork(r.countedPremises(), r.provenance())
 	var surveyed []*lemma
 	for _, c := range r.pairs() {
 		// One that stands already, as a key does, may rest on more than plain lemmas.
@@ -64,9 +56,21 @@ func (r *Session) layGroundwork() {
 	if r.isForward() {
 		cubes = slices.Concat(cubes, r.provenance(), r.paths(), r.reports())
 	}
-	for _, c := range cubes {
+	r.proposeGroundwork(cubes)
+}
+
+func (r *Session) proposeGroundwork(cubes ...[]*cube) {
+	for _, l := range r.proposeBorneOut(cubes...) {
+		l.isGroundwork = true
+	}
+}
+
+// proposeBorneOut proposes to deny each cube that no sampled state meets.
+func (r *Session) proposeBorneOut(cubes ...[]*cube) (lemmas []*lemma) {
+	for _, c := range slices.Concat(cubes...) {
 		if c.find(r.states) == nil {
-			r.propose(c).isGroundwork = true
+			lemmas = append(lemmas, r.propose(c))
 		}
 	}
+	return lemmas
 }

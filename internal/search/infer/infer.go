@@ -11,7 +11,6 @@ package infer
 
 import (
 	"context"
-	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -180,11 +179,7 @@ func Typing(ctx context.Context, task Task) (theorems []*prove.Theorem) {
 
 func (r *Session) proveShapes() (theorems []*prove.Theorem) {
 	r.grow(rounds[0].states)
-	for _, c := range slices.Concat(r.shapes(false), r.shapes(true), r.keys(r.states)) {
-		if c.find(r.states) == nil {
-			r.propose(c)
-		}
-	}
+	r.proposeBorneOut(r.shapes(false), r.shapes(true), r.keys(r.states))
 	for _, c := range r.in.Conjectures() {
 		if l := r.byGuess[c]; l.standing == candidate && r.Prove(c, 1) {
 			theorems = append(theorems, r.in.Conclude(c)[c])

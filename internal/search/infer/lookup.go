@@ -103,6 +103,9 @@ func (l *lookup) exprs() (exprs []*expr) {
 	return append(exprs, &expr{slots: 1 << max(l.scope, 0)})
 }
 
+// absence says that a lookup finds no row.
+func (l *lookup) absence() literal { return literal{&atom{test: l, slots: slotsOf(l.exprs())}, no} }
+
 // scopes returns a lookup with no conditions for each place where the rows of a table can be asked for.
 func (sig *signature) scopes(t *table) (lookups []*lookup) {
 	if t.holder == nil || t.kind != choice && !sig.canTally(term.Has, t.holder.sort) {

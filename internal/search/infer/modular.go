@@ -125,8 +125,7 @@ func (sig *signature) modulusOf(d *dial) *expr {
 // belowModulus returns the lemma that a column holds a position.
 func (s *schema) belowModulus(d *dial, c *column) *cube {
 	sig := s.newSignature(s.lineage(c.table))
-	pair := []*expr{sig.modulusOf(d), sig.exprOf(len(sig.slots)-1, c)}
-	return &cube{sig, []literal{{&atom{test: comparison{pair[0], pair[1], true, 0}, slots: slotsOf(pair)}, yes}}, sig.cost}
+	return &cube{sig, []literal{compared(sig.modulusOf(d), sig.exprOf(len(sig.slots)-1, c), true, yes)}, sig.cost}
 }
 
 // dialBounds returns those lemmas for all positions.

@@ -72,7 +72,7 @@ func (l literal) comparesSame(other literal) bool {
 func (sig *signature) joined(states []*snapshot) (cubes []*cube) {
 	literals := sig.plainLiterals(3 << (len(sig.slots) - 2))
 	for _, join := range literals {
-		if !join.isJoin() || slices.ContainsFunc(sig.exprs, func(e *expr) bool { return sig.joinsByState(join, e) }) {
+		if !join.isJoin() || sig.joinsByState(join) {
 			continue
 		}
 		if c := (&cube{sig, []literal{join}, sig.cost + join.cost()}); c.isNeverMet(states) {
@@ -106,9 +106,9 @@ func (l literal) across(join literal) literal {
 }
 
 // joinsByState reports whether a literal compares an expr that is one of a few cases, and so no name.
-func (sig *signature) joinsByState(l literal, e *expr) bool {
+func (sig *signature) joinsByState(l literal) bool {
 	test, ok := l.test.(comparison)
-	return ok && test.a == e && !sig.isNominal(e)
+	return ok && !sig.isNominal(test.a)
 }
 
 // strongest returns a cube for each option that no state meets together with some literals, unless another says more.

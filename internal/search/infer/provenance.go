@@ -41,7 +41,7 @@ func (sig *signature) senders(field *expr) (absences []literal) {
 		for _, c := range t.own() {
 			if t != own && scopes != nil && c.isData() && c.isArgument() && sig.isHandedOn(c.place, field.at(), own) {
 				l := &lookup{table: t, scope: scopes[0].scope, filters: []filter{{c, equals, field}}}
-				absences = append(absences, literal{&atom{test: l, slots: slotsOf(l.exprs())}, no})
+				absences = append(absences, l.absence())
 			}
 		}
 	}
@@ -51,8 +51,8 @@ func (sig *signature) senders(field *expr) (absences []literal) {
 // isHandedOn reports whether a rule copies what is in one place to another. A set of names gets them by way of messages,
 // which do not last.
 func (s *schema) isHandedOn(from, to place, t *table) bool {
-	if s.copies[[2]place{from, to}] || !t.parts[0].isData() {
-		return s.copies[[2]place{from, to}]
+	if isCopied := s.copies[[2]place{from, to}]; isCopied || !t.parts[0].isData() {
+		return isCopied
 	}
 	for copied := range s.copies {
 		if copied[0] == from && s.copies[[2]place{copied[1], to}] {

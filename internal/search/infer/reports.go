@@ -94,7 +94,7 @@ func (b *ballot) noneLike(t *table, scope int, r relation) []literal {
 	if !hasRound || len(l.filters) > maxFilters || b.scopes(t) == nil {
 		return nil
 	}
-	return []literal{{&atom{test: l, slots: slotsOf(l.exprs())}, no}}
+	return []literal{l.absence()}
 }
 
 // origins returns the lemmas that the member in a row has an element of its own, and that its round has a set.
@@ -111,7 +111,7 @@ func (g *guesser) origins(q *quorum, t *table) (cubes []*cube) {
 				continue
 			}
 			l := &lookup{table: origin, filters: []filter{{key, equals, e}}}
-			if c := (&cube{sig, []literal{{&atom{test: l, slots: slotsOf(l.exprs())}, no}}, costOfCause}); c.isNeverMet(g.states) {
+			if c := (&cube{sig, []literal{l.absence()}, costOfCause}); c.isNeverMet(g.states) {
 				cubes = append(cubes, c.strengthen(g.states))
 			}
 		}

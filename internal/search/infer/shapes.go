@@ -115,8 +115,8 @@ func (s *schema) sameKey(a, b *column) *cube {
 
 // agreement says that a column of the last row but one equals a column of the last.
 func (sig *signature) agreement(a, b *column) literal {
-	pair := []*expr{sig.exprOf(len(sig.slots)-2, a), sig.exprOf(len(sig.slots)-1, b)}
-	return literal{&atom{test: comparison{a: pair[1], b: pair[0]}, slots: slotsOf(pair)}, yes}
+	last := len(sig.slots) - 1
+	return compared(sig.exprOf(last, b), sig.exprOf(last-1, a), false, yes)
 }
 
 // stateParts states that a collection has a part twice, with one key if it has keys, or that it lacks the part.

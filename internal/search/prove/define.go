@@ -320,10 +320,15 @@ func (d *definer) tryClosed(w *worker, c conjecture, call, closed *term) bool {
 	if facts == nil {
 		return false
 	}
-	known := d.functions[call.Op()]
-	equation := w.Derive(checker.Orient, []*term{call, closed}, facts[0])
-	known.Closed = append(known.Closed, simplify.Property{Args: call.Args(), Vars: c.vars, Fact: equation})
+	d.addClosed(w, call, closed, c.vars, facts[0])
 	return true
+}
+
+// addClosed makes a term the closed form of a call, from the fact that they are equal for all values of some variables.
+func (d *definer) addClosed(w *worker, call, closed *term, vars []*term, equal *fact) {
+	known := d.functions[call.Op()]
+	equation := w.Derive(checker.Orient, []*term{call, closed}, equal)
+	known.Closed = append(known.Closed, simplify.Property{Args: call.Args(), Vars: vars, Fact: equation})
 }
 
 func anyPart(t *term, test func(*term) bool) bool {

@@ -5,7 +5,6 @@ import (
 
 	"reprove/checker"
 	"reprove/internal/read/model"
-	"reprove/internal/search/simplify"
 	rewriting "reprove/rewrite/term"
 )
 
@@ -90,7 +89,6 @@ func (d *definer) fuseWith(w *worker, f *checker.Op, at int, g *checker.Op, empt
 	}
 	c := conjecture{vars: call.Variables(nil), goal: w.Equal(call, guess), measure: []*term{w.Size(list)}}
 	if facts := d.byRecursion(w, []conjecture{c}, fusionSteps); facts != nil {
-		known, equation := d.functions[f], w.Derive(checker.Orient, []*term{call, guess}, facts[0])
-		known.Closed = append(known.Closed, simplify.Property{Args: call.Args(), Vars: c.vars, Fact: equation})
+		d.addClosed(w, call, guess, c.vars, facts[0])
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"reprove/checker"
-	"reprove/internal/search/simplify"
 	"reprove/internal/search/solve"
 )
 
@@ -133,8 +132,7 @@ func (k *walk) prove() bool {
 		solver.Assert(w.Derive(checker.Substitute, []*term{w.Tuple(start), w.Tuple(w.Int(0))}, facts[0]))
 	}})
 	if shown != nil {
-		known := k.functions[k.call.Op()]
-		known.Closed = append(known.Closed, simplify.Property{Args: k.call.Args(), Vars: k.call.Args(), Fact: w.Derive(checker.Orient, []*term{k.call, closed}, shown)})
+		k.addClosed(w, k.call, closed, k.call.Args(), shown)
 	}
 	return shown != nil
 }
